@@ -1,0 +1,43 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// UsageError is a command line that makes no sense. It exits 2.
+type UsageError struct{ Message string }
+
+func (e *UsageError) Error() string { return e.Message }
+
+// Usagef returns a *UsageError.
+func Usagef(format string, args ...any) error {
+	return &UsageError{Message: fmt.Sprintf(format, args...)}
+}
+
+// ErrReported exits 1 and prints nothing more: the command has shown its findings itself.
+var ErrReported = errors.New("failed")
+
+// Group returns a command that only holds others. Called bare or with an unknown word, it is wrong usage.
+func Group(use, short, example string, children ...*cobra.Command) *cobra.Command {
+	group := &cobra.Command{
+		Use: use, Short: short, Example: example,
+		Args:                       cobra.ArbitraryArgs,
+		SuggestionsMinimumDistance: 2,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				cmd.PrintErr(cmd.UsageString())
+				return Usagef("name a command")
+			}
+			if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
+				return Usagef("unknown command %q; did you mean %s?", args[0], strings.Join(similar, " or "))
+			}
+			return Usagef("unknown command %q", args[0])
+		},
+	}
+	group.AddCommand(children...)
+	return group
+}

@@ -1,0 +1,115 @@
+package command
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Print writes a result: the value as one line of JSON under --json, else what text prints.
+func (e *Env) Print(value any, text func(p *Printer)) error {
+	if e.JSON {
+		return e.PrintJSON(value)
+	}
+	return e.printTo(e.Out, text)
+}
+
+// PrintJSON writes the value as one line of JSON.
+func (e *Env) PrintJSON(value any) error {
+	encoder := json.NewEncoder(e.Out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// Notice writes to stderr, where a failure to write has nobody left to tell.
+func (e *Env) Notice(text func(p *Printer)) { _ = e.printTo(e.Err, text) }
+
+// Warn writes one warning to stderr.
+func (e *Env) Warn(message string) {
+	e.Notice(func(p *Printer) { p.Line("%s %s", p.Paint(Yellow, "warning:"), message) })
+}
+
+func (e *Env) printTo(w io.Writer, text func(p *Printer)) error {
+	p := &Printer{w: bufio.NewWriter(w), color: IsTerminal(w) && e.Getenv("NO_COLOR") == "" && e.Getenv("TERM") != "dumb"}
+	text(p)
+	return p.w.Flush()
+}
+
+// Printer writes text for people. It escapes control characters in whatever it is given,
+// so stored text can neither steer the terminal nor forge a line.
+type Printer struct {
+	w     *bufio.Writer
+	color bool
+}
+
+// Color is an ANSI graphic rendition.
+type Color string
+
+// The colours that commands use.
+const (
+	Bold   Color = "1"
+	Dim    Color = "2"
+	Red    Color = "31"
+	Green  Color = "32"
+	Yellow Color = "33"
+	Cyan   Color = "36"
+)
+
+// Painted is text that is already escaped. Line prints it as it is.
+type Painted string
+
+// Paint colours text on a terminal.
+func (p *Printer) Paint(color Color, text string) Painted {
+	if !p.color {
+		return Painted(Escape(text))
+	}
+	return Painted("\x1b[" + string(color) + "m" + Escape(text) + "\x1b[0m")
+}
+
+// Line prints one line. The format is the program's own; the arguments are escaped.
+func (p *Printer) Line(format string, args ...any) {
+	for i, arg := range args {
+		switch arg.(type) {
+		case Painted, int, int64, float64, bool:
+		default:
+			args[i] = Escape(fmt.Sprint(arg))
+		}
+	}
+	fmt.Fprintf(p.w, format+"\n", args...)
+}
+
+// Block prints text of several lines, each after the indent.
+func (p *Printer) Block(indent, text string) {
+	for line := range strings.Lines(strings.TrimRight(text, "\n")) {
+		p.Line("%s%s", indent, strings.TrimRight(line, "\r\n"))
+	}
+}
+
+// Escape writes control characters other than the tab as Go does in a string, such as \n and \x1b.
+func Escape(text string) string {
+	unsafe := func(r rune) bool { return r != '\t' && unicode.IsControl(r) }
+	if !strings.ContainsFunc(text, unsafe) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		if unsafe(r) {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// Count returns "1 problem" or "2 problems".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}

@@ -1,0 +1,125 @@
+// Package cli is the command line: it builds the command tree, runs one command and turns its
+// error into a message and an exit code. Each subtree has a package of its own below this one.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/rs/zerolog"
+	"github.com/spf13/cobra"
+
+	"dotclaude/internal/cli/command"
+	"dotclaude/store"
+)
+
+// version is set by the linker.
+var version = "dev"
+
+// Main runs the process's command line and returns the exit code. A subtree, such as "spec",
+// is put before the arguments, which makes `dotclaude-spec status` the same as `dotclaude spec status`.
+func Main(subtree ...string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// A second signal ends the process, also one that is blocked on its input.
+	context.AfterFunc(ctx, stop)
+	env := &command.Env{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Getenv: os.Getenv, Now: time.Now, Version: version}
+	return Run(ctx, env, mount(subtree, os.Args[1:]))
+}
+
+// mount puts the subtree first, but leaves shell completion and --version with the root.
+func mount(subtree, args []string) []string {
+	if len(args) > 0 && (args[0] == cobra.ShellCompRequestCmd || args[0] == cobra.ShellCompNoDescRequestCmd) {
+		return append(append(args[:1:1], subtree...), args[1:]...)
+	}
+	if len(args) == 1 && args[0] == "--version" {
+		return args
+	}
+	return append(subtree, args...)
+}
+
+// Run runs one command. It returns 0 when done, 1 when refused or failed, and 2 for wrong usage.
+func Run(ctx context.Context, env *command.Env, args []string) int {
+	root := Root(env)
+	root.Version = env.Version
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetArgs(append([]string{}, args...))
+	root.SetIn(env.In)
+	root.SetOut(env.Out)
+	root.SetErr(env.Err)
+
+	flags := root.PersistentFlags()
+	flags.StringVarP(&env.Dir, "directory", "C", env.Dir, "run as if started in `DIR`")
+	flags.BoolVar(&env.JSON, "json", false, "print the result as JSON")
+	verbose := flags.BoolP("verbose", "v", false, "log each step to stderr")
+
+	// Whatever fails before this point is cobra's verdict on the command line.
+	parsed := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+			return err
+		}
+		parsed = true
+		return prepare(env, *verbose)
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !parsed {
+		err = command.Usagef("%v", err)
+	}
+	return report(env, cmd, err)
+}
+
+func prepare(env *command.Env, verbose bool) (err error) {
+	env.Log = zerolog.Nop()
+	if verbose {
+		console := zerolog.ConsoleWriter{Out: env.Err, NoColor: !command.IsTerminal(env.Err), TimeFormat: time.TimeOnly}
+		env.Log = zerolog.New(console).With().Timestamp().Logger()
+	}
+	if env.Dir, err = filepath.Abs(env.Dir); err != nil {
+		return fmt.Errorf("find the current folder: %w", err)
+	}
+	if info, err := os.Stat(env.Dir); err != nil || !info.IsDir() {
+		return command.Usagef("-C %s: no such folder", env.Dir)
+	}
+	return nil
+}
+
+func report(env *command.Env, cmd *cobra.Command, err error) int {
+	if err == nil {
+		return 0
+	}
+	if errors.Is(err, command.ErrReported) {
+		return 1
+	}
+	if refused, ok := errors.AsType[*store.Refused](err); ok {
+		if env.JSON {
+			_ = env.PrintJSON(refused) // the reasons also go to stderr, below
+		}
+		env.Notice(func(p *command.Printer) {
+			for _, reason := range refused.Reasons {
+				p.Line("%s %s", p.Paint(command.Red, "refused ("+reason.Code+"):"), reason.Message)
+				if reason.Fix != "" {
+					p.Line("  fix: %s", reason.Fix)
+				}
+			}
+		})
+		return 1
+	}
+	_, usage := errors.AsType[*command.UsageError](err)
+	env.Notice(func(p *command.Printer) {
+		p.Block("", "dotclaude: "+err.Error())
+		if usage {
+			p.Line("See `%s --help`.", cmd.CommandPath())
+		}
+	})
+	if usage {
+		return 2
+	}
+	return 1
+}

@@ -1,0 +1,14 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"dotclaude/internal/cli/command"
+)
+
+// Root returns the whole command tree.
+func Root(env *command.Env) *cobra.Command {
+	root := command.Group("dotclaude", "Spec-driven work with coding agents, through gates that SQLite enforces",
+		"  dotclaude spec specify login\n  dotclaude spec status")
+	return root
+}

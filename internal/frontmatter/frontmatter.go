@@ -1,0 +1,130 @@
+// Package frontmatter reads the block between two "---" lines at the top of a Markdown file.
+//
+// Real front matter is often not YAML, so a block that does not parse is read key by key, and a
+// key that does not parse alone is taken as typed. No scalar is retyped: `id: 1.10` is that text.
+package frontmatter
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Document is a file split into its front matter and its body. Lines count from 1.
+type Document struct {
+	// Start is the line of the opening "---", or 0 if there is no front matter.
+	Start int
+	// Unclosed is set when an opening "---" has no partner. The whole text is then the body.
+	Unclosed bool
+	// Fields are in file order, repeated keys included.
+	Fields []Field
+	// YAMLError says why the block as a whole is not a YAML mapping. The fields are read regardless.
+	YAMLError error
+	// Stray holds the lines that belong to no key.
+	Stray    []int
+	Body     string
+	BodyLine int
+}
+
+// Parse reads text as textfile.Decode returns it. It never fails.
+func Parse(text string) Document {
+	lines := strings.SplitAfter(text, "\n")
+	doc := Document{Body: text, BodyLine: 1}
+	open := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
+	if open < 0 || !isFence(lines[open]) {
+		return doc
+	}
+	length := slices.IndexFunc(lines[open+1:], isFence)
+	if length < 0 {
+		doc.Unclosed = true
+		return doc
+	}
+	doc.Start = open + 1
+	doc.BodyLine = open + length + 3
+	doc.Body = strings.Join(lines[open+length+2:], "")
+	block := lines[open+1 : open+1+length]
+	if doc.YAMLError = doc.readYAML(block); doc.YAMLError != nil {
+		doc.readKeyByKey(block)
+	}
+	return doc
+}
+
+// Field returns the last field with the key. A missing one is the zero Field, whose Line is 0.
+func (d Document) Field(key string) Field {
+	for _, field := range slices.Backward(d.Fields) {
+		if field.Key == key {
+			return field
+		}
+	}
+	return Field{}
+}
+
+func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == "---" }
+
+func parseMapping(text string) ([]*yaml.Node, error) {
+	var root yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &root); err != nil {
+		return nil, err
+	}
+	if len(root.Content) == 0 {
+		return nil, nil
+	}
+	if root.Content[0].Kind != yaml.MappingNode {
+		return nil, errors.New("not a list of `key: value` lines")
+	}
+	return root.Content[0].Content, nil
+}
+
+func (d *Document) readYAML(block []string) error {
+	pairs, err := parseMapping(strings.Join(block, ""))
+	if err != nil {
+		return err
+	}
+	// YAML also breaks lines at U+0085 and U+2028, which would put its line numbers past ours.
+	if strings.ContainsAny(strings.Join(block, ""), "\u0085\u2028\u2029") {
+		return errors.New("holds a Unicode line separator")
+	}
+	for i := 0; i < len(pairs); i += 2 {
+		first, end := min(pairs[i].Line, len(block))-1, len(block)
+		if i+2 < len(pairs) {
+			end = min(max(pairs[i+2].Line-1, first+1), len(block))
+		}
+		_, raw, _ := strings.Cut(strings.Join(block[first:end], ""), ":")
+		d.Fields = append(d.Fields, Field{Key: pairs[i].Value, Line: d.Start + first + 1, raw: raw, node: pairs[i+1]})
+	}
+	return nil
+}
+
+func (d *Document) readKeyByKey(block []string) {
+	for i, line := range block {
+		trimmed := strings.TrimSpace(line)
+		key, raw, isKey := cutKey(line)
+		switch {
+		case isKey:
+			d.Fields = append(d.Fields, Field{Key: key, Line: d.Start + i + 1, raw: raw})
+		case len(d.Fields) > 0:
+			d.Fields[len(d.Fields)-1].raw += line
+		case trimmed != "" && trimmed[0] != '#':
+			d.Stray = append(d.Stray, d.Start+i+1)
+		}
+	}
+	for i := range d.Fields {
+		field := &d.Fields[i]
+		// Editors indent with tabs, which YAML forbids.
+		raw := strings.ReplaceAll(field.raw, "\n\t", "\n  ")
+		if pairs, err := parseMapping("key: " + raw); err == nil && len(pairs) == 2 {
+			field.node = pairs[1]
+		}
+	}
+}
+
+// cutKey splits a line that starts a top-level key. The space after the colon may be missing, except in a URL.
+func cutKey(line string) (key, rest string, ok bool) {
+	key, rest, ok = strings.Cut(line, ":")
+	key = strings.TrimRight(key, " \t")
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
+	ok = ok && key != "" && key[0] != '-' && strings.Trim(key, letters) == "" && !strings.HasPrefix(rest, "//")
+	return key, rest, ok
+}

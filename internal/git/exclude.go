@@ -1,0 +1,36 @@
+package git
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/textfile"
+)
+
+// Exclude adds the patterns that info/exclude lacks. Unlike a .gitignore, it holds on every branch.
+func (c Checkout) Exclude(patterns ...string) error {
+	path := filepath.Join(c.CommonDir, "info", "exclude")
+	old, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	text := string(old)
+	present := strings.Split(strings.ReplaceAll(text, "\r", ""), "\n")
+	for _, pattern := range patterns {
+		if slices.Contains(present, pattern) {
+			continue
+		}
+		if text != "" && !strings.HasSuffix(text, "\n") {
+			text += "\n"
+		}
+		text += pattern + "\n"
+	}
+	if text == string(old) {
+		return nil
+	}
+	return textfile.Replace(path, []byte(text))
+}

@@ -1,0 +1,98 @@
+// Package git finds repositories and runs git in them.
+package git
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// ErrNoRepository is returned for a folder that is in no git working tree.
+var ErrNoRepository = errors.New("not in a git working tree")
+
+// Checkout is one working tree of a repository. Its paths are absolute and free of symlinks.
+type Checkout struct {
+	Root      string // the top of the working tree
+	GitDir    string // its own git folder
+	CommonDir string // the git folder that all working trees of the repository share
+}
+
+// Locate finds the working tree that holds dir. It starts no process, because hooks call it.
+func Locate(dir string) (Checkout, error) {
+	start, err := filepath.Abs(dir)
+	if err == nil {
+		start, err = filepath.EvalSymlinks(start)
+	}
+	if err != nil {
+		return Checkout{}, err
+	}
+	for root := start; ; root = filepath.Dir(root) {
+		if gitDir := gitDirOf(root); gitDir != "" {
+			checkout := Checkout{Root: root, GitDir: gitDir, CommonDir: gitDir}
+			if common := readPath(gitDir, filepath.Join(gitDir, "commondir"), ""); common != "" {
+				checkout.CommonDir = common
+			}
+			return checkout, nil
+		}
+		if root == filepath.Dir(root) {
+			return Checkout{}, fmt.Errorf("%s is %w; go to your project, or run `git init` here", start, ErrNoRepository)
+		}
+	}
+}
+
+// Linked reports whether the checkout was made by `git worktree add`.
+func (c Checkout) Linked() bool { return c.GitDir != c.CommonDir }
+
+// Primary returns the root of the repository's own working tree. It is empty when seen from a
+// linked worktree of a repository that has none (a bare one) or that keeps its git folder elsewhere.
+func (c Checkout) Primary() string {
+	if c.Linked() && filepath.Base(c.CommonDir) != ".git" || c.bare() {
+		return ""
+	}
+	if c.Linked() {
+		return filepath.Dir(c.CommonDir)
+	}
+	return c.Root
+}
+
+func (c Checkout) bare() bool {
+	config, _ := os.ReadFile(filepath.Join(c.CommonDir, "config")) // no config, not bare
+	for line := range strings.Lines(string(config)) {
+		if strings.EqualFold(strings.Join(strings.Fields(line), ""), "bare=true") {
+			return true
+		}
+	}
+	return false
+}
+
+func gitDirOf(root string) string {
+	entry := filepath.Join(root, ".git")
+	info, err := os.Stat(entry)
+	switch {
+	case err != nil:
+		return ""
+	case !info.IsDir():
+		return readPath(root, entry, "gitdir:")
+	}
+	if _, err := os.Stat(filepath.Join(entry, "HEAD")); err != nil {
+		return ""
+	}
+	resolved, _ := filepath.EvalSymlinks(entry) // it was just found
+	return resolved
+}
+
+// readPath reads a file that names a folder, relative to base. It returns "" if either is missing.
+func readPath(base, file, prefix string) string {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return ""
+	}
+	path := strings.TrimSpace(strings.TrimPrefix(string(data), prefix))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(base, path)
+	}
+	resolved, _ := filepath.EvalSymlinks(path)
+	return resolved
+}

@@ -1,0 +1,97 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// Git runs git in one folder.
+type Git struct {
+	Dir string
+	// Lock, if set, makes each command finish whatever happens to this process: git starts in its
+	// own session and inherits the open lock file, so the lock is held until git is done.
+	Lock *os.File
+}
+
+// In returns a Git for the folder.
+func In(dir string) Git { return Git{Dir: dir} }
+
+// Error is a git command that exited with a status other than 0.
+type Error struct {
+	Args   []string
+	Exit   int
+	Stderr string
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("git %s: %s", strings.Join(e.Args, " "), strings.TrimSpace(e.Stderr))
+}
+
+// ExitCode returns the exit status of the git command behind err, or -1.
+func ExitCode(err error) int {
+	if failed, ok := errors.AsType[*Error](err); ok {
+		return failed.Exit
+	}
+	return -1
+}
+
+// Output runs git with the input, and returns what it printed, also when it fails.
+func (g Git) Output(ctx context.Context, input string, args ...string) (string, error) {
+	if g.Lock != nil {
+		ctx = context.WithoutCancel(ctx)
+	}
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Dir = g.Dir
+	cmd.Env = append(Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=1", "GIT_TERMINAL_PROMPT=0")
+	if input != "" {
+		cmd.Stdin = strings.NewReader(input)
+	}
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if g.Lock != nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+		cmd.ExtraFiles = []*os.File{g.Lock}
+	}
+	err := cmd.Run()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && ctx.Err() == nil {
+		return stdout.String(), &Error{Args: args, Exit: exit.ExitCode(), Stderr: stderr.String()}
+	}
+	if err != nil {
+		return "", fmt.Errorf("run git %s: %w", args[0], errors.Join(ctx.Err(), err))
+	}
+	return stdout.String(), nil
+}
+
+// Run runs git and returns its output without the final line end.
+func (g Git) Run(ctx context.Context, args ...string) (string, error) {
+	out, err := g.Output(ctx, "", args...)
+	return strings.TrimSuffix(out, "\n"), err
+}
+
+// Lines runs git and returns the lines that it printed.
+func (g Git) Lines(ctx context.Context, args ...string) ([]string, error) {
+	out, err := g.Output(ctx, "", args...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == '\n' }), err
+}
+
+// Paths runs a git command that was given -z, and returns its entries.
+func (g Git) Paths(ctx context.Context, args ...string) ([]string, error) {
+	out, err := g.Output(ctx, "", args...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}
+
+// Environ returns this process's environment without the variables that tie git to one
+// repository. git sets them for its hooks and aliases, and they would override the folder.
+func Environ() []string {
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name)
+	})
+}

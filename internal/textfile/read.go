@@ -1,0 +1,81 @@
+// Package textfile reads text as people save it, and replaces files in one step.
+package textfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MiB is the unit in which limits are stated.
+const MiB = 1 << 20
+
+// Read returns the text of a file of at most limit bytes, as Decode gives it.
+// A fault in the content is a *Fault.
+func Read(path string, limit int64) (string, error) {
+	data, err := ReadBytes(path, limit)
+	if err != nil {
+		return "", err
+	}
+	return Decode(path, data)
+}
+
+// ReadBytes returns the bytes of a file of at most limit bytes.
+func ReadBytes(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return ReadAll(path, file, limit)
+}
+
+// ReadAll reads a stream of at most limit bytes. The name is for the error.
+func ReadAll(name string, r io.Reader, limit int64) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	if err != nil {
+		return nil, err
+	}
+	if int64(len(data)) > limit {
+		return nil, &Fault{File: name, Line: 1, Cause: fmt.Sprintf("is larger than the limit of %d MiB", limit/MiB)}
+	}
+	return data, nil
+}
+
+// Decode turns bytes into text with no byte order mark and with "\n" line ends.
+func Decode(name string, data []byte) (string, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return "", fmt.Errorf("decode %s: %w", name, err)
+	}
+	number := 0
+	for line := range bytes.Lines(data) {
+		number++
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return "", &Fault{File: name, Line: number, Cause: "is not UTF-8 text; save the file as UTF-8"}
+		}
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n"), nil
+}
+
+// Fault is something wrong at one line of a file.
+type Fault struct {
+	File  string `json:"file"`
+	Line  int    `json:"line"`
+	Cause string `json:"message"`
+}
+
+func (f *Fault) Error() string { return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Cause) }
+
+// AsFault returns the Fault in err, or nil.
+func AsFault(err error) *Fault {
+	fault, _ := errors.AsType[*Fault](err)
+	return fault
+}

@@ -1,0 +1,42 @@
+package store
+
+import (
+	"slices"
+	"strings"
+)
+
+// Refusal is one reason why a gate said no.
+type Refusal struct {
+	// Code is stable across releases, such as "dep-open".
+	Code string `json:"code"`
+	// Message says what was found. A fault in a file starts with "file:line: ".
+	Message string `json:"message"`
+	// Fix is the command, or the edit and the command, that mends it.
+	Fix string `json:"fix"`
+}
+
+// Refused is the error of a move that its gate turned down. It lists every reason.
+type Refused struct {
+	Reasons []Refusal `json:"refused"`
+}
+
+// Refuse returns a *Refused for the reasons, or nil if there are none.
+func Refuse(reasons ...Refusal) error {
+	if len(reasons) == 0 {
+		return nil
+	}
+	return &Refused{Reasons: reasons}
+}
+
+func (r *Refused) Error() string {
+	lines := make([]string, len(r.Reasons))
+	for i, reason := range r.Reasons {
+		lines[i] = reason.Code + ": " + reason.Message
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Has reports whether one of the reasons has the code.
+func (r *Refused) Has(code string) bool {
+	return slices.ContainsFunc(r.Reasons, func(reason Refusal) bool { return reason.Code == code })
+}
