@@ -5,13 +5,23 @@ LDFLAGS := -s -w -X dotclaude/internal/cli.version=$(VERSION)
 # CI passes TESTFLAGS=-race, which needs a C compiler.
 TESTFLAGS ?=
 
-.PHONY: build test lint generate check-generated
+.PHONY: build install test test-host lint generate check-generated
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
 
+# Into GOBIN, or ~/go/bin. `make install GOBIN=$HOME/.local/bin` picks another folder.
+install:
+	CGO_ENABLED=0 go install -trimpath -ldflags '$(LDFLAGS)' ./cmd/...
+	@bin=$$(go env GOBIN); bin=$${bin:-$$(go env GOPATH)/bin}; echo "Installed into $$bin. Next: dotclaude install"; \
+	case ":$$PATH:" in *":$$bin:"*) ;; *) echo "That folder is not on your PATH. Add it: export PATH=\"$$bin:\$$PATH\"";; esac
+
 test:
 	go test -timeout 40m $(TESTFLAGS) ./...
+
+# The plugin in the real Claude Code, against a scripted model. Needs Linux, npm, sqlite3 and tmux.
+test-host:
+	go test -tags host -count=1 -timeout 40m ./integration/host
 
 lint:
 	golangci-lint run ./...

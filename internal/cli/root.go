@@ -4,11 +4,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
+	"dotclaude/internal/cli/installcmd"
 )
 
 // Root returns the whole command tree.
 func Root(env *command.Env) *cobra.Command {
 	root := command.Group("dotclaude", "Spec-driven work with coding agents, through gates that SQLite enforces",
 		"  dotclaude spec specify login\n  dotclaude spec status")
+	root.AddCommand(installcmd.New(env))
 	return root
 }

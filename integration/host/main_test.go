@@ -1,0 +1,129 @@
+//go:build host
+
+// Package host tests the plugin inside the real Claude Code. Only the model's replies are scripted.
+//
+// The host is a pinned copy from npm. It runs with an empty environment and a scratch home, in a
+// network namespace that holds nothing but the scripted API, so the tests need Linux.
+package host
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"syscall"
+	"testing"
+
+	"github.com/gofrs/flock"
+	"golang.org/x/sys/unix"
+)
+
+const hostVersion = "2.1.358"
+
+// binVariable names the folder that holds claude and our commands. It is set only inside the namespace.
+const binVariable = "DOTCLAUDE_HOST_BIN"
+
+// TestMain fetches and builds while it still has a network, then runs itself again without one.
+func TestMain(m *testing.M) {
+	run := isolate
+	if os.Getenv(binVariable) != "" {
+		run = func() (int, error) {
+			if err := raiseLoopback(); err != nil {
+				return 0, err
+			}
+			return m.Run(), nil
+		}
+	}
+	code, err := run()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "host tests:", err)
+		code = 1
+	}
+	os.Exit(code)
+}
+
+func isolate() (int, error) {
+	bin, err := os.MkdirTemp("", "dotclaude-host-bin")
+	if err != nil {
+		return 0, err
+	}
+	defer os.RemoveAll(bin)
+	modules, err := fetchPackages()
+	if err != nil {
+		return 0, err
+	}
+	arch := map[string]string{"amd64": "x64", "arm64": "arm64"}[runtime.GOARCH]
+	if err := os.Symlink(filepath.Join(modules, "@anthropic-ai", "claude-code-linux-"+arch, "claude"), filepath.Join(bin, "claude")); err != nil {
+		return 0, err
+	}
+	if err := loud("go", "build", "-o", bin+"/", "dotclaude/cmd/dotclaude").Run(); err != nil {
+		return 0, fmt.Errorf("build dotclaude: %w", err)
+	}
+
+	self := loud(os.Args[0], os.Args[1:]...)
+	self.Env = []string{binVariable + "=" + bin, "DOTCLAUDE_HOST_MODULES=" + modules, "PATH=" + os.Getenv("PATH"), "DOTCLAUDE_SHARED=" + os.Getenv("DOTCLAUDE_SHARED")}
+	self.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET}
+	if os.Getuid() != 0 {
+		self.SysProcAttr.Cloneflags |= syscall.CLONE_NEWUSER
+		self.SysProcAttr.UidMappings = []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}}
+		self.SysProcAttr.GidMappings = []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}}
+	}
+	err = self.Run()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exit.ExitCode(), nil
+	}
+	if err != nil {
+		return 0, fmt.Errorf("enter a private network namespace: %w", err)
+	}
+	return 0, nil
+}
+
+// fetchPackages installs the pinned host into the user's cache, once, and returns its node_modules.
+func fetchPackages() (string, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(cache, "dotclaude", "host-"+hostVersion)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	lock := flock.New(filepath.Join(dir, "lock"))
+	if err := lock.Lock(); err != nil {
+		return "", err
+	}
+	defer lock.Close()
+	modules := filepath.Join(dir, "node_modules")
+	// npm writes this file last.
+	if _, err := os.Stat(filepath.Join(modules, ".package-lock.json")); err == nil {
+		return modules, nil
+	}
+	install := loud("npm", "install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund",
+		"@anthropic-ai/claude-code@"+hostVersion, "typescript@5.9.3")
+	if err := install.Run(); err != nil {
+		return "", fmt.Errorf("install Claude Code %s: %w", hostVersion, err)
+	}
+	return modules, nil
+}
+
+func raiseLoopback() error {
+	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(socket)
+	request, err := unix.NewIfreq("lo")
+	if err != nil {
+		return err
+	}
+	request.SetUint16(unix.IFF_UP)
+	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
+}
+
+func loud(name string, args ...string) *exec.Cmd {
+	cmd := exec.Command(name, args...)
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	return cmd
+}

@@ -1,0 +1,52 @@
+// Package plugin holds the Claude Code plugin: its manifest, skills, agents, hooks and mod.
+//
+// Text that several skills or agents share is kept once, in fragments/. A line
+// `<!-- include: NAME -->` stands for fragments/NAME.md, and Files fills it in.
+package plugin
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+)
+
+// Name is the name of the plugin and of its marketplace, and the prefix of its skills and agents.
+const Name = "dotclaude"
+
+// Manifest is the path of the plugin's manifest.
+const Manifest = ".claude-plugin/plugin.json"
+
+//go:embed .claude-plugin/plugin.json */*
+var source embed.FS
+
+// Files returns the plugin as it ships, by slash-separated path. The binary is not among them.
+func Files() (map[string]string, error) {
+	files := map[string]string{}
+	err := fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || path.Dir(name) == "fragments" {
+			return err
+		}
+		files[name], err = expand(name)
+		return err
+	})
+	return files, err
+}
+
+func expand(name string) (string, error) {
+	data, err := source.ReadFile(name)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	for line := range strings.Lines(string(data)) {
+		if fragment, ok := strings.CutPrefix(line, "<!-- include: "); ok {
+			if line, err = expand("fragments/" + strings.TrimSuffix(fragment, " -->\n") + ".md"); err != nil {
+				return "", fmt.Errorf("%s: %w", name, err)
+			}
+		}
+		text.WriteString(line)
+	}
+	return text.String(), nil
+}
