@@ -5,6 +5,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/cli/installcmd"
+	"dotclaude/internal/cli/rulescmd"
 )
 
 // Root returns the whole command tree.
@@ -12,5 +13,6 @@ func Root(env *command.Env) *cobra.Command {
 	root := command.Group("dotclaude", "Spec-driven work with coding agents, through gates that SQLite enforces",
 		"  dotclaude spec specify login\n  dotclaude spec status")
 	root.AddCommand(installcmd.New(env))
+	root.AddCommand(rulescmd.New(env))
 	return root
 }
