@@ -69,9 +69,11 @@ func expandAll(patterns []string) []Glob {
 	for _, pattern := range patterns {
 		terms := parseBraces(pattern)
 		glob := Glob{Text: pattern, Count: count(terms)}
+		// Each level of nesting copies the text, also one that offers no choice.
+		copies := max(glob.Count, strings.Count(pattern, "{"))
 		if len(terms) == 1 {
 			glob.Expanded = []string{pattern}
-		} else if glob.Count <= patternsLeft && glob.Count*len(pattern) <= bytesLeft {
+		} else if glob.Count <= patternsLeft && copies*len(pattern) <= bytesLeft {
 			glob.Expanded = expand(terms)
 			patternsLeft -= glob.Count
 			bytesLeft -= glob.Count * len(pattern)

@@ -71,6 +71,13 @@ func TestBracesAreCountedWithoutBeingExpanded(t *testing.T) {
 	}
 }
 
+func TestDeepNestingCountsAgainstTheBudget(t *testing.T) {
+	const depth = 100_000
+	if glob := expandAll([]string{strings.Repeat("{", depth) + strings.Repeat("a}", depth)})[0]; glob.Expanded != nil {
+		t.Error("expanded it")
+	}
+}
+
 // FuzzPattern checks that the count is exact, the budget holds, and neither case nor a second pattern hides a match.
 func FuzzPattern(f *testing.F) {
 	for _, s := range samples(f) {
