@@ -81,6 +81,17 @@ func (f Field) Map() map[string]string {
 	return entries
 }
 
+// NestedKeys returns the keys of a nested mapping whose values are themselves lists or mappings.
+func (f Field) NestedKeys() []string {
+	var keys []string
+	for i := 0; f.is(yaml.MappingNode) && i < len(f.node.Content); i += 2 {
+		if kind := f.node.Content[i+1].Kind; kind == yaml.SequenceNode || kind == yaml.MappingNode {
+			keys = append(keys, f.node.Content[i].Value)
+		}
+	}
+	return keys
+}
+
 // SplitCommas splits text at the commas outside braces, and drops empty items.
 func SplitCommas(text string) []string {
 	var items []string

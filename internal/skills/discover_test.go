@@ -1,0 +1,153 @@
+package skills
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func paths(skills []Skill) []string {
+	var paths []string
+	for _, skill := range skills {
+		paths = append(paths, skill.Path)
+	}
+	return paths
+}
+
+func wantPaths(t *testing.T, skills []Skill, want ...string) {
+	t.Helper()
+	if got := paths(skills); !slices.Equal(got, want) {
+		t.Fatalf("got %q, want %q", got, want)
+	}
+}
+
+func TestAllEightShelvesAreRead(t *testing.T) {
+	places := scratch(t)
+	for _, tool := range []string{"claude", "opencode", "agents", "dirge"} {
+		put(t, places.Root, "."+tool+"/skills/p-"+tool, "text")
+		put(t, places.Home, "."+tool+"/skills/h-"+tool, "text")
+	}
+	put(t, places.Root, ".dirge/skills/.archive", "text")
+	catalog := Discover(places)
+	wantPaths(t, catalog.Skills,
+		".claude/skills/p-claude", ".opencode/skills/p-opencode", ".agents/skills/p-agents", ".dirge/skills/p-dirge",
+		"~/.claude/skills/h-claude", "~/.opencode/skills/h-opencode", "~/.agents/skills/h-agents", "~/.dirge/skills/h-dirge")
+	for _, skill := range catalog.Skills {
+		if seen := skill.HostName != ""; seen != strings.HasSuffix(skill.Name, "claude") {
+			t.Errorf("%s has the host name %q", skill.Path, skill.HostName)
+		}
+	}
+}
+
+func TestTheProjectWinsTheNameAndThePersonalSkillTheCommand(t *testing.T) {
+	places := scratch(t)
+	put(t, places.Root, ".claude/skills/deploy", sample("deploy", "true"))
+	put(t, places.Home, ".claude/skills/deploy", sample("deploy", "true"))
+	catalog := Discover(places)
+	wantPaths(t, catalog.Visible(), ".claude/skills/deploy")
+	project, personal := catalog.Skills[0], catalog.Skills[1]
+	if project.HostName != "" || personal.HostName != "deploy" {
+		t.Errorf("host names are %q and %q", project.HostName, personal.HostName)
+	}
+	if warnings := catalog.Warnings(); len(warnings) != 1 || !strings.Contains(warnings[0], "/deploy runs the personal one") {
+		t.Errorf("warnings: %q", warnings)
+	}
+	if got := personal.Command("load"); got != "dotclaude skill load '~/.claude/skills/deploy'" {
+		t.Error(got)
+	}
+	if found, err := Find(places, "~/.claude/skills/deploy"); err != nil || found.Scope != Personal {
+		t.Errorf("by path: %+v, %v", found, err)
+	}
+}
+
+func TestOneSkillLinkedIntoTwoShelvesIsOneSkill(t *testing.T) {
+	places := scratch(t)
+	put(t, places.Root, ".agents/skills/shared", sample("shared", "true"))
+	must(t, os.MkdirAll(filepath.Join(places.Root, hostShelf), 0o755))
+	must(t, os.Symlink("../../.agents/skills/shared", filepath.Join(places.Root, hostShelf, "shared")))
+	catalog := Discover(places)
+	wantPaths(t, catalog.Skills, ".claude/skills/shared")
+	if warnings := catalog.Warnings(); warnings != nil {
+		t.Error(warnings)
+	}
+}
+
+func TestAnUnreadableSkillIsReportedAndHidesNoOther(t *testing.T) {
+	places := scratch(t)
+	shelf := filepath.Join(places.Root, hostShelf)
+	put(t, shelf, "big", strings.Repeat("x", SizeLimit+1))
+	put(t, shelf, "latin", "caf\xe9")
+	must(t, os.Symlink("gone", filepath.Join(shelf, "link")))
+	must(t, os.Symlink("loop", filepath.Join(shelf, "loop")))
+	must(t, os.Mkdir(filepath.Join(shelf, "pipe"), 0o755))
+	must(t, syscall.Mkfifo(filepath.Join(shelf, "pipe", FileName), 0o644))
+	put(t, shelf, "renamed", "text")
+	must(t, os.Rename(filepath.Join(shelf, "renamed", FileName), filepath.Join(shelf, "renamed", "SKILL.md.txt")))
+	must(t, os.Mkdir(filepath.Join(shelf, "not-a-skill"), 0o755))
+	must(t, os.WriteFile(filepath.Join(shelf, "README.md"), nil, 0o644))
+	put(t, shelf, "sound", "text")
+	put(t, places.Home, ".claude/skills/big", "text")
+
+	catalog := Discover(places)
+	wantPaths(t, catalog.Visible(), ".claude/skills/sound", "~/.claude/skills/big")
+	causes := []string{"limit of 1 MiB", "not UTF-8", "leads nowhere", "symbolic links", "not a regular file", "must be named SKILL.md"}
+	if len(catalog.Unreadable) != len(causes) {
+		t.Fatal(catalog.Warnings())
+	}
+	for i, cause := range causes {
+		if !strings.Contains(catalog.Unreadable[i].Cause, cause) {
+			t.Errorf("got %v, want %q", catalog.Unreadable[i], cause)
+		}
+	}
+	_, err := Find(places, "latin")
+	wantRefusal(t, err, "bad-file")
+}
+
+func TestASubfolderAddsItsOwnShelves(t *testing.T) {
+	places := scratch(t)
+	places.Dir = filepath.Join(places.Root, "web", "src")
+	put(t, places.Root, "web/.claude/skills/near", "text")
+	put(t, places.Root, "api/.claude/skills/aside", "text")
+	put(t, places.Root, ".claude/skills/top", "text")
+	wantPaths(t, Discover(places).Skills, "web/.claude/skills/near", ".claude/skills/top")
+}
+
+func TestSkillsOfAHomeThatIsTheProjectStayPersonal(t *testing.T) {
+	places := scratch(t)
+	places.Root, places.Dir = places.Home, places.Home
+	put(t, places.Home, ".claude/skills/mine", "text")
+	wantPaths(t, Discover(places).Skills, "~/.claude/skills/mine")
+}
+
+func TestClaudeConfigDirMovesThePersonalShelf(t *testing.T) {
+	places := scratch(t)
+	places.Config = t.TempDir()
+	put(t, places.Config, "skills/moved", "text")
+	put(t, places.Home, ".claude/skills/left", "text")
+	found := Discover(places).Skills
+	wantPaths(t, found, "$CLAUDE_CONFIG_DIR/skills/moved", "~/.claude/skills/left")
+	if found[0].HostName != "moved" || found[1].HostName != "" {
+		t.Errorf("host names are %q and %q", found[0].HostName, found[1].HostName)
+	}
+}
+
+func TestFrontMatterAsPeopleWriteIt(t *testing.T) {
+	for label, c := range map[string]struct{ text, name, description string }{
+		"none":        {"# Title\n", "folder", ""},
+		"no name":     {"---\ndescription: d\n---\n", "folder", "d"},
+		"colon":       {"---\nname: n\ndescription: Use when: asked\n---\n", "n", "Use when: asked"},
+		"block":       {"---\nname: n\ndescription: |\n  one\n  two\n---\n", "n", "one two"},
+		"nested name": {"---\nname: n\nmetadata:\n  name: other\n---\n", "n", ""},
+		"windows":     {"\ufeff---\r\nname: n\r\ndescription: 'it''s'\r\n---\r\n", "n", "it's"},
+		"number":      {"---\nname: 1.10\n---\n", "1.10", ""},
+	} {
+		places := scratch(t)
+		put(t, places.Root, ".claude/skills/folder", c.text)
+		if got := Discover(places).Skills[0]; got.Name != c.name || got.Description != c.description {
+			t.Errorf("%s: got %q and %q", label, got.Name, got.Description)
+		}
+	}
+}
