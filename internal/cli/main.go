@@ -25,12 +25,16 @@ var version = "dev"
 // Main runs the process's command line and returns the exit code. A subtree, such as "spec",
 // is put before the arguments, which makes `dotclaude-spec status` the same as `dotclaude spec status`.
 func Main(subtree ...string) int {
+	env := &command.Env{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Getenv: os.Getenv, Now: time.Now, Version: version}
+	args := mount(subtree, os.Args[1:])
+	if run := fastPath(args); run != nil {
+		return runFast(env, run)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// A second signal ends the process, also one that is blocked on its input.
 	context.AfterFunc(ctx, stop)
-	env := &command.Env{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Getenv: os.Getenv, Now: time.Now, Version: version}
-	return Run(ctx, env, mount(subtree, os.Args[1:]))
+	return Run(ctx, env, args)
 }
 
 // mount puts the subtree first, but leaves shell completion and --version with the root.

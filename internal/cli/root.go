@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
+	"dotclaude/internal/cli/hookcmd"
 	"dotclaude/internal/cli/installcmd"
 	"dotclaude/internal/cli/rulescmd"
 )
@@ -12,7 +13,7 @@ import (
 func Root(env *command.Env) *cobra.Command {
 	root := command.Group("dotclaude", "Spec-driven work with coding agents, through gates that SQLite enforces",
 		"  dotclaude spec specify login\n  dotclaude spec status")
-	root.AddCommand(installcmd.New(env))
+	root.AddCommand(installcmd.New(env), hookcmd.Hook(env))
 	root.AddCommand(rulescmd.New(env))
 	return root
 }

@@ -1,0 +1,29 @@
+package cli
+
+import (
+	"context"
+
+	"dotclaude/internal/cli/command"
+	"dotclaude/internal/cli/hookcmd"
+)
+
+// fastPath returns the command for a line that Claude Code runs many times a minute, else nil.
+// These skip the command tree and the signal handler, which together cost more than their work.
+func fastPath(args []string) func(context.Context, *command.Env) error {
+	if len(args) == 1 && args[0] == "hook" {
+		return hookcmd.RunHook
+	}
+	return nil
+}
+
+func runFast(env *command.Env, run func(context.Context, *command.Env) error) int {
+	err := prepare(env, false)
+	if err == nil {
+		err = run(context.Background(), env)
+	}
+	if err != nil {
+		env.Notice(func(p *command.Printer) { p.Block("", "dotclaude: "+err.Error()) })
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,54 @@
+package hook
+
+// The events that the mod sends, beside the host's own.
+const (
+	// modTurnComplete is the end of a turn of the main conversation, or of an agent's run, with its `reason` and `usage`.
+	modTurnComplete = "ModTurnComplete"
+	// modMeasure says that `usage` has changed.
+	modMeasure = "ModMeasure"
+)
+
+// handlers returns who hears an event, in order. The host sends only what plugin/hooks/hooks.json asks for.
+func handlers(p Payload) []handler {
+	switch p.Event {
+	case "SessionStart":
+		return []handler{}
+
+	case "UserPromptSubmit":
+		return []handler{}
+
+	case "UserPromptExpansion":
+		return []handler{}
+
+	case "PreToolUse":
+		switch p.ToolName {
+		case "Bash":
+			return []handler{}
+
+		case "Edit", "Write", "NotebookEdit":
+			return []handler{}
+		}
+
+	case "PostToolUse":
+		switch p.ToolName {
+		case "Skill":
+			return []handler{}
+
+		case "Agent":
+			return []handler{}
+		}
+
+	case "PostToolBatch":
+		return []handler{}
+
+	case "Stop":
+		return []handler{}
+
+	case modTurnComplete:
+		return []handler{}
+
+	case modMeasure:
+		return []handler{}
+	}
+	return nil
+}

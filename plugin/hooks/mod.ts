@@ -1,0 +1,28 @@
+// What command hooks cannot see or do. The mod decides nothing: it passes events to `dotclaude hook`.
+import type { EngineInterface, Register } from 'claude-code'
+
+// The workflow has no use for these two, and each request would list them.
+const HIDDEN_AGENTS: readonly string[] = ['claude-code-guide', 'statusline-setup']
+
+// Sends one event, and returns the `mod` part of the answer, if there is one.
+async function send($: EngineInterface, event: string, fields: object): Promise<unknown> {
+  const payload = { hook_event_name: event, session_id: await $.session.id(), cwd: await $.session.cwd(), ...fields }
+  const { stdout } = await $.process.run([`${$.plugin.root}/bin/dotclaude`, 'hook'], { stdin: JSON.stringify(payload) })
+  return stdout ? (JSON.parse(stdout) as { mod?: unknown }).mod : undefined
+}
+
+export const register: Register = on => {
+  on('agent.offer', ($, e, next) => (HIDDEN_AGENTS.includes(e.agent) ? { isOffered: false } : next(e)))
+
+  on('session.measure', async ($, e, next) => {
+    await send($, 'ModMeasure', { usage: e })
+    return next(e)
+  })
+
+  // Unlike SubagentStop, this also fires at the turn limit, on an API error and on a kill.
+  on('turn.complete', async ($, e, next) => {
+    const result = await next(e)
+    await send($, 'ModTurnComplete', { agent_id: e.agentId, reason: e.reason, usage: await $.session.usage() })
+    return result
+  })
+}
