@@ -7,6 +7,7 @@ import (
 	"dotclaude/internal/cli/hookcmd"
 	"dotclaude/internal/cli/installcmd"
 	"dotclaude/internal/cli/rulescmd"
+	"dotclaude/internal/cli/setupcmd"
 )
 
 // Root returns the whole command tree.
@@ -15,5 +16,6 @@ func Root(env *command.Env) *cobra.Command {
 		"  dotclaude spec specify login\n  dotclaude spec status")
 	root.AddCommand(installcmd.New(env), hookcmd.Hook(env))
 	root.AddCommand(rulescmd.New(env))
+	root.AddCommand(setupcmd.New(env))
 	return root
 }

@@ -13,7 +13,7 @@ import (
 
 // Exclude adds the patterns that info/exclude lacks. Unlike a .gitignore, it holds on every branch.
 func (c Checkout) Exclude(patterns ...string) error {
-	path := filepath.Join(c.CommonDir, "info", "exclude")
+	path := c.excludeFile()
 	old, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -34,3 +34,20 @@ func (c Checkout) Exclude(patterns ...string) error {
 	}
 	return textfile.Replace(path, []byte(text))
 }
+
+// Unexclude takes a pattern's line out of info/exclude.
+func (c Checkout) Unexclude(pattern string) error {
+	old, err := os.ReadFile(c.excludeFile())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	lines := slices.DeleteFunc(slices.Collect(strings.Lines(string(old))), func(line string) bool {
+		return strings.TrimRight(line, "\r\n") == pattern
+	})
+	return textfile.Replace(c.excludeFile(), []byte(strings.Join(lines, "")))
+}
+
+func (c Checkout) excludeFile() string { return filepath.Join(c.CommonDir, "info", "exclude") }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/hostdir"
 	"dotclaude/plugin"
 )
 
@@ -33,15 +34,8 @@ type Marketplace string
 
 // Locate returns the marketplace of the user's Claude Code profile.
 func Locate(getenv func(string) string) (Marketplace, error) {
-	config := getenv("CLAUDE_CONFIG_DIR")
-	if config == "" {
-		if getenv("HOME") == "" {
-			return "", errors.New("neither CLAUDE_CONFIG_DIR nor HOME is set")
-		}
-		config = filepath.Join(getenv("HOME"), ".claude")
-	}
-	dir, err := filepath.Abs(filepath.Join(config, plugin.Name))
-	return Marketplace(dir), err
+	config, err := hostdir.Config(getenv)
+	return Marketplace(filepath.Join(config, plugin.Name)), err
 }
 
 // Plugin returns the plugin's folder.

@@ -1,0 +1,73 @@
+package setup
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/textfile"
+)
+
+const statusKey = "statusLine.command"
+
+// statusLine returns the wants that make our status line run, and through it the one that the user has.
+func (p Places) statusLine(file settings) []want {
+	if file.scope == Project {
+		return nil
+	}
+	current := file.Text(key(statusKey))
+	if file.scope == Local && current == "" {
+		files, _ := p.readAll()
+		if inherited, ok := deciding(slices.DeleteFunc(files, func(f settings) bool { return f.scope == Local }), key(statusKey)); ok {
+			if current = inherited.Text(key(statusKey)); isOurStatusLine(current) {
+				return nil
+			}
+		}
+	}
+	command, reason := quote(p.binary())+" statusline", "shows the change and its progress, and records your usage limits"
+	switch program, arguments := missingProgram(current); {
+	case program != "":
+		command, reason = command+arguments, program+" no longer exists"
+	case isOurStatusLine(current):
+		command = current
+	// The status line of dotclaude 1.0 reads files that this version does not write.
+	case strings.TrimSpace(current) != "" && !strings.Contains(current, "/bin/dotclaude-statusline"):
+		command, reason = command+" --then "+quote(current), reason+"; your own status line still runs"
+	}
+	return []want{
+		{path: key("statusLine.type"), value: "command", reason: "the status line is a command"},
+		{path: key(statusKey), value: command, reason: reason},
+	}
+}
+
+// binary returns the installed plugin's copy of this program, whose path survives an update.
+// Without one it is the dotclaude beside the running program, which may be dotclaude-setup.
+func (p Places) binary() string {
+	if running, err := os.Executable(); err == nil && !textfile.Exists(p.Marketplace.Binary()) {
+		return filepath.Join(filepath.Dir(running), "dotclaude")
+	}
+	return p.Marketplace.Binary()
+}
+
+func isOurStatusLine(command string) bool {
+	return regexp.MustCompile(`\bdotclaude['"]? statusline\b`).MatchString(command)
+}
+
+// missingProgram splits a status line of ours whose program is gone. Otherwise it returns nothing.
+func missingProgram(command string) (program, arguments string) {
+	match := regexp.MustCompile(`(?s)^'?(/[^']*?/dotclaude)'? statusline\b(.*)`).FindStringSubmatch(command)
+	if match == nil || textfile.Exists(match[1]) {
+		return "", ""
+	}
+	return match[1], match[2]
+}
+
+// quote makes text one word for sh.
+func quote(text string) string {
+	if regexp.MustCompile(`^[\w/.@+-]+$`).MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
