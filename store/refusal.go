@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -13,6 +14,15 @@ type Refusal struct {
 	Message string `json:"message"`
 	// Fix is the command, or the edit and the command, that mends it.
 	Fix string `json:"fix"`
+	// File and Line are set for a fault in a file.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+// RefusalAt returns a reason that lies at one line of a file.
+func RefusalAt(code, file string, line int, cause, fix string) Refusal {
+	line = max(line, 1)
+	return Refusal{Code: code, Message: fmt.Sprintf("%s:%d: %s", file, line, cause), Fix: fix, File: file, Line: line}
 }
 
 // Refused is the error of a move that its gate turned down. It lists every reason.

@@ -20,6 +20,9 @@ func (f Field) IsYAML() bool { return f.node != nil }
 // IsList reports whether the value is a YAML list, in block or flow form.
 func (f Field) IsList() bool { return f.is(yaml.SequenceNode) }
 
+// IsBlockList reports whether the value is a list of "- " lines. Unlike `[ -f x ]`, that is no command.
+func (f Field) IsBlockList() bool { return f.IsList() && f.node.Style&yaml.FlowStyle == 0 }
+
 func (f Field) is(kind yaml.Kind) bool { return f.node != nil && f.node.Kind == kind }
 
 // Raw returns the value as typed, with its line breaks.

@@ -22,7 +22,7 @@ type Document struct {
 	Fields []Field
 	// YAMLError says why the block as a whole is not a YAML mapping. The fields are read regardless.
 	YAMLError error
-	// Stray holds the lines that belong to no key.
+	// Stray holds the lines that neither start a key nor are indented below one.
 	Stray    []int
 	Body     string
 	BodyLine int
@@ -45,6 +45,21 @@ func Parse(text string) Document {
 	doc.BodyLine = open + length + 3
 	doc.Body = strings.Join(lines[open+length+2:], "")
 	block := lines[open+1 : open+1+length]
+	if doc.YAMLError = doc.readYAML(block); doc.YAMLError != nil {
+		doc.readKeyByKey(block)
+	}
+	return doc
+}
+
+// ParseBare reads a whole file of keys, which needs no "---" lines.
+func ParseBare(text string) Document {
+	var doc Document
+	block := strings.SplitAfter(text, "\n")
+	for i, line := range block {
+		if isFence(line) || strings.TrimSpace(line) == "..." {
+			block[i] = "\n"
+		}
+	}
 	if doc.YAMLError = doc.readYAML(block); doc.YAMLError != nil {
 		doc.readKeyByKey(block)
 	}
@@ -106,6 +121,9 @@ func (d *Document) readKeyByKey(block []string) {
 			d.Fields = append(d.Fields, Field{Key: key, Line: d.Start + i + 1, raw: raw})
 		case len(d.Fields) > 0:
 			d.Fields[len(d.Fields)-1].raw += line
+			if trimmed != "" && !strings.ContainsAny(line[:1], " \t#-]") {
+				d.Stray = append(d.Stray, d.Start+i+1)
+			}
 		case trimmed != "" && trimmed[0] != '#':
 			d.Stray = append(d.Stray, d.Start+i+1)
 		}

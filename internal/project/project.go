@@ -1,0 +1,109 @@
+// Package project finds a project's .dotclaude folder and opens its store. It starts no process.
+package project
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"dotclaude/internal/git"
+	"dotclaude/internal/lock"
+	"dotclaude/internal/textfile"
+	"dotclaude/store"
+)
+
+// Paths, relative to a checkout.
+const (
+	Dir        = ".dotclaude"
+	ConfigFile = Dir + "/config.yaml"
+	StoreFile  = Dir + "/store.db"
+	SpecDir    = Dir + "/spec"
+	ChangesDir = SpecDir + "/changes"
+	SpecsDir   = SpecDir + "/specs"
+	JournalDir = SpecDir + "/journal"
+)
+
+// Project is one repository, seen from one of its checkouts.
+type Project struct {
+	// Here is the checkout that the command runs in.
+	Here git.Checkout
+	// Main is the root of the main checkout, which holds the store.
+	Main string
+
+	Getenv func(string) string
+	Now    func() time.Time
+}
+
+// Find returns the project that dir lies in. Outside a repository, the error is git.ErrNoRepository.
+func Find(dir string, getenv func(string) string, now func() time.Time) (*Project, error) {
+	here, err := git.Locate(dir)
+	if err != nil {
+		return nil, err
+	}
+	p := &Project{Here: here, Main: here.Primary(), Getenv: getenv, Now: now}
+	if p.Main == "" {
+		p.Main = cmp.Or(p.chosenMain(), here.Root)
+	}
+	return p, nil
+}
+
+// mainPointer names the file that says which checkout is the main one, for a repository whose git
+// folder does not show it, such as a bare one.
+func (p *Project) mainPointer() string { return p.Private("main") }
+
+func (p *Project) chosenMain() string {
+	data, _ := os.ReadFile(p.mainPointer()) // nobody has chosen yet
+	if len(data) == 0 {
+		return ""
+	}
+	checkout, err := git.Locate(filepath.Join(p.Here.CommonDir, strings.TrimSuffix(string(data), "\n")))
+	if err != nil || checkout.CommonDir != p.Here.CommonDir {
+		return ""
+	}
+	return checkout.Root
+}
+
+// Path joins a relative path, such as SpecDir, to the main checkout.
+func (p *Project) Path(relative string) string { return filepath.Join(p.Main, relative) }
+
+// Private returns a path in our folder inside the git common directory, which `git clean` leaves alone.
+func (p *Project) Private(name string) string {
+	return filepath.Join(p.Here.CommonDir, "dotclaude", name)
+}
+
+// Backups returns the folder of the store's backups.
+func (p *Project) Backups() string { return p.Private("backups") }
+
+// Lock waits for the repository's lock of that name. waiting, if not nil, is called when it has to wait.
+func (p *Project) Lock(ctx context.Context, name string, waiting func()) (lock.Lock, error) {
+	return lock.Acquire(ctx, p.Private(name+".lock"), waiting)
+}
+
+// Home returns the checkout that holds the change's files: the worktree of `specify --here` while
+// that exists, else the main checkout.
+func (p *Project) Home(change store.Change) string {
+	if change.Home != "" && textfile.Exists(filepath.Join(change.Home, ".git")) {
+		return change.Home
+	}
+	return p.Main
+}
+
+// Present reports whether the change's folder is in its home. On another branch it may not be.
+func (p *Project) Present(change store.Change) bool {
+	return textfile.Exists(filepath.Join(p.Home(change), ChangesDir, change.Folder))
+}
+
+// Actor names who runs this process: DOTCLAUDE_ACTOR, else the user, marked when Claude Code acts for them.
+func (p *Project) Actor() string {
+	if actor := p.Getenv("DOTCLAUDE_ACTOR"); actor != "" {
+		return actor
+	}
+	user := cmp.Or(p.Getenv("GIT_AUTHOR_NAME"), p.Getenv("USER"), p.Getenv("LOGNAME"), "user")
+	if p.Getenv("CLAUDECODE") != "" {
+		return "claude for " + user
+	}
+	return user
+}

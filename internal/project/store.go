@@ -1,0 +1,112 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"dotclaude/internal/textfile"
+	"dotclaude/store"
+)
+
+// Access says how a store is opened. The zero value reads.
+type Access struct {
+	Write bool
+	// Wait, if set, replaces the usual wait for a busy store. Such a caller is in a hurry, as a hook
+	// is, so an older store is not upgraded for it.
+	Wait time.Duration
+}
+
+// Options returns the options of the project's store.
+func (p *Project) Options(access Access) store.Options {
+	options := store.Options{Write: access.Write, Wait: access.Wait, Now: p.Now, Actor: p.Actor(), Present: p.Present}
+	if access.Wait == 0 {
+		options.Backups = p.Backups()
+	}
+	return options
+}
+
+// Open opens the store if there is one. It creates nothing; with no store the error is fs.ErrNotExist.
+func (p *Project) Open(ctx context.Context, access Access) (*store.Store, error) {
+	return store.Open(ctx, p.Path(StoreFile), p.Options(access))
+}
+
+// OpenOrCreate opens the store, and first creates it with what fill puts in if there is none.
+// Of many callers at once, one creates it. No tracked file is written.
+func (p *Project) OpenOrCreate(ctx context.Context, access Access, fill func(*store.Store) error) (*store.Store, error) {
+	s, err := p.Open(ctx, access)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return s, err
+	}
+	if err := p.create(ctx, fill); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
+	return p.Open(ctx, access)
+}
+
+func (p *Project) create(ctx context.Context, fill func(*store.Store) error) error {
+	held, err := p.Lock(ctx, "create", nil)
+	if err != nil {
+		return err
+	}
+	defer held.Release()
+
+	if p.Here.Primary() == "" || filepath.Base(p.Here.CommonDir) != ".git" {
+		if err := p.chooseMain(); err != nil {
+			return err
+		}
+	}
+	// A branch without our .gitignore would otherwise stage or clean the store.
+	patterns := make([]string, 0, len(local()))
+	for _, name := range local() {
+		patterns = append(patterns, "/"+Dir+"/"+name)
+	}
+	if err := p.Here.Exclude(patterns...); err != nil {
+		return fmt.Errorf("have git ignore the store: %w", err)
+	}
+	if err := os.MkdirAll(p.Path(Dir), 0o777); err != nil {
+		return fmt.Errorf("make the store's folder: %v", err) //nolint:errorlint // a file in the way is not the store's fs.ErrExist
+	}
+	return store.Create(ctx, p.Path(StoreFile), p.Options(Access{Write: true}), fill)
+}
+
+// chooseMain makes this the main checkout, unless another became it while this one waited for the lock.
+func (p *Project) chooseMain() error {
+	if chosen := p.chosenMain(); chosen != "" {
+		p.Main = chosen
+		return nil
+	}
+	relative, err := filepath.Rel(p.Here.CommonDir, p.Main)
+	if err != nil {
+		return err
+	}
+	return textfile.Replace(p.mainPointer(), []byte(relative+"\n"))
+}
+
+// local lists what belongs to one clone, below Dir.
+func local() []string {
+	return []string{"store.db*", "search.db*", "handoff/", "rate-limits.jsonl"}
+}
+
+// Furnish gives .dotclaude/ in a checkout its .gitignore and .gitattributes, where they are missing.
+func Furnish(root string) error {
+	ignore := "# These belong to one clone.\n"
+	for _, name := range local() {
+		ignore += "/" + name + "\n"
+	}
+	for name, text := range map[string]string{
+		".gitignore":     ignore,
+		".gitattributes": "# Journals only grow, so a merge keeps the lines of both sides.\nspec/journal/*.jsonl merge=union text eol=lf\n",
+	} {
+		if path := filepath.Join(root, Dir, name); !textfile.Exists(path) {
+			if err := textfile.Replace(path, []byte(text)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

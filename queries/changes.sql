@@ -1,0 +1,35 @@
+-- name: ChangeByKey :one
+SELECT * FROM changes WHERE key = ?;
+
+-- name: ChangeByOrigin :one
+SELECT * FROM changes WHERE origin = ?;
+
+-- name: ChangesByID :many
+-- Two clones can give one name to two changes. An open one comes first.
+SELECT * FROM changes WHERE id = ? ORDER BY state IN ('archived', 'canceled'), key;
+
+-- name: ChangesAll :many
+SELECT * FROM changes ORDER BY key;
+
+-- name: ChangesOpen :many
+-- The one with the newest event comes first.
+SELECT * FROM changes WHERE state NOT IN ('archived', 'canceled')
+ORDER BY touched DESC, key DESC LIMIT ? OFFSET ?;
+
+-- name: ChangeJournals :many
+SELECT journal FROM changes;
+
+-- name: ChangeHomes :many
+SELECT DISTINCT home FROM changes WHERE home <> '';
+
+-- name: ChangeInsert :one
+INSERT INTO changes (origin, id, journal, folder, home) VALUES (?, ?, ?, ?, ?) RETURNING key;
+
+-- name: ChangeSetSpec :exec
+UPDATE changes SET size = ?, verify = ? WHERE key = ?;
+
+-- name: ChangeSetPlace :exec
+UPDATE changes SET id = ?, folder = ?, home = ? WHERE key = ?;
+
+-- name: ChangeTouch :exec
+UPDATE changes SET touched = sqlc.arg(at) WHERE key = sqlc.arg(key) AND touched < sqlc.arg(at);

@@ -1,0 +1,40 @@
+-- name: EventInsert :execlastid
+-- An event is proven if its move is legal, carries its evidence and follows an event of the state it left.
+INSERT INTO events (id, change, package, seq, at, move, previous, state, actor, sha, command, exit_code, verdict, decision, note, detail, imported, proven)
+VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, EXISTS (
+  SELECT 1 FROM transitions t
+  WHERE t.subject = iif(?3 = '', 'change', 'package') AND t.move = ?6 AND t.previous = ?7 AND t.state = ?8
+    AND (?8 <> 'verified' OR (?10 <> '' AND ?12 IS 0))
+    AND (?7 = '' OR EXISTS (
+      SELECT 1 FROM events b WHERE b.change = ?2 AND b.package = ?3 AND b.seq = ?4 - 1 AND b.state = ?7
+        AND (t.renews OR (b.proven AND (?8 <> 'approved' OR b.sha = ?10)))))));
+
+-- name: EventsOfChange :many
+SELECT * FROM events WHERE change = ? ORDER BY key;
+
+-- name: EventsOfPackage :many
+SELECT * FROM events WHERE change = ? AND package = ? ORDER BY key;
+
+-- name: EventIDs :many
+SELECT id FROM events WHERE change = ?;
+
+-- name: EventsOfRework :many
+-- For each doing or blocked package, its newest event that is no revision.
+SELECT e.* FROM packages p CROSS JOIN events e
+WHERE p.change = ? AND p.state IN ('doing', 'blocked') AND e.key = (
+  SELECT l.key FROM events l WHERE l.change = p.change AND l.package = p.id AND l.move <> 'revise'
+  ORDER BY l.standing DESC LIMIT 1);
+
+-- name: EventsUnproven :many
+-- The events behind the states that no gate stands for.
+SELECT c.id AS change_id, c.journal, c.folder, e.package, e.state, e.id FROM changes c JOIN events e ON e.key = c.event WHERE NOT c.proven
+UNION ALL
+SELECT c.id, c.journal, c.folder, e.package, e.state, e.id
+FROM packages p JOIN changes c ON c.key = p.change JOIN events e ON e.key = p.event
+WHERE NOT p.proven OR (c.state IN ('accepted', 'archived') AND p.state NOT IN ('done', 'canceled'));
+
+-- name: OutputInsert :exec
+INSERT INTO outputs (event, dir, output) VALUES (?, ?, ?);
+
+-- name: OutputOfEvent :one
+SELECT o.dir, o.output FROM events e JOIN outputs o ON o.event = e.key WHERE e.id = ?;

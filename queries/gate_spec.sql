@@ -1,0 +1,93 @@
+-- The gates of specify and plan. They look at rows that the move has just written, and which it rolls
+-- back if a reason comes out. A reason with no file of its own is about change.md.
+
+-- name: SpecifyRefusals :many
+SELECT CAST('no-verify' AS TEXT) AS code, CAST('' AS TEXT) AS file, CAST(0 AS INTEGER) AS line,
+  CAST('the change has no verify command' AS TEXT) AS message,
+  CAST('set `verify:` to the command that must pass after every merge' AS TEXT) AS edit
+FROM changes c WHERE c.key = sqlc.arg(change) AND c.verify = ''
+UNION ALL
+SELECT 'no-requirements', '', 1, 'the change has no requirement', 'add one under a heading such as `### {free}: <name>`'
+WHERE NOT EXISTS (SELECT 1 FROM requirements r WHERE r.change = sqlc.arg(change))
+UNION ALL
+SELECT 'duplicate-requirement', r.file, r.line,
+  printf('REQ-%d is already used %s', r.number, iif(o.change = r.change, printf('at %s:%d', o.file, o.line), 'by the change ' || c.id)),
+  'give it a free number, from {free} on'
+FROM requirements r JOIN requirements o ON o.number = r.number JOIN changes c ON c.key = o.change
+WHERE r.change = sqlc.arg(change) AND iif(o.change = r.change, o.rowid < r.rowid, c.state <> 'draft' AND EXISTS (
+  SELECT 1 FROM events e WHERE e.change = o.change AND e.package = '' AND e.state NOT IN ('draft', 'canceled')));
+
+-- name: LivingRefusals :many
+-- The numbers of the change that specs/ already has. Archiving lets its own text pass, which it may have written before.
+SELECT CAST('duplicate-requirement' AS TEXT) AS code, r.file, r.line,
+  CAST(printf('REQ-%d is already used at %s:%d', r.number, l.file, l.line) AS TEXT) AS message,
+  CAST('give it a free number, from {free} on' AS TEXT) AS edit
+FROM requirements r JOIN living l ON l.number = r.number
+WHERE r.change = sqlc.arg(change)
+  AND NOT (CAST(sqlc.arg(archiving) AS BOOLEAN) AND l.digest = r.digest AND lower(l.capability) = lower(r.capability));
+
+-- name: PlanRefusals :many
+WITH unfinished AS (
+  SELECT p.id AS id, p.verify AS verify, p.deps AS deps, p.satisfies AS satisfies, p.place AS place FROM packages p
+  WHERE p.change = sqlc.arg(change) AND p.state NOT IN ('done', 'canceled'))
+SELECT CAST('uncovered-requirement' AS TEXT) AS code, r.file, r.line,
+  CAST(printf('no open package satisfies REQ-%d, and no done one delivered this text', r.number) AS TEXT) AS message,
+  CAST(printf('add REQ-%d to `satisfies` in a brief that is new or still open', r.number) AS TEXT) AS edit
+FROM requirements r WHERE r.change = sqlc.arg(change) AND 'REQ-' || r.number || r.digest NOT IN (
+  SELECT covered.key || covered.value FROM packages p, json_each(p.covers) AS covered WHERE p.change = sqlc.arg(change) AND p.state <> 'canceled')
+UNION ALL
+SELECT 'no-verify', json_extract(u.place, '$.file'), json_extract(u.place, '$.verify'), u.id || ' has no verify command',
+  'set `verify:` to a command that fails until the work is done'
+FROM unfinished u WHERE u.verify = ''
+UNION ALL
+SELECT 'unknown-requirement', json_extract(u.place, '$.file'), json_extract(u.place, '$.satisfies'),
+  printf('%s satisfies %s, which this change does not have', u.id, group_concat(named.value, ', ')), 'correct `satisfies`'
+FROM unfinished u, json_each(u.satisfies) AS named
+WHERE named.value NOT IN (SELECT 'REQ-' || r.number FROM requirements r WHERE r.change = sqlc.arg(change)) GROUP BY u.id
+UNION ALL
+SELECT 'unknown-dep', json_extract(u.place, '$.file'), json_extract(u.place, '$.deps'),
+  printf('%s has deps that are missing from this change: %s', u.id, group_concat(dep.value, ', ')), 'correct `deps`, or add the briefs'
+FROM unfinished u, json_each(u.deps) AS dep
+WHERE NOT EXISTS (SELECT 1 FROM packages d WHERE d.change = sqlc.arg(change) AND d.id = dep.value) GROUP BY u.id;
+
+-- name: DependencyCycles :many
+-- Every cycle has an edge to a package that was stored no earlier, so the walk starts only from those.
+WITH RECURSIVE walk AS (
+  SELECT p.key AS start, d.id AS via, d.key AS reached
+  FROM packages p, json_each(p.deps) AS dep CROSS JOIN packages d
+  WHERE p.change = sqlc.arg(change) AND p.state NOT IN ('done', 'canceled') AND d.change = p.change AND d.id = dep.value AND d.key >= p.key
+  UNION
+  SELECT w.start, w.via, d.key
+  FROM walk w CROSS JOIN packages p, json_each(p.deps) AS dep CROSS JOIN packages d
+  WHERE p.key = w.reached AND p.state NOT IN ('done', 'canceled') AND d.change = p.change AND d.id = dep.value
+)
+SELECT CAST('dep-cycle' AS TEXT) AS code, CAST(json_extract(p.place, '$.file') AS TEXT) AS file, CAST(json_extract(p.place, '$.deps') AS INTEGER) AS line,
+  CAST(iif(p.id = w.via, p.id || ' depends on itself', printf('%s depends on %s, whose deps lead back to %s in a cycle', p.id, w.via, p.id)) AS TEXT) AS message,
+  CAST('take one package of the cycle out of `deps`' AS TEXT) AS edit
+FROM walk w JOIN packages p ON p.key = w.start WHERE w.reached = w.start;
+
+-- name: OwnsOverlaps :many
+-- Open packages of one wave that own the same path while neither waits for the other.
+WITH RECURSIVE owned AS (
+  SELECT p.key AS package, p.wave AS wave, rtrim(entry.value, '/') || '/' AS path FROM packages p, json_each(p.owns) AS entry
+  WHERE p.change = sqlc.arg(change) AND p.state NOT IN ('done', 'canceled')
+), above AS (
+  SELECT o.package AS package, o.wave AS wave, o.path AS path FROM owned o
+  UNION
+  SELECT a.package, a.wave, rtrim(rtrim(a.path, '/'), replace(a.path, '/', '')) FROM above a WHERE instr(rtrim(a.path, '/'), '/')
+), pairs AS (
+  SELECT min(a.package, o.package) AS one, max(a.package, o.package) AS two, min(o.path) AS path
+  FROM above a JOIN owned o ON o.wave = a.wave AND o.path = a.path AND o.package <> a.package GROUP BY 1, 2
+), waits AS (
+  SELECT s.one AS package, s.one AS reached FROM pairs s
+  UNION
+  SELECT s.two, s.two FROM pairs s
+  UNION
+  SELECT w.package, d.key FROM waits w CROSS JOIN packages p, json_each(p.deps) AS dep CROSS JOIN packages d
+  WHERE p.key = w.reached AND d.change = p.change AND d.id = dep.value
+)
+SELECT a.id AS one, b.id AS two, CAST(rtrim(s.path, '/') AS TEXT) AS path,
+  CAST(coalesce(json_extract(b.place, '$.file'), '') AS TEXT) AS file, CAST(coalesce(json_extract(b.place, '$.owns'), 1) AS INTEGER) AS line
+FROM pairs s JOIN packages a ON a.key = s.one JOIN packages b ON b.key = s.two
+WHERE (s.one << 31) + s.two NOT IN (SELECT (min(w.package, w.reached) << 31) + max(w.package, w.reached) FROM waits w)
+LIMIT 200;

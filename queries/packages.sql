@@ -1,0 +1,32 @@
+-- name: PackageByID :one
+SELECT * FROM packages WHERE change = ? AND id = ?;
+
+-- name: PackagesOfChange :many
+SELECT * FROM packages WHERE change = ?;
+
+-- name: PackageOpenHolders :many
+SELECT c.* FROM packages p CROSS JOIN changes c
+WHERE p.id = ? AND p.state NOT IN ('done', 'canceled') AND c.key = p.change AND c.state NOT IN ('archived', 'canceled');
+
+-- name: PackageHolders :many
+SELECT c.* FROM changes c CROSS JOIN packages p
+WHERE c.state <> 'archived' AND p.change = c.key AND p.id = ?;
+
+-- name: PackageCounts :many
+SELECT change, state, count(*) AS count FROM packages GROUP BY change, state;
+
+-- name: PackageInsert :exec
+INSERT INTO packages (title, wave, agent, verify, deps, owns, satisfies, covers, digest, place, change, id)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: PackageSetBrief :exec
+UPDATE packages SET title = ?, wave = ?, agent = ?, verify = ?, deps = ?, owns = ?, satisfies = ?, covers = ?, digest = ?, place = ?
+WHERE change = ? AND id = ?;
+
+-- name: PackageCoversAgain :one
+-- Whether each of its requirements is one that a done package delivered in an earlier wording.
+SELECT CAST(p.satisfies <> '[]' AND NOT EXISTS (
+  SELECT 1 FROM json_each(p.covers) AS mine WHERE NOT EXISTS (
+    SELECT 1 FROM packages d, json_each(d.covers) AS theirs
+    WHERE d.change = p.change AND d.state = 'done' AND theirs.key = mine.key AND theirs.value <> mine.value)) AS BOOLEAN)
+FROM packages p WHERE p.key = ?;

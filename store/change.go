@@ -1,0 +1,106 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"dotclaude/store/db"
+)
+
+// The states. A change goes from draft through specified, planned, implementing and accepted to
+// archived. A package goes from planned through doing, verified and approved to done, and can be
+// blocked on the way. Either can be canceled.
+const (
+	Draft        = "draft"
+	Specified    = "specified"
+	Planned      = "planned"
+	Implementing = "implementing"
+	Accepted     = "accepted"
+	Archived     = "archived"
+	Doing        = "doing"
+	Verified     = "verified"
+	Approved     = "approved"
+	Done         = "done"
+	Blocked      = "blocked"
+	Canceled     = "canceled"
+)
+
+// The sizes of a change. Only a large one has a planning phase of its own.
+const (
+	Trivial = "trivial"
+	Medium  = "medium"
+	Large   = "large"
+)
+
+// Change is a change as it was when it was read.
+type Change struct {
+	// Key is its row in this store. Origin, the id of its first event, identifies it in every clone.
+	Key    int64
+	Origin string
+	// ID is its name.
+	ID, Size, Verify, State string
+	// Proven is false if the history behind its state skipped a gate.
+	Proven bool
+	Seq    int64
+	// Touched is the time of its newest event.
+	Touched string
+	// Journal is its journal's file name, and Folder its folder below changes/.
+	Journal, Folder string
+	// Home is the linked worktree that holds its files, or empty for the main checkout.
+	Home string
+}
+
+// Open reports whether the change is neither archived nor canceled.
+func (c Change) Open() bool { return c.State != Archived && c.State != Canceled }
+
+func changeFrom(row db.Change) Change {
+	return Change{
+		Key: row.Key, Origin: row.Origin, ID: row.ID, Size: row.Size, Verify: row.Verify, State: row.State, Proven: row.Proven != 0,
+		Seq: row.Seq, Touched: row.Touched, Journal: row.Journal, Folder: row.Folder, Home: row.Home,
+	}
+}
+
+// Named returns the changes with a name, ignoring case, open ones first. There is more than one
+// only where two clones picked the same name.
+func (s *Store) Named(ctx context.Context, id string) ([]Change, error) {
+	rows, err := s.queries.ChangesByID(ctx, id)
+	return mapped(rows, changeFrom), s.explain(err)
+}
+
+// Reread returns the change as it is now.
+func (s *Store) Reread(ctx context.Context, change Change) (Change, error) {
+	row, err := s.queries.ChangeByKey(ctx, change.Key)
+	return changeFrom(row), s.explain(notFound(err))
+}
+
+// Changes returns every change.
+func (s *Store) Changes(ctx context.Context) ([]Change, error) {
+	rows, err := s.queries.ChangesAll(ctx)
+	return mapped(rows, changeFrom), s.explain(err)
+}
+
+// Recent returns up to limit open changes whose files are present, the one with the newest event first.
+func (s *Store) Recent(ctx context.Context, limit int) ([]Change, error) {
+	var changes []Change
+	for page := (db.ChangesOpenParams{Limit: int64(limit)}); ; page.Offset, page.Limit = page.Offset+page.Limit, 4*page.Limit {
+		rows, err := s.queries.ChangesOpen(ctx, page)
+		if err != nil || len(rows) == 0 {
+			return changes, s.explain(err)
+		}
+		for _, row := range rows {
+			if change := changeFrom(row); s.options.Present(change) {
+				if changes = append(changes, change); len(changes) == limit {
+					return changes, nil
+				}
+			}
+		}
+	}
+}
+
+// SetHome notes which worktree holds the change's files. That is no part of its history.
+func (s *Store) SetHome(ctx context.Context, change Change, home string) error {
+	return s.explain(s.queries.ChangeSetPlace(ctx, db.ChangeSetPlaceParams{Key: change.Key, ID: change.ID, Folder: change.Folder, Home: home}))
+}
+
+// JournalName returns the file name of the journal of the change whose first event has the id origin.
+func JournalName(id, origin string) string { return fmt.Sprintf("%s-%.8s.jsonl", id, origin) }

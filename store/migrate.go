@@ -1,0 +1,62 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/pressly/goose/v3"
+
+	"dotclaude/internal/lock"
+	"dotclaude/migrations"
+)
+
+// latestVersion is the number of the newest migration.
+func latestVersion() int64 {
+	files, _ := migrations.Files.ReadDir(".") // embedded, and sorted by name
+	number, _, _ := strings.Cut(files[len(files)-1].Name(), "_")
+	version, _ := strconv.ParseInt(number, 10, 64)
+	return version
+}
+
+// Version returns the version of the store's schema.
+func (s *Store) Version(ctx context.Context) (int64, error) {
+	version, err := s.queries.SchemaVersion(ctx)
+	return version, s.explain(err)
+}
+
+// migrate brings an older store up to date, after a backup. Of many callers at once, one does the work.
+func migrate(ctx context.Context, path string, options Options, seen int64) error {
+	if options.Backups == "" {
+		return (&Store{path: path}).fault(ErrOutdated, fmt.Sprintf("its schema is version %d", seen))
+	}
+	held, err := lock.Acquire(ctx, filepath.Join(options.Backups, "migrate.lock"), nil)
+	if err != nil {
+		return fmt.Errorf("upgrade the store %s: %w", path, err)
+	}
+	defer held.Release()
+
+	options.Write = true
+	s, version, err := connect(ctx, path, options, "")
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	if version == latestVersion() {
+		return nil
+	}
+	if err := s.Backup(ctx, BackupPath(options.Backups, s.options.Now(), fmt.Sprintf("schema-%d", version))); err != nil {
+		return err
+	}
+	return s.upgrade(ctx)
+}
+
+func (s *Store) upgrade(ctx context.Context) error {
+	provider, err := goose.NewProvider(goose.DialectSQLite3, s.pool, migrations.Files, goose.WithDisableGlobalRegistry(true))
+	if err == nil {
+		_, err = provider.Up(ctx)
+	}
+	return s.explain(err)
+}

@@ -1,0 +1,152 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/natural"
+	"dotclaude/store/db"
+)
+
+// Brief is what a package's front matter says. A gate's event carries it.
+type Brief struct {
+	Title     string   `json:"title,omitempty"`
+	Wave      int64    `json:"wave"`
+	Agent     string   `json:"agent"`
+	Verify    string   `json:"verify,omitempty"`
+	Deps      []string `json:"deps,omitempty"`
+	Owns      []string `json:"owns,omitempty"`
+	Satisfies []string `json:"satisfies,omitempty"`
+	// Covers maps each requirement that it satisfies to the digest of the text it was planned for. The gate sets it.
+	Covers map[string]string `json:"covers,omitempty"`
+	// Digest is that of the whole file.
+	Digest string `json:"digest,omitempty"`
+}
+
+// Differences names the keys that moves rely on and that differ in the other brief.
+func (b Brief) Differences(other Brief) []string {
+	var keys []string
+	for _, list := range []struct {
+		key       string
+		old, next []string
+	}{
+		{"deps", b.Deps, other.Deps}, {"owns", b.Owns, other.Owns},
+		{"satisfies", b.Satisfies, other.Satisfies}, {"verify", []string{b.Verify}, []string{other.Verify}},
+	} {
+		if !slices.Equal(slices.Sorted(slices.Values(list.old)), slices.Sorted(slices.Values(list.next))) {
+			keys = append(keys, list.key)
+		}
+	}
+	return keys
+}
+
+// Claims reports whether the path is one that the brief owns, or lies below one. Only whole segments match.
+func (b Brief) Claims(path string) bool {
+	return slices.ContainsFunc(b.Owns, func(owned string) bool {
+		return strings.HasPrefix(path+"/", strings.TrimSuffix(owned, "/")+"/")
+	})
+}
+
+// Package is a package as it was when it was read.
+type Package struct {
+	// Key is its row in this store.
+	Key    int64
+	Change Change
+	ID     string
+	State  string
+	// Proven is false if the history behind its state skipped a gate.
+	Proven bool
+	Seq    int64
+	Brief
+}
+
+// Ref returns the package's full name, such as login/P1.
+func (p Package) Ref() string { return p.Change.ID + "/" + p.ID }
+
+// Open reports whether the package is neither done nor canceled.
+func (p Package) Open() bool { return p.State != Done && p.State != Canceled }
+
+func packageFrom(change Change, row db.Package) Package {
+	return Package{
+		Key: row.Key, Change: change, ID: row.ID, State: row.State, Proven: row.Proven != 0, Seq: row.Seq,
+		Brief: Brief{
+			Title: row.Title, Wave: row.Wave, Agent: row.Agent, Verify: row.Verify, Digest: row.Digest,
+			Deps: decode[[]string](row.Deps), Owns: decode[[]string](row.Owns),
+			Satisfies: decode[[]string](row.Satisfies), Covers: decode[map[string]string](row.Covers),
+		},
+	}
+}
+
+// Package returns one package of the change.
+func (s *Store) Package(ctx context.Context, change Change, id string) (Package, error) {
+	row, err := s.queries.PackageByID(ctx, db.PackageByIDParams{Change: change.Key, ID: id})
+	return packageFrom(change, row), s.explain(notFound(err))
+}
+
+// Packages returns the change's packages by wave, then by id.
+func (s *Store) Packages(ctx context.Context, change Change) ([]Package, error) {
+	packages, err := packagesOf(ctx, s.queries, change)
+	return packages, s.explain(err)
+}
+
+func packagesOf(ctx context.Context, q *db.Queries, change Change) ([]Package, error) {
+	rows, err := q.PackagesOfChange(ctx, change.Key)
+	packages := mapped(rows, func(row db.Package) Package { return packageFrom(change, row) })
+	slices.SortFunc(packages, func(a, b Package) int { return cmp.Or(cmp.Compare(a.Wave, b.Wave), natural.Compare(a.ID, b.ID)) })
+	return packages, err
+}
+
+// Holders returns the changes that a bare package id can mean: those that have it open, or else
+// the unarchived ones that have it at all. Changes whose files are absent are left out.
+func (s *Store) Holders(ctx context.Context, id string) ([]Change, error) {
+	for _, query := range []func(context.Context, string) ([]db.Change, error){s.queries.PackageOpenHolders, s.queries.PackageHolders} {
+		rows, err := query(ctx, id)
+		changes := slices.DeleteFunc(mapped(rows, changeFrom), func(c Change) bool { return !s.options.Present(c) })
+		if err != nil || len(changes) > 0 {
+			return changes, s.explain(err)
+		}
+	}
+	return nil, nil
+}
+
+// setBrief writes a package's row. place is JSON that says where its keys stand.
+func (t *tx) setBrief(ctx context.Context, change int64, id string, brief Brief, place string, exists bool) error {
+	row := db.PackageInsertParams{
+		Change: change, ID: id, Title: brief.Title, Wave: brief.Wave, Agent: brief.Agent, Verify: brief.Verify,
+		Deps: encodeList(brief.Deps), Owns: encodeList(brief.Owns), Satisfies: encodeList(brief.Satisfies),
+		Covers: "{}", Digest: brief.Digest, Place: place,
+	}
+	if len(brief.Covers) > 0 {
+		row.Covers = encode(brief.Covers)
+	}
+	if exists {
+		return t.PackageSetBrief(ctx, db.PackageSetBriefParams(row))
+	}
+	return t.PackageInsert(ctx, row)
+}
+
+func encodeList(items []string) string {
+	if len(items) == 0 {
+		return "[]"
+	}
+	return encode(items)
+}
+
+// encode writes JSON that reads well in SQL, with `&&` and `<` left as they are.
+func encode(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // the store's types hold only text, numbers, lists and maps
+	return strings.TrimSuffix(text.String(), "\n")
+}
+
+func decode[T any](text string) (value T) {
+	if len(text) > len("{}") {
+		_ = json.Unmarshal([]byte(text), &value) // encode wrote it
+	}
+	return value
+}

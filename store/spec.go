@@ -1,0 +1,124 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"dotclaude/store/db"
+)
+
+// Spec is what a change's own files say. A gate's event carries it, less the prose.
+type Spec struct {
+	Size         string        `json:"size"`
+	Verify       string        `json:"verify,omitempty"`
+	Requirements []Requirement `json:"requirements,omitempty"`
+	// Digests maps each file, relative to the change's folder, to the digest of its text.
+	Digests map[string]string `json:"digests,omitempty"`
+}
+
+// Requirement is one numbered requirement.
+type Requirement struct {
+	Number     int64  `json:"number"`
+	Capability string `json:"capability"`
+	Name       string `json:"name"`
+	// Digest covers the name and the text, but not the number.
+	Digest string `json:"digest"`
+	// Text is what stands below the heading. It is empty if this clone never saw that wording.
+	Text string `json:"-"`
+	File string `json:"-"`
+	Line int    `json:"-"`
+}
+
+// ID returns the requirement's id, such as REQ-7.
+func (r Requirement) ID() string { return "REQ-" + strconv.FormatInt(r.Number, 10) }
+
+// Requirements returns the change's requirements as they last passed the gate.
+func (s *Store) Requirements(ctx context.Context, change Change) ([]Requirement, error) {
+	rows, err := s.queries.RequirementsOfChange(ctx, change.Key)
+	return mapped(rows, func(r db.RequirementsOfChangeRow) Requirement {
+		return Requirement{Number: r.Number, Capability: r.Capability, Name: r.Name, Digest: r.Digest, Text: r.Body, File: r.File, Line: int(r.Line)}
+	}), s.explain(err)
+}
+
+// Delivered splits the change's requirements into those whose present text a done package satisfies, and the rest.
+func (s *Store) Delivered(ctx context.Context, change Change) (delivered, rest []Requirement, err error) {
+	all, err := s.Requirements(ctx, change)
+	if err != nil {
+		return nil, nil, err
+	}
+	numbers, err := s.queries.RequirementsDelivered(ctx, change.Key)
+	for _, requirement := range all {
+		if slices.Contains(numbers, requirement.Number) {
+			delivered = append(delivered, requirement)
+		} else {
+			rest = append(rest, requirement)
+		}
+	}
+	return delivered, rest, s.explain(err)
+}
+
+// HighestRequirement returns the highest number that the store has seen, or 0.
+func (s *Store) HighestRequirement(ctx context.Context) (int64, error) {
+	number, err := s.queries.RequirementHighest(ctx)
+	return number, s.explain(err)
+}
+
+// Text returns the text that passed a gate under the digest.
+func (s *Store) Text(ctx context.Context, digest string) (string, error) {
+	text, err := s.queries.TextByDigest(ctx, digest)
+	return text, s.explain(notFound(err))
+}
+
+func (t *tx) setSpec(ctx context.Context, change int64, spec Spec) error {
+	if err := t.ChangeSetSpec(ctx, db.ChangeSetSpecParams{Key: change, Size: spec.Size, Verify: spec.Verify}); err != nil {
+		return err
+	}
+	if err := t.RequirementsDelete(ctx, change); err != nil {
+		return err
+	}
+	for _, r := range spec.Requirements {
+		row := db.RequirementInsertParams{Change: change, Number: r.Number, Capability: r.Capability, Name: r.Name, Digest: r.Digest, File: r.File, Line: int64(r.Line)}
+		if err := t.RequirementInsert(ctx, row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *tx) addLiving(ctx context.Context, living []Requirement) error {
+	for _, r := range living {
+		row := db.LivingInsertParams{Number: r.Number, Capability: r.Capability, Name: r.Name, Digest: r.Digest, File: r.File, Line: int64(r.Line)}
+		if err := t.LivingInsert(ctx, row); err != nil {
+			return err
+		}
+		if err := t.TextInsert(ctx, db.TextInsertParams{Digest: r.Digest, Body: r.Text}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// keepTexts stores those of the texts, by digest, that the event names.
+func (t *tx) keepTexts(ctx context.Context, event Event, texts map[string]string) error {
+	var named []string
+	if event.Brief != nil {
+		named = append(named, event.Brief.Digest)
+	}
+	if event.Spec != nil {
+		for _, requirement := range event.Spec.Requirements {
+			named = append(named, requirement.Digest)
+		}
+		for _, digest := range event.Spec.Digests {
+			named = append(named, digest)
+		}
+	}
+	for _, digest := range named {
+		if text, ok := texts[digest]; ok {
+			if err := t.TextInsert(ctx, db.TextInsertParams{Digest: digest, Body: text}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
