@@ -23,10 +23,10 @@ func handlers(p Payload) []handler {
 	case "PreToolUse":
 		switch p.ToolName {
 		case "Bash":
-			return []handler{}
+			return []handler{guardShell}
 
 		case "Edit", "Write", "NotebookEdit":
-			return []handler{}
+			return []handler{guardFile}
 		}
 
 	case "PostToolUse":

@@ -1,0 +1,115 @@
+// Package trace works out which programs a shell script would start, and in which folders, without running it.
+// It takes every branch, so it may name more than a real run starts.
+package trace
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Unknown stands in a word or a folder for text that only a real run would give.
+const Unknown = "\uFFFF"
+
+// Known reports whether all of the text is known.
+func Known(text string) bool { return !strings.Contains(text, Unknown) }
+
+// Limits that keep a trace quick and the parser's stack small.
+const (
+	maxScript = 256 << 10
+	maxSteps  = 20_000
+	maxDepth  = 16
+	maxDirs   = 16
+	maxValue  = 16 << 10
+)
+
+// ErrTooLarge is returned for a script that passes a limit.
+var ErrTooLarge = errors.New("it is longer than 256 KiB, or nests or loops too much")
+
+// Command is one program that the script may start.
+type Command struct {
+	// Args are expanded, and free of wrappers such as env and timeout. Args[0] has no folder.
+	Args []string
+	Dir  string
+	// Env holds the variables that the script has set for it.
+	Env map[string]string
+}
+
+// Script is what a script may do.
+type Script struct {
+	Commands []Command
+	// Outputs are the files that it redirects output to.
+	Outputs []string
+}
+
+// Of traces a script that starts in dir. With an error, the result holds what came before the fault.
+func Of(script, dir string, getenv func(string) string) (Script, error) {
+	run := &run{getenv: getenv, functions: map[string]*syntax.Stmt{}}
+	(&shell{run: run, vars: map[string]string{}}).source(script, places{{dir: dir, previous: Unknown}})
+	return run.Script, run.err
+}
+
+// Resolve returns the path that a word names, seen from dir.
+func Resolve(dir, word string) string {
+	switch {
+	case !Known(word):
+		return Unknown
+	case filepath.IsAbs(word):
+		return filepath.Clean(word)
+	case !Known(dir):
+		return Unknown
+	}
+	return filepath.Join(dir, word)
+}
+
+// run is what all shells of one trace share.
+type run struct {
+	Script
+	getenv       func(string) string
+	functions    map[string]*syntax.Stmt
+	steps, depth int
+	err          error
+}
+
+// step counts work, and reports whether there is room for it.
+func (r *run) step() bool {
+	if r.steps++; r.steps > maxSteps || r.depth > maxDepth {
+		r.err = ErrTooLarge
+	}
+	return !errors.Is(r.err, ErrTooLarge)
+}
+
+// source follows a script's text in this shell.
+func (s *shell) source(script string, from places) outcome {
+	if len(script) > maxScript {
+		s.err = ErrTooLarge
+		return either(from)
+	}
+	stmts, err := parse(script, syntax.LangBash)
+	if err != nil {
+		// The host runs the user's own shell, which on macOS is zsh.
+		if other, otherErr := parse(script, syntax.LangZsh); otherErr == nil {
+			stmts = other
+		} else if s.err == nil {
+			s.err = fmt.Errorf("it does not parse: %w", err)
+		}
+	}
+	s.depth++
+	defer func() { s.depth-- }()
+	return s.list(stmts, from)
+}
+
+func parse(script string, language syntax.LangVariant) (stmts []*syntax.Stmt, err error) {
+	// A here-document is read after its line, so the statements are followed only once all are parsed.
+	for stmt, stmtErr := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(strings.NewReader(script)) {
+		if stmtErr != nil {
+			err = stmtErr
+		} else if err == nil {
+			stmts = append(stmts, stmt)
+		}
+	}
+	return stmts, err
+}
