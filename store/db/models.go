@@ -65,6 +65,25 @@ type Package struct {
 	Event     int64
 }
 
+type Run struct {
+	Key       int64
+	ToolUse   string
+	Package   sql.NullInt64
+	Claims    int64
+	Session   string
+	Agent     string
+	AgentID   string
+	Model     string
+	Worktree  string
+	Turns     int64
+	Tokens    int64
+	Noted     int64
+	StartedAt string
+	SeenAt    string
+	ExpiresAt string
+	Outcome   string
+}
+
 type UsageSample struct {
 	Key              int64
 	At               string

@@ -5,7 +5,33 @@ package db
 
 import (
 	"context"
+	"database/sql"
 )
+
+const usageInsert = `-- name: UsageInsert :one
+INSERT INTO usage_samples (at, five_hour_used, five_hour_resets_at, seven_day_used, seven_day_resets_at) VALUES (?, ?, ?, ?, ?) RETURNING key
+`
+
+type UsageInsertParams struct {
+	At               string
+	FiveHourUsed     sql.NullFloat64
+	FiveHourResetsAt sql.NullString
+	SevenDayUsed     sql.NullFloat64
+	SevenDayResetsAt sql.NullString
+}
+
+func (q *Queries) UsageInsert(ctx context.Context, arg UsageInsertParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, usageInsert,
+		arg.At,
+		arg.FiveHourUsed,
+		arg.FiveHourResetsAt,
+		arg.SevenDayUsed,
+		arg.SevenDayResetsAt,
+	)
+	var key int64
+	err := row.Scan(&key)
+	return key, err
+}
 
 const usageNewest = `-- name: UsageNewest :one
 SELECT "key", at, five_hour_used, five_hour_resets_at, seven_day_used, seven_day_resets_at FROM usage_samples WHERE key = (SELECT max(s.key) FROM usage_samples s)
@@ -23,4 +49,47 @@ func (q *Queries) UsageNewest(ctx context.Context) (UsageSample, error) {
 		&i.SevenDayResetsAt,
 	)
 	return i, err
+}
+
+const usageRecent = `-- name: UsageRecent :many
+SELECT "key", at, five_hour_used, five_hour_resets_at, seven_day_used, seven_day_resets_at FROM usage_samples ORDER BY key DESC LIMIT ?
+`
+
+func (q *Queries) UsageRecent(ctx context.Context, limit int64) ([]UsageSample, error) {
+	rows, err := q.db.QueryContext(ctx, usageRecent, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []UsageSample
+	for rows.Next() {
+		var i UsageSample
+		if err := rows.Scan(
+			&i.Key,
+			&i.At,
+			&i.FiveHourUsed,
+			&i.FiveHourResetsAt,
+			&i.SevenDayUsed,
+			&i.SevenDayResetsAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const usageTrim = `-- name: UsageTrim :exec
+DELETE FROM usage_samples WHERE key <= ?
+`
+
+func (q *Queries) UsageTrim(ctx context.Context, key int64) error {
+	_, err := q.db.ExecContext(ctx, usageTrim, key)
+	return err
 }
