@@ -8,6 +8,7 @@ import (
 	"dotclaude/internal/cli/installcmd"
 	"dotclaude/internal/cli/rulescmd"
 	"dotclaude/internal/cli/setupcmd"
+	"dotclaude/internal/cli/skillcmd"
 )
 
 // Root returns the whole command tree.
@@ -17,5 +18,6 @@ func Root(env *command.Env) *cobra.Command {
 	root.AddCommand(installcmd.New(env), hookcmd.Hook(env))
 	root.AddCommand(rulescmd.New(env))
 	root.AddCommand(setupcmd.New(env))
+	root.AddCommand(skillcmd.New(env))
 	return root
 }

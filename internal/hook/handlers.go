@@ -12,13 +12,13 @@ const (
 func handlers(p Payload) []handler {
 	switch p.Event {
 	case "SessionStart":
-		return []handler{}
+		return []handler{briefOnSkills}
 
 	case "UserPromptSubmit":
 		return []handler{}
 
 	case "UserPromptExpansion":
-		return []handler{}
+		return []handler{countTypedSkill}
 
 	case "PreToolUse":
 		switch p.ToolName {
@@ -32,7 +32,7 @@ func handlers(p Payload) []handler {
 	case "PostToolUse":
 		switch p.ToolName {
 		case "Skill":
-			return []handler{}
+			return []handler{countCalledSkill}
 
 		case "Agent":
 			return []handler{}

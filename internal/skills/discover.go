@@ -52,8 +52,8 @@ func Discover(places Places) Catalog {
 	return catalog
 }
 
-// archived reads the skills in the project's archive.
-func archived(places Places) Catalog {
+// DiscoverArchived reads the skills in the project's archive.
+func DiscoverArchived(places Places) Catalog {
 	var catalog Catalog
 	catalog.Skills = catalog.scan(places.projectShelf(archiveShelf))
 	return catalog
@@ -172,7 +172,7 @@ func Find(places Places, ref string) (Skill, error) {
 			return Skill{}, refuse("bad-file", fault.Error(), "mend the file, then run the command again")
 		}
 	}
-	if skill, ok := archived(places).lookup(ref); ok {
+	if skill, ok := DiscoverArchived(places).lookup(ref); ok {
 		return Skill{}, refuse("archived", skill.Name+" is archived in "+skill.Path, skill.Command("restore"))
 	}
 	return Skill{}, refuse("unknown-skill", fmt.Sprintf("no skill is named %q", ref), "dotclaude skill list")

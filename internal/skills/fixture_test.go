@@ -1,11 +1,16 @@
 package skills
 
 import (
+	"context"
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
+	"dotclaude/internal/project"
 	"dotclaude/store"
 )
 
@@ -44,4 +49,78 @@ func wantRefusal(t testing.TB, err error, code string) {
 	if refused, ok := errors.AsType[*store.Refused](err); !ok || !refused.Has(code) {
 		t.Fatalf("got %v, want the refusal %s", err, code)
 	}
+}
+
+// rig is a library in a real repository with a real store, on a clock that the test sets.
+type rig struct {
+	*Library
+	t        testing.TB
+	day      int
+	warnings []string
+}
+
+func newRig(t testing.TB) *rig {
+	places := scratch(t)
+	must(t, exec.Command("git", "init", "-q", places.Root).Run())
+	r := &rig{t: t}
+	r.Library = New(places.Root, Options{
+		Getenv: func(key string) string { return map[string]string{"HOME": places.Home}[key] },
+		Now:    func() time.Time { return time.Date(2030, 1, 1+r.day, 12, 0, 0, 0, time.UTC) },
+		Warn:   func(message string) { r.warnings = append(r.warnings, message) },
+		Create: func(ctx context.Context, p *project.Project) (*store.Store, error) {
+			return p.OpenOrCreate(ctx, project.Access{Write: true}, func(*store.Store) error { return nil })
+		},
+	})
+	return r
+}
+
+func (r *rig) create(name string) {
+	r.t.Helper()
+	_, err := r.Create(r.t.Context(), name, sample(name, "true"), Trial{})
+	must(r.t, err)
+}
+
+// do records an event so many times.
+func (r *rig) do(times int, what event, name string) {
+	r.t.Helper()
+	for range times {
+		_, err := r.findAndNote(r.t.Context(), name, what)
+		must(r.t, err)
+	}
+}
+
+func (r *rig) show(name string) Detail {
+	r.t.Helper()
+	detail, err := r.Show(r.t.Context(), name)
+	must(r.t, err)
+	return detail
+}
+
+func (r *rig) wantScore(name string, want float64) {
+	r.t.Helper()
+	if got := r.show(name); got.Score != want {
+		r.t.Errorf("day %d: %s has %+v, want the score %v", r.day, name, got.Record, want)
+	}
+}
+
+func (r *rig) wantOrder(want string) {
+	r.t.Helper()
+	if got := names(r.List(r.t.Context())); got != want {
+		r.t.Errorf("day %d: got %q, want %q", r.day, got, want)
+	}
+}
+
+func (r *rig) curate() Curation {
+	r.t.Helper()
+	curation, err := r.Curate(r.t.Context(), false)
+	must(r.t, err)
+	return curation
+}
+
+func names(entries []Entry) string {
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name)
+	}
+	return strings.Join(names, " ")
 }

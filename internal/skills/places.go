@@ -27,6 +27,7 @@ type Places struct {
 
 // Locate returns the places for work in dir.
 func Locate(getenv func(string) string, dir string) Places {
+	dir, _ = filepath.Abs(dir) // without a current folder, only the user's own skills are found
 	places := Places{Dir: hostdir.Resolve(dir)}
 	places.Root = places.Dir
 	if checkout, err := git.Locate(dir); err == nil {

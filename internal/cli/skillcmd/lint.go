@@ -1,0 +1,40 @@
+package skillcmd
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"dotclaude/internal/cli/command"
+	"dotclaude/internal/skills"
+)
+
+func lint(env *command.Env) *cobra.Command {
+	return &cobra.Command{
+		Use:   "lint [<name>|<path>]...",
+		Short: "Check skills against the Agent Skills specification",
+		Long: "Check skills against the Agent Skills specification: those named, or all that are found.\n" +
+			"A path is a SKILL.md, its folder, or a folder of skills. Exits 1 on an error; warnings pass.",
+		Example: "  dotclaude skill lint\n  dotclaude skill lint release\n  dotclaude skill lint .claude/skills",
+		ValidArgsFunction: func(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+			return completions(live(places(env)), typed), cobra.ShellCompDirectiveDefault
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			places := places(env)
+			report, err := skills.Lint(places, args...)
+			if err != nil {
+				return err
+			}
+			err = env.Print(report, func(p *command.Printer) {
+				for _, finding := range report.Findings {
+					p.Line("%s:%d: %s: %s", strings.TrimPrefix(finding.File, places.Dir+"/"), finding.Line, finding.Severity, finding.Cause)
+				}
+				p.Line("%s checked: %s, %s.", command.Count(report.Skills, "skill"), command.Count(report.Errors, "error"), command.Count(report.Warnings, "warning"))
+			})
+			if err == nil && report.Errors > 0 {
+				return command.ErrReported
+			}
+			return err
+		},
+	}
+}
