@@ -144,6 +144,11 @@ func (c Catalog) Warnings() []string {
 	for _, fault := range c.Unreadable {
 		warnings = append(warnings, fault.Error())
 	}
+	for _, skill := range c.Skills {
+		if skill.unclosed {
+			warnings = append(warnings, skill.File()+":1: "+unclosedCause)
+		}
+	}
 	return append(warnings, c.Clashes...)
 }
 

@@ -106,6 +106,16 @@ func TestAnUnreadableSkillIsReportedAndHidesNoOther(t *testing.T) {
 	wantRefusal(t, err, "bad-file")
 }
 
+func TestFrontMatterWithNoEndIsListedWithAWarning(t *testing.T) {
+	places := scratch(t)
+	put(t, places.Root, ".claude/skills/open", "---\ndescription: Lost.\n# Title\n")
+	catalog := Discover(places)
+	wantPaths(t, catalog.Skills, ".claude/skills/open")
+	if warnings := catalog.Warnings(); len(warnings) != 1 || !strings.Contains(warnings[0], "no closing") {
+		t.Error(warnings)
+	}
+}
+
 func TestASubfolderAddsItsOwnShelves(t *testing.T) {
 	places := scratch(t)
 	places.Dir = filepath.Join(places.Root, "web", "src")

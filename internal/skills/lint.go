@@ -31,6 +31,8 @@ const knownKeys = `name description license compatibility metadata allowed-tools
 	when_to_use argument-hint arguments disable-model-invocation user-invocable disallowed-tools
 	model effort context agent background hooks paths shell`
 
+const unclosedCause = "the front matter has no closing `---` line"
+
 // Severity is Error for a breach of the specification, and Warning for its advice and for likely mistakes.
 type Severity string
 
@@ -113,7 +115,7 @@ func lint(file, dir, text string) []Finding {
 	l := linter{file: file, dir: dir, doc: frontmatter.Parse(text)}
 	switch {
 	case l.doc.Unclosed:
-		l.add(Error, "front-matter", 1, "the front matter has no closing `---` line")
+		l.add(Error, "front-matter", 1, unclosedCause)
 	case l.doc.Start == 0:
 		l.add(Error, "front-matter", 1, "has no front matter; start with `---`, `name:`, `description:` and `---` lines")
 	default:

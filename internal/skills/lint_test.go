@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"go.yaml.in/yaml/v3"
+
+	"dotclaude/internal/textfile"
 )
 
 func TestLintNamesEachBreachWithItsLine(t *testing.T) {
@@ -84,6 +86,8 @@ func TestTidyGivesStrictYAMLAndKeepsTheRest(t *testing.T) {
 		"name: demo\nargument-hint: [a] [b]\n":          "name: demo\nargument-hint: '[a] [b]'\n" + mark,
 		"name: demo\npaths:\n\t- a\n\t- b\n":            "name: demo\npaths:\n  - a\n  - b\n" + mark,
 		"metadata: {version: 1.10}\nname: demo\n":       "name: demo\n" + mark + "  version: \"1.10\"\n",
+		"  name: demo\n  description: d\n":              "name: demo\ndescription: d\n" + mark,
+		"{name: demo, description: d}\n":                "name: demo\ndescription: d\n" + mark,
 		"name: demo\n" + mark:                           "name: demo\n" + mark,
 	} {
 		got := tidy("\n---\n"+typed+"---\nBody  \n\n---\nmore", "demo", true)
@@ -92,4 +96,29 @@ func TestTidyGivesStrictYAMLAndKeepsTheRest(t *testing.T) {
 		}
 		must(t, yaml.Unmarshal([]byte(strings.Split(got, "---\n")[1]), &map[string]any{}))
 	}
+}
+
+// FuzzTidy checks that what Create would save is known as learned, under its name, with the command that was run.
+func FuzzTidy(f *testing.F) {
+	for _, head := range []string{
+		"description: d", "{name: demo, description: d}", "  name: demo\n  description: d", "description: &a d\nlicense: *a",
+		"description: d\nmetadata:", "metadata:\n\tk: v\ndescription: \"a\nb\"", "description: d\nmetadata: {dotclaude-origin: other}",
+	} {
+		f.Add(head)
+	}
+	f.Fuzz(func(t *testing.T, head string) {
+		typed, err := textfile.Decode(Input, []byte("---\n"+head+"\n---\n## Verification\n`true`\n"))
+		if err != nil {
+			t.Skip()
+		}
+		draft := parse("/nowhere/demo", tidy(typed, "demo", true))
+		library := Library{options: Options{Warn: func(string) {}}}
+		if library.textRefusals(typed, draft, true, nil) != nil {
+			return
+		}
+		ran, _ := findVerification(Input, typed)
+		if saved, _ := findVerification(Input, draft.Text); !draft.Learned || draft.Name != "demo" || saved != ran {
+			t.Errorf("%q became %q", typed, draft.Text)
+		}
+	})
 }

@@ -6,11 +6,23 @@ import (
 	"io"
 	"time"
 
+	"dotclaude/internal/project"
 	"dotclaude/internal/shell"
 )
 
 // DefaultTimeout ends a verification well before Claude Code's shell tool would end dotclaude.
 const DefaultTimeout = time.Minute
+
+// Timeout returns DefaultTimeout, or the project's verify_timeout if that is shorter.
+func (l *Library) Timeout() time.Duration {
+	if l.project != nil {
+		// A fault in the file is for the commands that depend on it to report.
+		if config, faults, err := project.ReadConfig(l.project.Main); err == nil && len(faults) == 0 {
+			return min(DefaultTimeout, config.VerifyTimeout)
+		}
+	}
+	return DefaultTimeout
+}
 
 // Trial says how to run a verification.
 type Trial struct {

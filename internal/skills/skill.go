@@ -48,6 +48,8 @@ type Skill struct {
 	// Shadowed is set when another skill has won the name.
 	Shadowed bool   `json:"-"`
 	Text     string `json:"-"`
+
+	unclosed bool // its front matter has no end, so its keys were not read
 }
 
 // File returns the path of the skill's SKILL.md.
@@ -98,6 +100,7 @@ func parse(dir, text string) Skill {
 		Learned:     doc.Field("metadata").Map()[originKey] == originLearned,
 		UserOnly:    slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(doc.Field("disable-model-invocation").Text())),
 		Text:        text,
+		unclosed:    doc.Unclosed,
 	}
 	if skill.Name == "" {
 		skill.Name = skill.Folder()

@@ -44,7 +44,8 @@ func tidy(text, name string, learned bool) string {
 		case field.Key == "name" && field.Text() == "", field.Key == "metadata" && mark:
 		case field.Key == "description" && (!isScalar(field) || cutByComment(field)):
 			out.WriteString(entry(field.Key, oneLine(field.Raw())))
-		case yaml.Unmarshal([]byte(typed), &map[string]any{}) == nil:
+		// An indented or braced block is YAML only until a key is added to it.
+		case strings.HasPrefix(lines[field.Line-1], field.Key) && yaml.Unmarshal([]byte(typed), &map[string]any{}) == nil:
 			out.WriteString(typed)
 		case field.Map() != nil:
 			out.WriteString(entry(field.Key, field.Map()))

@@ -34,7 +34,7 @@ func (l *Library) Create(ctx context.Context, name, text string, trial Trial) (P
 	dir := filepath.Join(shelf.dir, name)
 	draft := shelf.place(parse(dir, tidy(text, name, true)))
 	check, missing := findVerification(Input, text)
-	reasons := append(l.nameRefusals(draft), l.textRefusals(text, draft, nil)...)
+	reasons := append(l.nameRefusals(draft), l.textRefusals(text, draft, true, nil)...)
 	if missing != nil {
 		reasons = append(reasons, noVerification(missing))
 	}
@@ -97,7 +97,7 @@ func (l *Library) nameRefusals(draft Skill) []store.Refusal {
 
 // textRefusals lints a text as typed, so that the lines are the user's, and then as it would be saved.
 // What the skill's earlier text was already guilty of is let through.
-func (l *Library) textRefusals(typed string, draft Skill, earlier []Finding) []store.Refusal {
+func (l *Library) textRefusals(typed string, draft Skill, learned bool, earlier []Finding) []store.Refusal {
 	var reasons []store.Refusal
 	object := func(message string) {
 		reasons = append(reasons, store.Refusal{Code: "bad-file", Message: message, Fix: "mend the text, then run the command again"})
@@ -116,14 +116,15 @@ func (l *Library) textRefusals(typed string, draft Skill, earlier []Finding) []s
 	if reasons != nil {
 		return reasons
 	}
-	for _, finding := range slices.DeleteFunc(lint(Input, draft.Dir, draft.Text), func(f Finding) bool { return !isNew(f) }) {
-		if finding.Severity == Error {
-			object(Input + ":1: write the front matter as unindented `key: value` lines")
-			break
-		}
+	left := slices.DeleteFunc(lint(Input, draft.Dir, draft.Text), func(f Finding) bool { return !isNew(f) })
+	if learned && !draft.Learned || slices.ContainsFunc(left, func(f Finding) bool { return f.Severity == Error }) {
+		object(Input + ":1: write the front matter as plain `key: value` lines")
+		return reasons
+	}
+	for _, finding := range left {
 		l.options.Warn(draft.Name + ": " + finding.Cause)
 	}
-	return reasons
+	return nil
 }
 
 func noVerification(fault *textfile.Fault) store.Refusal {
@@ -151,7 +152,7 @@ func (l *Library) Edit(ctx context.Context, ref, text string, trial Trial) (Prov
 	}
 	draft := parse(old.Dir, tidy(text, old.Name, old.Learned))
 	draft.Path, draft.Scope, draft.Shadowed = old.Path, old.Scope, old.Shadowed
-	reasons := l.textRefusals(text, draft, lint(Input, old.Dir, old.Text))
+	reasons := l.textRefusals(text, draft, old.Learned, lint(Input, old.Dir, old.Text))
 	if reasons == nil && draft.Name != old.Name && draft.Name != old.Folder() {
 		reasons = append(reasons, store.Refusal{Code: "bad-name", Message: fmt.Sprintf("the text names the skill %q", draft.Name), Fix: "keep the name " + old.Name})
 	}

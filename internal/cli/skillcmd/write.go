@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/project"
 	"dotclaude/internal/skills"
 	"dotclaude/internal/textfile"
 	"dotclaude/store"
@@ -64,7 +63,7 @@ func verify(env *command.Env) *cobra.Command {
 // proving completes one of the three commands that run a skill's verification.
 func proving(env *command.Env, cmd *cobra.Command, did string, run func(string, skills.Trial) (skills.Proven, error)) *cobra.Command {
 	trial := skills.Trial{Output: env.Err, Announce: func(script string) {
-		env.Notice(func(p *command.Printer) { p.Block("$ ", script) })
+		env.Notice(func(p *command.Printer) { p.Block("", "$ "+script) })
 	}}
 	cmd.Args = cobra.ExactArgs(1)
 	cmd.Flags().DurationVar(&trial.Timeout, "timeout", skills.DefaultTimeout, "end the verification after this `DURATION`")
@@ -73,10 +72,7 @@ func proving(env *command.Env, cmd *cobra.Command, did string, run func(string, 
 			return command.Usagef("--timeout must be above zero")
 		}
 		if !cmd.Flags().Changed("timeout") {
-			// A fault in the file is for the commands that depend on it to report.
-			if config, faults, err := project.ReadConfig(places(env).Root); err == nil && faults == nil {
-				trial.Timeout = min(trial.Timeout, config.VerifyTimeout)
-			}
+			trial.Timeout = library(env).Timeout()
 		}
 		proven, err := run(args[0], trial)
 		if err != nil {
