@@ -34,6 +34,9 @@ func Files() (map[string]string, error) {
 	return files, err
 }
 
+// Fragment returns a piece of shared text, for a prompt that the program writes itself.
+func Fragment(name string) (string, error) { return expand("fragments/" + name + ".md") }
+
 func expand(name string) (string, error) {
 	data, err := source.ReadFile(name)
 	if err != nil {
@@ -42,7 +45,7 @@ func expand(name string) (string, error) {
 	var text strings.Builder
 	for line := range strings.Lines(string(data)) {
 		if fragment, ok := strings.CutPrefix(line, "<!-- include: "); ok {
-			if line, err = expand("fragments/" + strings.TrimSuffix(fragment, " -->\n") + ".md"); err != nil {
+			if line, err = Fragment(strings.TrimSuffix(fragment, " -->\n")); err != nil {
 				return "", fmt.Errorf("%s: %w", name, err)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
+	"dotclaude/internal/cli/handoffcmd"
 	"dotclaude/internal/cli/hookcmd"
 	"dotclaude/internal/cli/installcmd"
 	"dotclaude/internal/cli/rulescmd"
@@ -16,6 +17,7 @@ func Root(env *command.Env) *cobra.Command {
 	root := command.Group("dotclaude", "Spec-driven work with coding agents, through gates that SQLite enforces",
 		"  dotclaude spec specify login\n  dotclaude spec status")
 	root.AddCommand(installcmd.New(env), hookcmd.Hook(env))
+	root.AddCommand(handoffcmd.New(env))
 	root.AddCommand(rulescmd.New(env))
 	root.AddCommand(setupcmd.New(env))
 	root.AddCommand(skillcmd.New(env))

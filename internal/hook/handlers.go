@@ -12,13 +12,13 @@ const (
 func handlers(p Payload) []handler {
 	switch p.Event {
 	case "SessionStart":
-		return []handler{briefOnSkills}
+		return []handler{briefOnSkills, inSession(handoffStart)}
 
 	case "UserPromptSubmit":
-		return []handler{}
+		return []handler{inSession(handoffPrompt)}
 
 	case "UserPromptExpansion":
-		return []handler{countTypedSkill}
+		return []handler{countTypedSkill, inSession(handoffTyped)}
 
 	case "PreToolUse":
 		switch p.ToolName {
@@ -26,7 +26,7 @@ func handlers(p Payload) []handler {
 			return []handler{guardShell}
 
 		case "Edit", "Write", "NotebookEdit":
-			return []handler{guardFile}
+			return []handler{guardFile, inSession(handoffWrite)}
 		}
 
 	case "PostToolUse":
@@ -39,13 +39,16 @@ func handlers(p Payload) []handler {
 		}
 
 	case "PostToolBatch":
-		return []handler{}
+		return []handler{inSession(handoffStep)}
 
 	case "Stop":
-		return []handler{}
+		return []handler{inSession(handoffStop)}
+
+	case "SessionEnd":
+		return []handler{inSession(handoffEnd)}
 
 	case modTurnComplete:
-		return []handler{}
+		return []handler{inSession(handoffComplete)}
 
 	case modMeasure:
 		return []handler{}

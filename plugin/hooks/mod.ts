@@ -11,7 +11,33 @@ async function send($: EngineInterface, event: string, fields: object): Promise<
   return stdout ? (JSON.parse(stdout) as { mod?: unknown }).mod : undefined
 }
 
+// Clears the context and goes on from a handoff. Under plain `-p` the session is over by now, and the next one is pointed to the file.
+async function restart($: EngineInterface, prompt: string): Promise<void> {
+  try {
+    await $.command.run({ command: 'clear' })
+    await $.prompt.submit({ text: prompt })
+  } catch (error) {
+    $.ui.log(`dotclaude could not clear and resume: ${String(error)}`, { to: 'debug' })
+  }
+}
+
+// Command hooks are told only the model's window, and the host may compact long before that is full.
+async function shareContext($: EngineInterface): Promise<void> {
+  const { context } = await $.session.usage({ breakdown: 'summary' })
+  await $.env.set('DOTCLAUDE_CONTEXT', `${context.tokens ?? 0}/${context.breakdown?.rawMaxTokens ?? context.window}`)
+}
+
 export const register: Register = on => {
+  on('classic.Stop', async ($, e, next) => {
+    await shareContext($)
+    return next(e)
+  })
+
+  on('classic.PostToolBatch', async ($, e, next) => {
+    if (!e.agent_id) await shareContext($)
+    return next(e)
+  })
+
   on('agent.offer', ($, e, next) => (HIDDEN_AGENTS.includes(e.agent) ? { isOffered: false } : next(e)))
 
   on('session.measure', async ($, e, next) => {
@@ -22,7 +48,9 @@ export const register: Register = on => {
   // Unlike SubagentStop, this also fires at the turn limit, on an API error and on a kill.
   on('turn.complete', async ($, e, next) => {
     const result = await next(e)
-    await send($, 'ModTurnComplete', { agent_id: e.agentId, reason: e.reason, usage: await $.session.usage() })
+    const answer = await send($, 'ModTurnComplete', { agent_id: e.agentId, reason: e.reason, usage: await $.session.usage() })
+    const { resume } = (answer ?? {}) as { resume?: string }
+    if (resume) $.clock.after(0, () => restart($, resume))
     return result
   })
 }
