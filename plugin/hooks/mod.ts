@@ -4,6 +4,9 @@ import type { EngineInterface, Register } from 'claude-code'
 // The workflow has no use for these two, and each request would list them.
 const HIDDEN_AGENTS: readonly string[] = ['claude-code-guide', 'statusline-setup']
 
+// A prompt that waited behind the handoff's turn starts within this time. A clear queued behind it would wipe it.
+const SETTLE_MS = 1000
+
 // Sends one event, and returns the `mod` part of the answer, if there is one.
 async function send($: EngineInterface, event: string, fields: object): Promise<unknown> {
   const payload = { hook_event_name: event, session_id: await $.session.id(), cwd: await $.session.cwd(), ...fields }
@@ -28,6 +31,12 @@ async function shareContext($: EngineInterface): Promise<void> {
 }
 
 export const register: Register = on => {
+  let prompts = 0
+  on('prompt.submit', (_$, e, next) => {
+    prompts++
+    return next(e)
+  })
+
   on('classic.Stop', async ($, e, next) => {
     await shareContext($)
     return next(e)
@@ -50,7 +59,8 @@ export const register: Register = on => {
     const result = await next(e)
     const answer = await send($, 'ModTurnComplete', { agent_id: e.agentId, reason: e.reason, usage: await $.session.usage() })
     const { resume } = (answer ?? {}) as { resume?: string }
-    if (resume) $.clock.after(0, () => restart($, resume))
+    const seen = prompts
+    if (resume) $.clock.after(SETTLE_MS, () => (prompts === seen ? restart($, resume) : undefined))
     return result
   })
 }
