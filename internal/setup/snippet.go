@@ -106,7 +106,7 @@ func (plan *Plan) models(file settings, login account) want {
 		plan.notice("Your model, %s, is not in the model list. Use --keep-models to go on using it.", chosen.Text(key("model")))
 	}
 	return want{path: key(modelsKey), value: models,
-		reason: "replaced, since an agent whose model is not listed silently runs on yours; --keep-models leaves it"}
+		reason: "an agent whose model is not listed silently runs on yours; /model will offer only these, unless you use --keep-models"}
 }
 
 // offered reports whether a list of models admits one. Either side may be a family, such as "opus".
