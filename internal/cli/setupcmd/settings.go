@@ -60,7 +60,7 @@ func settings(env *command.Env) *cobra.Command {
 				plan, err = places.Merge(cmd.Context(), to.scope, to.Options)
 			}
 			if err != nil {
-				return fmt.Errorf("%w\nNothing was written", err)
+				return fmt.Errorf("nothing was written: %w", err)
 			}
 			if (apply || remove) && !dryRun {
 				if err := plan.Apply(env.Now()); err != nil {
