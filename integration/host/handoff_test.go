@@ -65,7 +65,7 @@ func writeHandoff() Reply {
 }
 
 // resumed waits for the first request of the conversation that the resume prompt starts, and checks that it is a new one.
-func resumed(rig *Rig) *Request {
+func resumed(rig *Rig) {
 	rig.t.Helper()
 	var found *Request
 	rig.Await("the resume prompt", func() bool {
@@ -81,7 +81,6 @@ func resumed(rig *Rig) *Request {
 		rig.t.Error("the context was not cleared")
 	}
 	rig.Contains(found.Latest(), constraint, "JWT: cannot be revoked.")
-	return found
 }
 
 func assertOneSession(rig *Rig) {

@@ -171,7 +171,7 @@ func (d *diagnosis) options() {
 	for _, file := range d.files {
 		switch mode := file.Text(path); {
 		case file.Raw(path) == "":
-		case file.scope == Project:
+		case file.scope != User:
 			d.hindered("move it to "+d.File(User), "%s sets mainHandover, which Claude Code ignores in a project's settings", file.path)
 		case !strings.EqualFold(string(handoff.ParseMode(mode)), strings.TrimSpace(mode)):
 			d.hindered("set it to manual, auto or off", "%s sets mainHandover to %s, which counts as manual", file.path, file.Raw(path))
