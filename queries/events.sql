@@ -27,9 +27,9 @@ WHERE p.change = ? AND p.state IN ('doing', 'blocked') AND e.key = (
 
 -- name: EventsUnproven :many
 -- The events behind the states that no gate stands for.
-SELECT c.id AS change_id, c.journal, c.folder, e.package, e.state, e.id FROM changes c JOIN events e ON e.key = c.event WHERE NOT c.proven
+SELECT c.id AS change_id, c.origin, c.folder, e.package, e.state, e.id FROM changes c JOIN events e ON e.key = c.event WHERE NOT c.proven
 UNION ALL
-SELECT c.id, c.journal, c.folder, e.package, e.state, e.id
+SELECT c.id, c.origin, c.folder, e.package, e.state, e.id
 FROM packages p JOIN changes c ON c.key = p.change JOIN events e ON e.key = p.event
 WHERE NOT p.proven OR (c.state IN ('accepted', 'archived') AND p.state NOT IN ('done', 'canceled'));
 

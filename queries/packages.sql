@@ -30,3 +30,7 @@ SELECT CAST(p.satisfies <> '[]' AND NOT EXISTS (
     SELECT 1 FROM packages d, json_each(d.covers) AS theirs
     WHERE d.change = p.change AND d.state = 'done' AND theirs.key = mine.key AND theirs.value <> mine.value)) AS BOOLEAN)
 FROM packages p WHERE p.key = ?;
+
+-- name: PackagesStarted :many
+-- The packages that have left their first state, in the order in which they did.
+SELECT package FROM events WHERE change = ? AND package <> '' AND state <> 'planned' GROUP BY package ORDER BY min(key);

@@ -27,6 +27,13 @@ type History struct {
 	Requirements []Requirement
 }
 
+// Name returns the name that its events give the change.
+func (h History) Name() string { return nameIn(h.Events, h.ID) }
+
+func nameIn(events []Event, otherwise string) string {
+	return cmp.Or(latest(events, func(e Event) bool { return e.Name != "" }).Name, otherwise)
+}
+
 // Import is a batch of histories for a store to take in.
 type Import struct {
 	Histories iter.Seq[History]
@@ -105,7 +112,7 @@ func (t *tx) importHistory(ctx context.Context, history History, lenient bool) (
 	known := len(all)
 	all = append(all, unseen(all, history.Events)...)
 
-	name := cmp.Or(latest(all, func(e Event) bool { return e.Name != "" }).Name, change.ID)
+	name := nameIn(all, change.ID)
 	if !lenient && (change.Key == 0 || !strings.EqualFold(name, change.ID)) {
 		taken, err := t.ChangesByID(ctx, name)
 		if err != nil {

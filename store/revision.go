@@ -264,7 +264,13 @@ func (t *tx) planFaults(ctx context.Context, change Change) ([]fault, error) {
 	overlaps, overlapsErr := t.OwnsOverlaps(ctx, change.Key)
 	return slices.Concat(
 		mapped(plan, func(row db.PlanRefusalsRow) fault { return fault(row) }),
-		mapped(cycles, func(row db.DependencyCyclesRow) fault { return fault(row) }),
+		mapped(cycles, func(row db.DependencyCyclesRow) fault {
+			return fault{
+				Code: "dep-cycle", File: row.File, Line: row.Line,
+				Message: fmt.Sprintf("%s depends on %s, which leads back to it in a cycle", row.Package, row.Via),
+				Edit:    "take one package of the cycle out of `deps`",
+			}
+		}),
 		mapped(overlaps, func(row db.OwnsOverlapsRow) fault {
 			return fault{
 				Code: "owns-overlap", File: row.File, Line: row.Line,

@@ -247,16 +247,16 @@ func (q *Queries) EventsOfRework(ctx context.Context, change int64) ([]Event, er
 }
 
 const eventsUnproven = `-- name: EventsUnproven :many
-SELECT c.id AS change_id, c.journal, c.folder, e.package, e.state, e.id FROM changes c JOIN events e ON e.key = c.event WHERE NOT c.proven
+SELECT c.id AS change_id, c.origin, c.folder, e.package, e.state, e.id FROM changes c JOIN events e ON e.key = c.event WHERE NOT c.proven
 UNION ALL
-SELECT c.id, c.journal, c.folder, e.package, e.state, e.id
+SELECT c.id, c.origin, c.folder, e.package, e.state, e.id
 FROM packages p JOIN changes c ON c.key = p.change JOIN events e ON e.key = p.event
 WHERE NOT p.proven OR (c.state IN ('accepted', 'archived') AND p.state NOT IN ('done', 'canceled'))
 `
 
 type EventsUnprovenRow struct {
 	ChangeID string
-	Journal  string
+	Origin   string
 	Folder   string
 	Package  string
 	State    string
@@ -275,7 +275,7 @@ func (q *Queries) EventsUnproven(ctx context.Context) ([]EventsUnprovenRow, erro
 		var i EventsUnprovenRow
 		if err := rows.Scan(
 			&i.ChangeID,
-			&i.Journal,
+			&i.Origin,
 			&i.Folder,
 			&i.Package,
 			&i.State,

@@ -17,18 +17,16 @@ WITH RECURSIVE walk AS (
   FROM walk w CROSS JOIN packages p, json_each(p.deps) AS dep CROSS JOIN packages d
   WHERE p.key = w.reached AND p.state NOT IN ('done', 'canceled') AND d.change = p.change AND d.id = dep.value
 )
-SELECT CAST('dep-cycle' AS TEXT) AS code, CAST(json_extract(p.place, '$.file') AS TEXT) AS file, CAST(json_extract(p.place, '$.deps') AS INTEGER) AS line,
-  CAST(iif(p.id = w.via, p.id || ' depends on itself', printf('%s depends on %s, whose deps lead back to %s in a cycle', p.id, w.via, p.id)) AS TEXT) AS message,
-  CAST('take one package of the cycle out of ` + "`" + `deps` + "`" + `' AS TEXT) AS edit
+SELECT p.id AS package, CAST(w.via AS TEXT) AS via,
+  CAST(coalesce(json_extract(p.place, '$.file'), '') AS TEXT) AS file, CAST(coalesce(json_extract(p.place, '$.deps'), 1) AS INTEGER) AS line
 FROM walk w JOIN packages p ON p.key = w.start WHERE w.reached = w.start
 `
 
 type DependencyCyclesRow struct {
-	Code    string
+	Package string
+	Via     string
 	File    string
 	Line    int64
-	Message string
-	Edit    string
 }
 
 // Every cycle has an edge to a package that was stored no earlier, so the walk starts only from those.
@@ -42,11 +40,10 @@ func (q *Queries) DependencyCycles(ctx context.Context, change int64) ([]Depende
 	for rows.Next() {
 		var i DependencyCyclesRow
 		if err := rows.Scan(
-			&i.Code,
+			&i.Package,
+			&i.Via,
 			&i.File,
 			&i.Line,
-			&i.Message,
-			&i.Edit,
 		); err != nil {
 			return nil, err
 		}

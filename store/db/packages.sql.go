@@ -294,3 +294,31 @@ func (q *Queries) PackagesOfChange(ctx context.Context, change int64) ([]Package
 	}
 	return items, nil
 }
+
+const packagesStarted = `-- name: PackagesStarted :many
+SELECT package FROM events WHERE change = ? AND package <> '' AND state <> 'planned' GROUP BY package ORDER BY min(key)
+`
+
+// The packages that have left their first state, in the order in which they did.
+func (q *Queries) PackagesStarted(ctx context.Context, change int64) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, packagesStarted, change)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var package_ string
+		if err := rows.Scan(&package_); err != nil {
+			return nil, err
+		}
+		items = append(items, package_)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

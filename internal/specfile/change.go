@@ -1,0 +1,90 @@
+package specfile
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/project"
+	"dotclaude/store"
+)
+
+// Change is what a change's own files say: change.md, its requirements and its design.
+type Change struct {
+	Findings
+	// Root is the checkout, and Dir the change's folder relative to it.
+	Root, Dir, ID string
+	// Found is false if there is no readable change.md.
+	Found        bool
+	Title        string
+	Spec         store.Spec
+	Place        store.Place
+	Requirements []Requirement
+	// Status is the original's `status` key.
+	Status string
+	// Texts holds each file and requirement by its digest.
+	Texts map[string]string
+}
+
+// Sizes lists the sizes of a change.
+func Sizes() []string { return []string{store.Trivial, store.Medium, store.Large} }
+
+// ReadChange reads the change id from its folder, which is relative to changes/ in the checkout root.
+func ReadChange(root, folder, id string) *Change {
+	c := &Change{Root: root, Dir: path.Join(project.ChangesDir, folder), ID: id, Title: id, Texts: map[string]string{}}
+	c.Spec = store.Spec{Size: store.Medium, Digests: map[string]string{}}
+	c.Place = store.Place{File: c.Dir + "/change.md", Verify: 1}
+	doc, found := c.read("change.md", "change", "id", id, "size", "verify")
+	if c.Found = found; found {
+		c.readHead(doc)
+	} else if len(c.Faults) == 0 {
+		c.fault(c.Place.File, 1, "the file is missing")
+	}
+	for _, capability := range c.list(root, c.Dir+"/requirements") {
+		if doc, ok := c.read("requirements/"+capability+".md", "requirements", "capability", capability); ok {
+			c.add(doc.requirements(capability))
+		}
+	}
+	c.read("design.md", "design", "id", id)
+	return c
+}
+
+func (c *Change) read(name, kind, identity, id string, keys ...string) (file, bool) {
+	text, found := c.readText(c.Root, c.Dir+"/"+name)
+	if !found {
+		return file{}, false
+	}
+	c.Spec.Digests[name] = Digest(text)
+	c.Texts[c.Spec.Digests[name]] = text
+	return c.parse(c.Dir+"/"+name, text, kind, identity, id, keys...), true
+}
+
+func (c *Change) readHead(doc file) {
+	if size := doc.Field("size"); slices.Contains(Sizes(), size.Text()) {
+		c.Spec.Size = size.Text()
+	} else if size.Line > 0 {
+		doc.at(size.Line, "`size` is %q, and must be one of %s", size.Text(), strings.Join(Sizes(), ", "))
+	}
+	c.Spec.Verify, c.Place.Verify = doc.verify(), doc.Field("verify").Line
+	c.Status = doc.Field("status").Text()
+	if headings := doc.outline.Headings; len(headings) > 0 && headings[0].Level == 1 && headings[0].Text != "" {
+		c.Title = headings[0].Text
+	}
+	c.add(doc.requirements(c.ID))
+}
+
+func (c *Change) add(requirements []Requirement) {
+	for _, requirement := range requirements {
+		c.Requirements, c.Spec.Requirements = append(c.Requirements, requirement), append(c.Spec.Requirements, requirement.Requirement)
+		c.Texts[requirement.Digest] = requirement.Text
+	}
+}
+
+// Digests maps the id of each requirement to its digest.
+func (c *Change) Digests() map[string]string {
+	digests := make(map[string]string, len(c.Requirements))
+	for _, requirement := range c.Requirements {
+		digests[requirement.ID()] = requirement.Digest
+	}
+	return digests
+}
