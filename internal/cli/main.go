@@ -102,7 +102,7 @@ func report(env *command.Env, cmd *cobra.Command, err error) int {
 		return 1
 	}
 	if refused, ok := errors.AsType[*store.Refused](err); ok {
-		if env.JSON {
+		if _, printed := errors.AsType[command.PrintedError](err); env.JSON && !printed {
 			_ = env.PrintJSON(refused) // the reasons also go to stderr, below
 		}
 		env.Notice(func(p *command.Printer) {

@@ -10,12 +10,17 @@ import (
 	"dotclaude/internal/cli/rulescmd"
 	"dotclaude/internal/cli/setupcmd"
 	"dotclaude/internal/cli/skillcmd"
+	"dotclaude/internal/cli/speccmd"
+	"dotclaude/internal/cli/sqlcmd"
+	"dotclaude/internal/cli/storecmd"
 )
 
 // Root returns the whole command tree.
 func Root(env *command.Env) *cobra.Command {
 	root := command.Group("dotclaude", "Spec-driven work with coding agents, through gates that SQLite enforces",
 		"  dotclaude spec specify login\n  dotclaude spec status")
+	root.AddCommand(speccmd.New(env), sqlcmd.New(env))
+	root.AddCommand(storecmd.Commands(env)...)
 	root.AddCommand(installcmd.New(env), hookcmd.Hook(env))
 	root.AddCommand(handoffcmd.New(env))
 	root.AddCommand(rulescmd.New(env))

@@ -41,3 +41,11 @@ func Group(use, short, example string, children ...*cobra.Command) *cobra.Comman
 	group.AddCommand(children...)
 	return group
 }
+
+// PrintedError is a refusal that is already part of the JSON on stdout.
+type PrintedError struct{ error }
+
+// Printed marks a refusal as printed, so that stdout gets no second object.
+func Printed(refusal error) error { return PrintedError{refusal} }
+
+func (e PrintedError) Unwrap() error { return e.error }

@@ -1,0 +1,73 @@
+package command
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"dotclaude/internal/project"
+	"dotclaude/store"
+)
+
+// IDs says which ids a command's first argument takes.
+type IDs int
+
+// The kinds of id. They can be combined.
+const (
+	OpenChanges IDs = 1 << iota
+	FinishedChanges
+	OpenPackages
+)
+
+// CompleteIDs completes a command's first argument from the store. It builds none.
+func (e *Env) CompleteIDs(kinds IDs) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		if len(args) > 0 {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		ids, err := e.ids(cmd.Context(), kinds)
+		if err != nil {
+			cobra.CompDebugln(err.Error(), false)
+		}
+		return ids, cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+func (e *Env) ids(ctx context.Context, kinds IDs) (ids []cobra.Completion, err error) {
+	if e.Dir, err = filepath.Abs(e.Dir); err != nil {
+		return nil, err
+	}
+	p, err := e.Project()
+	if err != nil {
+		return nil, err
+	}
+	s, err := p.Open(ctx, project.Access{})
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	changes, err := s.Changes(ctx)
+	for _, change := range changes {
+		if change.Open() && kinds&OpenChanges != 0 || !change.Open() && kinds&FinishedChanges != 0 {
+			ids = append(ids, cobra.CompletionWithDesc(change.ID, change.State))
+		}
+		var packages []store.Package
+		if change.Open() && kinds&OpenPackages != 0 {
+			if packages, err = s.Packages(ctx, change); err != nil {
+				return ids, err
+			}
+		}
+		for _, pkg := range packages {
+			if pkg.Open() {
+				ids = append(ids, cobra.CompletionWithDesc(pkg.Ref(), pkg.State+": "+Escape(pkg.Title)))
+			}
+		}
+	}
+	return ids, err
+}
+
+// Choices completes a flag or an argument from fixed words.
+func Choices(words ...string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)
+}

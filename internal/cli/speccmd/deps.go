@@ -1,0 +1,53 @@
+package speccmd
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"dotclaude/internal/cli/command"
+	"dotclaude/internal/flow"
+	"dotclaude/store"
+)
+
+func deps(env *command.Env) *cobra.Command {
+	return &cobra.Command{
+		Use:     "deps [<id>]",
+		Short:   "Show a change's packages by wave, and what each waits for",
+		Example: "  dotclaude spec deps login",
+		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: env.CompleteIDs(anyChange),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return readChange(cmd.Context(), env, arg(args, 0), func(f *flow.Flow, change store.Change) error {
+				deps, err := f.Deps(cmd.Context(), change)
+				if err != nil {
+					return err
+				}
+				return env.Print(deps, func(p *command.Printer) { printDeps(p, change, deps) })
+			})
+		},
+	}
+}
+
+func printDeps(p *command.Printer, change store.Change, deps flow.Deps) {
+	if len(deps.Waves) == 0 {
+		p.Line("The change `%s` has no package yet.", change.ID)
+	}
+	for _, wave := range deps.Waves {
+		p.Line("Wave %d", wave.Wave)
+		for _, pkg := range wave.Packages {
+			p.Line("  %s %s", icon(p, pkg.State), strings.TrimSuffix(pkg.ID+" <- "+strings.Join(pkg.Deps, ", "), " <- "))
+		}
+	}
+	for _, chain := range deps.Blocked {
+		p.Line("Blocked: %s (blocked)", strings.Join(chain, " -> "))
+	}
+	for _, pair := range deps.Overlaps {
+		p.Line("Overlap: %s and %s own the same paths in one wave.", pair[0], pair[1])
+	}
+	for _, pair := range deps.Missing {
+		p.Line("Missing: %s depends on %s, which the change does not have.", pair[0], pair[1])
+	}
+	if len(deps.Cycles) > 0 {
+		p.Line("Cycle: %s wait for each other.", strings.Join(deps.Cycles, ", "))
+	}
+}

@@ -1,0 +1,45 @@
+package storecmd
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"dotclaude/internal/cli/command"
+	"dotclaude/internal/doctor"
+)
+
+func examine(env *command.Env) *cobra.Command {
+	return &cobra.Command{
+		Use:     "doctor",
+		Short:   "Check the store, the journals and git, and say how to mend each finding",
+		Long:    "Runs every check and mends nothing. It exits 1 if one of them finds something.",
+		Example: "  dotclaude doctor",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			p, err := env.Project()
+			if err != nil {
+				return err
+			}
+			findings := doctor.Examine(cmd.Context(), p)
+			result := struct {
+				OK       bool             `json:"ok"`
+				Findings []doctor.Finding `json:"findings"`
+			}{!slices.ContainsFunc(findings, func(f doctor.Finding) bool { return !f.OK }), findings}
+			err = env.Print(result, func(p *command.Printer) {
+				for _, finding := range findings {
+					if finding.OK {
+						p.Line("%s %s: %s", p.Paint(command.Green, "✓"), finding.Check, finding.Message)
+					} else {
+						p.Line("%s %s: %s", p.Paint(command.Red, "✗"), finding.Check, finding.Message)
+						p.Line("  fix: %s", finding.Fix)
+					}
+				}
+			})
+			if err == nil && !result.OK {
+				return command.ErrReported
+			}
+			return err
+		},
+	}
+}

@@ -1,0 +1,37 @@
+// Package storecmd holds the commands that look after the store: init, sync, doctor, backup and restore.
+package storecmd
+
+import (
+	"github.com/spf13/cobra"
+
+	"dotclaude/internal/cli/command"
+	"dotclaude/internal/flow"
+	"dotclaude/internal/project"
+)
+
+// Commands returns them all.
+func Commands(env *command.Env) []*cobra.Command {
+	return []*cobra.Command{initialize(env), sync(env), examine(env), save(env), restore(env)}
+}
+
+func initialize(env *command.Env) *cobra.Command {
+	return &cobra.Command{
+		Use:     "init",
+		Short:   "Create .dotclaude/ and its store",
+		Long:    "Creates .dotclaude/ with its .gitignore, .gitattributes and store. The first `spec specify` does the same.",
+		Example: "  dotclaude init",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return env.WithFlow(cmd.Context(), command.Create, func(f *flow.Flow) error {
+				if err := project.Furnish(f.Project.Main); err != nil {
+					return err
+				}
+				dir := f.Project.Path(project.Dir)
+				return env.Print(map[string]string{"dir": dir, "store": f.Project.Path(project.StoreFile)}, func(p *command.Printer) {
+					p.Line("%s is ready.", dir)
+					p.Line("Next: dotclaude spec specify <id>")
+				})
+			})
+		},
+	}
+}

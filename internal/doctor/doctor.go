@@ -1,0 +1,141 @@
+// Package doctor looks for what would stop the workflow, and says how to mend each thing it finds.
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"dotclaude/internal/backup"
+	"dotclaude/internal/flow"
+	"dotclaude/internal/git"
+	"dotclaude/internal/natural"
+	"dotclaude/internal/project"
+	"dotclaude/internal/textfile"
+	"dotclaude/store"
+)
+
+// Finding is the result of one check. One that is not OK has a fix.
+type Finding struct {
+	Check   string `json:"check"`
+	OK      bool   `json:"ok"`
+	Message string `json:"message"`
+	Fix     string `json:"fix,omitempty"`
+}
+
+// Examine runs every check. It builds no store and mends nothing, though opening an older store upgrades it.
+func Examine(ctx context.Context, p *project.Project) []Finding {
+	findings := []Finding{gitVersion(ctx, p)}
+	for _, check := range []func(context.Context, *project.Project) []Finding{config, storeAndHistory, leftovers} {
+		findings = append(findings, check(ctx, p)...)
+	}
+	return findings
+}
+
+// report turns a check's reasons into findings, or into one that says all is well.
+func report(check, well string, reasons []store.Refusal, err error) []Finding {
+	var findings []Finding
+	for _, reason := range reasons {
+		findings = append(findings, Finding{Check: check, Message: reason.Message, Fix: reason.Fix})
+	}
+	if err != nil {
+		findings = append(findings, Finding{Check: check, Message: err.Error(), Fix: "mend that, then run: dotclaude doctor"})
+	}
+	if len(findings) == 0 {
+		return []Finding{{Check: check, OK: true, Message: well}}
+	}
+	return findings
+}
+
+func gitVersion(ctx context.Context, p *project.Project) Finding {
+	const oldest = "2.38" // merge-tree --write-tree
+	output, err := git.In(p.Main).Run(ctx, "version")
+	version := strings.TrimPrefix(output, "git version ")
+	switch {
+	case err != nil:
+		return Finding{Check: "git", Message: err.Error(), Fix: "install git " + oldest + " or newer"}
+	case natural.Compare(version, oldest) < 0:
+		return Finding{Check: "git", Message: fmt.Sprintf("git %s is too old to merge", version), Fix: "install git " + oldest + " or newer"}
+	}
+	return Finding{Check: "git", OK: true, Message: "version " + version}
+}
+
+func config(_ context.Context, p *project.Project) []Finding {
+	_, faults, err := project.ReadConfig(p.Main)
+	var reasons []store.Refusal
+	for _, fault := range faults {
+		reasons = append(reasons, store.Refusal{Message: fault.Error(), Fix: "edit " + project.ConfigFile})
+	}
+	return report("config", "no fault", reasons, err)
+}
+
+func storeAndHistory(ctx context.Context, p *project.Project) []Finding {
+	s, err := p.Open(ctx, project.Access{})
+	if errors.Is(err, fs.ErrNotExist) {
+		message := "there is none yet; the first command that needs it builds it from the files"
+		if _, err := backup.Newest(p); err == nil {
+			message += ", and `dotclaude restore` brings back the newest backup"
+		}
+		return []Finding{{Check: "store", OK: true, Message: message}}
+	}
+	var version int64
+	if err == nil {
+		defer s.Close()
+		if version, err = s.Version(ctx); err == nil {
+			err = s.Check(ctx)
+		}
+	}
+	if err != nil {
+		return []Finding{{Check: "store", Message: err.Error(), Fix: storeFix(p, err)}}
+	}
+	f := flow.New(p, s)
+	journals, err := f.JournalFaults(ctx)
+	findings := append(report("store", fmt.Sprintf("integrity ok, schema version %d", version), nil, nil), report("journals", "they match the store", journals, err)...)
+	moves, err := f.UnfinishedMoves(ctx)
+	return append(findings, report("moves", "none is unfinished", moves, err)...)
+}
+
+func storeFix(p *project.Project, err error) string {
+	_, noBackup := backup.Newest(p)
+	switch {
+	case errors.Is(err, store.ErrCorrupt) && noBackup == nil:
+		return "dotclaude restore && dotclaude sync"
+	case errors.Is(err, store.ErrCorrupt):
+		return "dotclaude restore --from-files"
+	case errors.Is(err, store.ErrNewer):
+		return "upgrade dotclaude"
+	}
+	return "mend that, then run: dotclaude doctor"
+}
+
+func leftovers(ctx context.Context, p *project.Project) []Finding {
+	var reasons []store.Refusal
+	scratches, err := flow.Scratches(ctx, git.In(p.Main))
+	if len(scratches) > 0 && merging(ctx, p) {
+		return report("leftovers", "a merge is running", nil, nil)
+	}
+	for _, dir := range scratches {
+		reasons = append(reasons, store.Refusal{Message: "a killed merge left the scratch worktree " + dir, Fix: "git worktree remove --force --force " + quote(dir)})
+	}
+	main, locateErr := git.Locate(p.Main)
+	if indexLock := filepath.Join(main.GitDir, "index.lock"); locateErr == nil && textfile.Exists(indexLock) {
+		reasons = append(reasons, store.Refusal{Message: "git left " + indexLock + ", unless it is running now", Fix: "rm " + quote(indexLock)})
+	}
+	return report("leftovers", "no scratch worktree and no index.lock", reasons, errors.Join(err, locateErr))
+}
+
+func merging(ctx context.Context, p *project.Project) bool {
+	ctx, cancel := context.WithTimeout(ctx, 50*time.Millisecond)
+	defer cancel()
+	held, err := p.Lock(ctx, "merge", nil)
+	if err == nil {
+		held.Release()
+	}
+	return errors.Is(err, context.DeadlineExceeded)
+}
+
+func quote(path string) string { return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'" }
