@@ -12,7 +12,7 @@ func (l *Library) Load(ctx context.Context, ref string) (Entry, error) {
 	entry, err := l.note(ctx, skill, loaded)
 	if err != nil {
 		l.options.Warn("this use is not counted: " + err.Error())
-		return Entry{skill, unrecorded()}, nil
+		entry = Entry{skill, unrecorded()}
 	}
 	return entry, nil
 }

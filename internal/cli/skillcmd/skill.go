@@ -3,13 +3,16 @@ package skillcmd
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
+	"dotclaude/internal/flow"
 	"dotclaude/internal/project"
 	"dotclaude/internal/skills"
+	"dotclaude/internal/textfile"
 	"dotclaude/store"
 )
 
@@ -22,11 +25,21 @@ func New(env *command.Env) *cobra.Command {
 }
 
 func library(env *command.Env) *skills.Library {
-	return skills.New(env.Dir, skills.Options{Getenv: env.Getenv, Now: env.Now, Warn: env.Warn, Create: openOrCreate})
-}
-
-func openOrCreate(ctx context.Context, p *project.Project) (*store.Store, error) {
-	return p.OpenOrCreate(ctx, project.Access{Write: true}, func(*store.Store) error { return nil })
+	// The workflow opens the store, because a fresh clone's must be built from its spec files.
+	create := func(ctx context.Context, p *project.Project) (*store.Store, error) {
+		first := !textfile.Exists(p.Path(project.StoreFile)) && !textfile.Exists(p.Path(project.SpecDir))
+		f, err := flow.Open(ctx, p, flow.Options{Write: true, Log: env.Log, Notify: env.Warn})
+		if err != nil {
+			return nil, err
+		}
+		if first {
+			if err := project.Furnish(p.Main); err != nil {
+				return nil, errors.Join(err, f.Close())
+			}
+		}
+		return f.Store, nil
+	}
+	return skills.New(env.Dir, skills.Options{Getenv: env.Getenv, Now: env.Now, Warn: env.Warn, Create: create})
 }
 
 // completeSkill completes the first argument with the skills that the function finds.
