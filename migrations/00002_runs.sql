@@ -34,7 +34,7 @@ CREATE VIEW v_runs AS SELECT
   nullif(r.model, '') AS model, -- the model that it ran on
   c.id AS change_id, -- the change's name, or NULL
   p.id AS package_id, -- the package that its prompt named, or NULL
-  nullif(r.worktree, '') AS worktree, -- the checkout that it ran in
+  nullif(r.worktree, '') AS worktree, -- the linked worktree that it ran in, or NULL
   r.turns, -- its replies that called tools
   r.tokens, -- the size of its context at its last reply
   r.started_at, -- UTC, RFC 3339

@@ -11,6 +11,7 @@ import (
 
 	"dotclaude/internal/cli"
 	"dotclaude/internal/cli/command"
+	"dotclaude/plugin"
 )
 
 // codeIn returns the code spans of a text, the lines of its fences, and the commands of its Bash permission rules.
@@ -80,6 +81,25 @@ func hasFlag(cmd *cobra.Command, flag string) bool {
 		return true
 	}
 	return cmd.Flag(strings.TrimPrefix(flag, "--")) != nil || len(flag) == 2 && cmd.Flags().ShorthandLookup(flag[1:]) != nil
+}
+
+func TestEveryCommandAndFlagThatIsMentionedExists(t *testing.T) {
+	files, err := plugin.Files()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for path, text := range files {
+		if !strings.HasSuffix(path, ".md") {
+			continue
+		}
+		faults, checked := faultsIn(text)
+		for _, fault := range faults {
+			t.Errorf("%s: %s", path, fault)
+		}
+		if checked == 0 && strings.HasSuffix(path, "SKILL.md") {
+			t.Errorf("%s: found no command to check", path)
+		}
+	}
 }
 
 func TestTheCheckFindsAWrongCommandOrFlag(t *testing.T) {

@@ -30,3 +30,9 @@ VALUES (nullif(CAST(sqlc.arg(key) AS INTEGER), 0), sqlc.arg(tool_use), sqlc.arg(
 
 -- name: RunDelete :exec
 DELETE FROM runs WHERE key = ?;
+
+-- name: StatusLineCounts :one
+-- One statement, since preparing it is most of what a status line costs.
+SELECT count(*) AS total, CAST(coalesce(sum(state = 'done'), 0) AS INTEGER) AS done,
+  (SELECT count(*) FROM runs WHERE outcome = '' AND expires_at > sqlc.arg(now)) AS agents
+FROM packages WHERE change = sqlc.arg(change) AND state <> 'canceled';

@@ -10,8 +10,14 @@ import (
 // fastPath returns the command for a line that Claude Code runs many times a minute, else nil.
 // These skip the command tree and the signal handler, which together cost more than their work.
 func fastPath(args []string) func(context.Context, *command.Env) error {
-	if len(args) == 1 && args[0] == "hook" {
+	switch {
+	case len(args) == 1 && args[0] == "hook":
 		return hookcmd.RunHook
+	case len(args) == 1 && args[0] == "statusline":
+		args = []string{"statusline", "--then", ""}
+		fallthrough
+	case len(args) == 3 && args[0] == "statusline" && args[1] == "--then":
+		return func(ctx context.Context, env *command.Env) error { return hookcmd.RunStatusLine(ctx, env, args[2]) }
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ func Root(env *command.Env) *cobra.Command {
 		"  dotclaude spec specify login\n  dotclaude spec status")
 	root.AddCommand(speccmd.New(env), sqlcmd.New(env))
 	root.AddCommand(storecmd.Commands(env)...)
-	root.AddCommand(installcmd.New(env), hookcmd.Hook(env))
+	root.AddCommand(installcmd.New(env), hookcmd.Hook(env), hookcmd.StatusLine(env), hookcmd.Usage(env))
 	root.AddCommand(handoffcmd.New(env))
 	root.AddCommand(rulescmd.New(env))
 	root.AddCommand(setupcmd.New(env))

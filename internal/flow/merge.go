@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -198,25 +197,35 @@ func (m *merge) localEdits(ctx context.Context) (map[string]bool, error) {
 	return local, err
 }
 
-// tidy removes the worktree and branch that the host made for the package's agent, if they hold nothing more.
-// What git will not remove without force stays.
+// tidy removes the worktrees and branches that the host made for the package's agents, if they hold nothing more.
 func (m *merge) tidy(ctx context.Context) {
-	past, err := m.flow.pastOf(ctx, m.pkg)
-	branch := past.verified.Branch
-	if err != nil || !strings.HasPrefix(branch, "worktree-") {
+	// What cannot be read stays.
+	past, _ := m.flow.pastOf(ctx, m.pkg)
+	output, _ := m.flow.Store.Output(ctx, past.verified)
+	dirs, _ := m.flow.runWorktrees(ctx, m.pkg, "")
+	if !slices.Contains(dirs, output.Dir) {
+		dirs = append(dirs, output.Dir)
+	}
+	for _, dir := range dirs {
+		m.tidyWorktree(ctx, dir)
+	}
+}
+
+// tidyWorktree leaves what git will not remove without force.
+func (m *merge) tidyWorktree(ctx context.Context, dir string) {
+	branch := hostBranch(dir)
+	if branch == "" || dir == m.home.Dir || dir == m.flow.Project.Here.Root {
 		return
 	}
-	output, _ := m.flow.Store.Output(ctx, past.verified) // without it, the folder is not known to be the host's
-	merged, _ := m.home.IsAncestor(ctx, "refs/heads/"+branch, "HEAD")
-	if !merged || !strings.HasSuffix(filepath.Dir(output.Dir), "/.claude/worktrees") || output.Dir == m.home.Dir || output.Dir == m.flow.Project.Here.Root {
+	if merged, _ := m.home.IsAncestor(ctx, "refs/heads/"+branch, "HEAD"); !merged {
 		return
 	}
-	if m.flow.isCheckout(output.Dir) {
-		if head, _ := git.In(output.Dir).Head(ctx); head.Branch != branch {
+	if m.flow.isCheckout(dir) {
+		if head, _ := git.In(dir).Head(ctx); head.Branch != branch {
 			return
 		}
-		if _, err := m.home.Run(ctx, "worktree", "remove", output.Dir); err != nil {
-			m.out.warn("kept the worktree %s: %v", output.Dir, err)
+		if _, err := m.home.Run(ctx, "worktree", "remove", dir); err != nil {
+			m.out.warn("kept the worktree %s: %v", dir, err)
 			return
 		}
 	}

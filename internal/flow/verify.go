@@ -94,6 +94,14 @@ func (f *Flow) worktreeOf(ctx context.Context, pkg store.Package, past past, dir
 		}
 		return checkout.Root, nil
 	}
+	later, err := f.runWorktrees(ctx, pkg, past.lastVerify.At)
+	if err != nil {
+		return "", err
+	}
+	// The host removes a worktree in which its agent changed nothing.
+	if at := slices.IndexFunc(later, f.isCheckout); at >= 0 {
+		return later[at], nil
+	}
 	output, err := f.output(ctx, past.lastVerify)
 	if err != nil {
 		return "", err

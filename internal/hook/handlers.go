@@ -12,10 +12,10 @@ const (
 func handlers(p Payload) []handler {
 	switch p.Event {
 	case "SessionStart":
-		return []handler{briefOnSkills, inSession(handoffStart)}
+		return []handler{briefOnChange, briefOnSkills, inSession(handoffStart)}
 
 	case "UserPromptSubmit":
-		return []handler{inSession(handoffPrompt)}
+		return []handler{endNotifiedRuns, inSession(handoffPrompt)}
 
 	case "UserPromptExpansion":
 		return []handler{countTypedSkill, inSession(handoffTyped)}
@@ -27,6 +27,9 @@ func handlers(p Payload) []handler {
 
 		case "Edit", "Write", "NotebookEdit":
 			return []handler{guardFile, inSession(handoffWrite)}
+
+		case "Agent":
+			return []handler{gateSpawn}
 		}
 
 	case "PostToolUse":
@@ -35,23 +38,37 @@ func handlers(p Payload) []handler {
 			return []handler{countCalledSkill}
 
 		case "Agent":
-			return []handler{}
+			return []handler{tieRun}
+
+		case "TaskStop":
+			return []handler{endStoppedRun}
 		}
 
+	case "PostToolUseFailure":
+		if p.ToolName == "Agent" {
+			return []handler{endFailedSpawn}
+		}
+
+	case "SubagentStart":
+		return []handler{startRun}
+
+	case "SubagentStop", "StopFailure":
+		return []handler{endRun}
+
 	case "PostToolBatch":
-		return []handler{inSession(handoffStep)}
+		return []handler{countTurn, releaseSpawns, inSession(handoffStep)}
 
 	case "Stop":
 		return []handler{inSession(handoffStop)}
 
 	case "SessionEnd":
-		return []handler{inSession(handoffEnd)}
+		return []handler{endSessionRuns, inSession(handoffEnd)}
 
 	case modTurnComplete:
-		return []handler{inSession(handoffComplete)}
+		return []handler{endRun, sampleUsage, inSession(handoffComplete)}
 
 	case modMeasure:
-		return []handler{}
+		return []handler{sampleUsage}
 	}
 	return nil
 }

@@ -107,7 +107,7 @@ func handoffStop(ctx context.Context, call *Call, session *handoff.Session) (Ans
 		turn.Finished, unread = session.Finished(ctx, handoffDir(call))
 	}
 	cue, err := session.Stop(turn)
-	return cued(cue, errors.Join(unread, err))
+	return cued(cue, errors.Join(unlessNoStore(unread), err))
 }
 
 // handoffComplete gives the mod the prompt to resume with, which is its sign to clear the context.

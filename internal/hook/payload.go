@@ -35,7 +35,8 @@ func (p Payload) Input(key string) string { return gjson.GetBytes(p.ToolInput, k
 
 // ours returns the plugin's agent of that type. A user's agent that shares only the short name is not it.
 func ours(agentType string) (plugin.Agent, bool) {
-	name, ok := strings.CutPrefix(agentType, plugin.Name+":")
+	// The host overlooks case and separators when it looks a type up.
+	name, ok := strings.CutPrefix(strings.NewReplacer(" ", "", "-", "", "_", "").Replace(strings.ToLower(agentType)), plugin.Name+":")
 	if !ok {
 		return plugin.Agent{}, false
 	}

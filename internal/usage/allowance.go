@@ -13,14 +13,15 @@ const MaxAge = 10 * time.Minute
 
 // Window is one usage limit. ResetsAt is zero if it is not known.
 type Window struct {
-	Used     float64
-	ResetsAt time.Time
+	Used     float64   `json:"used"`
+	ResetsAt time.Time `json:"resets_at,omitzero"`
 }
 
 // Sample is the account's usage at one time. Both windows are nil for an API key, which has no limits.
 type Sample struct {
-	At                 time.Time
-	FiveHour, SevenDay *Window
+	At       time.Time `json:"at"`
+	FiveHour *Window   `json:"five_hour"`
+	SevenDay *Window   `json:"seven_day"`
 }
 
 // Allowance is how many agents may run at once.

@@ -265,3 +265,28 @@ func (q *Queries) RunsOfPackage(ctx context.Context, package_ sql.NullInt64) ([]
 	}
 	return items, nil
 }
+
+const statusLineCounts = `-- name: StatusLineCounts :one
+SELECT count(*) AS total, CAST(coalesce(sum(state = 'done'), 0) AS INTEGER) AS done,
+  (SELECT count(*) FROM runs WHERE outcome = '' AND expires_at > ?1) AS agents
+FROM packages WHERE change = ?2 AND state <> 'canceled'
+`
+
+type StatusLineCountsParams struct {
+	Now    string
+	Change int64
+}
+
+type StatusLineCountsRow struct {
+	Total  int64
+	Done   int64
+	Agents int64
+}
+
+// One statement, since preparing it is most of what a status line costs.
+func (q *Queries) StatusLineCounts(ctx context.Context, arg StatusLineCountsParams) (StatusLineCountsRow, error) {
+	row := q.db.QueryRowContext(ctx, statusLineCounts, arg.Now, arg.Change)
+	var i StatusLineCountsRow
+	err := row.Scan(&i.Total, &i.Done, &i.Agents)
+	return i, err
+}

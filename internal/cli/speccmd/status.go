@@ -9,7 +9,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
-	"dotclaude/internal/usage"
+	"dotclaude/internal/runs"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )
@@ -125,7 +125,7 @@ func ready(env *command.Env) *cobra.Command {
 	}
 }
 
-func runs(env *command.Env) *cobra.Command {
+func freeRuns(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:     "runs",
 		Short:   "Print how many more agents may start",
@@ -134,9 +134,9 @@ func runs(env *command.Env) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return env.WithFlow(cmd.Context(), command.Read, func(f *flow.Flow) error {
-				var allowance usage.Allowance
+				var room runs.Room
 				err := f.Store.View(cmd.Context(), func(q *db.Queries) (err error) {
-					allowance, err = usage.Current(cmd.Context(), q, f.Project)
+					room, err = runs.In(q, env.Now()).Room(cmd.Context(), f.Project)
 					return err
 				})
 				if err != nil {
@@ -146,9 +146,9 @@ func runs(env *command.Env) *cobra.Command {
 					Runs   int    `json:"runs"`
 					Until  string `json:"until,omitempty"`
 					Reason string `json:"reason"`
-				}{Runs: allowance.Agents, Reason: allowance.Reason}
-				if !allowance.Until.IsZero() {
-					result.Until = allowance.Until.UTC().Format(store.TimeFormat)
+				}{Runs: room.Free, Reason: room.Reason}
+				if !room.Until.IsZero() {
+					result.Until = room.Until.UTC().Format(store.TimeFormat)
 				}
 				return env.Print(result, func(p *command.Printer) {
 					if p.Line("%d", result.Runs); result.Until != "" {

@@ -1,0 +1,116 @@
+package hook_test
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+func farAhead() time.Time { return time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC) }
+
+const samples = "select count(*) from v_usage"
+
+func TestSessionStartSaysWhatIsNext(t *testing.T) {
+	told := func(r *repo) string {
+		return r.hook("SessionStart", fields{"source": "startup"}).Get("hookSpecificOutput.additionalContext").Str
+	}
+	r := newRepo(t)
+	r.equal(told(r), "")
+	r.run("spec", "specify", "signup")
+	r.contains(told(r), "signup", "draft", "/dotclaude:specify signup")
+	r.run("spec", "drop", "signup", "--reason", "no")
+	r.equal(told(r), "")
+
+	r = planned(t, 2)
+	r.contains(told(r), "0 of 2", "/dotclaude:implement login")
+	r.launch("a1", "P1")
+	r.commit("a1", "1.txt", "ok")
+	r.run("spec", "verify", "P1")
+	r.contains(told(r), "/dotclaude:review login", "/dotclaude:implement login")
+	r.run("spec", "review", "P1", "approve")
+	r.contains(told(r), "/dotclaude:merge login/P1")
+	r.run("spec", "merge", "P1")
+	r.run("spec", "drop", "P2", "--reason", "no")
+	r.contains(told(r), "1 of 1", "/dotclaude:accept login")
+	r.run("spec", "accept", "login")
+	r.contains(told(r), "/dotclaude:archive login")
+	r.sh("rm .dotclaude/store.db*")
+	r.contains(told(r), "dotclaude spec status")
+}
+
+func TestTheStatusLine(t *testing.T) {
+	r := planned(t, 3)
+	r.launch("a1", "P1")
+	payload := r.payload("", fields{
+		"context_window": fields{"used_percentage": 47, "current_usage": fields{}},
+		"rate_limits":    fields{"five_hour": fields{"used_percentage": 16.4}, "seven_day": fields{"used_percentage": 99.6}},
+	})
+	const line = "◆ login implementing 0/3 · 1 agent · context 47% · 5h 16% · 7d 99%"
+	r.equal(r.statusLine(payload), line)
+	r.equal(r.statusLine(payload, "--then", "grep -o '\"session_id\":\"[a-z]*'"), `"session_id":"session`+"\n"+line)
+	out, _, exit := r.try(payload, "statusline", "--then", "echo mine; exit 3")
+	r.equal(fmt.Sprint(exit, " ", out), "0 mine\n"+line)
+	r.contains(r.statusLine(payload, "--json"), `"change":"login"`, `"agents":1`)
+	r.equal(newRepo(t).statusLine(`{"context_window":{"used_percentage":5}}`), "context 5%")
+}
+
+func TestASampleIsTakenWhenTheFiguresChangeOrTheLastIsOld(t *testing.T) {
+	r := planned(t, 1)
+	r.statusLine(r.payload("", fields{"context_window": fields{"current_usage": nil, "used_percentage": nil}}))
+	r.hook("ModMeasure", fields{"usage": fields{"context": fields{"window": 1000}, "rateLimits": []fields{}}})
+	r.equal(r.sql(samples), "0")
+
+	for _, step := range []struct {
+		late time.Duration
+		used float64
+		want string
+	}{{0, 10, "1"}, {4 * time.Minute, 10, "1"}, {4 * time.Minute, 10.5, "2"}, {8 * time.Minute, 10.5, "2"}, {9*time.Minute + time.Second, 10.5, "3"}} {
+		r.late = step.late
+		r.statusLine(r.statusPayload(step.used, farAhead()))
+		r.equal(r.sql(samples), step.want)
+	}
+	// The mod gives the same figures in another form.
+	r.hook("ModMeasure", fields{"usage": fields{"rateLimits": []fields{{"kind": "five_hour", "percentUsed": 10.5, "resetsAt": "2100-01-01T00:00:00.000Z"}}}})
+	r.equal(r.sql(samples), "3")
+
+	r.late = time.Hour
+	r.equal(r.run("spec", "runs"), "1")
+	r.contains(r.run("usage"), "over 10 minutes old")
+	// A reply with no limits, as with an API key, lifts the bound.
+	r.statusLine(r.payload("", fields{"context_window": fields{"current_usage": fields{}}}))
+	r.equal(r.run("spec", "runs"), "20")
+}
+
+func TestUsageShowsTheAllowanceWithItsReason(t *testing.T) {
+	r := planned(t, 1)
+	r.env["CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"] = "10"
+	r.statusLine(r.statusPayload(50, farAhead()))
+	r.launch("a1", "P1")
+	r.contains(r.run("usage"), "Allowance: 5 of 10", "five-hour", "login/P1", "4 more can start", "50%")
+	r.contains(r.run("usage", "--json"), `"free":4`, `"five_hour":{"used":50`)
+
+	r = newRepo(t)
+	r.contains(r.run("usage"), "Allowance: 20 of 20")
+	r.equal(r.sh("ls -A"), ".git")
+}
+
+func TestTheStatusLineRunsBesideMoves(t *testing.T) {
+	r := planned(t, 1)
+	var all sync.WaitGroup
+	for range 8 {
+		all.Go(func() {
+			for range 25 {
+				if line := r.statusLine(r.statusPayload(30, farAhead())); !strings.Contains(line, "login") {
+					t.Errorf("got %q", line)
+				}
+			}
+		})
+	}
+	for n := range 20 {
+		r.run("spec", "implement", "P1", "--note", fmt.Sprint("again ", n))
+	}
+	all.Wait()
+	r.equal(r.sql(samples), "1")
+}
