@@ -107,6 +107,25 @@ func TestAutoModeWritesClearsAndResumesWithNoInput(t *testing.T) {
 	rig.Equal(rig.Sh("git status --porcelain"), "")
 }
 
+func TestAutoModeHandsOverAfterAMergeWithTheLiveState(t *testing.T) {
+	rig := handoffRig(t, "auto", fullHandoff)
+	rig.Sh(`dotclaude spec specify login --size trivial --verify true
+		sed -i 's/^\[NEEDS.*/Users can log in./' .dotclaude/spec/changes/login/change.md
+		dotclaude spec specify login && dotclaude spec implement P1
+		touch login.txt && git add login.txt && git commit -qm login
+		dotclaude spec verify P1 && dotclaude spec review P1 approve
+		echo 'dotclaude spec merge P1' > ../finish.sh`)
+	rig.Script("work", Bash("sh ../finish.sh"), Say("merged"))
+	session := rig.Open(AllowAll)
+	session.Type("@@work on the OLD-PROMPT")
+	resumed(rig)
+	session.Close()
+	rig.Contains(rig.Sent(), "the package login/P1 is merged", "The change login is implementing. Packages done: 1")
+	if asks := strings.Count(rig.Sent(), "The path for this handoff is"); asks != 1 {
+		t.Errorf("asked %d times for one merge", asks)
+	}
+}
+
 func TestAnIncompleteHandoffClearsNothing(t *testing.T) {
 	rig := handoffRig(t, "auto", partialHandoff)
 	terminal := warm(rig)

@@ -5,6 +5,7 @@ package host
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"dotclaude/internal/setup"
 )
@@ -53,6 +54,37 @@ func TestAfterSetupOnlyCommandsThatTheUserShouldSeeAskForPermission(t *testing.T
 				}
 			}
 		})
+	}
+}
+
+func TestAfterSetupAWholeChangeRunsWithNoPrompt(t *testing.T) {
+	rig := New(t)
+	rig.Trust()
+	rig.Sh("dotclaude setup settings --apply --scope project && git add -A && git commit -qm settings")
+	const change = ".dotclaude/spec/changes/login/change.md"
+	rig.Script("start",
+		Bash("dotclaude spec specify login --size trivial --verify 'test -f login.txt && true'"),
+		Call("Read", Input{"file_path": rig.Project + "/" + change}),
+		Call("Edit", Input{"file_path": rig.Project + "/" + change, "new_string": "Users can log in.",
+			"old_string": "[NEEDS CLARIFICATION: what must be true when this change is done?]"}),
+		Bash("dotclaude-spec specify login && dotclaude spec implement P1"))
+	rig.Prompt("@@start")
+	// Code edits and commits are left to the user's own permissions.
+	rig.Sh("touch login.txt && git add login.txt && git commit -qm login")
+
+	// The rest runs in the turn that an agent's end starts, where no skill's grant holds.
+	rest := []Reply{Say("waiting")}
+	for _, command := range []string{"spec verify P1", "spec review P1 approve", "spec merge P1", "spec accept login",
+		"spec archive login", "sql 'select count(*) from v_events'", "sync", "doctor"} {
+		rest = append(rest, Bash("dotclaude "+command))
+	}
+	rig.Script("finish", append([]Reply{{Tools: []Tool{Spawn("dotclaude:investigator", "@@agent")}}}, rest...)...)
+	rig.Script("agent", Bash("dotclaude spec status"), Reply{Text: "looked", Delay: time.Second})
+	rig.Prompt("@@finish")
+	rig.Contains(rig.Sent("agent"), "login implementing")
+	rig.Equal(rig.SQL("select state from v_changes"), "archived")
+	if strings.Contains(rig.Sent(), refusedForPermission) {
+		t.Error("a command asked for permission")
 	}
 }
 

@@ -15,11 +15,12 @@ import (
 	"dotclaude/internal/git"
 	"dotclaude/internal/natural"
 	"dotclaude/internal/project"
+	"dotclaude/internal/shell"
 	"dotclaude/internal/textfile"
 	"dotclaude/store"
 )
 
-// Finding is the result of one check. One that is not OK has a fix.
+// Finding is the result of one check. One that is not OK has a fix. One that is OK and has a fix is advice.
 type Finding struct {
 	Check   string `json:"check"`
 	OK      bool   `json:"ok"`
@@ -28,12 +29,12 @@ type Finding struct {
 }
 
 // Examine runs every check. It builds no store and mends nothing, though opening an older store upgrades it.
-func Examine(ctx context.Context, p *project.Project) []Finding {
+func Examine(ctx context.Context, p *project.Project, version string) []Finding {
 	findings := []Finding{gitVersion(ctx, p)}
 	for _, check := range []func(context.Context, *project.Project) []Finding{config, storeAndHistory, leftovers} {
 		findings = append(findings, check(ctx, p)...)
 	}
-	return findings
+	return append(findings, installation(ctx, p, version)...)
 }
 
 // report turns a check's reasons into findings, or into one that says all is well.
@@ -119,11 +120,11 @@ func leftovers(ctx context.Context, p *project.Project) []Finding {
 		return report("leftovers", "a merge is running", nil, nil)
 	}
 	for _, dir := range scratches {
-		reasons = append(reasons, store.Refusal{Message: "a killed merge left the scratch worktree " + dir, Fix: "git worktree remove --force --force " + quote(dir)})
+		reasons = append(reasons, store.Refusal{Message: "a killed merge left the scratch worktree " + dir, Fix: "git worktree remove --force --force " + shell.Quote(dir)})
 	}
 	main, locateErr := git.Locate(p.Main)
 	if indexLock := filepath.Join(main.GitDir, "index.lock"); locateErr == nil && textfile.Exists(indexLock) {
-		reasons = append(reasons, store.Refusal{Message: "git left " + indexLock + ", unless it is running now", Fix: "rm " + quote(indexLock)})
+		reasons = append(reasons, store.Refusal{Message: "git left " + indexLock + ", unless it is running now", Fix: "rm " + shell.Quote(indexLock)})
 	}
 	return report("leftovers", "no scratch worktree and no index.lock", reasons, errors.Join(err, locateErr))
 }
@@ -137,5 +138,3 @@ func merging(ctx context.Context, p *project.Project) bool {
 	}
 	return errors.Is(err, context.DeadlineExceeded)
 }
-
-func quote(path string) string { return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'" }

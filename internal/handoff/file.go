@@ -75,7 +75,7 @@ func (f Folder) Take(now time.Time) (path string, err error) {
 	}
 	at, _ := writtenAt(path)
 	taken, _ := os.ReadFile(filepath.Join(string(f), takenName)) // no mark, none taken
-	if string(taken) == filepath.Base(path) || now.Sub(at) > shelfLife || !complete(path) {
+	if string(taken) == filepath.Base(path) || now.Sub(at).Abs() > shelfLife || !complete(path) {
 		return "", nil
 	}
 	return path, errors.Join(f.hide(), textfile.Replace(filepath.Join(string(f), takenName), []byte(filepath.Base(path))))

@@ -28,21 +28,24 @@ type Finding struct {
 }
 
 // Diagnose checks the installed plugin against this program's version, and the settings in force against the workflow.
-// Without the plugin it finds nothing, since the commands need neither.
+// Without the plugin nothing is broken or missing, since the commands need no setting. It then only names what would be in its way.
 func (p Places) Diagnose(ctx context.Context, version string) (installed bool, found []Finding, err error) {
 	files, faults := p.readAll()
 	d := diagnosis{Places: p, files: files}
 	manifest, err := os.ReadFile(filepath.Join(p.Marketplace.Plugin(), plugin.Manifest))
-	if errors.Is(err, fs.ErrNotExist) && d.value("enabledPlugins."+install.ID) != "true" {
-		return false, nil, nil
-	}
+	enabled, _ := d.setting("enabledPlugins." + install.ID)
+	d.installed = !errors.Is(err, fs.ErrNotExist) || enabled == "true"
 	for _, fault := range faults {
 		d.broken("mend the file", "%v; Claude Code ignores the whole file", fault)
 	}
-	d.plugin(gjson.GetBytes(manifest, "version").Str, version, len(faults) == 0)
+	d.hooks()
 	d.permissions()
 	d.agents()
 	d.options()
+	if !d.installed {
+		return false, d.found, nil
+	}
+	d.plugin(gjson.GetBytes(manifest, "version").Str, version, len(faults) == 0)
 	missing, err := p.missingIgnores(ctx, Project)
 	if len(missing) > 0 {
 		d.hindered(ApplyCommand(Local), "git does not ignore %s, so `git add -A` would commit agents' worktrees", worktreesDir)
@@ -52,12 +55,13 @@ func (p Places) Diagnose(ctx context.Context, version string) (installed bool, f
 
 type diagnosis struct {
 	Places
-	files []settings
-	found []Finding
+	installed bool
+	files     []settings
+	found     []Finding
 }
 
 func (d *diagnosis) broken(fix, format string, args ...any) {
-	d.found = append(d.found, Finding{Message: fmt.Sprintf(format, args...), Fix: fix})
+	d.found = append(d.found, Finding{Message: fmt.Sprintf(format, args...), Fix: fix, Minor: !d.installed})
 }
 
 func (d *diagnosis) hindered(fix, format string, args ...any) {
@@ -72,11 +76,6 @@ func (d *diagnosis) setting(dotted string) (string, settings) {
 		return "", settings{scope: User, path: d.File(User)}
 	}
 	return gjson.Parse(file.Raw(key(dotted))).String(), file
-}
-
-func (d *diagnosis) value(dotted string) string {
-	value, _ := d.setting(dotted)
-	return value
 }
 
 // entries returns a list that Claude Code joins from every scope.
@@ -101,6 +100,9 @@ func (d *diagnosis) plugin(installed, running string, settingsRead bool) {
 	case enabled == "" && settingsRead:
 		d.broken(reinstall, "the plugin is not registered with Claude Code")
 	}
+}
+
+func (d *diagnosis) hooks() {
 	if off, file := d.setting("disableAllHooks"); off == "true" {
 		d.broken("remove that key", "%s sets disableAllHooks, so no agent claims its package and no guard runs", file.path)
 	}
@@ -127,7 +129,7 @@ func (d *diagnosis) permissions() {
 			d.hindered("remove or narrow that rule", "%s asks before %s, so the workflow stops at a prompt", file.path, rule)
 		}
 	}
-	if !slices.ContainsFunc(d.entries(allowKey), func(rule string) bool { return covers(rule, "Bash", needed[1][1]) }) {
+	if d.installed && !slices.ContainsFunc(d.entries(allowKey), func(rule string) bool { return covers(rule, "Bash", needed[1][1]) }) {
 		d.hindered(ApplyCommand(User), "no setting allows `dotclaude spec`, so the workflow stops at a prompt whenever an agent finishes")
 	}
 }
@@ -150,7 +152,7 @@ func covers(rule, tool, argument string) bool {
 }
 
 func (d *diagnosis) agents() {
-	if base, file := d.setting(baseRefKey); base != "head" {
+	if base, file := d.setting(baseRefKey); base != "head" && (base != "" || d.installed) {
 		d.hindered(ApplyCommand(file.scope), `%s is not "head", so an agent's worktree starts without your local commits`, baseRefKey)
 	}
 	if limit, file := d.setting(capKey); limit != "" {

@@ -64,7 +64,7 @@ func TestAnInstallThatWasNeverSetUpOrUpdatedIsFound(t *testing.T) {
 	write(t, p.File(User), `{"enabledPlugins": {"dotclaude@dotclaude": true}, "availableModels": ["opus", "sonnet"],
 		"pluginConfigs": {"dotclaude@dotclaude": {"options": {"mainHandover": "automatic"}}}}`)
 	found := diagnose(t, p, "3")
-	wants := []string{"version 2, but this dotclaude is 3", "no setting allows", "baseRef", "lacks claude-haiku-5-5;", "counts as manual"}
+	wants := []string{"no setting allows", "baseRef", "lacks claude-haiku-5-5;", "counts as manual", "version 2, but this dotclaude is 3"}
 	if len(found) != len(wants) {
 		t.Fatalf("found %+v", found)
 	}

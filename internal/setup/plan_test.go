@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"dotclaude/internal/jsonedit"
+	"dotclaude/internal/shell"
 )
 
 // scratch returns places in a new folder, with the given variables.
@@ -194,7 +195,7 @@ func TestTheStatusLineChainsToTheOneInForce(t *testing.T) {
 				write(t, p.File(scope), `{"statusLine":{"type":"command","command":`+jsonedit.Encode(command)+`}}`)
 			}
 		}
-		if got, want := merge(t, p, Local).Text(key(statusKey)), strings.Replace(c.want, "BIN", quote(p.Marketplace.Binary()), 1); got != want {
+		if got, want := merge(t, p, Local).Text(key(statusKey)), strings.Replace(c.want, "BIN", shell.Quote(p.Marketplace.Binary()), 1); got != want {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/shell"
 	"dotclaude/internal/textfile"
 )
 
@@ -26,7 +27,7 @@ func (p Places) statusLine(file settings) []want {
 			}
 		}
 	}
-	command, reason := quote(p.binary())+" statusline", "shows the change and its progress, and records your usage limits"
+	command, reason := shell.Quote(p.binary())+" statusline", "shows the change and its progress, and records your usage limits"
 	switch program, arguments := missingProgram(current); {
 	case program != "":
 		command, reason = command+arguments, program+" no longer exists"
@@ -34,7 +35,7 @@ func (p Places) statusLine(file settings) []want {
 		command = current
 	// The status line of dotclaude 1.0 reads files that this version does not write.
 	case strings.TrimSpace(current) != "" && !strings.Contains(current, "/bin/dotclaude-statusline"):
-		command, reason = command+" --then "+quote(current), reason+"; your own status line still runs"
+		command, reason = command+" --then "+shell.Quote(current), reason+"; your own status line still runs"
 	}
 	return []want{
 		{path: key("statusLine.type"), value: "command", reason: "the status line is a command"},
@@ -62,12 +63,4 @@ func missingProgram(command string) (program, arguments string) {
 		return "", ""
 	}
 	return match[1], match[2]
-}
-
-// quote makes text one word for sh.
-func quote(text string) string {
-	if regexp.MustCompile(`^[\w/.@+-]+$`).MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

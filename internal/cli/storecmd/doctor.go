@@ -12,8 +12,8 @@ import (
 func examine(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:     "doctor",
-		Short:   "Check the store, the journals and git, and say how to mend each finding",
-		Long:    "Runs every check and mends nothing. It exits 1 if one of them finds something.",
+		Short:   "Check the store, the journals, git and the plugin, and say how to mend each finding",
+		Long:    "Runs every check and mends nothing. It exits 1 if one of them fails; advice, marked !, does not fail.",
 		Example: "  dotclaude doctor",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -21,17 +21,21 @@ func examine(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			findings := doctor.Examine(cmd.Context(), p)
+			findings := doctor.Examine(cmd.Context(), p, env.Version)
 			result := struct {
 				OK       bool             `json:"ok"`
 				Findings []doctor.Finding `json:"findings"`
 			}{!slices.ContainsFunc(findings, func(f doctor.Finding) bool { return !f.OK }), findings}
 			err = env.Print(result, func(p *command.Printer) {
 				for _, finding := range findings {
-					if finding.OK {
-						p.Line("%s %s: %s", p.Paint(command.Green, "✓"), finding.Check, finding.Message)
-					} else {
-						p.Line("%s %s: %s", p.Paint(command.Red, "✗"), finding.Check, finding.Message)
+					mark := p.Paint(command.Green, "✓")
+					if !finding.OK {
+						mark = p.Paint(command.Red, "✗")
+					} else if finding.Fix != "" {
+						mark = p.Paint(command.Yellow, "!")
+					}
+					p.Line("%s %s: %s", mark, finding.Check, finding.Message)
+					if finding.Fix != "" {
 						p.Line("  fix: %s", finding.Fix)
 					}
 				}
