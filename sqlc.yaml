@@ -9,3 +9,13 @@ sql:
         out: store/db
         omit_unused_structs: true
         omit_sqlc_version: true
+  # The search index is a database of its own, which can be thrown away.
+  - engine: sqlite
+    schema: [internal/search/schema.sql, internal/search/db/hidden.sql]
+    queries: internal/search/queries.sql
+    gen:
+      go:
+        package: db
+        out: internal/search/db
+        omit_unused_structs: true
+        omit_sqlc_version: true

@@ -1,0 +1,94 @@
+// Package searchcmd is `dotclaude search`.
+package searchcmd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"dotclaude/internal/cli/command"
+	"dotclaude/internal/flow"
+	"dotclaude/internal/search"
+)
+
+// New returns the command.
+func New(env *command.Env) *cobra.Command {
+	var query search.Query
+	cmd := &cobra.Command{
+		Use:   "search <words>...",
+		Short: "Find words in requirements, briefs, findings and notes",
+		Long: "Lists the texts that have all the words, best first, or else those that have some.\n" +
+			"Case, accents and English endings do not count. The words are plain text, never query syntax.",
+		Example: "  dotclaude search password reset\n  dotclaude search --kind finding timeout\n  dotclaude search 登录失败 --json\n  dotclaude search -- --dry-run",
+		Args:    cobra.MinimumNArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if query.Kind != "" && !slices.Contains(search.Kinds(), query.Kind) {
+				return command.Usagef("--kind %s: it must be one of %s", query.Kind, strings.Join(search.Kinds(), ", "))
+			}
+			if query.Limit < 1 {
+				return command.Usagef("--limit %d: it must be 1 or more", query.Limit)
+			}
+			query.Text = strings.Join(args, " ")
+			return env.WithFlow(cmd.Context(), command.Read, func(f *flow.Flow) error {
+				if query.Change != "" {
+					change, err := f.Change(cmd.Context(), query.Change)
+					if err != nil {
+						return err
+					}
+					query.Change = change.ID
+				}
+				result, err := search.Find(cmd.Context(), f, query)
+				if err != nil {
+					return err
+				}
+				return env.Print(result, func(p *command.Printer) { printResult(p, query, result) })
+			})
+		},
+	}
+	cmd.Flags().StringVar(&query.Kind, "kind", "", "only texts of one `KIND`: "+strings.Join(search.Kinds(), ", "))
+	cmd.Flags().StringVar(&query.Change, "change", "", "only the texts of the change `ID`")
+	cmd.Flags().IntVar(&query.Limit, "limit", 10, "list at most `N` texts")
+	// These fail only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc("kind", command.Choices(search.Kinds()...))
+	_ = cmd.RegisterFlagCompletionFunc("change", func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		return env.CompleteIDs(command.OpenChanges|command.FinishedChanges)(cmd, nil, typed)
+	})
+	return cmd
+}
+
+func printResult(p *command.Printer, query search.Query, result search.Result) {
+	if len(result.Hits) == 0 {
+		p.Line("Nothing matches `%s`.", query.Text)
+	} else if result.Partial {
+		p.Line("No text has all the words. These have some:\n")
+	}
+	for i, hit := range result.Hits {
+		if i > 0 {
+			p.Line("")
+		}
+		about := hit.Kind + ", " + hit.State
+		if hit.Kind == search.Requirement && hit.Change != "" {
+			about = fmt.Sprintf("%s of %s, %s", hit.Kind, hit.Change, hit.State)
+		}
+		p.Line("%s  (%s)", p.Paint(command.Bold, strings.TrimSpace(hit.ID+" "+hit.Title)), about)
+		if hit.File != "" {
+			p.Line("  %s", p.Paint(command.Dim, fmt.Sprintf("%s:%d", hit.File, max(hit.Line, 1))))
+		}
+		var snippet command.Painted
+		for _, span := range hit.Spans {
+			if span.Match {
+				snippet += p.Paint(command.Yellow, span.Text)
+			} else {
+				snippet += command.Painted(command.Escape(span.Text))
+			}
+		}
+		if snippet != "" {
+			p.Line("  %s", snippet)
+		}
+	}
+	if result.More {
+		p.Line("\nThere are more. Add words, or raise --limit.")
+	}
+}

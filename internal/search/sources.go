@@ -1,0 +1,122 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"strings"
+
+	"dotclaude/internal/flow"
+	"dotclaude/internal/frontmatter"
+	"dotclaude/internal/project"
+	"dotclaude/internal/search/db"
+	"dotclaude/internal/specfile"
+	"dotclaude/store"
+	storedb "dotclaude/store/db"
+)
+
+type document = db.DocumentInsertParams
+
+// source is a change or a living spec. It is read only when its stamp is not the one in the index.
+type source struct {
+	name, stamp string
+	read        func() ([]document, error)
+}
+
+func sources(ctx context.Context, f *flow.Flow) ([]source, error) {
+	changes, err := f.Store.Changes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	events := map[int64]int64{}
+	err = f.Store.View(ctx, func(q *storedb.Queries) error {
+		rows, err := q.ChangeEventCounts(ctx)
+		for _, row := range rows {
+			events[row.Change] = row.Count
+		}
+		return err
+	})
+	all := livingSources(f.Project)
+	for _, change := range changes {
+		stamp := fmt.Sprintf("%s %s %s %s %d", change.ID, change.Folder, change.State, change.Touched, events[change.Key])
+		var drafted []store.Requirement
+		if change.State == store.Draft {
+			// No gate has stored a draft's text yet.
+			spec := specfile.ReadChange(f.Project.Home(change), change.Folder, change.ID).Spec
+			drafted, stamp = spec.Requirements, fmt.Sprint(stamp, spec.Digests)
+		}
+		all = append(all, source{"change " + change.Origin, stamp, func() ([]document, error) { return readChange(ctx, f, change, drafted) }})
+	}
+	return all, err
+}
+
+// livingSources follows the files, which a pull or an editor changes with no move.
+func livingSources(p *project.Project) []source {
+	var all []source
+	for _, capability := range specfile.Capabilities(p.Main) {
+		info, err := os.Stat(p.Path(specfile.LivingFile(capability)))
+		if err != nil {
+			continue
+		}
+		all = append(all, source{"spec " + capability, fmt.Sprint(info.Size(), info.ModTime().UnixNano()), func() (documents []document, _ error) {
+			for _, requirement := range specfile.ReadSpec(p.Main, capability).Requirements {
+				found := requirementDocument(requirement)
+				found.State = Living
+				documents = append(documents, found)
+			}
+			return documents, nil
+		}})
+	}
+	return all
+}
+
+func requirementDocument(r store.Requirement) document {
+	return document{Kind: Requirement, ID: r.ID(), Capability: r.Capability, Digest: r.Digest, File: r.File, Line: int64(r.Line), Title: r.Name, Body: r.Text}
+}
+
+func readChange(ctx context.Context, f *flow.Flow, change store.Change, drafted []store.Requirement) ([]document, error) {
+	requirements, requirementsErr := f.Store.Requirements(ctx, change)
+	packages, packagesErr := f.Store.Packages(ctx, change)
+	events, eventsErr := f.Store.Events(ctx, change)
+	if err := cmp.Or(requirementsErr, packagesErr, eventsErr); err != nil {
+		return nil, err
+	}
+	if change.State == store.Draft {
+		requirements = drafted
+	}
+	folder := path.Join(project.ChangesDir, change.Folder)
+	var documents []document
+	for _, requirement := range requirements {
+		found := requirementDocument(requirement)
+		// The gate saw the file before an archive or a rename moved its folder.
+		if found.File = path.Join(folder, "change.md"); path.Base(path.Dir(requirement.File)) == "requirements" || requirement.File == "" && requirement.Capability != change.ID {
+			found.File = path.Join(folder, "requirements", requirement.Capability+".md")
+		}
+		documents = append(documents, found)
+	}
+	for _, pkg := range packages {
+		text, err := f.Brief(ctx, pkg)
+		if err != nil {
+			return nil, err
+		}
+		documents = append(documents, document{
+			Kind: Brief, ID: pkg.Ref(), Package: pkg.ID, File: path.Join(folder, "packages", pkg.ID+".md"), Line: 1, Title: pkg.Title,
+			Body: frontmatter.Parse(text).Body + "\n" + strings.Join(pkg.Owns, ", "),
+		})
+	}
+	for _, event := range events {
+		id := path.Join(change.ID, event.Package)
+		for _, finding := range event.Findings {
+			documents = append(documents, document{Kind: Finding, ID: id, Package: event.Package, Body: finding})
+		}
+		if event.Note != "" {
+			documents = append(documents, document{Kind: Note, ID: id, Package: event.Package, Body: event.Note})
+		}
+	}
+	for i := range documents {
+		documents[i].Change, documents[i].State = change.ID, change.State
+	}
+	return documents, nil
+}

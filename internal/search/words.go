@@ -1,0 +1,111 @@
+package search
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// word is one word of a text: its folded form, and the bytes that it was made from.
+type word struct {
+	folded     string
+	start, end int
+}
+
+// split cuts a text into words. FTS5's own tokenizers would take a whole Chinese sentence for one, so in
+// a script that does not set words apart, each character is a word and a query is a phrase of them.
+func split(text string) []word {
+	var words []word
+	start, single := -1, false
+	finish := func(end int) {
+		if start >= 0 {
+			if folded := fold(text[start:end]); folded != "" {
+				words = append(words, word{folded, start, end})
+			}
+		}
+		start = -1
+	}
+	for i, r := range text {
+		switch {
+		case r >= utf8.RuneSelf && (unicode.IsMark(r) || r == 'ﾞ' || r == 'ﾟ'):
+		case !unicode.IsLetter(r) && !unicode.IsNumber(r):
+			finish(i)
+		case start < 0 || single || unspaced(r):
+			finish(i)
+			start, single = i, unspaced(r)
+		}
+	}
+	finish(len(text))
+	return words
+}
+
+// unspaced reports whether the rune's script runs its words, or as Korean does their endings, together.
+func unspaced(r rune) bool {
+	return r >= utf8.RuneSelf && (r == 'ー' || r == 'ｰ' ||
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+}
+
+// fold drops what people leave out or type in more than one way: case, width, accents, vowel points and the Arabic article.
+func fold(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.ToLower(text)
+	}
+	optional := false
+	folded := strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsMark(r) && !optional && !unicode.Is(unicode.Variation_Selector, r):
+			return r
+		case r == 'ـ' || !unicode.IsLetter(r) && !unicode.IsNumber(r):
+			return -1
+		}
+		optional = unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Arabic, unicode.Hebrew)
+		return unicode.ToLower(unicode.ToUpper(r))
+	}, norm.NFKD.String(text))
+	for _, article := range []string{"ال", "وال", "بال", "فال", "كال", "لل"} {
+		if rest, ok := strings.CutPrefix(folded, article); ok && utf8.RuneCountInString(rest) > 2 {
+			return rest
+		}
+	}
+	return strings.ReplaceAll(folded, "ß", "ss")
+}
+
+func join(words []word) string {
+	folded := make([]string, len(words))
+	for i, w := range words {
+		folded[i] = w.folded
+	}
+	return strings.Join(folded, " ")
+}
+
+// expressions returns the FTS5 query for all of what was typed, and a looser one for any part of it.
+// Only letters and digits get into them, inside quotes, so nothing that is typed can be syntax.
+func expressions(typed string) (all, some string) {
+	var whole, parts []string
+	for _, field := range strings.Fields(typed) {
+		words := split(field)
+		if len(words) == 0 {
+			continue
+		}
+		whole = append(whole, phrase(words))
+		if !strings.ContainsFunc(field, unspaced) || len(words) < 3 {
+			parts = append(parts, phrase(words))
+			continue
+		}
+		// Nothing says where the words of such a run end, and most are two characters long.
+		for i := range len(words) - 1 {
+			parts = append(parts, phrase(words[i:i+2]))
+		}
+	}
+	return strings.Join(whole, " AND "), strings.Join(parts, " OR ")
+}
+
+// phrase matches the words in a row. The last may go on, unless it is short or ends in a digit, as REQ-7 does.
+func phrase(words []word) string {
+	last := []rune(words[len(words)-1].folded)
+	if len(last) >= 3 && !unicode.IsDigit(last[len(last)-1]) && !unspaced(last[0]) {
+		return `"` + join(words) + `"*`
+	}
+	return `"` + join(words) + `"`
+}
