@@ -52,6 +52,17 @@ func (p Places) binary() string {
 	return p.Marketplace.Binary()
 }
 
+// Stranded lists the scopes whose status line runs a dotclaude that is gone, and with it any that it chained to.
+func (p Places) Stranded() (scopes []Scope) {
+	files, _ := p.readAll()
+	for _, file := range files {
+		if program, _ := missingProgram(file.Text(key(statusKey))); program != "" {
+			scopes = append(scopes, file.scope)
+		}
+	}
+	return scopes
+}
+
 func isOurStatusLine(command string) bool {
 	return regexp.MustCompile(`\bdotclaude['"]? statusline\b`).MatchString(command)
 }

@@ -13,6 +13,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/install"
+	"dotclaude/internal/setup"
 )
 
 type result struct {
@@ -95,6 +96,13 @@ func runMarketplace(ctx context.Context, env *command.Env, build install.Build, 
 	if remove {
 		if err := market.Remove(); err != nil {
 			return err
+		}
+		places, err := setup.Locate(env.Getenv, env.Dir)
+		if err != nil {
+			return err
+		}
+		for _, scope := range places.Stranded() {
+			env.Warn("your status line still runs the removed plugin; run: dotclaude setup settings --remove --scope " + string(scope))
 		}
 	}
 	return done.print(env, "The claude command is not on the PATH. To finish, run:")
