@@ -5,7 +5,7 @@ LDFLAGS := -s -w -X dotclaude/internal/cli.version=$(VERSION)
 # CI passes TESTFLAGS=-race, which needs a C compiler.
 TESTFLAGS ?=
 
-.PHONY: build install test test-host lint generate check-generated
+.PHONY: build demo install test test-host lint generate check-generated
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -22,6 +22,9 @@ test:
 # The plugin in the real Claude Code, against a scripted model. Needs Linux, npm, sqlite3 and tmux.
 test-host:
 	go test -tags host -count=1 -timeout 40m ./integration/host
+
+demo: build
+	@demo/demo.sh
 
 lint:
 	golangci-lint run ./...

@@ -1,0 +1,12 @@
+package rank
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestTop(t *testing.T) {
+	if got, want := Top([]string{"c", "a", "b", "b"}, 3), []Entry{{"b", 2}, {"a", 1}, {"c", 1}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
