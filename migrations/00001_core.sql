@@ -62,6 +62,13 @@ INSERT INTO transitions VALUES
   ('package', 'drop', 'approved', 'canceled', 1),
   ('package', 'drop', 'blocked', 'canceled', 1);
 
+-- A new name, new numbers or a rebased amendment restate a change and its briefs, and leave each state as it is.
+INSERT INTO transitions
+SELECT 'change', moves.value, states.value, states.value, 0
+FROM json_each('["rename", "renumber", "rebase"]') AS moves,
+  json_each('["draft", "specified", "planned", "implementing", "accepted", "archived", "canceled"]') AS states;
+INSERT INTO transitions VALUES ('package', 'revise', 'done', 'done', 0), ('package', 'revise', 'canceled', 'canceled', 0);
+
 -- A change is identified by `origin`, the id of its first event, since two clones can pick one name.
 -- `state`, `proven`, `seq` and `event` are projected from events. `folder` is relative to changes/,
 -- and `home` is the linked worktree that holds it, if one does.
@@ -139,6 +146,7 @@ CREATE TABLE events (
 CREATE INDEX events_by_subject ON events (change, package, seq);
 
 -- The requirements of each change, as they last passed the gate. A draft's have passed none yet.
+-- `action` is add, amend or remove. For the last two, `base` is the digest of the living text that it started from.
 CREATE TABLE requirements (
   change INTEGER NOT NULL REFERENCES changes,
   number INTEGER NOT NULL,
@@ -146,7 +154,9 @@ CREATE TABLE requirements (
   name TEXT NOT NULL,
   digest TEXT NOT NULL,
   file TEXT NOT NULL,
-  line INTEGER NOT NULL
+  line INTEGER NOT NULL,
+  action TEXT NOT NULL,
+  base TEXT NOT NULL
 ) STRICT;
 CREATE INDEX requirements_by_change ON requirements (change);
 CREATE INDEX requirements_by_number ON requirements (number);
@@ -309,11 +319,13 @@ CREATE VIEW v_requirements AS SELECT
   r.capability, -- the living spec that it belongs to
   r.name, -- the rest of its heading
   c.id AS change_id, -- the change's name, or NULL
-  t.body AS text -- what stands below the heading, as it passed the gate
+  t.body AS text, -- what stands below the heading, as it passed the gate
+  r.action -- what the change does with it: add, amend or remove; NULL without a change
 FROM requirements r JOIN changes c ON c.key = r.change LEFT JOIN texts t ON t.digest = r.digest
 UNION ALL
-SELECT 'REQ-' || l.number, l.capability, l.name, NULL, t.body FROM living l LEFT JOIN texts t ON t.digest = l.digest
-WHERE NOT EXISTS (SELECT 1 FROM requirements r WHERE r.number = l.number);
+SELECT 'REQ-' || l.number, l.capability, l.name, NULL, t.body, NULL FROM living l LEFT JOIN texts t ON t.digest = l.digest
+WHERE NOT EXISTS (
+  SELECT 1 FROM requirements r JOIN changes c ON c.key = r.change WHERE r.number = l.number AND (r.base = '' OR c.state = 'archived'));
 
 -- One row for each event, oldest first.
 CREATE VIEW v_events AS SELECT

@@ -13,7 +13,7 @@ SELECT CAST(max(coalesce((SELECT max(number) FROM requirements), 0), coalesce((S
 DELETE FROM requirements WHERE change = ?;
 
 -- name: RequirementInsert :exec
-INSERT INTO requirements (change, number, capability, name, digest, file, line) VALUES (?, ?, ?, ?, ?, ?, ?);
+INSERT INTO requirements (change, number, capability, name, digest, file, line, action, base) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: LivingDeleteAll :exec
 DELETE FROM living;

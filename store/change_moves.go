@@ -64,8 +64,12 @@ func (s *Store) Archive(ctx context.Context, change Change, folder string, livin
 		if err != nil {
 			return err
 		}
+		stale, err := t.staleBases(ctx, change, true)
+		if err != nil {
+			return err
+		}
 		duplicates, err := t.refusalsFor(ctx, change, clashes, living)
-		if err := errors.Join(err, Refuse(slices.Concat(reasons, duplicates, found)...)); err != nil {
+		if err := errors.Join(err, Refuse(slices.Concat(reasons, duplicates, stale, found)...)); err != nil {
 			return err
 		}
 		if err := t.ChangeSetPlace(ctx, db.ChangeSetPlaceParams{Key: change.Key, ID: change.ID, Folder: folder, Home: change.Home}); err != nil {

@@ -66,6 +66,8 @@ type Detail struct {
 	Name string `json:"name,omitempty"`
 	// Folder is where an archived change went, below changes/.
 	Folder string `json:"folder,omitempty"`
+	// Renumbered maps each requirement number that the change gave up to its new one.
+	Renumbered map[int64]int64 `json:"renumbered,omitempty"`
 	// Spec and Brief are what a gate passed.
 	Spec  *Spec  `json:"spec,omitempty"`
 	Brief *Brief `json:"brief,omitempty"`
@@ -126,6 +128,9 @@ func (t *tx) moveChange(ctx context.Context, change *Change, event Event) error 
 // movePackage appends an event of the package, and brings the value up to date. It returns the event's row.
 func (t *tx) movePackage(ctx context.Context, pkg *Package, event Event) (int64, error) {
 	event.Package, event.From, event.Seq = pkg.ID, pkg.State, pkg.Seq+1
+	if err := t.keepEvidence(ctx, *pkg, &event); err != nil {
+		return 0, err
+	}
 	pkg.State, pkg.Seq = event.State, event.Seq
 	return t.append(ctx, pkg.Change.Key, event)
 }

@@ -70,13 +70,19 @@ func (s *Store) Import(ctx context.Context, batch Import) ([]Imported, error) {
 	var results []Imported
 	undo := errors.New("undo")
 	_, err := s.move(ctx, func(t *tx) error {
-		for history := range batch.Histories {
-			result, err := t.importHistory(ctx, history, batch.Lenient)
-			if err != nil {
-				return fmt.Errorf("import %s: %w", history.ID, err)
-			}
-			if result.Events > 0 || result.Clash != nil {
-				results = append(results, result)
+		// A history that clashes gets a second turn, since a later one may rename the change in its way.
+		var clashed []History
+		for turn, histories := range []iter.Seq[History]{batch.Histories, func(yield func(History) bool) { slices.Values(clashed)(yield) }} {
+			for history := range histories {
+				result, err := t.importHistory(ctx, history, batch.Lenient)
+				switch {
+				case err != nil:
+					return fmt.Errorf("import %s: %w", history.ID, err)
+				case result.Clash != nil && turn == 0:
+					clashed = append(clashed, history)
+				case result.Events > 0 || result.Clash != nil:
+					results = append(results, result)
+				}
 			}
 		}
 		if batch.Living != nil {
@@ -123,7 +129,10 @@ func (t *tx) importHistory(ctx context.Context, history History, lenient bool) (
 			return Imported{Change: change, Clash: new(changeFrom(taken[0]))}, nil
 		}
 	}
-	change.ID = name
+	if change.ID = name; !strings.EqualFold(history.ID, name) {
+		// These files are from before a rename.
+		history.Folder = ""
+	}
 	change.Folder = cmp.Or(latest(all, func(e Event) bool { return e.Folder != "" }).Folder, history.Folder, name)
 	if change.Key == 0 {
 		change.Key, err = t.ChangeInsert(ctx, db.ChangeInsertParams{Origin: change.Origin, ID: name, Journal: change.Journal, Folder: change.Folder, Home: change.Home})

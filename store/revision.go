@@ -244,7 +244,8 @@ func (t *tx) recordSpec(ctx context.Context, change *Change, revision Revision, 
 	return t.moveChange(ctx, change, Event{Move: "plan", State: Planned})
 }
 
-// fault is a row of a gate query about a file. In Edit, {free} stands for the next free requirement id.
+// fault is a row of a gate query about a file. In Edit, {free} stands for the next free requirement id,
+// and {clash} for the cure of a number that another change or a living spec has.
 type fault = db.SpecifyRefusalsRow
 
 func (t *tx) livingFaults(ctx context.Context, change Change, living Living, archiving bool) ([]fault, error) {
@@ -288,6 +289,10 @@ func (t *tx) refusalsFor(ctx context.Context, change Change, faults []fault, liv
 	highest, err := t.RequirementHighest(ctx)
 	free := Requirement{Number: max(highest, living.Highest) + 1}.ID()
 	return mapped(faults, func(f fault) Refusal {
+		if f.Edit == "{clash}" {
+			return RefusalAt(f.Code, f.File, int(f.Line), f.Message,
+				fmt.Sprintf("%srenumber %s (which gives it %s; to change a living requirement, use `amend`)", cli, change.ID, free))
+		}
 		edit := strings.ReplaceAll(f.Edit, "{free}", free)
 		return RefusalAt(f.Code, f.File, int(f.Line), f.Message, edit+", then run: "+change.Revise())
 	}), err

@@ -24,6 +24,10 @@ type Requirement struct {
 	Name       string `json:"name"`
 	// Digest covers the name and the text, but not the number.
 	Digest string `json:"digest"`
+	// Base is the digest of the living text that an amendment started from, and empty for a new requirement.
+	Base string `json:"base,omitempty"`
+	// Removes says that the amendment retires the requirement. Its text is then the reason.
+	Removes bool `json:"removes,omitempty"`
 	// Text is what stands below the heading. It is empty if this clone never saw that wording.
 	Text string `json:"-"`
 	File string `json:"-"`
@@ -33,11 +37,25 @@ type Requirement struct {
 // ID returns the requirement's id, such as REQ-7.
 func (r Requirement) ID() string { return "REQ-" + strconv.FormatInt(r.Number, 10) }
 
+// Action says what a change does with the requirement: add, amend or remove.
+func (r Requirement) Action() string {
+	switch {
+	case r.Base == "":
+		return "add"
+	case r.Removes:
+		return "remove"
+	}
+	return "amend"
+}
+
 // Requirements returns the change's requirements as they last passed the gate.
 func (s *Store) Requirements(ctx context.Context, change Change) ([]Requirement, error) {
 	rows, err := s.queries.RequirementsOfChange(ctx, change.Key)
 	return mapped(rows, func(r db.RequirementsOfChangeRow) Requirement {
-		return Requirement{Number: r.Number, Capability: r.Capability, Name: r.Name, Digest: r.Digest, Text: r.Body, File: r.File, Line: int(r.Line)}
+		return Requirement{
+			Number: r.Number, Capability: r.Capability, Name: r.Name, Digest: r.Digest, Base: r.Base, Removes: r.Action == "remove",
+			Text: r.Body, File: r.File, Line: int(r.Line),
+		}
 	}), s.explain(err)
 }
 
@@ -78,7 +96,10 @@ func (t *tx) setSpec(ctx context.Context, change int64, spec Spec) error {
 		return err
 	}
 	for _, r := range spec.Requirements {
-		row := db.RequirementInsertParams{Change: change, Number: r.Number, Capability: r.Capability, Name: r.Name, Digest: r.Digest, File: r.File, Line: int64(r.Line)}
+		row := db.RequirementInsertParams{
+			Change: change, Number: r.Number, Capability: r.Capability, Name: r.Name, Digest: r.Digest, File: r.File, Line: int64(r.Line),
+			Action: r.Action(), Base: r.Base,
+		}
 		if err := t.RequirementInsert(ctx, row); err != nil {
 			return err
 		}
@@ -107,7 +128,7 @@ func (t *tx) keepTexts(ctx context.Context, event Event, texts map[string]string
 	}
 	if event.Spec != nil {
 		for _, requirement := range event.Spec.Requirements {
-			named = append(named, requirement.Digest)
+			named = append(named, requirement.Digest, requirement.Base)
 		}
 		for _, digest := range event.Spec.Digests {
 			named = append(named, digest)

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/specfile"
@@ -112,37 +111,15 @@ func (f *Flow) fileAway(ctx context.Context, o *Outcome) error {
 	if err != nil {
 		return err
 	}
-	typed := map[string]string{}
-	for _, requirement := range specfile.ReadChange(root, o.Change.ID, o.Change.ID).Requirements {
-		typed[requirement.ID()+requirement.Digest] = requirement.Source
+	specs, err := deliver(ctx, specfile.ReadChange(root, o.Change.ID, o.Change.ID), delivered, o.warn)
+	if err != nil {
+		return err
 	}
-	living := specfile.ReadLivingFor(root, delivered)
-	var capabilities []string
-	blocks := map[string][]string{}
-	for _, requirement := range delivered {
-		capability := requirement.Capability
-		if i := slices.IndexFunc(living.Capabilities, func(name string) bool { return strings.EqualFold(name, capability) }); i >= 0 {
-			capability = living.Capabilities[i]
+	for _, spec := range specs {
+		if err := spec.Save(); err != nil {
+			return err
 		}
-		if !slices.Contains(capabilities, capability) {
-			capabilities = append(capabilities, capability)
-		}
-		if slices.ContainsFunc(living.Requirements, func(r store.Requirement) bool { return r.Number == requirement.Number }) {
-			continue
-		}
-		source, ok := typed[requirement.ID()+requirement.Digest]
-		if !ok {
-			source = specfile.Render(requirement)
-		}
-		blocks[capability] = append(blocks[capability], source)
-	}
-	for _, capability := range capabilities {
-		if len(blocks[capability]) > 0 {
-			if err := specfile.AppendLiving(root, capability, blocks[capability]); err != nil {
-				return err
-			}
-		}
-		o.Files = append(o.Files, specfile.LivingFile(capability))
+		o.Files = append(o.Files, spec.File)
 	}
 	to := filepath.Join(root, project.ChangesDir, o.Change.Folder)
 	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {

@@ -81,14 +81,16 @@ func (f *Flow) changeDrift(ctx context.Context, change store.Change, files *spec
 	if err != nil {
 		return nil, err
 	}
-	capabilities := map[int64]string{}
+	passed := map[int64]store.Requirement{}
 	for _, requirement := range stored {
 		d.requirement(requirement.ID(), requirement.Digest)
-		capabilities[requirement.Number] = requirement.Capability
+		passed[requirement.Number] = requirement
 	}
 	for _, requirement := range files.Requirements {
-		if capabilities[requirement.Number] != requirement.Capability {
+		if old := passed[requirement.Number]; old.Capability != requirement.Capability {
 			d.at(requirement.File, requirement.Line, "%s has not passed the gate in this file", requirement.ID())
+		} else if old.Base != requirement.Base {
+			d.at(requirement.File, requirement.Line, "%s has another base than the one that the gate passed", requirement.ID())
 		}
 	}
 	packages, err := f.Store.Packages(ctx, change)

@@ -24,6 +24,8 @@ type Outcome struct {
 	// Undelivered lists the requirements that no done package satisfies, and Unproven the subjects whose history skipped a gate.
 	Undelivered, Unproven []string
 	Warnings              []string
+	// Notes tell of what it did besides.
+	Notes []string
 	// Evidence is what a verify or a merge saw.
 	Evidence *store.Evidence
 	// Resumed says that the move was recorded earlier, and that this run finished its work.

@@ -58,10 +58,14 @@ func (f *Flow) unknownChange(id string) error {
 	return refuse("unknown-change", fmt.Sprintf("no change is named %q", id), fix)
 }
 
-// journalNamed returns the file name of a journal in the checkout that was started for a change of that name.
+// journalNamed returns the file name of a journal in the checkout whose change has had that name from the start.
 func (f *Flow) journalNamed(root, id string) string {
 	for _, name := range history.Journals(root) {
-		if strings.EqualFold(journal.NameOf(name), id) && len(journal.Read(root, project.JournalDir+"/"+name, id).Events) > 0 {
+		if !strings.EqualFold(journal.NameOf(name), id) {
+			continue
+		}
+		told := store.History{ID: id, Events: journal.Read(root, project.JournalDir+"/"+name, id).Events}
+		if len(told.Events) > 0 && strings.EqualFold(told.Name(), id) {
 			return name
 		}
 	}

@@ -30,8 +30,10 @@ func (f *Flow) revise(ctx context.Context, change store.Change, plan bool, flags
 		if o.Events, err = f.Store.Revise(ctx, change, revision); err != nil {
 			return err
 		}
-		o.Change, err = f.Store.Reread(ctx, change)
-		return err
+		if o.Change, err = f.Store.Reread(ctx, change); err != nil {
+			return err
+		}
+		return f.warnOfRivals(ctx, o, files.Spec.Requirements, revision.Living)
 	})
 }
 

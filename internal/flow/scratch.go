@@ -177,6 +177,7 @@ func (m *merge) keepSpec(ctx context.Context) error {
 func isGated(file string) bool {
 	return slices.ContainsFunc([]string{
 		project.SpecsDir + "/*.md", project.ChangesDir + "/*/change.md", project.ChangesDir + "/*/packages/*.md", project.ChangesDir + "/*/requirements/*.md",
+		project.ChangesDir + "/*/bases/*.md",
 	}, func(pattern string) bool {
 		matches, _ := path.Match(pattern, strings.Replace(file, project.ChangesDir+"/archive/", project.ChangesDir+"/", 1)) // the patterns are valid
 		return matches

@@ -58,6 +58,8 @@ func (f *Flow) pastOf(ctx context.Context, pkg store.Package) (past, error) {
 			p.lastVerify = event
 		}
 		switch {
+		case event.Move == "revise" && event.State == store.Verified:
+			// It only repeats the evidence of the verify before it.
 		case event.State == store.Verified && event.SHA != "":
 			p.verified, byCommit[event.SHA] = event, event
 		case event.State == store.Approved && event.SHA != "":

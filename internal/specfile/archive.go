@@ -24,3 +24,7 @@ func ArchivedID(name string) string {
 	}
 	return name
 }
+
+// ImportedFile returns where an archived change keeps another tool's delta of a capability, relative to its folder.
+// It is history only: no gate reads it.
+func ImportedFile(capability string) string { return "imported/" + capability + ".md" }

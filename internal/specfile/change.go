@@ -20,6 +20,8 @@ type Change struct {
 	Spec         store.Spec
 	Place        store.Place
 	Requirements []Requirement
+	// Bases are the living texts that its amendments started from.
+	Bases []Requirement
 	// Status is the original's `status` key.
 	Status string
 	// Texts holds each file and requirement by its digest.
@@ -40,6 +42,7 @@ func ReadChange(root, folder, id string) *Change {
 	} else if len(c.Faults) == 0 {
 		c.fault(c.Place.File, 1, "the file is missing")
 	}
+	c.readBases()
 	for _, capability := range c.list(root, c.Dir+"/requirements") {
 		if doc, ok := c.read("requirements/"+capability+".md", "requirements", "capability", capability); ok {
 			c.add(doc.requirements(capability))
@@ -75,6 +78,7 @@ func (c *Change) readHead(doc file) {
 
 func (c *Change) add(requirements []Requirement) {
 	for _, requirement := range requirements {
+		c.markAmendment(&requirement)
 		c.Requirements, c.Spec.Requirements = append(c.Requirements, requirement), append(c.Spec.Requirements, requirement.Requirement)
 		c.Texts[requirement.Digest] = requirement.Text
 	}

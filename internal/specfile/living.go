@@ -1,17 +1,11 @@
 package specfile
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"dotclaude/internal/project"
-	"dotclaude/internal/textfile"
 	"dotclaude/store"
 )
 
@@ -98,24 +92,4 @@ func mentions(text string) []int64 {
 		}
 	}
 	return numbers
-}
-
-// AppendLiving adds blocks of Markdown to a living spec, in its own encoding and line ends, and
-// leaves what it holds byte for byte. It creates a spec that is missing.
-func AppendLiving(root, capability string, blocks []string) error {
-	path := filepath.Join(root, LivingFile(capability))
-	old, err := textfile.ReadBytes(path, MaxFileSize)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if len(bytes.TrimSpace(old)) == 0 {
-		old = fmt.Appendf(nil, "---\nschema: %s\nkind: spec\ncapability: %s\n---\n\n# %[2]s\n", Schema, capability)
-	}
-	text, err := textfile.Decode(path, old)
-	if err != nil {
-		return err
-	}
-	ends := len(text) - len(strings.TrimRight(text, "\n"))
-	added := strings.Repeat("\n", max(0, 2-ends)) + strings.Join(blocks, "\n\n") + "\n"
-	return textfile.Replace(path, append(old, textfile.EncodeLike(old, added)...))
 }

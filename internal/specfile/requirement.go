@@ -12,6 +12,8 @@ type Requirement struct {
 	store.Requirement
 	// Source is its heading and text as typed, without a final line end.
 	Source string
+	// start is the offset of Source in the body of its file.
+	start int
 }
 
 // Number returns the number in an id such as REQ-7 or REQ-007.
@@ -47,7 +49,7 @@ func (f file) requirements(capability string) []Requirement {
 		end := f.below(i)
 		text := trimBlankLines(f.Body[heading.End:end])
 		found = append(found, Requirement{
-			Source: strings.TrimRight(f.Body[heading.Start:end], " \t\n"),
+			Source: strings.TrimRight(f.Body[heading.Start:end], " \t\n"), start: heading.Start,
 			Requirement: store.Requirement{
 				Number: number, Capability: capability, Name: name, Text: text, Digest: Digest(name + "\n" + text),
 				File: f.name, Line: f.line(heading.Line),

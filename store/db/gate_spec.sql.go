@@ -61,9 +61,9 @@ func (q *Queries) DependencyCycles(ctx context.Context, change int64) ([]Depende
 const livingRefusals = `-- name: LivingRefusals :many
 SELECT CAST('duplicate-requirement' AS TEXT) AS code, r.file, r.line,
   CAST(printf('REQ-%d is already used at %s:%d', r.number, l.file, l.line) AS TEXT) AS message,
-  CAST('give it a free number, from {free} on' AS TEXT) AS edit
+  CAST('{clash}' AS TEXT) AS edit
 FROM requirements r JOIN living l ON l.number = r.number
-WHERE r.change = ?1
+WHERE r.change = ?1 AND r.base = ''
   AND NOT (CAST(?2 AS BOOLEAN) AND l.digest = r.digest AND lower(l.capability) = lower(r.capability))
 `
 
@@ -248,9 +248,9 @@ WHERE NOT EXISTS (SELECT 1 FROM requirements r WHERE r.change = ?1)
 UNION ALL
 SELECT 'duplicate-requirement', r.file, r.line,
   printf('REQ-%d is already used %s', r.number, iif(o.change = r.change, printf('at %s:%d', o.file, o.line), 'by the change ' || c.id)),
-  'give it a free number, from {free} on'
+  iif(o.change = r.change, 'give it a free number, from {free} on', '{clash}')
 FROM requirements r JOIN requirements o ON o.number = r.number JOIN changes c ON c.key = o.change
-WHERE r.change = ?1 AND iif(o.change = r.change, o.rowid < r.rowid, c.state <> 'draft' AND EXISTS (
+WHERE r.change = ?1 AND iif(o.change = r.change, o.rowid < r.rowid, r.base = '' AND c.state <> 'draft' AND EXISTS (
   SELECT 1 FROM events e WHERE e.change = o.change AND e.package = '' AND e.state NOT IN ('draft', 'canceled')))
 `
 

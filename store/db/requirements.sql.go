@@ -62,7 +62,7 @@ func (q *Queries) RequirementHighest(ctx context.Context) (int64, error) {
 }
 
 const requirementInsert = `-- name: RequirementInsert :exec
-INSERT INTO requirements (change, number, capability, name, digest, file, line) VALUES (?, ?, ?, ?, ?, ?, ?)
+INSERT INTO requirements (change, number, capability, name, digest, file, line, action, base) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
 type RequirementInsertParams struct {
@@ -73,6 +73,8 @@ type RequirementInsertParams struct {
 	Digest     string
 	File       string
 	Line       int64
+	Action     string
+	Base       string
 }
 
 func (q *Queries) RequirementInsert(ctx context.Context, arg RequirementInsertParams) error {
@@ -84,6 +86,8 @@ func (q *Queries) RequirementInsert(ctx context.Context, arg RequirementInsertPa
 		arg.Digest,
 		arg.File,
 		arg.Line,
+		arg.Action,
+		arg.Base,
 	)
 	return err
 }
@@ -126,7 +130,7 @@ func (q *Queries) RequirementsDelivered(ctx context.Context, change int64) ([]in
 }
 
 const requirementsOfChange = `-- name: RequirementsOfChange :many
-SELECT r.change, r.number, r.capability, r.name, r.digest, r.file, r.line, CAST(coalesce(t.body, '') AS TEXT) AS body FROM requirements r LEFT JOIN texts t ON t.digest = r.digest
+SELECT r.change, r.number, r.capability, r.name, r.digest, r.file, r.line, r."action", r.base, CAST(coalesce(t.body, '') AS TEXT) AS body FROM requirements r LEFT JOIN texts t ON t.digest = r.digest
 WHERE r.change = ? ORDER BY r.rowid
 `
 
@@ -138,6 +142,8 @@ type RequirementsOfChangeRow struct {
 	Digest     string
 	File       string
 	Line       int64
+	Action     string
+	Base       string
 	Body       string
 }
 
@@ -158,6 +164,8 @@ func (q *Queries) RequirementsOfChange(ctx context.Context, change int64) ([]Req
 			&i.Digest,
 			&i.File,
 			&i.Line,
+			&i.Action,
+			&i.Base,
 			&i.Body,
 		); err != nil {
 			return nil, err

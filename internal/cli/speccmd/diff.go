@@ -1,0 +1,60 @@
+package speccmd
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"dotclaude/internal/cli/command"
+	"dotclaude/internal/flow"
+	"dotclaude/store"
+)
+
+func diff(env *command.Env) *cobra.Command {
+	return &cobra.Command{
+		Use:   "diff [<id>]",
+		Short: "Show what archiving a change would do to the living specs",
+		Long: `Lists what the change adds, amends and removes, and prints a unified diff of each living spec. Until the change
+is accepted it shows the files as they are, as if all were delivered; after that, only what a done package delivered.`,
+		Example: "  dotclaude spec diff shorter-sessions",
+		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: env.CompleteIDs(command.OpenChanges),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return readChange(cmd.Context(), env, arg(args, 0), func(f *flow.Flow, change store.Change) error {
+				result, err := f.Diff(cmd.Context(), change)
+				if err != nil {
+					return err
+				}
+				for _, warning := range result.Warnings {
+					env.Warn(warning)
+				}
+				return env.Print(result, func(p *command.Printer) { printDiff(p, result) })
+			})
+		},
+	}
+}
+
+func printDiff(p *command.Printer, d flow.SpecDiff) {
+	for _, r := range d.Requirements {
+		remark := ""
+		if !r.Included {
+			remark = " (left out: no done package satisfies it)"
+		} else if !r.Delivered {
+			remark = " (not delivered yet)"
+		}
+		p.Line("%-6s %s: %s%s", r.Action, r.ID, r.Name, p.Paint(command.Dim, remark))
+	}
+	if len(d.Files) == 0 {
+		p.Line("Archiving %s would change no living spec.", d.Change)
+	}
+	colors := map[byte]command.Color{'+': command.Green, '-': command.Red, '@': command.Cyan}
+	for _, file := range d.Files {
+		p.Line("")
+		for line := range strings.Lines(file.Patch) {
+			if color, ok := colors[line[0]]; ok {
+				p.Line("%s", p.Paint(color, strings.TrimSuffix(line, "\n")))
+			} else {
+				p.Line("%s", strings.TrimSuffix(line, "\n"))
+			}
+		}
+	}
+}

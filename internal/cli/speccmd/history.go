@@ -1,0 +1,87 @@
+package speccmd
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"dotclaude/internal/cli/command"
+	"dotclaude/internal/flow"
+)
+
+func history(env *command.Env) *cobra.Command {
+	return &cobra.Command{
+		Use:     "history REQ-n",
+		Short:   "Show each text of a requirement, with the work behind it",
+		Long:    "Prints every wording, oldest first, with its change, packages, commits and verdicts. Open changes come last.",
+		Example: "  dotclaude spec history REQ-7",
+		Args:    cobra.ExactArgs(1), ValidArgsFunction: completeLiving(env),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			numbers, err := requirementNumbers(args)
+			if err != nil {
+				return err
+			}
+			return env.WithFlow(cmd.Context(), command.Read, func(f *flow.Flow) error {
+				result, err := f.RequirementHistory(cmd.Context(), numbers[0])
+				if err != nil {
+					return err
+				}
+				return env.Print(result, func(p *command.Printer) { printHistory(p, result) })
+			})
+		},
+	}
+}
+
+func printHistory(p *command.Printer, h flow.RequirementHistory) {
+	if h.File == "" {
+		p.Line("%s is not in the living specs", p.Paint(command.Bold, h.ID))
+	} else {
+		p.Line("%s is at %s:%d", p.Paint(command.Bold, h.ID), h.File, h.Line)
+	}
+	verbs := map[string]string{"add": "added by", "amend": "amended by", "remove": "removed by", "imported": "imported with"}
+	for _, v := range h.Versions {
+		head := "from no change (imported, or edited by hand)"
+		if v.Change != "" {
+			head = strings.TrimSpace(fmt.Sprintf("%.10s  %s %s (%s)", v.At, verbs[v.Action], v.Change, v.State))
+		}
+		if v.Living {
+			head += ", the living text"
+		} else if v.Superseded {
+			head += ", and then reworded"
+		}
+		p.Line("\n%s", p.Paint(command.Cyan, head))
+		p.Line("    %s", p.Paint(command.Bold, v.Name))
+		if v.Text == "" && v.Superseded {
+			p.Line("    (only the clone that passed this wording has its text)")
+		}
+		p.Block("    ", v.Text)
+		for _, work := range v.Packages {
+			PrintWork(p, v.Change, work)
+		}
+	}
+}
+
+// PrintWork prints a package of the change with its evidence.
+func PrintWork(p *command.Printer, change string, w flow.Work) {
+	state := w.State
+	if !w.Proven {
+		state += ", unproven"
+	}
+	by := func(at, actor string) string {
+		return strings.TrimSuffix(fmt.Sprintf("%.10s by %s", at, actor), " by ")
+	}
+	p.Line("  package   %s/%s: %s (%s)", change, w.ID, w.Title, paintState(p, w.State, state))
+	if w.Verify != nil {
+		p.Line("  verified  `%s` exit %d at %s, %s", w.Verify.Command, w.Verify.Exit, short(w.Commit), by(w.Verify.At, w.Verify.Actor))
+	}
+	for _, review := range w.Reviews {
+		p.Line("  review    %s, %s", review.Verdict, by(review.At, review.Actor))
+		for _, finding := range review.Findings {
+			p.Line("            finding: %s", finding)
+		}
+	}
+	if w.Merged != "" {
+		p.Line("  merged    %s", short(w.Merged))
+	}
+}

@@ -1,0 +1,53 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Sides are the three texts of a merge, without a final line end, and the labels of a conflict between them.
+type Sides struct {
+	Ours, Base, Theirs     string
+	OursLabel, TheirsLabel string
+}
+
+// MergeText merges three ways with `git merge-file`. Unless clean, the text holds conflict markers.
+//
+// git also calls it a conflict when two edits only touch, as when one side rewords a requirement's last
+// line and the other adds a line below it. So a conflict is tried again with the lines set apart.
+func MergeText(ctx context.Context, sides Sides) (text string, clean bool, err error) {
+	if text, clean, err = mergeFile(ctx, sides, "\n"); err != nil || clean {
+		return strings.TrimSuffix(text, "\n"), clean, err
+	}
+	const spacer = "\n\x1e\n"
+	spaced, clean, err := mergeFile(ctx, sides, spacer)
+	lines := strings.Split(spaced, spacer)
+	if clean && !strings.ContainsAny(strings.Join(lines, ""), spacer) {
+		text = strings.Join(lines, "\n")
+	} else {
+		clean = false
+	}
+	return strings.TrimSuffix(text, "\n"), clean, err
+}
+
+func mergeFile(ctx context.Context, sides Sides, lineEnd string) (string, bool, error) {
+	dir, err := os.MkdirTemp("", "dotclaude-text-")
+	if err != nil {
+		return "", false, err
+	}
+	defer os.RemoveAll(dir)
+	for name, text := range map[string]string{"ours": sides.Ours, "base": sides.Base, "theirs": sides.Theirs} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(strings.ReplaceAll(text+"\n", "\n", lineEnd)), 0o600); err != nil {
+			return "", false, err
+		}
+	}
+	text, err := In(dir).Output(ctx, "", "-c", "merge.conflictStyle=merge", "merge-file", "--stdout",
+		"-L", sides.OursLabel, "-L", "base", "-L", sides.TheirsLabel, "ours", "base", "theirs")
+	// The exit status counts the conflicts, up to 127.
+	if code := ExitCode(err); code > 0 && code < 128 {
+		return text, false, nil
+	}
+	return text, err == nil, err
+}

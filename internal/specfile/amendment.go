@@ -1,0 +1,76 @@
+package specfile
+
+import (
+	"strings"
+
+	"dotclaude/store"
+)
+
+// A requirement in requirements/<capability>.md is an amendment if bases/<capability>.md has its number too.
+
+// RequirementsFile returns the path of the change's file for a capability, relative to the checkout.
+func (c *Change) RequirementsFile(capability string) string {
+	return c.Dir + "/requirements/" + capability + ".md"
+}
+
+// BaseFile returns the path of the file with the living texts that the change's amendments of a capability started from.
+func (c *Change) BaseFile(capability string) string { return c.Dir + "/bases/" + capability + ".md" }
+
+// BaseHead returns the start of a new base file.
+func BaseHead(capability string) string {
+	return Head("base", "capability", capability) +
+		"\n<!-- The living texts that this change's amendments started from. `dotclaude spec amend` keeps this file: do not edit it. -->\n"
+}
+
+const removedMark = "[REMOVED:"
+
+// Removal returns the block of an amendment that retires a requirement.
+func Removal(r store.Requirement, reason string) string {
+	r.Text = removedMark + " " + strings.Join(strings.Fields(reason), " ") + "]"
+	return Render(r)
+}
+
+// The labels of the two sides of a conflict between an amendment and the living text.
+const (
+	OursLabel   = "this change"
+	TheirsLabel = "living spec"
+)
+
+func (c *Change) readBases() {
+	for _, capability := range c.list(c.Root, c.Dir+"/bases") {
+		if doc, ok := c.read("bases/"+capability+".md", "base", "capability", capability); ok {
+			// A question in a living text is not this change's to answer there.
+			for len(c.Questions) > 0 && c.Questions[len(c.Questions)-1].File == doc.name {
+				c.Questions = c.Questions[:len(c.Questions)-1]
+			}
+			for _, base := range doc.requirements(capability) {
+				if _, twice := Find(c.Bases, base.Number); twice {
+					doc.at(base.Line, "%s has two bases; keep the one that the amendment started from", base.ID())
+				}
+				c.Bases, c.Texts[base.Digest] = append(c.Bases, base), base.Text
+			}
+		}
+	}
+}
+
+// markAmendment gives a requirement its base, if it has one.
+func (c *Change) markAmendment(r *Requirement) {
+	removes := len(r.Text) >= len(removedMark) && strings.EqualFold(r.Text[:len(removedMark)], removedMark)
+	base, amends := Find(c.Bases, r.Number)
+	switch {
+	case !amends && removes:
+		c.fault(r.File, r.Line, "%s is marked as removed, but has no base; delete it here, and run `dotclaude spec amend %s %[1]s --remove --reason <why>`", r.ID(), c.ID)
+	case !amends:
+	case base.Capability != r.Capability:
+		c.fault(r.File, r.Line, "%s amends a requirement of %s, so it belongs in %s", r.ID(), base.Capability, c.RequirementsFile(base.Capability))
+	case len(c.Conflicts) == 0 && strings.Contains(r.Text, conflictMarker+OursLabel):
+		// Inside a code fence a marker is otherwise only text.
+		c.Conflicts = append(c.Conflicts, c.fault(r.File, r.Line, "%s holds the conflict markers of a rebase; resolve the conflict", r.ID()))
+	}
+	r.Base, r.Removes = base.Digest, amends && removes
+}
+
+// Untouched reports whether a requirement is still the template's placeholder.
+func (r Requirement) Untouched() bool {
+	return strings.HasSuffix(fill("requirement.md", "{requirement}", r.ID()), "\n"+r.Source+"\n")
+}

@@ -1,0 +1,82 @@
+package textfile
+
+import (
+	"bytes"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Rewrite returns a file's bytes with its text, as Decode gives it, replaced by text. The encoding stays,
+// and so do the bytes of the lines before and after the part that differs. If the number of lines stays, each keeps its end.
+func Rewrite(file []byte, text string) []byte {
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), file) // Decode has read it before
+	old, next := rawLines(string(decoded)), rawLines(text)
+	same := func(a, b string) bool {
+		body, end := cutEnd(a)
+		other, otherEnd := cutEnd(b)
+		return body == other && (end == "") == (otherEnd == "")
+	}
+	head, tail := 0, 0
+	for head < min(len(old), len(next)) && same(old[head], next[head]) {
+		head++
+	}
+	for head+tail < min(len(old), len(next)) && same(old[len(old)-1-tail], next[len(next)-1-tail]) {
+		tail++
+	}
+	usual := "\n"
+	if bytes.Contains(decoded, []byte("\r\n")) {
+		usual = "\r\n"
+	}
+	var out strings.Builder
+	out.WriteString(strings.Join(old[:head], ""))
+	for i := head; i < len(next)-tail; i++ {
+		body, end := cutEnd(next[i])
+		if end != "" {
+			end = usual
+			if len(old) == len(next) {
+				if _, own := cutEnd(old[i]); own != "" {
+					end = own
+				}
+			}
+		}
+		out.WriteString(body + end)
+	}
+	out.WriteString(strings.Join(old[len(old)-tail:], ""))
+	data, _ := encodingOf(file).NewEncoder().Bytes([]byte(out.String())) // these encoders replace what they cannot write
+	return data
+}
+
+// rawLines splits text after each "\n", "\r\n" or lone "\r".
+func rawLines(text string) (lines []string) {
+	for text != "" {
+		end := strings.IndexAny(text, "\r\n") + 1
+		if end == 0 {
+			end = len(text)
+		} else if strings.HasPrefix(text[end-1:], "\r\n") {
+			end++
+		}
+		lines, text = append(lines, text[:end]), text[end:]
+	}
+	return lines
+}
+
+func cutEnd(line string) (body, end string) {
+	body = strings.TrimRight(line, "\r\n")
+	return body, line[len(body):]
+}
+
+// encodingOf returns the encoding that a file's byte order mark names. Its encoder writes that mark again.
+func encodingOf(file []byte) encoding.Encoding {
+	switch {
+	case bytes.HasPrefix(file, []byte{0xff, 0xfe}):
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case bytes.HasPrefix(file, []byte{0xfe, 0xff}):
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	case bytes.HasPrefix(file, []byte("\ufeff")):
+		return unicode.UTF8BOM
+	}
+	return unicode.UTF8
+}
