@@ -181,7 +181,9 @@ WITH unfinished AS (
 SELECT CAST('uncovered-requirement' AS TEXT) AS code, r.file, r.line,
   CAST(printf('no open package satisfies REQ-%d, and no done one delivered this text', r.number) AS TEXT) AS message,
   CAST(printf('add REQ-%d to ` + "`" + `satisfies` + "`" + ` in a brief that is new or still open', r.number) AS TEXT) AS edit
-FROM requirements r WHERE r.change = ?1 AND 'REQ-' || r.number || r.digest NOT IN (
+FROM requirements r WHERE r.change = ?1
+  AND NOT EXISTS (SELECT 1 FROM requirements twin WHERE twin.number = r.number AND twin.change = r.change AND twin.rowid > r.rowid)
+  AND 'REQ-' || r.number || r.digest NOT IN (
   SELECT covered.key || covered.value FROM packages p, json_each(p.covers) AS covered WHERE p.change = ?1 AND p.state <> 'canceled')
 UNION ALL
 SELECT 'no-verify', json_extract(u.place, '$.file'), json_extract(u.place, '$.verify'), u.id || ' has no verify command',
