@@ -65,17 +65,17 @@ WITH RECURSIVE walk AS (
 )
 SELECT p.id AS package, CAST(w.via AS TEXT) AS via,
   CAST(coalesce(json_extract(p.place, '$.file'), '') AS TEXT) AS file, CAST(coalesce(json_extract(p.place, '$.deps'), 1) AS INTEGER) AS line
-FROM walk w JOIN packages p ON p.key = w.start WHERE w.reached = w.start;
+FROM walk w CROSS JOIN packages p WHERE p.key = w.start AND w.reached = w.start;
 
 -- name: OwnsOverlaps :many
 -- Open packages of one wave that own the same path while neither waits for the other.
 WITH RECURSIVE owned AS (
-  SELECT p.key AS package, p.wave AS wave, rtrim(entry.value, '/') || '/' AS path FROM packages p, json_each(p.owns) AS entry
+  SELECT p.key AS package, p.wave AS wave, CAST(rtrim(entry.value, '/') || '/' AS TEXT) AS path FROM packages p, json_each(p.owns) AS entry
   WHERE p.change = sqlc.arg(change) AND p.state NOT IN ('done', 'canceled')
 ), above AS (
   SELECT o.package AS package, o.wave AS wave, o.path AS path FROM owned o
   UNION
-  SELECT a.package, a.wave, rtrim(rtrim(a.path, '/'), replace(a.path, '/', '')) FROM above a WHERE instr(rtrim(a.path, '/'), '/')
+  SELECT a.package, a.wave, CAST(rtrim(rtrim(a.path, '/'), replace(a.path, '/', '')) AS TEXT) FROM above a WHERE instr(rtrim(a.path, '/'), '/')
 ), pairs AS (
   SELECT min(a.package, o.package) AS one, max(a.package, o.package) AS two, min(o.path) AS path
   FROM above a JOIN owned o ON o.wave = a.wave AND o.path = a.path AND o.package <> a.package GROUP BY 1, 2
@@ -87,8 +87,8 @@ WITH RECURSIVE owned AS (
   SELECT w.package, d.key FROM waits w CROSS JOIN packages p, json_each(p.deps) AS dep CROSS JOIN packages d
   WHERE p.key = w.reached AND d.change = p.change AND d.id = dep.value
 )
-SELECT a.id AS one, b.id AS two, CAST(rtrim(s.path, '/') AS TEXT) AS path,
-  CAST(coalesce(json_extract(b.place, '$.file'), '') AS TEXT) AS file, CAST(coalesce(json_extract(b.place, '$.owns'), 1) AS INTEGER) AS line
-FROM pairs s JOIN packages a ON a.key = s.one JOIN packages b ON b.key = s.two
-WHERE (s.one << 31) + s.two NOT IN (SELECT (min(w.package, w.reached) << 31) + max(w.package, w.reached) FROM waits w)
+SELECT x.id AS one, y.id AS two, CAST(rtrim(s.path, '/') AS TEXT) AS path,
+  CAST(coalesce(json_extract(y.place, '$.file'), '') AS TEXT) AS file, CAST(coalesce(json_extract(y.place, '$.owns'), 1) AS INTEGER) AS line
+FROM pairs s CROSS JOIN packages x CROSS JOIN packages y
+WHERE x.key = s.one AND y.key = s.two AND (s.one << 31) + s.two NOT IN (SELECT (min(w.package, w.reached) << 31) + max(w.package, w.reached) FROM waits w)
 LIMIT 200;

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -118,8 +119,13 @@ func report(env *command.Env, cmd *cobra.Command, err error) int {
 	_, usage := errors.AsType[*command.UsageError](err)
 	env.Notice(func(p *command.Printer) {
 		p.Block("", "dotclaude: "+err.Error())
-		if usage {
+		switch {
+		case usage:
 			p.Line("See `%s --help`.", cmd.CommandPath())
+		case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
+			p.Line("Give yourself read and write permission there (`chmod u+rw`), and run the command again.")
+		case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
+			p.Line("The disk is full. Free some space, and run the command again.")
 		}
 	})
 	if usage {

@@ -69,7 +69,7 @@ func (p *Project) create(ctx context.Context, fill func(*store.Store) error) err
 		return fmt.Errorf("have git ignore the store: %w", err)
 	}
 	if err := os.MkdirAll(p.Path(Dir), 0o777); err != nil {
-		return fmt.Errorf("make the store's folder: %v", err) //nolint:errorlint // a file in the way is not the store's fs.ErrExist
+		return fmt.Errorf("make the store's folder: %w", err)
 	}
 	return store.Create(ctx, p.Path(StoreFile), p.Options(Access{Write: true}), fill)
 }
