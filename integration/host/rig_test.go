@@ -19,7 +19,7 @@ import (
 )
 
 // patience bounds each wait. It is long because it is only ever reached by a test that fails.
-const patience = 5 * time.Minute
+const patience = 3 * time.Minute
 
 // Rig is one user's machine: a scratch home, a git repository with one commit, and a scripted model.
 type Rig struct {

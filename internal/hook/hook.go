@@ -31,12 +31,13 @@ type Call struct {
 type handler func(context.Context, *Call) (Answer, error)
 
 // Serve reads one payload and writes the answer, if there is any. It fails only on input that is no payload.
-func Serve(ctx context.Context, in io.Reader, out io.Writer, call Call) (err error) {
-	if call.raw, err = textfile.ReadAll("the hook payload", in, PayloadLimit); err != nil {
+func Serve(ctx context.Context, in io.Reader, out io.Writer, call Call) error {
+	data, err := textfile.ReadAll("the hook payload", in, PayloadLimit)
+	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal(call.raw, &call.Payload); err != nil {
-		return fmt.Errorf("the input is not the JSON payload of a Claude Code hook: %w", err)
+	if call.Payload, err = parsePayload(data); err != nil {
+		return err
 	}
 	if call.Cwd != "" {
 		call.Dir = call.Cwd

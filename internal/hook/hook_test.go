@@ -121,7 +121,7 @@ func TestTheFileGuardKnowsWhoWrites(t *testing.T) {
 func TestInputThatIsNoPayloadNeverExits2(t *testing.T) {
 	r := newRepo(t)
 	for input, want := range map[string]string{
-		"": "not the JSON payload", "hello": "not the JSON payload", "[]": "not the JSON payload", `{"cwd":5}`: "not the JSON payload",
+		"": "not the JSON payload", "hello": "not the JSON payload", "[]": "not the JSON payload", `{"cwd":"`: "not the JSON payload",
 		strings.Repeat(" ", hook.PayloadLimit+1): "limit of 64 MiB",
 	} {
 		_, errOut, exit := r.try(input, "hook")

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -11,27 +12,33 @@ import (
 
 // Payload is what Claude Code, or the plugin's mod, writes to a hook's input. Each event fills some of it.
 type Payload struct {
-	Event          string `json:"hook_event_name"`
-	SessionID      string `json:"session_id"`
-	TranscriptPath string `json:"transcript_path"`
-	Cwd            string `json:"cwd"`
+	Event, SessionID, TranscriptPath, Cwd string
 	// AgentID is set inside a subagent, and in the events about one.
-	AgentID   string `json:"agent_id"`
-	AgentType string `json:"agent_type"`
+	AgentID, AgentType string
 
-	ToolName  string          `json:"tool_name"`
-	ToolUseID string          `json:"tool_use_id"`
-	ToolInput json.RawMessage `json:"tool_input"`
+	ToolName, ToolUseID string
 
-	raw []byte
+	json gjson.Result
+}
+
+// parsePayload uses no reflection, whose first use would cost more than a whole guard check.
+func parsePayload(data []byte) (Payload, error) {
+	p := Payload{json: gjson.ParseBytes(data)}
+	if !p.json.IsObject() || !json.Valid(data) {
+		return p, errors.New("the input is not the JSON payload of a Claude Code hook")
+	}
+	p.Event, p.SessionID, p.TranscriptPath, p.Cwd = p.Get("hook_event_name").Str, p.Get("session_id").Str, p.Get("transcript_path").Str, p.Get("cwd").Str
+	p.AgentID, p.AgentType = p.Get("agent_id").Str, p.Get("agent_type").Str
+	p.ToolName, p.ToolUseID = p.Get("tool_name").Str, p.Get("tool_use_id").Str
+	return p, nil
 }
 
 // Get returns any other field, by a gjson path such as "tool_response.agentId".
 // A field that is missing, or of another type than expected, reads as its zero value.
-func (p Payload) Get(path string) gjson.Result { return gjson.GetBytes(p.raw, path) }
+func (p Payload) Get(path string) gjson.Result { return p.json.Get(path) }
 
 // Input returns a text argument of the tool call.
-func (p Payload) Input(key string) string { return gjson.GetBytes(p.ToolInput, key).Str }
+func (p Payload) Input(key string) string { return p.Get("tool_input." + key).Str }
 
 // ours returns the plugin's agent of that type. A user's agent that shares only the short name is not it.
 func ours(agentType string) (plugin.Agent, bool) {

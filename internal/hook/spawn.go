@@ -85,7 +85,7 @@ func claim(ctx context.Context, call *Call, spawn runs.Spawn, refs []string) (An
 		}
 		return denial(err), nil
 	}
-	input, promptErr := sjson.SetBytes(call.ToolInput, "prompt", briefing(assignment, call.Input("prompt")))
+	input, promptErr := sjson.SetBytes([]byte(call.Get("tool_input").Raw), "prompt", briefing(assignment, call.Input("prompt")))
 	input, isolationErr := sjson.SetBytes(input, "isolation", "worktree")
 	return Answer{Input: input}, errors.Join(err, promptErr, isolationErr)
 }

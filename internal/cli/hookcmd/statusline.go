@@ -3,6 +3,7 @@ package hookcmd
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"os/exec"
 	"time"
@@ -41,7 +42,7 @@ func RunStatusLine(ctx context.Context, env *command.Env, then string) error {
 	if err != nil {
 		return err
 	}
-	if !gjson.ValidBytes(payload) {
+	if !json.Valid(payload) {
 		return errors.New("the input is not the JSON that Claude Code gives a status line")
 	}
 	// Ours goes first: the host may end this process while the user's command still runs.
