@@ -16,9 +16,13 @@ func withAndWithoutTheMod(t *testing.T, test func(*testing.T, *Rig)) {
 	t.Run("with the mod", func(t *testing.T) { test(t, newShop(t)) })
 	t.Run("without the mod", func(t *testing.T) {
 		rig := newShop(t)
-		rig.Sh(`cd "$CLAUDE_CONFIG_DIR/dotclaude/plugin/hooks" && rm mod.ts && sed -i '/"modules"/d' hooks.json`)
+		rig.removeMod()
 		test(t, rig)
 	})
+}
+
+func (r *Rig) removeMod() {
+	r.Sh(`cd "$CLAUDE_CONFIG_DIR/dotclaude/plugin/hooks" && rm mod.ts && sed -i '/"modules"/d' hooks.json`)
 }
 
 // subscribe logs the rig in as a subscriber, whose replies say how much of the five-hour limit is used.
@@ -143,7 +147,7 @@ func TestSixSpawnsInOneMessageWithAnAllowanceOfFour(t *testing.T) {
 
 func TestTheStatusLineShowsInTheHostAndSamplesWithoutTheMod(t *testing.T) {
 	rig := newShop(t)
-	rig.Sh(`cd "$CLAUDE_CONFIG_DIR/dotclaude/plugin/hooks" && rm mod.ts && sed -i '/"modules"/d' hooks.json`)
+	rig.removeMod()
 	rig.planLogin("hash", "session")
 	rig.subscribe(42, time.Now().Add(time.Hour))
 	rig.Write(".claude/settings.local.json", `{"statusLine":{"type":"command","command":"dotclaude statusline --then 'echo my own line'"}}`)

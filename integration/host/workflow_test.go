@@ -13,7 +13,10 @@ const packageStates = "select group_concat(id || ' ' || state, ', ') from v_pack
 
 // The phases without agents get no permission but their skill's own.
 func TestTypedCommandsTakeALargeChangeToTheArchive(t *testing.T) {
-	rig := newShop(t)
+	withAndWithoutTheMod(t, takeALargeChangeToTheArchive)
+}
+
+func takeALargeChangeToTheArchive(_ *testing.T, rig *Rig) {
 	rig.Script("specify", slices.Concat(
 		[]Reply{Bash("dotclaude spec list"), Bash("dotclaude spec specify login --size large --verify 'sh check.sh'")},
 		rig.writes("login", true, loginSpec("hash", "session", "form")...),
@@ -44,6 +47,8 @@ func TestTypedCommandsTakeALargeChangeToTheArchive(t *testing.T) {
 		rig.Prompt("/dotclaude:" + phase + " @@phase")
 	}
 
+	rig.Contains(rig.Sent("reviewer"), "+ok and salted")
+	rig.noToolFailed("specify", "plan", "merge", "review", "phase")
 	rig.Equal(rig.SQL("select state, proven from v_changes"), "archived|1")
 	rig.Equal(rig.SQL("select group_concat(state, ' ') from v_events where package_id = 'P1'"), "planned doing verified doing doing verified approved done")
 	rig.Equal(rig.SQL("select count(*), sum(outcome = 'completed'), sum(tokens > 0) from v_runs"), "9|9|9")
@@ -125,9 +130,28 @@ func TestQuickTakesATrivialChangeToTheArchive(t *testing.T) {
 		})...)
 	rig.Prompt("/dotclaude:quick say hi @@quick", "--allowedTools=Edit(greeting.txt)")
 
+	rig.noToolFailed("quick")
 	rig.Equal(rig.SQL("select state, proven from v_changes"), "archived|1")
 	rig.Equal(rig.SQL("select group_concat(state, ' ') from v_events where package_id = 'P1'"), "planned doing verified approved done")
 	rig.Contains(rig.Sh("git show HEAD:greeting.txt; cat .dotclaude/spec/specs/greet.md"), "hi\n", "The greeting is hi.")
+}
+
+func TestASkillGrantsNoOtherPhasesCommand(t *testing.T) {
+	rig := newShop(t)
+	rig.planLogin("hash")
+	rig.Script("overreach", Bash("dotclaude spec drop login --reason none"))
+	rig.Prompt("/dotclaude:accept login @@overreach")
+	rig.Contains(rig.Sent("overreach"), "requires approval")
+	rig.Equal(rig.SQL("select state from v_changes"), "planned")
+}
+
+// noToolFailed fails the test if a call in one of the scripts failed, or was not permitted.
+func (r *Rig) noToolFailed(scripts ...string) {
+	for _, request := range r.Requests(scripts...) {
+		if failed := request.Body.Get(`messages.#.content.#(is_error==true)|@flatten`).Array(); len(failed) > 0 {
+			r.t.Errorf("@@%s: %s", request.Script, failed[0])
+		}
+	}
 }
 
 func TestASessionIsToldOfTheOpenChange(t *testing.T) {

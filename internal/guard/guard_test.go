@@ -86,11 +86,13 @@ func TestASessionInALinkedWorktreeSharesThatOne(t *testing.T) {
 func TestScriptsBeyondTheLimitsAreDeniedOnlyIfTheyMayMatter(t *testing.T) {
 	main, _, _ := checkouts(t)
 	for name, script := range map[string]string{
-		"long":   "echo " + strings.Repeat("x", 300<<10),
-		"deep":   strings.Repeat("$(", 100_000),
-		"loops":  strings.Repeat("for i in 1 2 3 4 5 6 7 8; do ", 12) + "ls" + strings.Repeat("; done", 12),
-		"evals":  `a='eval "$a"'; eval "$a"`,
-		"braces": strings.Repeat("echo {1..9999}; ", 1000),
+		"long":         "echo " + strings.Repeat("x", 300<<10),
+		"deep":         strings.Repeat("$(", 100_000),
+		"sum":          "echo $((" + strings.Repeat("(", 250_000),
+		"replacements": "a=" + strings.Repeat("a", 4000) + "; echo ${a//?/${a//?/${a//?/$a}}}",
+		"loops":        strings.Repeat("for i in 1 2 3 4 5 6 7 8; do ", 12) + "ls" + strings.Repeat("; done", 12),
+		"evals":        `a='eval "$a"'; eval "$a"`,
+		"braces":       strings.Repeat("echo {1..9999}; ", 1000),
 	} {
 		if reason := in(main, main).Shell(script); reason != "" {
 			t.Errorf("%s: got %q", name, reason)

@@ -101,10 +101,14 @@ func (l Ledger) End(ctx context.Context, agent Agent, outcome string) error {
 		return err
 	}
 	agent.update(&run)
-	if run.Outcome == "" || run.Outcome == Completed {
+	if run.Outcome == "" {
+		run.Outcome = outcome
+		return l.touch(ctx, run)
+	}
+	if run.Outcome == Completed {
 		run.Outcome = outcome
 	}
-	return l.touch(ctx, run)
+	return l.save(ctx, run)
 }
 
 // EndSpawn ends the run of a tool call that failed.

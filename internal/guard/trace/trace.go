@@ -19,11 +19,12 @@ func Known(text string) bool { return !strings.Contains(text, Unknown) }
 
 // Limits that keep a trace quick and the parser's stack small.
 const (
-	maxScript = 256 << 10
-	maxSteps  = 20_000
-	maxDepth  = 16
-	maxDirs   = 16
-	maxValue  = 16 << 10
+	maxScript  = 256 << 10
+	maxNesting = 200
+	maxSteps   = 20_000
+	maxDepth   = 16
+	maxDirs    = 16
+	maxValue   = 16 << 10
 )
 
 // ErrTooLarge is returned for a script that passes a limit.
@@ -84,7 +85,7 @@ func (r *run) step() bool {
 
 // source follows a script's text in this shell.
 func (s *shell) source(script string, from places) outcome {
-	if len(script) > maxScript {
+	if len(script) > maxScript || nesting(script) > maxNesting {
 		s.err = ErrTooLarge
 		return either(from)
 	}
@@ -100,6 +101,21 @@ func (s *shell) source(script string, from places) outcome {
 	s.depth++
 	defer func() { s.depth-- }()
 	return s.list(stmts, from)
+}
+
+// nesting estimates how deep the parser would recurse. A stack overflow cannot be recovered from, and exits 2.
+func nesting(script string) (deepest int) {
+	depth := 0
+	for _, r := range script {
+		switch r {
+		case '(', '{', '[':
+			depth++
+		case ')', '}', ']':
+			depth = max(0, depth-1)
+		}
+		deepest = max(deepest, depth)
+	}
+	return deepest
 }
 
 func parse(script string, language syntax.LangVariant) (stmts []*syntax.Stmt, err error) {

@@ -16,7 +16,7 @@ import (
 func (s *shell) fields(words []*syntax.Word, at place) []string {
 	var all []string
 	for _, word := range words {
-		fields, err := expand.Fields(s.config(at), word)
+		fields, err := expand.Fields(s.config(at), tame(word))
 		if err != nil {
 			fields = []string{Unknown}
 		}
@@ -29,11 +29,24 @@ func (s *shell) fields(words []*syntax.Word, at place) []string {
 }
 
 func (s *shell) literal(word *syntax.Word, at place) string {
-	text, err := expand.Literal(s.config(at), word)
+	text, err := expand.Literal(s.config(at), tame(word))
 	if err != nil {
 		return Unknown
 	}
 	return text
+}
+
+// tame gives up on a word with ${name/pattern/text} in it, since a few of those multiply to any size.
+func tame(word *syntax.Word) *syntax.Word {
+	if word == nil {
+		return nil
+	}
+	for node := range syntax.Preorder(word) {
+		if parameter, ok := node.(*syntax.ParamExp); ok && parameter.Repl != nil {
+			return &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: Unknown}}}
+		}
+	}
+	return word
 }
 
 func (s *shell) assign(assignments []*syntax.Assign, at place) {
