@@ -5,7 +5,7 @@ LDFLAGS := -s -w -X dotclaude/internal/cli.version=$(VERSION)
 # CI passes TESTFLAGS=-race, which needs a C compiler.
 TESTFLAGS ?=
 
-.PHONY: build demo install test test-host lint generate check-generated
+.PHONY: build demo bench bench-peers install test test-host lint generate check-generated
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -25,6 +25,14 @@ test-host:
 
 demo: build
 	@demo/demo.sh
+
+# Needs hyperfine, sqlite3 and GNU time. The projects go under .cache/, since /tmp may not be a disk.
+bench: build
+	@mkdir -p .cache && go run ./integration/bench bin .cache
+
+# Also needs npm.
+bench-peers: build
+	@mkdir -p .cache && go run ./integration/bench bin .cache peers
 
 lint:
 	golangci-lint run ./...
