@@ -27,7 +27,7 @@ func move(line []string) string {
 		if dryRun {
 			return ""
 		}
-	case words[0] != "hook":
+	case words[0] != "hook" && words[0] != "restore":
 		return ""
 	}
 	return "records a move, which only the main session may do. You may read (`dotclaude spec status`, `show`, `validate`) " +

@@ -12,6 +12,8 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"dotclaude/internal/cli"
+	"dotclaude/internal/cli/command"
 	"dotclaude/internal/hook"
 	"dotclaude/plugin"
 )
@@ -106,6 +108,25 @@ func TestTheGuardNeedsNeitherTheStoreNorAProcess(t *testing.T) {
 	r.equal(bash("go test ./...", r.agent("a1")), "")
 	r.equal(bash("git reset --hard", r.agent("a1")), "deny")
 	r.equal(bash("git stash && git reset --hard", fields{}), "")
+}
+
+func TestTheGuardDeniesEachMoveAndNoRead(t *testing.T) {
+	r := newRepo(t)
+	spec, _, err := cli.Root(&command.Env{}).Find([]string{"spec"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	seen := map[string]bool{}
+	for _, verb := range spec.Commands() {
+		if want, ok := map[string]string{"Moves:": "deny", "Reads:": ""}[verb.GroupID]; ok {
+			seen[verb.GroupID] = true
+			answer := r.hook("PreToolUse", with(r.agent("a1"), fields{"tool_name": "Bash", "tool_input": fields{"command": verb.CommandPath() + " login"}}))
+			r.equal(verb.Name()+" "+answer.Get("hookSpecificOutput.permissionDecision").Str, verb.Name()+" "+want)
+		}
+	}
+	if len(seen) != 2 {
+		t.Errorf("the help's groups have changed: found %v", seen)
+	}
 }
 
 func TestTheFileGuardKnowsWhoWrites(t *testing.T) {

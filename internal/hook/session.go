@@ -38,7 +38,10 @@ func briefOnChange(ctx context.Context, call *Call) (Answer, error) {
 }
 
 func changeBriefing(status flow.Status) string {
-	lines := []string{fmt.Sprintf("The open dotclaude change is %s (%s, %s), with %d of %d packages done.", status.ID, status.Size, status.Status, status.Done, status.Total)}
+	lines := []string{fmt.Sprintf("The open dotclaude change is %s (%s, %s).", status.ID, status.Size, status.Status)}
+	if status.Total > 0 {
+		lines[0] += fmt.Sprintf(" Packages done: %d of %d.", status.Done, status.Total)
+	}
 	if status.Unsynced || status.Problem != "" {
 		return lines[0] + "\nIts journal and the store differ. Next: `dotclaude sync`."
 	}

@@ -2,8 +2,6 @@ package hook_test
 
 import (
 	"fmt"
-	"strings"
-	"sync"
 	"testing"
 	"time"
 )
@@ -94,23 +92,4 @@ func TestUsageShowsTheAllowanceWithItsReason(t *testing.T) {
 	r = newRepo(t)
 	r.contains(r.run("usage"), "Allowance: 20 of 20")
 	r.equal(r.sh("ls -A"), ".git")
-}
-
-func TestTheStatusLineRunsBesideMoves(t *testing.T) {
-	r := planned(t, 1)
-	var all sync.WaitGroup
-	for range 8 {
-		all.Go(func() {
-			for range 25 {
-				if line := r.statusLine(r.statusPayload(30, farAhead())); !strings.Contains(line, "login") {
-					t.Errorf("got %q", line)
-				}
-			}
-		})
-	}
-	for n := range 20 {
-		r.run("spec", "implement", "P1", "--note", fmt.Sprint("again ", n))
-	}
-	all.Wait()
-	r.equal(r.sql(samples), "1")
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // briefly is how long a hook that only takes notes waits for a busy store. Two may hear one event.
-const briefly = 70 * time.Millisecond
+const briefly = 60 * time.Millisecond
 
 // withStore runs use on the project's store. It never creates, builds or upgrades one.
 func (c *Call) withStore(ctx context.Context, access project.Access, use func(*project.Project, *store.Store) error) error {
