@@ -74,7 +74,7 @@ func TestAReaderPastTheTokenBoundIsNotToldToCommit(t *testing.T) {
 }
 
 func TestEachEndOfARunIsRecorded(t *testing.T) {
-	withAndWithoutTheMod(t, func(t *testing.T, rig *Rig) {
+	withAndWithoutTheMod(t, func(_ *testing.T, rig *Rig) {
 		rig.planLogin("hash", "session", "form", "logout")
 		foreground := func(tool Tool) Tool {
 			tool.Input["run_in_background"] = false

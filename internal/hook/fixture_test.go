@@ -155,10 +155,10 @@ func (r *repo) spawn(toolUse, agent, prompt string) (rewritten, denial string) {
 	return answer.Get("updatedInput.prompt").Str, answer.Get("permissionDecisionReason").Str
 }
 
-// launch starts a background implementer with the id, in a worktree as the host makes it, and returns its prompt.
-func (r *repo) launch(id, pkg string) string {
+// launch starts a background implementer with the id on P1, in a worktree as the host makes it, and returns its prompt.
+func (r *repo) launch(id string) string {
 	r.t.Helper()
-	prompt, denial := r.spawn("spawn-"+id, implementer, "Package: login/"+pkg)
+	prompt, denial := r.spawn("spawn-"+id, implementer, "Package: login/P1")
 	if denial != "" {
 		r.t.Fatal(denial)
 	}
@@ -185,9 +185,9 @@ func (r *repo) agent(id string) fields {
 	return own
 }
 
-// commit has the agent commit a file, and returns the commit.
-func (r *repo) commit(id, file, text string) string {
-	return r.sh(fmt.Sprintf("cd %s && echo '%s' > %s && git add -A && git commit -qm work && git rev-parse HEAD", r.worktree(id), text, file))
+// commit has the agent commit the file of P1, and returns the commit.
+func (r *repo) commit(id, text string) string {
+	return r.sh(fmt.Sprintf("cd %s && echo '%s' > 1.txt && git add -A && git commit -qm work && git rev-parse HEAD", r.worktree(id), text))
 }
 
 // statusPayload is what the host gives a status line after a reply.

@@ -48,7 +48,7 @@ func TestEachSignOfAnEndFreesTheRun(t *testing.T) {
 		{"SessionEnd", func(string) fields { return fields{"reason": "other"} }, "killed"},
 	} {
 		id := fmt.Sprint("a", n)
-		r.launch(id, "P1")
+		r.launch(id)
 		r.equal(r.run("spec", "runs"), "19")
 		r.hook(test.event, test.fields(id))
 		r.equal(r.sql("select outcome, model, worktree from v_runs where agent_id = '"+id+"'"), test.outcome+" claude-sonnet-5-5 "+r.worktree(id))
@@ -59,7 +59,7 @@ func TestEachSignOfAnEndFreesTheRun(t *testing.T) {
 
 func TestWhatIsNoEndLeavesTheRunAlone(t *testing.T) {
 	r := planned(t, 1)
-	r.launch("a1", "P1")
+	r.launch("a1")
 	r.hook("SessionEnd", fields{"reason": "clear"})
 	r.hook("SessionEnd", fields{"reason": "other", "session_id": "another"})
 	r.hook("SubagentStop", fields{"agent_id": "compaction", "agent_type": ""})
@@ -71,7 +71,7 @@ func TestWhatIsNoEndLeavesTheRunAlone(t *testing.T) {
 
 func TestEachTurnPutsOffTheExpiry(t *testing.T) {
 	r := planned(t, 1)
-	r.launch("a1", "P1")
+	r.launch("a1")
 	r.late = 14 * time.Minute
 	r.hook("PostToolBatch", r.agent("a1"))
 	r.late = 28 * time.Minute
@@ -127,7 +127,7 @@ func TestAgentsAreTiedToTheirOwnPackagesInEveryOrder(t *testing.T) {
 
 func TestAResumedAgentGetsANewRunOnTheSamePackage(t *testing.T) {
 	r := planned(t, 1)
-	r.launch("a1", "P1")
+	r.launch("a1")
 	r.hook("PostToolBatch", r.agent("a1"))
 	r.hook("SubagentStop", r.agent("a1"))
 	r.hook("SubagentStart", r.agent("a1"))

@@ -96,8 +96,8 @@ func TestARefusalDeniesTheSpawnWithItsCure(t *testing.T) {
 
 func TestAReviewerClaimsNothingAndLeavesTheWorktreeToVerify(t *testing.T) {
 	r := planned(t, 1)
-	r.launch("a1", "P1")
-	commit := r.commit("a1", "1.txt", "ok")
+	r.launch("a1")
+	commit := r.commit("a1", "ok")
 	r.hook("SubagentStop", r.agent("a1"))
 	r.equal(r.sql(states), "doing")
 
@@ -110,8 +110,8 @@ func TestAReviewerClaimsNothingAndLeavesTheWorktreeToVerify(t *testing.T) {
 func TestAfterASilentDeathAnotherAgentTakesThePackage(t *testing.T) {
 	r := planned(t, 1)
 	r.late = -16 * time.Minute
-	r.launch("a1", "P1")
-	commit := r.commit("a1", "1.txt", "half")
+	r.launch("a1")
+	commit := r.commit("a1", "half")
 	r.sh("echo unsaved > " + r.worktree("a1") + "/1.txt")
 	r.late = -2 * time.Minute
 	_, denial := r.spawn("early", implementer, "Package: login/P1")
@@ -119,64 +119,64 @@ func TestAfterASilentDeathAnotherAgentTakesThePackage(t *testing.T) {
 
 	r.late = 0
 	r.equal(r.run("spec", "runs"), "20")
-	r.contains(r.launch("a2", "P1"), "git reset --hard "+commit, "uncommitted", r.worktree("a1"))
+	r.contains(r.launch("a2"), "git reset --hard "+commit, "uncommitted", r.worktree("a1"))
 	r.equal(r.sql("select outcome, ended_at is null from v_runs"), "expired 0\nrunning 1")
 	r.equal(r.sh("cat "+r.worktree("a1")+"/1.txt"), "unsaved")
 }
 
 func TestAfterARejectTheNextAgentStartsFromTheBranchWithTheFindings(t *testing.T) {
 	r := planned(t, 1)
-	r.launch("a1", "P1")
-	commit := r.commit("a1", "1.txt", "ok")
+	r.launch("a1")
+	commit := r.commit("a1", "ok")
 	r.hook("SubagentStop", r.agent("a1"))
 	r.run("spec", "verify", "P1")
 	r.run("spec", "review", "P1", "reject", "--decision", "fix-code", "--finding", "1.txt:1 is too short", "--finding", "no test")
 	r.sh("git commit -q --allow-empty -m later")
 
-	r.contains(r.launch("a2", "P1"), "git reset --hard "+commit, "1.txt:1 is too short", "no test")
+	r.contains(r.launch("a2"), "git reset --hard "+commit, "1.txt:1 is too short", "no test")
 	// That agent ends before it has even reset its worktree, and the first one's is gone.
 	r.hook("StopFailure", r.agent("a2"))
 	r.sh("git worktree remove " + r.worktree("a1"))
-	r.contains(r.launch("a3", "P1"), "git reset --hard "+commit, "1.txt:1 is too short")
+	r.contains(r.launch("a3"), "git reset --hard "+commit, "1.txt:1 is too short")
 }
 
 func TestAfterAFailedVerifyASpawnNeedsADecisionAndIsGivenTheOutput(t *testing.T) {
 	r := planned(t, 1)
-	r.launch("a1", "P1")
-	commit := r.commit("a1", "1.txt", "``` boom")
+	r.launch("a1")
+	commit := r.commit("a1", "``` boom")
 	r.hook("SubagentStop", r.agent("a1"))
 	r.try("", "spec", "verify", "P1")
 
 	_, denial := r.spawn("b", implementer, "Package: login/P1")
 	r.contains(denial, "(needs-decision)", "dotclaude spec implement login/P1 --decision fix-code")
 	r.run("spec", "implement", "P1", "--decision", "fix-code", "--note", "mind the case")
-	r.contains(r.launch("a2", "P1"), "git reset --hard "+commit, "exit 1", "````\n``` boom\n````", "mind the case")
+	r.contains(r.launch("a2"), "git reset --hard "+commit, "exit 1", "````\n``` boom\n````", "mind the case")
 }
 
 func TestAfterAMergeConflictTheNextAgentIsToldToMerge(t *testing.T) {
 	r := planned(t, 1)
-	r.launch("a1", "P1")
-	commit := r.commit("a1", "1.txt", "ok")
+	r.launch("a1")
+	commit := r.commit("a1", "ok")
 	r.hook("SubagentStop", r.agent("a1"))
 	r.run("spec", "verify", "P1")
 	r.run("spec", "review", "P1", "approve")
 	head := r.sh("echo mine > 1.txt && git add 1.txt && git commit -qm mine && git rev-parse HEAD")
 	r.try("", "spec", "merge", "P1")
 
-	r.contains(r.launch("a2", "P1"), "git reset --hard "+commit, "git merge "+head, "conflict in 1.txt")
+	r.contains(r.launch("a2"), "git reset --hard "+commit, "git merge "+head, "conflict in 1.txt")
 }
 
 func TestAMergeRemovesTheWorktreesOfEarlierAttempts(t *testing.T) {
 	r := planned(t, 1)
-	r.launch("a1", "P1")
-	commit := r.commit("a1", "1.txt", "half")
+	r.launch("a1")
+	commit := r.commit("a1", "half")
 	r.hook("SubagentStop", r.agent("a1"))
-	r.launch("a2", "P1")
-	r.commit("a2", "1.txt", "a dead end")
+	r.launch("a2")
+	r.commit("a2", "a dead end")
 	r.hook("SubagentStop", r.agent("a2"))
-	r.launch("a3", "P1")
+	r.launch("a3")
 	r.sh("git -C " + r.worktree("a3") + " reset -q --hard " + commit)
-	r.commit("a3", "1.txt", "ok")
+	r.commit("a3", "ok")
 	r.hook("SubagentStop", r.agent("a3"))
 	r.run("spec", "verify", "P1")
 	r.run("spec", "review", "P1", "approve")

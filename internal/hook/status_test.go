@@ -23,8 +23,8 @@ func TestSessionStartSaysWhatIsNext(t *testing.T) {
 
 	r = planned(t, 2)
 	r.contains(told(r), "0 of 2", "/dotclaude:implement login")
-	r.launch("a1", "P1")
-	r.commit("a1", "1.txt", "ok")
+	r.launch("a1")
+	r.commit("a1", "ok")
 	r.run("spec", "verify", "P1")
 	r.contains(told(r), "/dotclaude:review login", "/dotclaude:implement login")
 	r.run("spec", "review", "P1", "approve")
@@ -40,7 +40,7 @@ func TestSessionStartSaysWhatIsNext(t *testing.T) {
 
 func TestTheStatusLine(t *testing.T) {
 	r := planned(t, 3)
-	r.launch("a1", "P1")
+	r.launch("a1")
 	payload := r.payload("", fields{
 		"context_window": fields{"used_percentage": 47, "current_usage": fields{}},
 		"rate_limits":    fields{"five_hour": fields{"used_percentage": 16.4}, "seven_day": fields{"used_percentage": 99.6}},
@@ -85,7 +85,7 @@ func TestUsageShowsTheAllowanceWithItsReason(t *testing.T) {
 	r := planned(t, 1)
 	r.env["CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"] = "10"
 	r.statusLine(r.statusPayload(50, farAhead()))
-	r.launch("a1", "P1")
+	r.launch("a1")
 	r.contains(r.run("usage"), "Allowance: 5 of 10", "five-hour", "login/P1", "4 more can start", "50%")
 	r.contains(r.run("usage", "--json"), `"free":4`, `"five_hour":{"used":50`)
 

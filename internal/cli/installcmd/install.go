@@ -34,7 +34,7 @@ func New(env *command.Env) *cobra.Command {
 		Short: "Install the plugin into Claude Code",
 		Long: `Writes the plugin, with a copy of this program, as a local marketplace in Claude Code's
 configuration folder, and registers it through the claude command. Run it again after an update.
-Before --remove, run `+"`dotclaude setup settings --remove`"+` if you ran setup: its status line calls that copy.`,
+Before --remove, run ` + "`dotclaude setup settings --remove`" + ` if you ran setup: its status line calls that copy.`,
 		Example: "  dotclaude install\n  dotclaude install --remove\n  dotclaude install --dir /tmp/plugin && claude --plugin-dir /tmp/plugin",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
