@@ -2,6 +2,13 @@ module dotclaude
 
 go 1.26.0
 
+// Each of these costs system calls at start-up, and most of our processes live for milliseconds.
+godebug (
+	containermaxprocs=0
+	decoratemappings=0
+	updatemaxprocs=0
+)
+
 require (
 	cel.dev/expr v0.25.3 // indirect
 	filippo.io/edwards25519 v1.2.0 // indirect

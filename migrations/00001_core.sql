@@ -227,26 +227,19 @@ CREATE TRIGGER events_update BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, '
 CREATE TRIGGER events_delete BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'history cannot be deleted'); END;
 -- +goose StatementEnd
 
+-- A move's event follows the current state, so it has the highest standing. An import settles each
+-- subject once, after all of its events, which halves the time of a first build.
 -- +goose StatementBegin
-CREATE TRIGGER project_change AFTER INSERT ON events WHEN NEW.package = '' BEGIN
-  UPDATE changes SET state = NEW.state, proven = NEW.proven, seq = NEW.seq, event = NEW.key
-  WHERE key = NEW.change AND NEW.standing > coalesce((SELECT standing FROM events WHERE key = changes.event), '');
+CREATE TRIGGER project_event AFTER INSERT ON events WHEN NOT NEW.imported BEGIN
+  UPDATE changes SET state = NEW.state, proven = NEW.proven, seq = NEW.seq, event = NEW.key WHERE key = NEW.change AND NEW.package = '';
+  UPDATE packages SET state = NEW.state, proven = NEW.proven, seq = NEW.seq, event = NEW.key WHERE change = NEW.change AND id = NEW.package;
 END;
 -- +goose StatementEnd
 
 -- +goose StatementBegin
-CREATE TRIGGER project_package AFTER INSERT ON events WHEN NEW.package <> '' BEGIN
-  UPDATE packages SET state = NEW.state, proven = NEW.proven, seq = NEW.seq, event = NEW.key
-  WHERE change = NEW.change AND id = NEW.package
-    AND NEW.standing > coalesce((SELECT standing FROM events WHERE key = packages.event), '');
-END;
--- +goose StatementEnd
-
--- +goose StatementBegin
-CREATE TRIGGER project_holds AFTER UPDATE OF state, owns ON packages
-WHEN NEW.owns <> OLD.owns OR (NEW.state IN ('doing', 'verified', 'approved')) <> (OLD.state IN ('doing', 'verified', 'approved')) BEGIN
+CREATE TRIGGER project_holds AFTER UPDATE OF state, owns ON packages BEGIN
   DELETE FROM holds WHERE package = NEW.key;
-  INSERT INTO holds SELECT DISTINCT NEW.key, rtrim(value, '/') || '/' FROM json_each(NEW.owns)
+  INSERT OR IGNORE INTO holds SELECT NEW.key, rtrim(value, '/') || '/' FROM json_each(NEW.owns)
   WHERE NEW.state IN ('doing', 'verified', 'approved');
 END;
 -- +goose StatementEnd
@@ -259,7 +252,7 @@ BEGIN SELECT RAISE(ABORT, 'no state without its event'); END;
 
 -- +goose StatementBegin
 CREATE TRIGGER changes_update BEFORE UPDATE OF key, origin, state, proven, seq, event ON changes
-WHEN NEW.key <> OLD.key OR NEW.origin <> OLD.origin OR NEW.event <= OLD.event OR NOT EXISTS (
+WHEN NEW.key <> OLD.key OR NEW.origin <> OLD.origin OR NEW.event < OLD.event OR NOT EXISTS (
   SELECT 1 FROM events WHERE key = NEW.event AND (change, package, state, proven, seq) = (NEW.key, '', NEW.state, NEW.proven, NEW.seq))
 BEGIN SELECT RAISE(ABORT, 'no state without its event'); END;
 -- +goose StatementEnd
@@ -277,7 +270,7 @@ BEGIN SELECT RAISE(ABORT, 'no state without its event'); END;
 
 -- +goose StatementBegin
 CREATE TRIGGER packages_update BEFORE UPDATE OF key, change, id, state, proven, seq, event ON packages
-WHEN NEW.key <> OLD.key OR NEW.change <> OLD.change OR NEW.id <> OLD.id OR NEW.event <= OLD.event OR NOT EXISTS (
+WHEN NEW.key <> OLD.key OR NEW.change <> OLD.change OR NEW.id <> OLD.id OR NEW.event < OLD.event OR NOT EXISTS (
   SELECT 1 FROM events WHERE key = NEW.event AND (change, package, state, proven, seq) = (NEW.change, NEW.id, NEW.state, NEW.proven, NEW.seq))
 BEGIN SELECT RAISE(ABORT, 'no state without its event'); END;
 -- +goose StatementEnd

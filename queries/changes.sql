@@ -12,9 +12,9 @@ SELECT * FROM changes WHERE id = ? ORDER BY state IN ('archived', 'canceled'), k
 SELECT * FROM changes ORDER BY key;
 
 -- name: ChangesOpen :many
--- The one with the newest event comes first.
+-- The one with the newest event comes first. With a bare parameter as its limit, SQLite would compile it twice.
 SELECT * FROM changes WHERE state NOT IN ('archived', 'canceled')
-ORDER BY touched DESC, key DESC LIMIT ? OFFSET ?;
+ORDER BY touched DESC, key DESC LIMIT CAST(sqlc.arg(limit) AS INTEGER) OFFSET CAST(sqlc.arg(offset) AS INTEGER);
 
 -- name: ChangeJournals :many
 SELECT journal FROM changes;

@@ -38,3 +38,14 @@ INSERT INTO outputs (event, dir, output) VALUES (?, ?, ?);
 
 -- name: OutputOfEvent :one
 SELECT o.dir, o.output FROM events e JOIN outputs o ON o.event = e.key WHERE e.id = ?;
+
+-- name: SettleChange :exec
+-- With SettlePackages, it gives each subject the state of its event with the highest standing.
+UPDATE changes SET (state, proven, seq, event) = (
+  SELECT e.state, e.proven, e.seq, e.key FROM events e WHERE e.change = changes.key AND e.package = '' ORDER BY e.standing DESC LIMIT 1)
+WHERE changes.key = ?;
+
+-- name: SettlePackages :exec
+UPDATE packages SET (state, proven, seq, event) = (
+  SELECT e.state, e.proven, e.seq, e.key FROM events e WHERE e.change = packages.change AND e.package = packages.id ORDER BY e.standing DESC LIMIT 1)
+WHERE packages.change = ?;

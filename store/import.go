@@ -171,7 +171,8 @@ func (t *tx) importEvents(ctx context.Context, change Change, all []Event, known
 		}
 	}
 	newest := slices.MaxFunc(all, func(a, b Event) int { return strings.Compare(a.At, b.At) })
-	if err := t.ChangeTouch(ctx, db.ChangeTouchParams{Key: change.Key, At: newest.At}); err != nil {
+	touch := db.ChangeTouchParams{Key: change.Key, At: newest.At}
+	if err := cmp.Or(t.SettleChange(ctx, change.Key), t.SettlePackages(ctx, change.Key), t.ChangeTouch(ctx, touch)); err != nil {
 		return nil, err
 	}
 	var forks []Fork

@@ -75,7 +75,7 @@ func Create(ctx context.Context, path string, options Options, fill func(*Store)
 	removeDatabase(building)
 
 	// Nobody sees this file before it is whole and synced, so it needs no log of its own.
-	s := newStore(building, "mode=rwc&_pragma=journal_mode(MEMORY)&_pragma=synchronous(OFF)&_pragma=cache_size(-32000)", options)
+	s := newStore(building, "mode=rwc&_pragma=journal_mode(MEMORY)&_pragma=synchronous(OFF)&_pragma=cache_size(-32000)&_pragma=temp_store(MEMORY)&_pragma=locking_mode(EXCLUSIVE)", options)
 	s.path = path
 	err := s.upgrade(ctx)
 	if err == nil && fill != nil {

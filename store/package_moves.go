@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"dotclaude/store/db"
@@ -240,7 +241,9 @@ func (t *tx) obstacles(ctx context.Context, change Change, pkg int64) (map[strin
 		default:
 			reason.Message = fmt.Sprintf("%s/%s waits for %s, which is %s", change.ID, row.Package, other.ID, other.State)
 		}
-		reasons[row.Package] = append(reasons[row.Package], reason)
+		if !slices.Contains(reasons[row.Package], reason) {
+			reasons[row.Package] = append(reasons[row.Package], reason)
+		}
 	}
 	return reasons, nil
 }

@@ -35,24 +35,36 @@ func (s *Store) Update(ctx context.Context, write func(q *db.Queries, now time.T
 	return s.explain(tx.Commit())
 }
 
-// reusing prepares each writing statement once for a whole transaction, since compiling one with
-// its triggers costs far more than running it.
+// reusing prepares a statement once for a whole transaction, since compiling one with its
+// triggers costs far more than running it.
 type reusing struct {
 	*sql.Tx
 	statements map[string]*sql.Stmt
 }
 
-func (r *reusing) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
-	statement, ok := r.statements[query]
-	if !ok {
-		var err error
-		if statement, err = r.PrepareContext(ctx, query); err != nil { //nolint:sqlclosecheck // it ends with the transaction
-			return nil, err
-		}
+func (r *reusing) prepared(ctx context.Context, query string) (statement *sql.Stmt, err error) {
+	if statement = r.statements[query]; statement == nil {
+		statement, err = r.PrepareContext(ctx, query) // it is closed with the transaction
 		r.statements[query] = statement
+	}
+	return statement, err
+}
+
+func (r *reusing) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
+	statement, err := r.prepared(ctx, query)
+	if err != nil {
+		return nil, err
 	}
 	// The driver starts a goroutine for each call that can be canceled. The transaction itself still can be.
 	return statement.ExecContext(context.WithoutCancel(ctx), args...)
+}
+
+func (r *reusing) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
+	statement, err := r.prepared(ctx, query)
+	if err != nil {
+		return r.Tx.QueryRowContext(ctx, query, args...) // only this can put the error in a Row
+	}
+	return statement.QueryRowContext(context.WithoutCancel(ctx), args...)
 }
 
 // tx is one move in progress. It collects the events that it appends.

@@ -55,6 +55,7 @@ func Restore(ctx context.Context, p *project.Project, from string) (saved string
 	} else if err != nil {
 		return "", fmt.Errorf("nothing was restored: %w", err)
 	}
+	_ = os.Remove(p.JournalNote()) // there may be none
 	access := project.Access{Write: true}
 	saved = store.BackupPath(p.Backups(), p.Now(), replaced)
 	s, err := p.Open(ctx, access)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/cli/hookcmd"
@@ -32,4 +33,10 @@ func runFast(env *command.Env, run func(context.Context, *command.Env) error) in
 		return 1
 	}
 	return 0
+}
+
+// endsAtOnce reports whether a command has nothing to clean up on Ctrl-C, since it runs no user's command
+// and survives a kill. It then needs no signal handler, and its queries need no goroutine to watch for one.
+func endsAtOnce(args []string) bool {
+	return len(args) > 1 && args[0] == "spec" && slices.Contains([]string{"status", "ready", "next", "runs", "show", "specify", "implement"}, args[1])
 }

@@ -31,6 +31,9 @@ func Main(subtree ...string) int {
 	if run := fastPath(args); run != nil {
 		return runFast(env, run)
 	}
+	if endsAtOnce(args) {
+		return Run(context.Background(), env, args)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// A second signal ends the process, also one that is blocked on its input.

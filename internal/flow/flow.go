@@ -52,6 +52,9 @@ func Open(ctx context.Context, p *project.Project, options Options) (*Flow, erro
 	}
 	if (options.Write && !options.Existing) || textfile.Exists(p.Path(project.SpecDir)) {
 		f.Store, err = p.OpenOrCreate(ctx, access, build)
+		if err == nil {
+			f.noteJournals(ctx)
+		}
 		unwritable := errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || errors.Is(err, store.ErrReadOnly)
 		if options.Write || !unwritable {
 			return f, err

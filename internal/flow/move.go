@@ -112,7 +112,7 @@ type JournalState struct {
 // logs reads the change's journal, and then the original's log.
 func (f *Flow) logs(change store.Change) [2]journal.Log {
 	root, name := f.Project.Home(change), journal.NameOf(change.Journal)
-	return [2]journal.Log{journal.Read(root, journalFile(change), name), journal.Read(root, path.Join(project.ChangesDir, change.Folder, journal.LegacyFile), name)}
+	return [2]journal.Log{journal.Skim(root, journalFile(change), name), journal.Skim(root, path.Join(project.ChangesDir, change.Folder, journal.LegacyFile), name)}
 }
 
 // JournalState reads the change's logs.
@@ -130,7 +130,7 @@ func (f *Flow) JournalState(ctx context.Context, change store.Change) (JournalSt
 		for _, id := range ids {
 			shared += min(log.Lines[id], 1)
 		}
-		if shared < len(log.Events) {
+		if shared < len(log.Lines) {
 			state.Ahead = log.File
 		}
 		if i == 0 {
@@ -158,7 +158,7 @@ func (f *Flow) checkJournal(ctx context.Context, change store.Change) error {
 // starts no journal by itself, so unless moved is set, events without an actor are not enough.
 func (f *Flow) unexported(ctx context.Context, change store.Change, moved bool) ([]store.Event, error) {
 	events, err := f.Store.Events(ctx, change)
-	lacking := journal.Read(f.Project.Home(change), journalFile(change), journal.NameOf(change.Journal)).Lacking(events)
+	lacking := journal.Skim(f.Project.Home(change), journalFile(change), journal.NameOf(change.Journal)).Lacking(events)
 	if !moved && !slices.ContainsFunc(lacking, func(e store.Event) bool { return e.Actor != "" }) {
 		return nil, err
 	}
@@ -186,5 +186,8 @@ func (f *Flow) export(ctx context.Context, change store.Change, moved bool) (cou
 		count = len(lacking)
 		return journal.Append(file, lacking)
 	})
+	if count > 0 {
+		f.noteJournals(ctx)
+	}
 	return count, err
 }

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"dotclaude/internal/history"
 	"dotclaude/internal/natural"
-	"dotclaude/internal/project"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )
@@ -117,8 +115,8 @@ func (f *Flow) StatusOf(ctx context.Context, id string) (Status, error) {
 	if id != "" || (err != nil && !errors.Is(err, ErrNoChange)) {
 		return status, err
 	}
-	unknown, err := f.UnknownJournals(ctx)
-	if len(unknown) > 0 {
+	unknown, err := f.hasUnknownJournals(ctx)
+	if unknown {
 		status.Unsynced, status.Next = true, "dotclaude sync"
 	}
 	return status, err
@@ -205,23 +203,3 @@ func next(change store.Change, progress store.Progress) string {
 	return cli + "accept " + change.ID
 }
 
-// UnknownJournals lists the main checkout's journals of changes that the store has not met.
-func (f *Flow) UnknownJournals(ctx context.Context) ([]string, error) {
-	names := history.Journals(f.Project.Main)
-	known := map[string]bool{}
-	err := f.Store.View(ctx, func(q *db.Queries) error {
-		journals, err := q.ChangeJournals(ctx)
-		for _, name := range journals {
-			known[name] = true
-		}
-		return err
-	})
-	var unknown []string
-	for _, name := range names {
-		if !known[name] {
-			unknown = append(unknown, project.JournalDir+"/"+name)
-		}
-	}
-	slices.Sort(unknown)
-	return unknown, err
-}

@@ -123,6 +123,7 @@ func (f *Flow) wants(ctx context.Context, root string, source *history.Source) (
 
 // afterSync completes the journals, and warns of files that are not what a gate passed.
 func (f *Flow) afterSync(ctx context.Context, synced *Synced) error {
+	f.noteJournals(ctx)
 	changes, err := f.Store.Changes(ctx)
 	if err != nil {
 		return err

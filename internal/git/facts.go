@@ -2,6 +2,8 @@ package git
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -10,6 +12,9 @@ type Head struct{ Commit, Branch string }
 
 // Head reads the checkout's HEAD.
 func (g Git) Head(ctx context.Context) (Head, error) {
+	if head, ok := looseHead(g.Dir); ok {
+		return head, nil
+	}
 	lines, err := g.Lines(ctx, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--")
 	if err != nil {
 		// Without a commit, HEAD is no revision. Any other fault shows again here.
@@ -21,6 +26,22 @@ func (g Git) Head(ctx context.Context) (Head, error) {
 		branch = ""
 	}
 	return Head{Commit: lines[0], Branch: branch}, nil
+}
+
+// looseHead reads a branch that git keeps in a file of its own, as it does after every commit.
+// That saves a claim its only subprocess.
+func looseHead(dir string) (Head, bool) {
+	checkout, err := Locate(dir)
+	if err != nil {
+		return Head{}, false
+	}
+	read := func(path ...string) string {
+		data, _ := os.ReadFile(filepath.Join(path...)) // git is then asked
+		return strings.TrimSpace(string(data))
+	}
+	branch, attached := strings.CutPrefix(read(checkout.GitDir, "HEAD"), "ref: refs/heads/")
+	commit := read(checkout.CommonDir, "refs", "heads", branch)
+	return Head{Commit: commit, Branch: branch}, attached && len(commit) >= 40 && strings.Trim(commit, "0123456789abcdef") == ""
 }
 
 // Commit returns the commit that a revision names, or "" if it names none.

@@ -77,6 +77,9 @@ func (p *Project) Private(name string) string {
 // Backups returns the folder of the store's backups.
 func (p *Project) Backups() string { return p.Private("backups") }
 
+// JournalNote returns the file in which writers note that the store knows every journal. It is void once the store is replaced.
+func (p *Project) JournalNote() string { return p.Private("journals-known") }
+
 // Lock waits for the repository's lock of that name. waiting, if not nil, is called when it has to wait.
 func (p *Project) Lock(ctx context.Context, name string, waiting func()) (lock.Lock, error) {
 	return lock.Acquire(ctx, p.Private(name+".lock"), waiting)

@@ -87,9 +87,9 @@ func (p *Project) chooseMain() error {
 	return textfile.Replace(p.mainPointer(), []byte(relative+"\n"))
 }
 
-// local lists what belongs to one clone, below Dir.
+// local lists what belongs to one clone, below Dir. The last is what a kill can leave of a file that was being replaced.
 func local() []string {
-	return []string{"store.db*", "search.db*", "handoff/", "rate-limits.jsonl"}
+	return []string{"store.db*", "search.db*", "handoff/", "rate-limits.jsonl", "**/.*.tmp"}
 }
 
 // Furnish gives .dotclaude/ in a checkout its .gitignore and .gitattributes, where they are missing.

@@ -271,17 +271,17 @@ func (q *Queries) ChangesByID(ctx context.Context, id string) ([]Change, error) 
 
 const changesOpen = `-- name: ChangesOpen :many
 SELECT "key", origin, id, journal, folder, home, size, verify, touched, state, proven, seq, event FROM changes WHERE state NOT IN ('archived', 'canceled')
-ORDER BY touched DESC, key DESC LIMIT ? OFFSET ?
+ORDER BY touched DESC, key DESC LIMIT CAST(?2 AS INTEGER) OFFSET CAST(?1 AS INTEGER)
 `
 
 type ChangesOpenParams struct {
-	Limit  int64
 	Offset int64
+	Limit  int64
 }
 
-// The one with the newest event comes first.
+// The one with the newest event comes first. With a bare parameter as its limit, SQLite would compile it twice.
 func (q *Queries) ChangesOpen(ctx context.Context, arg ChangesOpenParams) ([]Change, error) {
-	rows, err := q.db.QueryContext(ctx, changesOpen, arg.Limit, arg.Offset)
+	rows, err := q.db.QueryContext(ctx, changesOpen, arg.Offset, arg.Limit)
 	if err != nil {
 		return nil, err
 	}

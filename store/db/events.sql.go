@@ -324,3 +324,26 @@ func (q *Queries) OutputOfEvent(ctx context.Context, id string) (OutputOfEventRo
 	err := row.Scan(&i.Dir, &i.Output)
 	return i, err
 }
+
+const settleChange = `-- name: SettleChange :exec
+UPDATE changes SET (state, proven, seq, event) = (
+  SELECT e.state, e.proven, e.seq, e.key FROM events e WHERE e.change = changes.key AND e.package = '' ORDER BY e.standing DESC LIMIT 1)
+WHERE changes.key = ?
+`
+
+// With SettlePackages, it gives each subject the state of its event with the highest standing.
+func (q *Queries) SettleChange(ctx context.Context, key int64) error {
+	_, err := q.db.ExecContext(ctx, settleChange, key)
+	return err
+}
+
+const settlePackages = `-- name: SettlePackages :exec
+UPDATE packages SET (state, proven, seq, event) = (
+  SELECT e.state, e.proven, e.seq, e.key FROM events e WHERE e.change = packages.change AND e.package = packages.id ORDER BY e.standing DESC LIMIT 1)
+WHERE packages.change = ?
+`
+
+func (q *Queries) SettlePackages(ctx context.Context, change int64) error {
+	_, err := q.db.ExecContext(ctx, settlePackages, change)
+	return err
+}

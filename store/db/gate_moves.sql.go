@@ -101,7 +101,7 @@ WITH RECURSIVE wanted AS (
   WHERE p.change = ?1 AND (p.key = ?2 OR (?2 = 0 AND p.state = 'planned'))
 ), above AS (
   SELECT w.package AS package, w.id AS id, rtrim(owned.value, '/') || '/' AS path, '0' AS reach FROM wanted w, json_each(w.owns) AS owned
-  UNION
+  UNION ALL
   SELECT a.package, a.id, rtrim(rtrim(a.path, '/'), replace(a.path, '/', '')), '/' FROM above a WHERE instr(rtrim(a.path, '/'), '/')
 )
 SELECT CAST(w.id AS TEXT) AS package, CAST('dep-open' AS TEXT) AS code, CAST(w.change AS INTEGER) AS other_change,
@@ -109,7 +109,7 @@ SELECT CAST(w.id AS TEXT) AS package, CAST('dep-open' AS TEXT) AS code, CAST(w.c
 FROM wanted w, json_each(w.deps) AS dep LEFT JOIN packages d ON d.change = w.change AND d.id = dep.value
 WHERE d.state IS NOT 'done'
 UNION ALL
-SELECT DISTINCT a.id, 'owns-busy', o.change, o.id, o.state, rtrim(h.path, '/')
+SELECT a.id, 'owns-busy', o.change, o.id, o.state, rtrim(h.path, '/')
 FROM above a CROSS JOIN holds h CROSS JOIN packages o CROSS JOIN changes c
 WHERE h.path >= a.path AND h.path <= rtrim(a.path, '/') || a.reach AND h.package <> a.package
   AND o.key = h.package AND c.key = o.change AND c.state NOT IN ('archived', 'canceled')
