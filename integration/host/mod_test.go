@@ -35,7 +35,7 @@ func TestTheModHidesTwoAgents(t *testing.T) {
 		terminal := rig.Interactive()
 		terminal.Type("@@" + mark)
 		rig.Await("a request", func() bool { return len(rig.Requests(mark)) > 0 })
-		terminal.tmux("kill-server")
+		terminal.Close()
 		return rig.Requests(mark)[0].Text()
 	}
 	hidden := []string{"- claude-code-guide:", "- statusline-setup:"}

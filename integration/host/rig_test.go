@@ -40,7 +40,12 @@ func New(t *testing.T) *Rig {
 
 // NewBare returns a rig without the plugin.
 func NewBare(t *testing.T) *Rig {
-	root := t.TempDir()
+	root, err := os.MkdirTemp("", "dotclaude-host")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Not t.TempDir: a hook of a host that was just killed may still write here, which is no failure of the test.
+	t.Cleanup(func() { _ = os.RemoveAll(root) })
 	rig := &Rig{Model: &Model{scripts: map[string][]Reply{}}, t: t, Home: filepath.Join(root, "home"), Project: filepath.Join(root, "project")}
 	rig.Config = filepath.Join(rig.Home, ".claude")
 	tools, tmp := filepath.Join(root, "tools"), filepath.Join(root, "tmp")

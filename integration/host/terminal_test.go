@@ -3,6 +3,7 @@
 package host
 
 import (
+	"crypto/rand"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -17,8 +18,7 @@ type Terminal struct {
 // Interactive starts Claude Code in a trusted project and waits for its prompt.
 func (r *Rig) Interactive(flags ...string) *Terminal {
 	r.Trust()
-	// The socket's name is relative, because an absolute one can pass the length limit.
-	terminal := &Terminal{rig: r, socket: filepath.Join("..", "tmux")}
+	terminal := &Terminal{rig: r, socket: filepath.Join(r.Home, "tmux-"+rand.Text()[:8])}
 	// Auto mode asks the server about each call, and the scripted one cannot answer.
 	terminal.tmux(append([]string{"new-session", "-d", "-x", "200", "-y", "50", "claude", "--permission-mode", "default"}, flags...)...)
 	r.t.Cleanup(func() {
@@ -26,12 +26,16 @@ func (r *Rig) Interactive(flags ...string) *Terminal {
 			screen, _ := terminal.late("capture-pane", "-p")
 			r.t.Logf("screen:\n%s", screen)
 		}
-		// The host writes to its home until it is gone, which would trip the removal of the folder.
-		_, _ = terminal.late("run-shell", "kill -KILL -#{pane_pid}")
-		_, _ = terminal.late("kill-server")
+		terminal.Close()
 	})
 	terminal.Await("❯")
 	return terminal
+}
+
+// Close kills the session, if it still runs.
+func (t *Terminal) Close() {
+	_, _ = t.late("run-shell", "kill -KILL -#{pane_pid}")
+	_, _ = t.late("kill-server")
 }
 
 // Type types a line and presses Enter.
