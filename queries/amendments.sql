@@ -14,7 +14,7 @@ SELECT DISTINCT c.* FROM requirements r JOIN changes c ON c.key = r.change WHERE
 
 -- name: NumberClashes :many
 -- Each number that two changes add, once from either side. A change that was canceled clashes with nothing.
-SELECT r.number, r.change, o.change AS other, r.file, r.line
+SELECT r.number, r.change, o.change AS other
 FROM requirements r JOIN requirements o ON o.number = r.number AND o.change <> r.change
 JOIN changes a ON a.key = r.change JOIN changes b ON b.key = o.change
 WHERE r.base = '' AND o.base = '' AND a.state <> 'canceled' AND b.state <> 'canceled'

@@ -73,8 +73,9 @@ func (f *Flow) Sync(ctx context.Context, dryRun bool) (Synced, error) {
 			}
 		}
 	}
-	if err := store.Refuse(refusalsAt("bad-file", faults, "mend the file, then run: dotclaude sync")...); err != nil {
-		return Synced{}, err
+	if len(faults) > 0 {
+		// Two changes of one name conflict in every file, and resolving those conflicts would mix them.
+		return Synced{}, store.Refuse(append(sharedFolders(histories), refusalsAt("bad-file", faults, "mend the file, then run: dotclaude sync")...)...)
 	}
 	results, err := f.Store.Import(ctx, store.Import{
 		Histories: slices.Values(histories), Living: func() []store.Requirement { return living.Requirements }, DryRun: dryRun,
@@ -151,7 +152,11 @@ func (f *Flow) afterSync(ctx context.Context, synced *Synced) error {
 			synced.Warnings = append(synced.Warnings, reason.Code+": "+reason.Message)
 		}
 	}
-	return nil
+	clashes, err := f.namedClashes(ctx, func(c clash) bool { return f.Project.Present(c.other) && c.change.Folder != c.other.Folder })
+	for _, reason := range clashes {
+		synced.Warnings = append(synced.Warnings, reason.Code+": "+reason.Message+"; run: "+reason.Fix)
+	}
+	return err
 }
 
 // drifted returns all that differs between an open change's files and what its gate passed.

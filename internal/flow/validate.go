@@ -29,6 +29,11 @@ func (v *Validation) badFiles(faults []textfile.Fault) {
 // Validate asks the gates about the files of this checkout: those of one change, or of all for "".
 // It builds a store in memory, so it needs none and writes nothing.
 func Validate(ctx context.Context, p *project.Project, id string) (Validation, error) {
+	return validate(ctx, p, id, nil)
+}
+
+// validate hands its store to more, if that is set, for further checks.
+func validate(ctx context.Context, p *project.Project, id string, more func(*Flow, specfile.Living) error) (Validation, error) {
 	here := *p
 	here.Main = p.Here.Root
 	s, err := store.InMemory(ctx, here.Options(project.Access{}))
@@ -73,7 +78,10 @@ func Validate(ctx context.Context, p *project.Project, id string) (Validation, e
 			return v, err
 		}
 	}
-	err = f.nameUnproven(ctx, sources, &v)
+	err = cmp.Or(f.nameUnproven(ctx, sources, &v), f.nameClashes(ctx, &v))
+	if err == nil && more != nil {
+		err = more(f, living)
+	}
 	v.Problems, v.Warnings = byPlace(v.Problems), byPlace(v.Warnings)
 	return v, err
 }
@@ -92,7 +100,7 @@ func (v *Validation) checkProject(tree *history.Tree, living specfile.Living) er
 	for _, r := range living.Requirements {
 		if other, taken := first[r.Number]; taken {
 			cause := fmt.Sprintf("%s is already used at %s:%d", r.ID(), other.File, other.Line)
-			v.Problems = append(v.Problems, store.RefusalAt("duplicate-requirement", r.File, r.Line, cause, "give one of them a free number"))
+			v.Problems = append(v.Problems, store.RefusalAt("duplicate-requirement", r.File, r.Line, cause, "give one of them a free number; if a change wrote it, `"+cli+"renumber <change>` does that"))
 		} else {
 			first[r.Number] = r
 		}
@@ -142,6 +150,17 @@ func (f *Flow) inspect(ctx context.Context, change store.Change, folder string, 
 	drifted, err := f.drifted(ctx, change)
 	v.Problems, v.Warnings = append(v.Problems, reasons...), append(v.Warnings, drifted...)
 	return err
+}
+
+// nameClashes adds the clashes of numbers that no gate has refused: between archived changes, or between drafts.
+func (f *Flow) nameClashes(ctx context.Context, v *Validation) error {
+	both := func(state string) func(clash) bool {
+		return func(c clash) bool { return c.change.State == state && c.other.State == state }
+	}
+	archived, archivedErr := f.namedClashes(ctx, both(store.Archived))
+	drafts, err := f.namedClashes(ctx, both(store.Draft))
+	v.Problems = append(v.Problems, append(archived, drafts...)...)
+	return cmp.Or(archivedErr, err)
 }
 
 // nameUnproven warns of each state that no gate stands for, at the line or file that claims it.

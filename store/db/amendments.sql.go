@@ -9,7 +9,7 @@ import (
 )
 
 const numberClashes = `-- name: NumberClashes :many
-SELECT r.number, r.change, o.change AS other, r.file, r.line
+SELECT r.number, r.change, o.change AS other
 FROM requirements r JOIN requirements o ON o.number = r.number AND o.change <> r.change
 JOIN changes a ON a.key = r.change JOIN changes b ON b.key = o.change
 WHERE r.base = '' AND o.base = '' AND a.state <> 'canceled' AND b.state <> 'canceled'
@@ -20,8 +20,6 @@ type NumberClashesRow struct {
 	Number int64
 	Change int64
 	Other  int64
-	File   string
-	Line   int64
 }
 
 // Each number that two changes add, once from either side. A change that was canceled clashes with nothing.
@@ -34,13 +32,7 @@ func (q *Queries) NumberClashes(ctx context.Context) ([]NumberClashesRow, error)
 	var items []NumberClashesRow
 	for rows.Next() {
 		var i NumberClashesRow
-		if err := rows.Scan(
-			&i.Number,
-			&i.Change,
-			&i.Other,
-			&i.File,
-			&i.Line,
-		); err != nil {
+		if err := rows.Scan(&i.Number, &i.Change, &i.Other); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

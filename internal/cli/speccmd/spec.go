@@ -24,7 +24,7 @@ func New(env *command.Env) *cobra.Command {
 		{"Moves:", []*cobra.Command{
 			specify(env), plan(env), implement(env), verify(env), review(env), merge(env), accept(env), archive(env), block(env), drop(env),
 		}},
-		{"Living specs and teams:", []*cobra.Command{amend(env), diff(env), history(env)}},
+		{"Living specs and teams:", []*cobra.Command{amend(env), diff(env), history(env), renumber(env), rename(env)}},
 		{"Reads:", []*cobra.Command{status(env), next(env), ready(env), show(env), list(env), deps(env), log(env), freeRuns(env), validate(env)}},
 	} {
 		spec.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

@@ -1,44 +1,82 @@
 package speccmd
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
+	"dotclaude/store"
 )
 
 func validate(env *command.Env) *cobra.Command {
-	return &cobra.Command{
+	var strict bool
+	var since, format string
+	cmd := &cobra.Command{
 		Use:   "validate [<id>]",
 		Short: "Check the spec files against the gates, and record nothing",
 		Long: `Asks the gates of specify and plan about this checkout's files, and prints each problem as file:line: cause.
-It needs no store. Unproven history, and edits that no gate has seen, are warnings.`,
-		Example: "  dotclaude spec validate\n  dotclaude spec validate login",
+It needs no store. Unproven history, and edits that no gate has seen, are warnings.
+
+--strict is the check for pull requests. It also fails on unproven history, on a journal line that was edited or
+removed, and on a requirement that was changed by hand in specs/.`,
+		Example: "  dotclaude spec validate\n  dotclaude spec validate login\n  dotclaude spec validate --strict --since origin/main --format github",
 		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: env.CompleteIDs(anyChange),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case strict && len(args) > 0:
+				return command.Usagef("--strict checks the whole project, so it takes no change")
+			case cmd.Flags().Changed("since") && (!strict || since == ""):
+				return command.Usagef("--since needs a branch or commit, and --strict")
+			case format == "github" && env.JSON:
+				return command.Usagef("--format github goes without --json")
+			}
+			if err := oneOf("--format", format, "text", "github"); err != nil {
+				return err
+			}
 			p, err := env.Project()
 			if err != nil {
 				return err
 			}
-			result, err := flow.Validate(cmd.Context(), p, arg(args, 0))
+			var result flow.Validation
+			if strict {
+				result, err = flow.ValidateStrict(cmd.Context(), p, since)
+			} else {
+				result, err = flow.Validate(cmd.Context(), p, arg(args, 0))
+			}
 			if err != nil {
 				return err
 			}
-			return printValidation(env, result)
+			return printValidation(env, result, format == "github")
 		},
 	}
+	cmd.Flags().BoolVar(&strict, "strict", false, "also fail on unproven history, edited journals and living specs edited by hand")
+	cmd.Flags().StringVar(&since, "since", "", "with --strict, fail only on what is new since this branch left `REF`")
+	choiceFlag(cmd, &format, "format", "the `FORMAT` of the findings", "text", "github")
+	return cmd
 }
 
-func printValidation(env *command.Env, result flow.Validation) error {
-	for _, warning := range result.Warnings {
-		env.Warn(warning.Message)
-	}
-	env.Notice(func(p *command.Printer) {
-		for _, problem := range result.Problems {
-			p.Line("%s (%s)", problem.Message, problem.Code)
+func printValidation(env *command.Env, result flow.Validation, github bool) error {
+	if !github {
+		for _, warning := range result.Warnings {
+			env.Warn(warning.Message)
 		}
-	})
+		env.Notice(func(p *command.Printer) {
+			for _, problem := range result.Problems {
+				p.Line("%s (%s)", problem.Message, problem.Code)
+				if problem.Code != "bad-file" {
+					p.Line("  fix: %s", problem.Fix)
+				}
+			}
+		})
+	}
 	err := env.Print(result, func(p *command.Printer) {
+		if github {
+			annotate(p, "warning", result.Warnings)
+			annotate(p, "error", result.Problems)
+		}
 		if len(result.Problems) == 0 {
 			p.Line("Valid.")
 		} else {
@@ -49,4 +87,18 @@ func printValidation(env *command.Env, result flow.Validation) error {
 		return command.ErrReported
 	}
 	return err
+}
+
+// annotate prints GitHub's workflow commands, which show on a pull request's lines.
+func annotate(p *command.Printer, level string, findings []store.Refusal) {
+	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	for _, found := range findings {
+		place := ""
+		if found.File != "" {
+			place = fmt.Sprintf("file=%s,line=%d,", property.Replace(found.File), found.Line)
+		}
+		cause := strings.TrimPrefix(found.Message, fmt.Sprintf("%s:%d: ", found.File, found.Line))
+		p.Line("::%s %stitle=%s::%s", level, place, property.Replace(found.Code), data.Replace(cause+"\nFix: "+found.Fix))
+	}
 }
