@@ -6,6 +6,7 @@ import (
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/cli/handoffcmd"
 	"dotclaude/internal/cli/hookcmd"
+	"dotclaude/internal/cli/importcmd"
 	"dotclaude/internal/cli/installcmd"
 	"dotclaude/internal/cli/rulescmd"
 	"dotclaude/internal/cli/searchcmd"
@@ -14,6 +15,7 @@ import (
 	"dotclaude/internal/cli/speccmd"
 	"dotclaude/internal/cli/sqlcmd"
 	"dotclaude/internal/cli/storecmd"
+	"dotclaude/internal/cli/whycmd"
 )
 
 // Root returns the whole command tree.
@@ -28,5 +30,6 @@ func Root(env *command.Env) *cobra.Command {
 	root.AddCommand(searchcmd.New(env))
 	root.AddCommand(setupcmd.New(env))
 	root.AddCommand(skillcmd.New(env))
+	root.AddCommand(whycmd.New(env), importcmd.New(env))
 	return root
 }

@@ -196,3 +196,21 @@ func (f *Flow) adoptHistory(ctx context.Context, home, id string) error {
 	}
 	return nil
 }
+
+// AddFiles lets write add spec files to the main checkout, while no move picks numbers, and then takes them in.
+// A sync comes first too, so that write sees every name and number that git has brought.
+func (f *Flow) AddFiles(ctx context.Context, write func() error) error {
+	if err := f.checkCheckout(""); err != nil {
+		return err
+	}
+	return f.locked(ctx, "files", func() error {
+		if _, err := f.Sync(ctx, false); err != nil {
+			return err
+		}
+		if err := write(); err != nil {
+			return err
+		}
+		_, err := f.Sync(ctx, false)
+		return err
+	})
+}

@@ -231,3 +231,22 @@ func (f *Flow) importedVersions(capability string, number int64) []Version {
 	}
 	return versions
 }
+
+// AmendedSince names the changes that amended or removed a requirement after the change was archived.
+func (f *Flow) AmendedSince(ctx context.Context, change store.Change, number int64) ([]string, error) {
+	users, err := f.usersOf(ctx, number)
+	if err != nil || len(users) < 2 || change.State != store.Archived {
+		return nil, err
+	}
+	told, err := f.RequirementHistory(ctx, number)
+	var later []string
+	for _, v := range slices.Backward(told.Versions) {
+		if v.Change == change.ID {
+			break
+		}
+		if v.State == store.Archived && v.base != "" && !v.Superseded {
+			later = slices.Insert(later, 0, v.Change)
+		}
+	}
+	return later, err
+}
