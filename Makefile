@@ -5,7 +5,7 @@ LDFLAGS := -s -w -X dotclaude/internal/cli.version=$(VERSION)
 # CI passes TESTFLAGS=-race, which needs a C compiler.
 TESTFLAGS ?=
 
-.PHONY: build demo bench bench-peers install test test-host lint generate check-generated
+.PHONY: build demo stress bench bench-peers install test test-host lint generate check-generated
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -33,6 +33,14 @@ bench: build
 # Also needs npm.
 bench-peers: build
 	@mkdir -p .cache && go run ./integration/bench bin .cache peers
+
+# The fault tests in full, then each fuzz target for FUZZTIME. `make test` runs a slice of them.
+FUZZTIME ?= 20s
+SEED ?= 1
+stress:
+	go test -v -count=1 -timeout 2h ./integration/stress -full -seed $(SEED)
+	@git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
+		echo "$$file $$name"; go test "./$${file%/*}" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit 1; done
 
 lint:
 	golangci-lint run ./...

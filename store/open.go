@@ -22,8 +22,11 @@ import (
 type Options struct {
 	// Write allows moves. Without it, the store needs no write access and is never changed.
 	Write bool
-	// Wait is how long to wait for another process's transaction. The default is 15 seconds.
+	// Wait is how long to wait for a transaction of a process that is not in the queue. The default is 15 seconds.
 	Wait time.Duration
+	// Queue, if set, is a lock file at which writers line up. A move is short, so a writer
+	// waits its turn there even if its Wait is brief.
+	Queue string
 	// Backups is the folder for the backup that precedes a migration, and for the migration's lock.
 	// Without it, an older store is ErrOutdated.
 	Backups string
@@ -75,6 +78,7 @@ func Create(ctx context.Context, path string, options Options, fill func(*Store)
 	removeDatabase(building)
 
 	// Nobody sees this file before it is whole and synced, so it needs no log of its own.
+	options.Queue = ""
 	s := newStore(building, "mode=rwc&_pragma=journal_mode(MEMORY)&_pragma=synchronous(OFF)&_pragma=cache_size(-32000)&_pragma=temp_store(MEMORY)&_pragma=locking_mode(EXCLUSIVE)", options)
 	s.path = path
 	err := s.upgrade(ctx)
@@ -93,6 +97,7 @@ func Create(ctx context.Context, path string, options Options, fill func(*Store)
 
 // InMemory returns an empty store that ends when it is closed.
 func InMemory(ctx context.Context, options Options) (*Store, error) {
+	options.Queue = ""
 	s := newStore(":memory:", "mode=memory", options)
 	if err := s.upgrade(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -133,12 +138,17 @@ func newStore(path, settings string, options Options) *Store {
 	if options.Present == nil {
 		options.Present = func(Change) bool { return true }
 	}
-	wait := cmp.Or(options.Wait, 15*time.Second)
+	options.Wait = cmp.Or(options.Wait, patience)
 	// Only an unknown driver makes sql.Open fail.
-	pool, _ := sql.Open("sqlite", fmt.Sprintf("%s?%s&_pragma=busy_timeout(%d)&_pragma=foreign_keys(1)", uri(path), settings, wait.Milliseconds()))
+	pool, _ := sql.Open("sqlite", fmt.Sprintf("%s?%s&_pragma=busy_timeout(%d)&_pragma=foreign_keys(1)", uri(path), settings, busyTimeout(options)))
 	pool.SetMaxOpenConns(1)
 	return &Store{path: path, options: options, pool: pool, queries: db.New(pool)}
 }
+
+const patience = 15 * time.Second
+
+// busyTimeout is for reads, which wait only while another process opens or closes the log.
+func busyTimeout(options Options) int64 { return max(options.Wait, time.Second).Milliseconds() }
 
 func uri(path string) string { return "file:" + (&url.URL{Path: path}).EscapedPath() }
 

@@ -24,10 +24,16 @@ func (s *Store) View(ctx context.Context, read func(q *db.Queries) error) error 
 
 // Update runs write in one BEGIN IMMEDIATE transaction, with one timestamp. An error rolls it back.
 func (s *Store) Update(ctx context.Context, write func(q *db.Queries, now time.Time) error) error {
-	tx, err := s.pool.BeginTx(ctx, nil)
+	conn, err := s.pool.Conn(ctx)
 	if err != nil {
 		return s.explain(err)
 	}
+	defer conn.Close()
+	tx, leave, err := s.begin(ctx, conn)
+	if err != nil {
+		return s.explain(err)
+	}
+	defer leave()
 	defer func() { _ = tx.Rollback() }() // after a commit it does nothing
 	if err := write(db.New(&reusing{Tx: tx, statements: map[string]*sql.Stmt{}}), s.options.Now()); err != nil {
 		return s.explain(err)

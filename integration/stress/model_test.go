@@ -62,7 +62,13 @@ func TestTheGatesAgreeWithAModel(t *testing.T) {
 		m.addBrief(r, 1)
 		m.plan()
 		// Random moves alone would seldom get a package to its end, so most steps take the likely next one.
-		likely := func(r *rapid.T) { m.likely(r, m.pick(r)) }
+		likely := func(r *rapid.T) {
+			p := m.pick(r)
+			if i := slices.IndexFunc(m.packages, (*modelPackage).open); i >= 0 && (!p.open() || (p.dep != nil && p.dep.open())) {
+				p = m.packages[i]
+			}
+			m.likely(r, p)
+		}
 		r.Repeat(map[string]func(*rapid.T){
 			"likely 1": likely, "likely 2": likely, "likely 3": likely, "likely 4": likely, "likely 5": likely,
 			"any move": m.anyMove, "any move again": m.anyMove, "edit": m.edit, "": m.compare,
@@ -155,7 +161,7 @@ func (m *model) likely(r *rapid.T, p *modelPackage) {
 	passes := rapid.IntRange(0, 5).Draw(r, "passes") < 5
 	switch {
 	case m.state == "archived":
-		m.anyMove(r)
+		r.Skip("nothing is left to do")
 	case m.changed() || (p.open() && m.drifted(p)):
 		if !m.plan() {
 			m.addBrief(r, slices.Index(m.uncovered(), true))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -118,6 +119,9 @@ func (m *merge) carryOut(ctx context.Context) error {
 	m.evidence = store.Evidence{SHA: m.work.verified.SHA, Detail: store.Detail{Branch: m.work.verified.Branch}}
 	m.out.Evidence = &m.evidence
 	result, err := m.buildAndTry(ctx)
+	if _, failed := errors.AsType[*git.Error](err); failed {
+		return fmt.Errorf("%w\nThe merge could not be built in %s, and nothing was changed. If that disk is full, free some space or set TMPDIR", err, filepath.Dir(m.dir))
+	}
 	if err != nil {
 		return err
 	}
@@ -165,6 +169,9 @@ func (m *merge) land(ctx context.Context, result string) error {
 	}
 	if err := m.checkLocalEdits(ctx, result); err != nil {
 		return err
+	}
+	if err := m.home.CheckRoom(ctx, m.head.Commit, result); err != nil {
+		return fmt.Errorf("nothing was merged: %w", err)
 	}
 	_, err = m.home.Run(ctx, "-c", "gc.auto=0", "-c", "maintenance.auto=false",
 		"merge", "--quiet", "--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", result)

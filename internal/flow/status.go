@@ -202,4 +202,3 @@ func next(change store.Change, progress store.Progress) string {
 	}
 	return cli + "accept " + change.ID
 }
-

@@ -31,7 +31,11 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	return fmt.Sprintf("git %s: %s", strings.Join(e.Args, " "), strings.TrimSpace(e.Stderr))
+	args := e.Args
+	for len(args) > 2 && args[0] == "-c" {
+		args = args[2:]
+	}
+	return fmt.Sprintf("git %s: %s", strings.Join(args, " "), strings.TrimSpace(e.Stderr))
 }
 
 // ExitCode returns the exit status of the git command behind err, or -1.

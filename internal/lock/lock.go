@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
-	"time"
 )
 
 // Lock is a held lock. A child process that inherits File keeps it held if this process is killed.
@@ -23,29 +22,40 @@ func Acquire(ctx context.Context, path string, waiting func()) (Lock, error) {
 	if err != nil {
 		return Lock{}, fmt.Errorf("take a lock: %w", err)
 	}
-	// Polling, unlike a blocking flock, can be canceled.
-	for pause := 200 * time.Microsecond; ; pause = min(2*pause, 10*time.Millisecond) {
-		err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-		if err == nil {
-			return Lock{file}, nil
-		}
-		if !errors.Is(err, syscall.EWOULDBLOCK) {
-			return Lock{}, errors.Join(fmt.Errorf("lock %s: %w", path, err), file.Close())
-		}
+	held := Lock{file}
+	if err = held.flock(syscall.LOCK_EX | syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
 		if waiting != nil {
 			waiting()
-			waiting = nil
 		}
+		// The kernel's wait cannot be canceled, so it goes on beside ours.
+		result := make(chan error, 1)
+		go func() { result <- held.flock(syscall.LOCK_EX) }()
 		select {
+		case err = <-result:
 		case <-ctx.Done():
-			return Lock{}, errors.Join(fmt.Errorf("wait for %s: %w", path, ctx.Err()), file.Close())
-		case <-time.After(pause):
+			go func() {
+				<-result
+				held.Release()
+			}()
+			return Lock{}, fmt.Errorf("wait for %s: %w", path, ctx.Err())
+		}
+	}
+	if err != nil {
+		return Lock{}, errors.Join(fmt.Errorf("lock %s: %w", path, err), file.Close())
+	}
+	return held, nil
+}
+
+func (l Lock) flock(how int) error {
+	for {
+		if err := syscall.Flock(int(l.File.Fd()), how); !errors.Is(err, syscall.EINTR) {
+			return err
 		}
 	}
 }
 
 // Release gives the lock up, also for a daemon that a child process left with the file open.
 func (l Lock) Release() {
-	_ = syscall.Flock(int(l.File.Fd()), syscall.LOCK_UN) // closing releases it too
+	_ = l.flock(syscall.LOCK_UN) // closing releases it too
 	_ = l.File.Close()
 }

@@ -16,14 +16,14 @@ import (
 // Access says how a store is opened. The zero value reads.
 type Access struct {
 	Write bool
-	// Wait, if set, replaces the usual wait for a busy store. Such a caller is in a hurry, as a hook
+	// Wait, if set, replaces the usual wait for a store that some other program has locked. Such a caller is in a hurry, as a hook
 	// is, so an older store is not upgraded for it.
 	Wait time.Duration
 }
 
 // Options returns the options of the project's store.
 func (p *Project) Options(access Access) store.Options {
-	options := store.Options{Write: access.Write, Wait: access.Wait, Now: p.Now, Actor: p.Actor(), Present: p.Present}
+	options := store.Options{Write: access.Write, Wait: access.Wait, Queue: p.Private("write.lock"), Now: p.Now, Actor: p.Actor(), Present: p.Present}
 	if access.Wait == 0 {
 		options.Backups = p.Backups()
 	}
