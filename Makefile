@@ -5,7 +5,7 @@ LDFLAGS := -s -w -X dotclaude/internal/cli.version=$(VERSION)
 # CI passes TESTFLAGS=-race, which needs a C compiler.
 TESTFLAGS ?=
 
-.PHONY: build demo stress bench bench-peers install test test-host lint generate check-generated
+.PHONY: build demo dist stress bench bench-peers install test test-host lint generate check-generated
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -15,6 +15,9 @@ install:
 	CGO_ENABLED=0 go install -trimpath -ldflags '$(LDFLAGS)' ./cmd/...
 	@bin=$$(go env GOBIN); bin=$${bin:-$$(go env GOPATH)/bin}; echo "Installed into $$bin. Next: dotclaude install"; \
 	case ":$$PATH:" in *":$$bin:"*) ;; *) echo "That folder is not on your PATH. Add it: export PATH=\"$$bin:\$$PATH\"";; esac
+
+dist: build
+	@scripts/dist.sh '$(VERSION)' '$(LDFLAGS)'
 
 test:
 	go test -timeout 40m $(TESTFLAGS) ./...
@@ -44,6 +47,7 @@ stress:
 
 lint:
 	golangci-lint run ./...
+	shellcheck .ci/run demo/demo.sh scripts/dist.sh
 
 generate:
 	go tool sqlc generate

@@ -42,6 +42,17 @@ func (c checkout) run(args ...string) string {
 	return string(output)
 }
 
+func (c checkout) sh(script string) string {
+	c.t.Helper()
+	cmd := exec.Command("sh", "-ec", script)
+	cmd.Dir, cmd.Env = c.dir, c.env
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		c.t.Fatalf("%s: %v\n%s", script, err, output)
+	}
+	return string(output)
+}
+
 // atOnce runs the command in 16 processes, and counts their outputs.
 func (c checkout) atOnce(args ...string) map[string]int {
 	var group sync.WaitGroup
