@@ -36,3 +36,9 @@ DELETE FROM runs WHERE key = ?;
 SELECT count(*) AS total, CAST(coalesce(sum(state = 'done'), 0) AS INTEGER) AS done,
   (SELECT count(*) FROM runs WHERE outcome = '' AND expires_at > sqlc.arg(now)) AS agents
 FROM packages WHERE change = sqlc.arg(change) AND state <> 'canceled';
+
+-- name: RunsStarted :many
+-- The runs of one change, or for 0 all, that began at or after a time. A spawn that came to nothing is no run.
+SELECT sqlc.embed(runs), CAST(coalesce(p.id, '') AS TEXT) AS package_id FROM runs LEFT JOIN packages p ON p.key = runs.package
+WHERE (p.change = sqlc.arg(change) OR sqlc.arg(change) = 0) AND runs.started_at >= sqlc.arg(since) AND runs.outcome <> 'not-started'
+ORDER BY runs.started_at, runs.key;

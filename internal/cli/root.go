@@ -8,6 +8,7 @@ import (
 	"dotclaude/internal/cli/hookcmd"
 	"dotclaude/internal/cli/importcmd"
 	"dotclaude/internal/cli/installcmd"
+	"dotclaude/internal/cli/reportcmd"
 	"dotclaude/internal/cli/rulescmd"
 	"dotclaude/internal/cli/searchcmd"
 	"dotclaude/internal/cli/setupcmd"
@@ -27,7 +28,7 @@ func Root(env *command.Env) *cobra.Command {
 	root.AddCommand(installcmd.New(env), hookcmd.Hook(env), hookcmd.StatusLine(env), hookcmd.Usage(env))
 	root.AddCommand(handoffcmd.New(env))
 	root.AddCommand(rulescmd.New(env))
-	root.AddCommand(searchcmd.New(env))
+	root.AddCommand(searchcmd.New(env), reportcmd.New(env))
 	root.AddCommand(setupcmd.New(env))
 	root.AddCommand(skillcmd.New(env))
 	root.AddCommand(whycmd.New(env), importcmd.New(env))

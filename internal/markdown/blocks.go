@@ -17,6 +17,10 @@ const maxDepth = 20
 // goldmark's inline parsers are left out: they take quadratic time on unmatched openers.
 func parseBlocks(source []byte) (ast.Node, map[ast.Node]bool) {
 	fences := fenceParser{parser.NewFencedCodeBlockParser(), map[ast.Node]bool{}}
+	return parser.New(parser.WithDefaultParsers(false), blockParsers(fences)).Parse(source), fences.closed
+}
+
+func blockParsers(fences parser.BlockParser) parser.Option {
 	var parsers []util.PrioritizedValue[parser.BlockParser]
 	for priority, block := range []parser.BlockParser{
 		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(),
@@ -27,7 +31,7 @@ func parseBlocks(source []byte) (ast.Node, map[ast.Node]bool) {
 	} {
 		parsers = append(parsers, util.Prioritized(block, priority))
 	}
-	return parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(parsers...)).Parse(source), fences.closed
+	return parser.WithBlockParsers(parsers...)
 }
 
 // fenceParser notes which blocks end at a fence, which the tree does not say.

@@ -1,4 +1,5 @@
 // Package markdown finds the structure of a Markdown text: its headings, its code and its prose.
+// It also writes such a text into a page, or into other Markdown, so that it can do no harm there.
 package markdown
 
 import (

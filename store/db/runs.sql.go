@@ -266,6 +266,64 @@ func (q *Queries) RunsOfPackage(ctx context.Context, package_ sql.NullInt64) ([]
 	return items, nil
 }
 
+const runsStarted = `-- name: RunsStarted :many
+SELECT runs."key", runs.tool_use, runs.package, runs.claims, runs.session, runs.agent, runs.agent_id, runs.model, runs.worktree, runs.turns, runs.tokens, runs.noted, runs.started_at, runs.seen_at, runs.expires_at, runs.outcome, CAST(coalesce(p.id, '') AS TEXT) AS package_id FROM runs LEFT JOIN packages p ON p.key = runs.package
+WHERE (p.change = ?1 OR ?1 = 0) AND runs.started_at >= ?2 AND runs.outcome <> 'not-started'
+ORDER BY runs.started_at, runs.key
+`
+
+type RunsStartedParams struct {
+	Change int64
+	Since  string
+}
+
+type RunsStartedRow struct {
+	Run       Run
+	PackageID string
+}
+
+// The runs of one change, or for 0 all, that began at or after a time. A spawn that came to nothing is no run.
+func (q *Queries) RunsStarted(ctx context.Context, arg RunsStartedParams) ([]RunsStartedRow, error) {
+	rows, err := q.db.QueryContext(ctx, runsStarted, arg.Change, arg.Since)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []RunsStartedRow
+	for rows.Next() {
+		var i RunsStartedRow
+		if err := rows.Scan(
+			&i.Run.Key,
+			&i.Run.ToolUse,
+			&i.Run.Package,
+			&i.Run.Claims,
+			&i.Run.Session,
+			&i.Run.Agent,
+			&i.Run.AgentID,
+			&i.Run.Model,
+			&i.Run.Worktree,
+			&i.Run.Turns,
+			&i.Run.Tokens,
+			&i.Run.Noted,
+			&i.Run.StartedAt,
+			&i.Run.SeenAt,
+			&i.Run.ExpiresAt,
+			&i.Run.Outcome,
+			&i.PackageID,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const statusLineCounts = `-- name: StatusLineCounts :one
 SELECT count(*) AS total, CAST(coalesce(sum(state = 'done'), 0) AS INTEGER) AS done,
   (SELECT count(*) FROM runs WHERE outcome = '' AND expires_at > ?1) AS agents

@@ -1,31 +1,53 @@
 package speccmd
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
+	"dotclaude/internal/diagram"
 	"dotclaude/internal/flow"
 	"dotclaude/store"
 )
 
 func deps(env *command.Env) *cobra.Command {
-	return &cobra.Command{
+	var format string
+	formats := []string{"text", "mermaid", "dot"}
+	cmd := &cobra.Command{
 		Use:     "deps [<id>]",
 		Short:   "Show a change's packages by wave, and what each waits for",
-		Example: "  dotclaude spec deps login",
+		Example: "  dotclaude spec deps login\n  dotclaude spec deps login --format mermaid\n  dotclaude spec deps login --format dot | dot -Tsvg > login.svg",
 		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: env.CompleteIDs(anyChange),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if !slices.Contains(formats, format) {
+				return command.Usagef("--format %s: it must be one of %s", format, strings.Join(formats, ", "))
+			}
+			if env.JSON && format != "text" {
+				return command.Usagef("pick one of --json and --format")
+			}
 			return readChange(cmd.Context(), env, arg(args, 0), func(f *flow.Flow, change store.Change) error {
 				deps, err := f.Deps(cmd.Context(), change)
 				if err != nil {
 					return err
 				}
-				return env.Print(deps, func(p *command.Printer) { printDeps(p, change, deps) })
+				return env.Print(deps, func(p *command.Printer) {
+					switch format {
+					case "mermaid":
+						p.Block("", diagram.Mermaid(deps))
+					case "dot":
+						p.Block("", diagram.DOT(change.ID, deps))
+					default:
+						printDeps(p, change, deps)
+					}
+				})
 			})
 		},
 	}
+	cmd.Flags().StringVar(&format, "format", "text", "`FORMAT`: text, mermaid, or dot for Graphviz")
+	_ = cmd.RegisterFlagCompletionFunc("format", command.Choices(formats...)) // it fails only for a flag that does not exist
+	return cmd
 }
 
 func printDeps(p *command.Printer, change store.Change, deps flow.Deps) {

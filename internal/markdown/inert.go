@@ -1,0 +1,165 @@
+package markdown
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/yuin/goldmark/v2/ast"
+)
+
+// wordJoiner is invisible, and keeps a forge from reading @name as a mention or #12 as an issue to close.
+const wordJoiner = "\u2060"
+
+// Escape writes a text as one line of Markdown that shows just that text, also in a table's cell.
+func Escape(text string) string { return escapeLineStart(escape(oneLine(text))) }
+
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || unicode.IsControl(r) }), " ")
+}
+
+func escape(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		switch {
+		case unicode.IsControl(r):
+			out.WriteByte(' ')
+		case r == '<':
+			out.WriteString("&lt;")
+		case r == '#':
+			out.WriteString(`\#` + wordJoiner)
+		case r == '@':
+			out.WriteString("@" + wordJoiner)
+		case strings.ContainsRune("\\`*_[]>|&~$", r):
+			out.WriteString(`\` + string(r))
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// escapeLineStart keeps a line from starting a list or underlining a heading.
+func escapeLineStart(line string) string {
+	rest := strings.TrimLeft(line, "0123456789")
+	number := line[:len(line)-len(rest)]
+	if rest != "" && (number == "" && strings.Contains("-+=", rest[:1]) || number != "" && strings.Contains(".)", rest[:1])) {
+		return number + `\` + rest
+	}
+	return line
+}
+
+// Span writes a text as a code span on one line.
+func Span(text string) string {
+	text, fence := oneLine(text), "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if text == "" {
+		return ""
+	}
+	if fence != "`" {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+// SpanInCell is Span for a table's cell, which a pipe would end.
+func SpanInCell(text string) string {
+	if strings.Contains(text, `\|`) {
+		return Escape(text) // renderers disagree on that pair inside a span
+	}
+	return strings.ReplaceAll(Span(text), "|", `\|`)
+}
+
+// Inert writes a text again as Markdown that keeps its paragraphs, lists, emphasis and code, and has
+// no HTML, link, image or heading. So it can stand inside another document.
+func Inert(text string) string {
+	source := []byte(text)
+	return inertBlocks(parse(source), source, "\n\n")
+}
+
+func inertBlocks(parent ast.Node, source []byte, between string) string {
+	var blocks []string
+	for node := range parent.Children() {
+		block := ""
+		switch node := node.(type) {
+		case *ast.Heading:
+			block = wrap("**", inertInlines(node, source))
+		case *ast.Paragraph:
+			if block = escapeLineStart(strings.TrimSpace(inertInlines(node, source))); tableRows(node, source) != nil {
+				block = fenced(string(source[node.Source()[0].Start:node.Source()[len(node.Source())-1].Stop]))
+			}
+		case *ast.CodeBlock:
+			block = fenced(node.Value.Str(source))
+		case *ast.HTMLBlock:
+			block = Escape(afterComment(node.Value.Str(source)))
+		case *ast.List:
+			block = inertBlocks(node, source, "\n")
+		case *ast.ListItem:
+			marker := "- "
+			if list := parent.(*ast.List); list.IsOrdered() {
+				marker = strconv.Itoa(min(list.Start+len(blocks), 999_999_999)) + ". "
+			}
+			block = marker + strings.ReplaceAll(inertBlocks(node, source, "\n\n"), "\n", "\n"+strings.Repeat(" ", len(marker)))
+		default:
+			block = inertBlocks(node, source, "\n\n")
+		}
+		if block != "" {
+			blocks = append(blocks, block)
+		}
+	}
+	return strings.Join(blocks, between)
+}
+
+func fenced(code string) string {
+	fence := "```"
+	for strings.Contains(code, fence) {
+		fence += "`"
+	}
+	code = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return ' '
+		}
+		return r
+	}, code)
+	return fence + "\n" + strings.TrimRight(code, "\n") + "\n" + fence
+}
+
+func wrap(mark, text string) string {
+	if strings.TrimSpace(text) == "" {
+		return text
+	}
+	return mark + text + mark
+}
+
+func inertInlines(parent ast.Node, source []byte) string {
+	var out strings.Builder
+	for node := range parent.Children() {
+		switch node := node.(type) {
+		case *ast.Text:
+			if out.WriteString(escape(node.Value.Value(source))); node.SoftLineBreak() || node.HardLineBreak() {
+				out.WriteByte(' ')
+			}
+		case *ast.CodeSpan:
+			// Two spans that touch would be read as one run of backticks.
+			if strings.HasSuffix(out.String(), "`") {
+				out.WriteByte(' ')
+			}
+			out.WriteString(Span(node.Value.Value(source)))
+		case *ast.RawHTML:
+			out.WriteString(escape(afterComment(node.Value.Str(source))))
+		case *ast.AutoLink:
+			out.WriteString(escape(node.Label.Value(source)))
+		case *ast.Emphasis:
+			out.WriteString(wrap("*", inertInlines(node, source)))
+		case *ast.Strong:
+			out.WriteString(wrap("**", inertInlines(node, source)))
+		case *ast.Link:
+			out.WriteString(" " + inertInlines(node, source) + " (" + escape(node.Destination.Value(source)) + ")")
+		default:
+			out.WriteString(" " + inertInlines(node, source) + " ")
+		}
+	}
+	return out.String()
+}
