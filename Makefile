@@ -5,7 +5,7 @@ LDFLAGS := -s -w -X dotclaude/internal/cli.version=$(VERSION)
 # CI passes TESTFLAGS=-race, which needs a C compiler.
 TESTFLAGS ?=
 
-.PHONY: build demo dist stress bench bench-peers install test test-host lint generate check-generated
+.PHONY: build demo dist stress bench bench-peers install test test-host test-browser lint generate check-generated
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -44,6 +44,11 @@ stress:
 	go test -v -count=1 -timeout 2h ./integration/stress -full -seed $(SEED)
 	@git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
 		echo "$$file $$name"; go test "./$${file%/*}" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit 1; done
+
+# The board in real Chromium, and a type check of its script. Needs chromium and npm.
+test-browser:
+	npx --yes --package typescript@5.9.3 -- tsc --project internal/board/assets
+	go test -tags browser -count=1 -timeout 20m -run Browser ./integration/board
 
 lint:
 	golangci-lint run ./...

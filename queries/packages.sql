@@ -34,3 +34,10 @@ FROM packages p WHERE p.key = ?;
 -- name: PackagesStarted :many
 -- The packages that have left their first state, in the order in which they did.
 SELECT package FROM events WHERE change = ? AND package <> '' AND state <> 'planned' GROUP BY package ORDER BY min(key);
+
+-- name: PackagesInFlight :many
+-- The packages of all changes that were begun or set aside, each with its newest event that is no revision.
+SELECT p.change, p.id, p.state, e.id AS event, e.move, e.previous, e.state AS reached, e.at FROM packages p CROSS JOIN events e
+WHERE p.state NOT IN ('done', 'canceled') AND p.state <> 'planned' AND e.key = (
+  SELECT l.key FROM events l WHERE l.change = p.change AND l.package = p.id AND l.move <> 'revise'
+  ORDER BY l.standing DESC LIMIT 1);

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"dotclaude/internal/cli/boardcmd"
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/cli/handoffcmd"
 	"dotclaude/internal/cli/hookcmd"
@@ -28,7 +29,7 @@ func Root(env *command.Env) *cobra.Command {
 	root.AddCommand(installcmd.New(env), hookcmd.Hook(env), hookcmd.StatusLine(env), hookcmd.Usage(env))
 	root.AddCommand(handoffcmd.New(env))
 	root.AddCommand(rulescmd.New(env))
-	root.AddCommand(searchcmd.New(env), reportcmd.New(env))
+	root.AddCommand(searchcmd.New(env), reportcmd.New(env), boardcmd.New(env))
 	root.AddCommand(setupcmd.New(env))
 	root.AddCommand(skillcmd.New(env))
 	root.AddCommand(whycmd.New(env), importcmd.New(env))

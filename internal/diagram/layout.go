@@ -12,8 +12,8 @@ import (
 // large graph grows downward and its text never shrinks.
 type Grid struct {
 	Columns, Width, Height int
-	// Gutter lies between two columns, Gap between two rows, and Band above a wave's first row.
-	Gutter, Gap, Band int
+	// Gutter lies between two columns, Gap between two rows, and Label above a wave's first row.
+	Gutter, Gap, Label int
 }
 
 // Layout is a graph with a place for everything. Work flows from top to bottom.
@@ -22,7 +22,7 @@ type Layout struct {
 	// Boxes are in reading order.
 	Boxes []Box
 	Edges []Edge
-	Waves []WaveLine
+	Bands []Band
 }
 
 // Box is a package, with its top left corner.
@@ -31,10 +31,10 @@ type Box struct {
 	X, Y int
 }
 
-// WaveLine is where a wave begins.
-type WaveLine struct {
-	Wave int64
-	Y    int
+// Band is the strip that holds one wave.
+type Band struct {
+	Wave        int64
+	Top, Bottom int
 }
 
 // cell is a place on the grid. It counts half columns, so that a package can stand centred below two.
@@ -46,22 +46,25 @@ func Lay(deps flow.Deps, grid Grid) Layout {
 	g.breakCycles()
 	rows, cells, banded := g.arrange(grid.Columns)
 	pitch := grid.Width + grid.Gutter
-	layout := Layout{Height: grid.Gutter / 2}
+	layout := Layout{Height: 2 * grid.Gap / 3}
 	tops, boxOf := make([]int, len(rows)), make([]int, len(g.nodes))
 	for r, row := range rows {
 		if wave := g.waves[row[0]]; banded && (r == 0 || wave != g.waves[rows[r-1][0]]) {
-			layout.Waves = append(layout.Waves, WaveLine{Wave: wave, Y: layout.Height})
-			layout.Height += grid.Band
+			layout.Bands = append(layout.Bands, Band{Wave: wave, Top: layout.Height - grid.Gap/4})
+			layout.Height += grid.Label
 		}
 		tops[r] = layout.Height
 		layout.Height += grid.Height + grid.Gap
+		if banded {
+			layout.Bands[len(layout.Bands)-1].Bottom = layout.Height - grid.Gap/2
+		}
 		for _, node := range row {
 			box := Box{Node: g.nodes[node], X: grid.Gutter + cells[node].half*pitch/2, Y: tops[r]}
 			boxOf[node], layout.Boxes = len(layout.Boxes), append(layout.Boxes, box)
 			layout.Width = max(layout.Width, box.X+pitch)
 		}
 	}
-	layout.Height += grid.Gutter/2 - grid.Gap
+	layout.Height -= grid.Gap / 6
 	routes := router{grid: grid, rows: rows, cells: cells, tops: tops, lanes: map[int][]stretch{}}
 	for _, edge := range g.edges() {
 		layout.Edges = append(layout.Edges, Edge{From: boxOf[edge.from], To: boxOf[edge.to], Points: routes.route(edge)})

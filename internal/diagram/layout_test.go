@@ -39,7 +39,7 @@ func TestTwoHundredPackagesStayReadable(t *testing.T) {
 	} {
 		for _, columns := range []int{2, 5} {
 			t.Run(fmt.Sprint(name, "/", columns), func(t *testing.T) {
-				grid := Grid{Columns: columns, Width: 180, Height: 70, Gutter: 30, Gap: 40, Band: 20}
+				grid := Grid{Columns: columns, Width: 180, Height: 70, Gutter: 30, Gap: 40, Label: 20}
 				deps, edges := shaped(c.wave, c.deps)
 				layout := Lay(deps, grid)
 				if len(layout.Boxes) != 200 || len(layout.Edges) != edges || layout.Width > columns*210+30 {

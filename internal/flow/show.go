@@ -34,16 +34,7 @@ func (f *Flow) List(ctx context.Context, all bool) ([]Listed, error) {
 	if err != nil {
 		return nil, err
 	}
-	counts := map[int64]Counts{}
-	err = f.Store.View(ctx, func(q *db.Queries) error {
-		rows, err := q.PackageCounts(ctx)
-		for _, row := range rows {
-			of := counts[row.Change]
-			*of.Of(row.State) = int(row.Count)
-			counts[row.Change] = of
-		}
-		return err
-	})
+	counts, err := f.Counts(ctx)
 	var open, archived []Listed
 	for _, change := range changes {
 		listed := Listed{ID: path.Base(change.Folder), Name: change.ID, Size: change.Size, Status: change.State, States: counts[change.Key]}
@@ -63,6 +54,21 @@ func (f *Flow) List(ctx context.Context, all bool) ([]Listed, error) {
 	slices.SortFunc(open, byID)
 	slices.SortFunc(archived, byID)
 	return append(append([]Listed{}, open...), archived...), err
+}
+
+// Counts counts the packages of every change, by its key.
+func (f *Flow) Counts(ctx context.Context) (map[int64]Counts, error) {
+	counts := map[int64]Counts{}
+	err := f.Store.View(ctx, func(q *db.Queries) error {
+		rows, err := q.PackageCounts(ctx)
+		for _, row := range rows {
+			of := counts[row.Change]
+			*of.Of(row.State) = int(row.Count)
+			counts[row.Change] = of
+		}
+		return err
+	})
+	return counts, err
 }
 
 // ChangeView is one change with its packages, by wave.

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"dotclaude/internal/flow"
@@ -59,7 +60,8 @@ func (r Report) PullRequest(d flow.Dossier) string {
 		out.WriteString("\n## Requirements\n")
 	}
 	for _, requirement := range d.Requirements {
-		fmt.Fprintf(&out, "\n### %s: %s\n\n", requirement.ID(), markdown.Escape(requirement.Name))
+		fmt.Fprintf(&out, "\n### %s: %s%s\n\n", requirement.ID(), markdown.Escape(requirement.Name),
+			map[string]string{"amend": " (amended)", "remove": " (removed)"}[requirement.Action()])
 		if text := markdown.Inert(requirement.Text); text != "" {
 			out.WriteString(text + "\n\n")
 		}
@@ -92,39 +94,42 @@ func (r Report) PullRequest(d flow.Dossier) string {
 }
 
 func delivery(requirement flow.Covered) string {
-	by, done := requirement.By, []store.Package{}
-	for _, pkg := range by {
-		if pkg.State == store.Done && pkg.Covers[requirement.ID()] == requirement.Digest {
-			done = append(done, pkg)
-		}
-	}
-	switch {
+	names := func(packages []store.Package) string { return markdown.Escape(strings.Join(flow.IDs(packages), ", ")) }
+	done := slices.DeleteFunc(slices.Clone(requirement.By), func(pkg store.Package) bool {
+		return pkg.State != store.Done || pkg.Covers[requirement.ID()] != requirement.Digest
+	})
+	switch open := requirement.Open(); {
+	case requirement.Delivered && len(open) > 0:
+		return "Partly delivered by " + names(done) + ". The rest is planned for " + names(open) + "."
 	case requirement.Delivered:
-		return "Delivered by " + markdown.Escape(strings.Join(flow.IDs(done), ", ")) + "."
-	case len(by) > 0:
-		return "Not delivered. Planned for " + markdown.Escape(strings.Join(flow.IDs(by), ", ")) + "."
+		return "Delivered by " + names(done) + "."
+	case len(open) > 0:
+		return "Not delivered. Planned for " + names(open) + "."
 	}
-	return "Not delivered. No package covers it."
+	return "Not delivered. No package covers this text."
 }
 
 func evidence(pkg store.Package, trail []store.Event) string {
 	var steps []string
 	commit := func(sha string) string { return markdown.SpanInCell(fmt.Sprintf("%.7s", sha)) }
-	proof := flow.ProofOf(pkg, trail)
-	if proof.Verify != nil {
-		steps = append(steps, markdown.SpanInCell(proof.Verify.Verify.Command)+" passed at "+commit(proof.Verify.SHA))
+	work := flow.WorkOf(pkg, trail)
+	if run, ok := work.Passed(); ok {
+		steps = append(steps, strings.TrimSuffix(markdown.SpanInCell(run.Command)+" passed at "+commit(work.Commit), " at "))
 	}
-	if proof.Review != nil {
-		steps = append(steps, strings.TrimSuffix("approved by "+markdown.Escape(proof.Review.Actor), " by "))
+	if review, ok := work.Approval(); ok {
+		steps = append(steps, strings.TrimSuffix("approved by "+markdown.Escape(review.Actor), " by "))
 	}
-	if proof.Merge != nil {
-		steps = append(steps, strings.TrimSuffix("merged at "+commit(cmp.Or(proof.Merge.Merged, proof.Merge.SHA)), " at "))
+	if work.Merged != "" {
+		steps = append(steps, "merged at "+commit(work.Merged))
 	}
 	if !pkg.Proven {
 		steps = append(steps, "**unproven:** its history skipped a gate")
 	}
-	if (pkg.State == store.Blocked || pkg.State == store.Canceled) && len(trail) > 0 {
-		steps = append(steps, markdown.Escape(trail[len(trail)-1].Note))
+	for _, event := range slices.Backward(trail) {
+		if (pkg.State == store.Blocked || pkg.State == store.Canceled) && event.State == pkg.State && event.Note != "" {
+			steps = append(steps, markdown.Escape(event.Note))
+			break
+		}
 	}
 	return cmp.Or(strings.Join(steps, "; "), "none yet")
 }

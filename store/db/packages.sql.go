@@ -250,6 +250,57 @@ func (q *Queries) PackageSetBrief(ctx context.Context, arg PackageSetBriefParams
 	return err
 }
 
+const packagesInFlight = `-- name: PackagesInFlight :many
+SELECT p.change, p.id, p.state, e.id AS event, e.move, e.previous, e.state AS reached, e.at FROM packages p CROSS JOIN events e
+WHERE p.state NOT IN ('done', 'canceled') AND p.state <> 'planned' AND e.key = (
+  SELECT l.key FROM events l WHERE l.change = p.change AND l.package = p.id AND l.move <> 'revise'
+  ORDER BY l.standing DESC LIMIT 1)
+`
+
+type PackagesInFlightRow struct {
+	Change   int64
+	ID       string
+	State    string
+	Event    string
+	Move     string
+	Previous string
+	Reached  string
+	At       string
+}
+
+// The packages of all changes that were begun or set aside, each with its newest event that is no revision.
+func (q *Queries) PackagesInFlight(ctx context.Context) ([]PackagesInFlightRow, error) {
+	rows, err := q.db.QueryContext(ctx, packagesInFlight)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []PackagesInFlightRow
+	for rows.Next() {
+		var i PackagesInFlightRow
+		if err := rows.Scan(
+			&i.Change,
+			&i.ID,
+			&i.State,
+			&i.Event,
+			&i.Move,
+			&i.Previous,
+			&i.Reached,
+			&i.At,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const packagesOfChange = `-- name: PackagesOfChange :many
 SELECT "key", change, id, title, wave, agent, verify, deps, owns, satisfies, covers, digest, place, state, proven, seq, event FROM packages WHERE change = ?
 `

@@ -20,10 +20,8 @@ func NewTrails(events []store.Event) Trails {
 		key := strings.ToLower(event.Package)
 		trails[key] = append(trails[key], event)
 	}
-	for _, trail := range trails {
-		slices.SortFunc(trail, func(a, b store.Event) int {
-			return cmp.Or(cmp.Compare(a.Seq, b.Seq), cmp.Compare(a.At, b.At), cmp.Compare(a.ID, b.ID))
-		})
+	for subject, trail := range trails {
+		trails[subject] = bySeq(trail, subject)
 	}
 	return trails
 }
@@ -60,12 +58,13 @@ func Setback(event store.Event) string {
 	return VerifyFailed
 }
 
-// Attempts cuts a package's events into tries, each of which ends when it is sent back. Its planning is no part of one.
+// Attempts cuts a package's events into tries, each of which ends when it is sent back. Its planning is no part of one,
+// nor is a revision that left it where it was.
 func Attempts(trail []store.Event) [][]store.Event {
 	var attempts [][]store.Event
 	open := false
 	for _, event := range trail {
-		if event.State == store.Planned {
+		if event.State == store.Planned || (event.Move == "revise" && Setback(event) == "") {
 			continue
 		}
 		if !open {
@@ -76,31 +75,22 @@ func Attempts(trail []store.Event) [][]store.Event {
 	return attempts
 }
 
-// Proof is the steps that stand behind a package's state. One that does not is nil.
-type Proof struct{ Verify, Review, Merge *store.Event }
+// Approval returns the review that stands behind the package's state, if one does.
+func (w Work) Approval() (Review, bool) {
+	for _, review := range slices.Backward(w.Reviews) {
+		if review.Verdict == "approve" && (w.State == store.Approved || w.State == store.Done) {
+			return review, true
+		}
+	}
+	return Review{}, false
+}
 
-// ProofOf finds them in the package's events. A step that skipped its gate is no proof.
-func ProofOf(pkg store.Package, trail []store.Event) (proof Proof) {
-	if pkg.State != store.Verified && pkg.State != store.Approved && pkg.State != store.Done {
-		return proof
+// Passed returns the verify run that stands behind the package's state, if one does.
+func (w Work) Passed() (Verified, bool) {
+	if w.Verify == nil || (w.State != store.Verified && w.State != store.Approved && w.State != store.Done) {
+		return Verified{}, false
 	}
-	for _, event := range trail {
-		switch {
-		case Setback(event) != "" || event.State == store.Blocked:
-			proof = Proof{}
-		case !event.Proven:
-		case event.Move == "verify":
-			proof = Proof{Verify: &event}
-		case event.Move == "review":
-			proof.Review = &event
-		case event.Move == "merge":
-			proof.Merge = &event
-		}
-		if event.State == store.Done {
-			break // a later event is another clone's, and lost
-		}
-	}
-	return proof
+	return *w.Verify, true
 }
 
 // Dossier is all that is known of one change.
@@ -120,6 +110,9 @@ type Covered struct {
 	// Delivered says that one of them is done, for the text as it now stands.
 	Delivered bool
 }
+
+// Open returns those of its packages that are not done yet.
+func (c Covered) Open() []store.Package { return filter(c.By, store.Package.Open) }
 
 // Dossier reads one change. A draft's requirements come from its files, since no gate has stored them.
 func (f *Flow) Dossier(ctx context.Context, change store.Change) (Dossier, error) {

@@ -1,0 +1,180 @@
+//go:build browser
+
+package board
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+)
+
+// browser is Chromium with one tab. Any error or warning on its console fails the test.
+type browser struct {
+	*testing.T
+	ctx context.Context
+	// binary is dotclaude as it ships.
+	binary string
+
+	mutex    sync.Mutex
+	problems []string
+}
+
+func newBrowser(t *testing.T) *browser {
+	b := &browser{T: t, binary: filepath.Join(t.TempDir(), "dotclaude")}
+	if output, err := exec.Command("go", "build", "-o", b.binary, "dotclaude/cmd/dotclaude").CombinedOutput(); err != nil {
+		t.Fatalf("build: %v\n%s", err, output)
+	}
+	// The browser can reach no name, so it talks to nothing but the board.
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.NoSandbox, chromedp.WSURLReadTimeout(2*time.Minute), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
+	ctx, cancel := chromedp.NewContext(allocator)
+	b.ctx = ctx
+	console := chromedp.Console(ctx)
+	go func() {
+		for message, err := range console {
+			if err != nil {
+				return
+			}
+			b.mutex.Lock()
+			b.problems = append(b.problems, message.String())
+			b.mutex.Unlock()
+		}
+	}()
+	t.Cleanup(func() { cancel(); stop() })
+	return b
+}
+
+func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, time.Minute)
+	defer cancel()
+	if err := chromedp.Do(ctx, steps...); err != nil {
+		b.Fatal(err)
+	}
+}
+
+func (b *browser) eval(expression string) string {
+	b.Helper()
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	if err != nil {
+		b.Fatalf("%s: %v", expression, err)
+	}
+	return value
+}
+
+func (b *browser) expect(expression, want string) {
+	b.Helper()
+	if got := b.eval(expression); got != want {
+		b.Errorf("on %s, %s is %q, want %q", b.eval("location"), expression, got, want)
+	}
+}
+
+func (b *browser) await(expression string) {
+	b.Helper()
+	for deadline := time.Now().Add(time.Minute); b.eval("Boolean("+expression+")") != "true"; time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			b.Fatalf("never true: %s\n%s", expression, b.text())
+		}
+	}
+}
+
+func (b *browser) text() string { return b.eval("document.querySelector('main').textContent") }
+
+// console returns what the console has shown since the last call.
+func (b *browser) console() string {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	shown := strings.Join(b.problems, "\n")
+	b.problems = nil
+	return shown
+}
+
+func (b *browser) checkConsole() {
+	b.Helper()
+	if shown := b.console(); shown != "" {
+		b.Errorf("the console of %s shows:\n%s", b.eval("location"), shown)
+	}
+}
+
+// open shows a page, and waits until it has asked the board for news once.
+func (b *browser) open(url string) {
+	b.Helper()
+	if b.do(chromedp.Navigate(url)); strings.HasPrefix(url, "http") {
+		b.await("document.getElementById('link').textContent == 'Live'")
+	}
+}
+
+// serve runs `dotclaude board` until the test ends or stop is called.
+func (b *browser) serve(p *project) (url string, stop func()) {
+	b.Helper()
+	server := exec.Command(b.binary, "-C", p.dir, "board", "--port", "0", "--json")
+	server.Stderr = os.Stderr
+	out, err := server.StdoutPipe()
+	p.must(err)
+	p.must(server.Start())
+	stop = sync.OnceFunc(func() {
+		p.must(server.Process.Signal(os.Interrupt))
+		p.must(server.Wait())
+	})
+	p.Cleanup(stop)
+	var started struct{ URL string }
+	p.must(json.NewDecoder(bufio.NewReader(out)).Decode(&started))
+	return strings.TrimSuffix(started.URL, "/"), stop
+}
+
+// move runs a command in a process of its own.
+func (b *browser) move(p *project, args ...string) {
+	b.Helper()
+	if output, err := exec.Command(b.binary, append([]string{"-C", p.dir, "spec"}, args...)...).CombinedOutput(); err != nil {
+		b.Fatalf("%v: %v\n%s", args, err, output)
+	}
+}
+
+// look checks the page light and dark, wide and narrow. With DOTCLAUDE_SCREENSHOTS set to a folder, it saves each.
+func (b *browser) look(name string) {
+	b.Helper()
+	for _, width := range []int64{375, 1280} {
+		for _, scheme := range []string{"dark", "light"} {
+			b.do(chromedp.EmulateViewport(width, 800))
+			media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
+			if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, media); err != nil {
+				b.Fatal(err)
+			}
+			b.expect("getComputedStyle(document.body).backgroundColor", map[string]string{"light": "rgb(246, 246, 244)", "dark": "rgb(18, 19, 22)"}[scheme])
+			b.expect("document.documentElement.scrollWidth - document.documentElement.clientWidth", "0")
+			// In a graph, each text lies inside its box, and is at least 11 pixels high.
+			b.expect(`[...document.querySelectorAll('.node text')].filter(text => {
+				const inner = text.getBoundingClientRect(), outer = text.parentNode.querySelector('rect').getBoundingClientRect();
+				return inner.width && (inner.left < outer.left || inner.right > outer.right || inner.height < 11);
+			}).map(text => text.textContent)`, "")
+			if dir := os.Getenv("DOTCLAUDE_SCREENSHOTS"); dir != "" {
+				b.screenshot(filepath.Join(dir, fmt.Sprintf("%s-%d-%s.png", name, width, scheme)), width)
+			}
+		}
+	}
+	b.checkConsole()
+}
+
+func (b *browser) screenshot(file string, width int64) {
+	var height int64
+	_, _ = fmt.Sscan(b.eval("Math.min(document.documentElement.scrollHeight, 2400)"), &height) // it is a number
+	b.do(chromedp.EmulateViewport(width, height))
+	picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+	if err == nil {
+		err = os.WriteFile(file, picture, 0o666)
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+}

@@ -1,0 +1,201 @@
+// Package board tests the board and the report on projects that the real commands made.
+package board
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"dotclaude/internal/cli"
+	"dotclaude/internal/cli/command"
+	"dotclaude/internal/flow"
+	"dotclaude/internal/runs"
+	"dotclaude/store"
+	"dotclaude/store/db"
+)
+
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{
+		"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_AUTHOR_NAME": "demo", "GIT_AUTHOR_EMAIL": "demo@example.com",
+		"GIT_COMMITTER_NAME": "demo", "GIT_COMMITTER_EMAIL": "demo@example.com",
+	} {
+		if err := os.Setenv(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
+
+// project is a repository whose commands run in this process, on a clock that the test moves.
+type project struct {
+	testing.TB
+	dir        string
+	start, now time.Time
+	agents     int
+}
+
+// check is each package's verify command. It prints the file `result` in a folder, and fails if that says FAIL.
+const check = "#!/bin/sh\ncat \"$1/result\"\n! grep -q FAIL \"$1/result\"\n"
+
+func newProject(t testing.TB, start time.Time) *project {
+	p := &project{TB: t, dir: filepath.Join(t.TempDir(), "gateway"), start: start, now: start}
+	p.write("check", check)
+	p.sh("chmod +x check && git init -q -b main && git add -A && git commit -qm Start")
+	return p
+}
+
+// at sets the clock to so many minutes after the start.
+func (p *project) at(minutes int) *project {
+	p.now = p.start.Add(time.Duration(minutes) * time.Minute)
+	return p
+}
+
+func (p *project) must(err error) {
+	p.Helper()
+	if err != nil {
+		p.Fatal(err)
+	}
+}
+
+func (p *project) write(name, text string) {
+	p.Helper()
+	p.must(os.MkdirAll(filepath.Dir(filepath.Join(p.dir, name)), 0o777))
+	p.must(os.WriteFile(filepath.Join(p.dir, name), []byte(text), 0o666))
+}
+
+func (p *project) sh(line string) {
+	p.Helper()
+	cmd := exec.Command("sh", "-c", line)
+	cmd.Dir = p.dir
+	if output, err := cmd.CombinedOutput(); err != nil {
+		p.Fatalf("%s: %v\n%s", line, err, output)
+	}
+}
+
+func (p *project) env() *command.Env {
+	getenv := func(name string) string { return map[string]string{"USER": "demo"}[name] }
+	return &command.Env{Dir: p.dir, Getenv: getenv, Now: func() time.Time { return p.now }, Out: new(bytes.Buffer), Err: new(bytes.Buffer)}
+}
+
+// exits runs dotclaude, and returns its stdout and then its stderr.
+func (p *project) exits(code int, args ...string) string {
+	p.Helper()
+	env := p.env()
+	got := cli.Run(p.Context(), env, args)
+	if got != code {
+		p.Fatalf("dotclaude %q: exit %d, want %d\n%s%s", args, got, code, env.Out, env.Err)
+	}
+	return fmt.Sprint(env.Out) + fmt.Sprint(env.Err)
+}
+
+func (p *project) spec(args ...string) { p.Helper(); p.exits(0, append([]string{"spec"}, args...)...) }
+
+func head(kind string, keys ...string) string {
+	return "---\nschema: dotclaude-spec/2\nkind: " + kind + "\n" + strings.Join(keys, "\n") + "\n---\n\n"
+}
+
+// draft starts a large change. about is its change.md from the title on.
+func (p *project) draft(id, capability, about, requirements string) {
+	p.Helper()
+	p.spec("specify", id, "--size", "large", "--capability", capability)
+	dir := ".dotclaude/spec/changes/" + id
+	p.write(dir+"/change.md", head("change", "id: "+id, "size: large", "verify: sh -n check")+about)
+	p.write(dir+"/requirements/"+capability+".md", head("requirements", "capability: "+capability)+requirements)
+}
+
+// brief writes a package that owns src/<folder>.
+func (p *project) brief(ref, folder, title string, wave int, deps, satisfies string) {
+	change, id, _ := strings.Cut(ref, "/")
+	p.write(".dotclaude/spec/changes/"+change+"/packages/"+id+".md", head("package", "id: "+id, fmt.Sprintf("title: %q", title), fmt.Sprint("wave: ", wave),
+		"deps: ["+deps+"]", "owns: [src/"+folder+"]", "satisfies: ["+satisfies+"]", "verify: ./check src/"+folder)+
+		"## Goal\n\n"+title+".\n\n## Steps\n\n1. Write a test in `src/"+folder+"` that fails without it.\n2. Make it pass, and commit.\n\n"+
+		"## Acceptance\n\nEach of its requirements holds, also for **two servers** that share one store.\n")
+}
+
+func (p *project) plan(id string) {
+	p.Helper()
+	p.spec("specify", id)
+	p.spec("plan", id)
+}
+
+// verify commits a result in the package's folder, and has dotclaude check it.
+func (p *project) verify(ref, folder, result string) {
+	p.Helper()
+	p.write("src/"+folder+"/result", result+"\n")
+	p.sh("git add src && git commit -qm 'Work on " + ref + "'")
+	code := 0
+	if strings.Contains(result, "FAIL") {
+		code = 1
+	}
+	p.exits(code, "spec", "verify", ref)
+}
+
+// run is an agent's run, from one minute to another. With no outcome it goes on.
+type run struct {
+	ref, agent, model, id string
+	from, to              int
+	turns, tokens         int64
+	outcome               string
+}
+
+func (p *project) record(all ...run) {
+	p.Helper()
+	stamp := func(minutes int) string {
+		return p.start.Add(time.Duration(minutes) * time.Minute).UTC().Format(store.TimeFormat)
+	}
+	p.must(p.env().WithFlow(p.Context(), command.Move, func(f *flow.Flow) error {
+		for _, r := range all {
+			p.agents++
+			row := db.RunSaveParams{
+				Agent: r.agent, AgentID: r.id, Model: r.model, Turns: r.turns, Tokens: r.tokens, Outcome: r.outcome,
+				StartedAt: stamp(r.from), SeenAt: stamp(r.to), ExpiresAt: stamp(r.to + int(runs.Silence.Minutes())),
+			}
+			if r.id == "" {
+				row.AgentID = fmt.Sprint("agent-", p.agents)
+			}
+			if r.agent != reviewer {
+				row.Claims = 1
+			}
+			if r.ref != "" {
+				pkg, err := f.Package(p.Context(), r.ref)
+				p.must(err)
+				row.Package.Int64, row.Package.Valid = pkg.Key, true
+			}
+			p.must(f.Store.Update(p.Context(), func(q *db.Queries, _ time.Time) error { return q.RunSave(p.Context(), row) }))
+		}
+		return nil
+	}))
+}
+
+const (
+	implementer = "dotclaude:implementer"
+	debugger    = "dotclaude:debugger"
+	reviewer    = "dotclaude:reviewer"
+)
+
+// has checks that the text holds the parts, in that order.
+func has(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	rest := text
+	for _, part := range parts {
+		_, after, found := strings.Cut(rest, part)
+		if !found {
+			t.Fatalf("%q is missing, or out of order, in:\n%s", part, text)
+		}
+		rest = after
+	}
+}
+
+func lacks(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if i := strings.Index(text, part); i >= 0 {
+			t.Errorf("%q is there: %s", part, text[max(0, i-80):min(len(text), i+160)])
+		}
+	}
+}

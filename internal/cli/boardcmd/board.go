@@ -1,0 +1,109 @@
+// Package boardcmd is `dotclaude board`.
+package boardcmd
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os/exec"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"dotclaude/internal/board"
+	"dotclaude/internal/cli/command"
+	"dotclaude/internal/flow"
+	"dotclaude/internal/textfile"
+)
+
+const defaultPort = 7417
+
+// New returns the command.
+func New(env *command.Env) *cobra.Command {
+	var port int
+	var open bool
+	var file string
+	cmd := &cobra.Command{
+		Use:   "board",
+		Short: "Watch the changes, packages and agents in a browser",
+		Long: "Serves pages that follow the store, on 127.0.0.1 only, until you press Ctrl-C. They only read.\n" +
+			"With --export it writes the overview and the open changes to one HTML file instead.",
+		Example: "  dotclaude board --open\n  dotclaude board --port 0 --json\n  dotclaude board --export board.html",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			switch {
+			case port < 0 || port > 65535:
+				return command.Usagef("--port %d: a port is from 1 to 65535, or 0 for any free one", port)
+			case !cmd.Flags().Changed("export"):
+				return serve(cmd.Context(), env, port, open)
+			case file == "":
+				return command.Usagef("--export needs a file's name")
+			}
+			return export(cmd.Context(), env, file, open)
+		},
+	}
+	cmd.Flags().IntVar(&port, "port", defaultPort, "listen on port `N`, or for 0 on any free one")
+	cmd.Flags().BoolVar(&open, "open", false, "open the board, or the exported file, in a browser")
+	cmd.Flags().StringVar(&file, "export", "", "write one self-contained HTML `FILE` (- for stdout), and serve nothing")
+	cmd.MarkFlagsMutuallyExclusive("port", "export")
+	return cmd
+}
+
+func serve(ctx context.Context, env *command.Env, port int, open bool) error {
+	reader := func(ctx context.Context, read func(*flow.Flow) error) error {
+		return env.WithFlow(ctx, command.Read, read)
+	}
+	listener, err := board.Listen(port)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	// A folder that is no project, or a store that cannot be read, is told of here and not in the browser.
+	if err := reader(ctx, func(*flow.Flow) error { return nil }); err != nil {
+		return err
+	}
+	url := "http://" + listener.Addr().String() + "/"
+	if err := env.Print(map[string]string{"url": url}, func(p *command.Printer) { p.Line("The board is at %s (Ctrl-C ends it)", url) }); err != nil {
+		return err
+	}
+	if open {
+		go browse(env, url)
+	}
+	return board.Serve(ctx, listener, reader)
+}
+
+func export(ctx context.Context, env *command.Env, file string, open bool) error {
+	if file == "-" && (open || env.JSON) {
+		return command.Usagef("--export - prints the page, so it goes with neither --open nor --json")
+	}
+	return env.WithFlow(ctx, command.Read, func(f *flow.Flow) error {
+		html, changes, err := board.Export(ctx, f)
+		if err != nil {
+			return err
+		}
+		if file == "-" {
+			_, err := fmt.Fprint(env.Out, html)
+			return err
+		}
+		if err := textfile.Replace(env.Path(file), []byte(html)); err != nil {
+			return err
+		}
+		if open {
+			defer browse(env, env.Path(file))
+		}
+		return env.Print(map[string]any{"file": env.Path(file), "changes": changes}, func(p *command.Printer) {
+			p.Line("Wrote %s, with the overview and %s.", file, command.Count(changes, "open change"))
+		})
+	})
+}
+
+func browse(env *command.Env, target string) {
+	opener := "xdg-open"
+	if runtime.GOOS == "darwin" {
+		opener = "open"
+	}
+	opener = cmp.Or(env.Getenv("BROWSER"), opener)
+	if err := exec.Command(opener, target).Run(); err != nil {
+		env.Warn(fmt.Sprintf("no browser was opened (%v); open %s yourself, or set BROWSER", err, target))
+	}
+}
