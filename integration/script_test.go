@@ -45,7 +45,7 @@ func TestScripts(t *testing.T) {
 					}
 					return os.Getenv("DOTCLAUDE_SHARED") != "", nil
 				},
-				Cmds: withWorkflow(map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "repo": newRepo}),
+				Cmds: withClones(withWorkflow(map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "repo": newRepo})),
 			})
 		})
 	}

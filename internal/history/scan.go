@@ -135,3 +135,9 @@ func ahead(names []string, read func(string) *Source) iter.Seq[*Source] {
 		}
 	}
 }
+
+// has reports whether there is a folder of that name below changes/. A change that one clone archived
+// while another renamed it is in a folder with its old name.
+func (t *Tree) has(folder string) bool {
+	return folder != "" && slices.Contains(t.folders[strings.ToLower(IDOf(folder))], folder)
+}

@@ -53,7 +53,7 @@ func (t *Tree) fromJournal(name string) *Source {
 		return s
 	}
 	folders := t.folders[strings.ToLower(s.ID)]
-	if i := slices.IndexFunc(s.Events, func(e store.Event) bool { return slices.Contains(folders, e.Folder) }); i >= 0 {
+	if i := slices.IndexFunc(s.Events, func(e store.Event) bool { return t.has(e.Folder) }); i >= 0 {
 		s.Found = s.Events[i].Folder
 	} else if len(folders) > 0 {
 		s.Found = folders[0]
