@@ -26,7 +26,7 @@ SELECT r.*, c.id AS change_id, CAST(coalesce(t.body, '') AS TEXT) AS body
 FROM requirements r JOIN changes c ON c.key = r.change LEFT JOIN texts t ON t.digest = r.digest
 WHERE c.state = 'archived' AND 'REQ-' || r.number || r.digest IN (
   SELECT covered.key || covered.value FROM packages p, json_each(p.covers) AS covered WHERE p.change = r.change AND p.state = 'done')
-ORDER BY (SELECT min(e.at) FROM events e WHERE e.change = c.key AND e.package = '' AND e.state = 'archived'), c.origin;
+ORDER BY (SELECT max(e.at) FROM events e WHERE e.change = c.key AND e.package = '' AND e.move = 'archive'), c.origin;
 
 -- name: PackageEvidence :one
 -- The commit and the run behind a package's state.

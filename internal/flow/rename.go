@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"dotclaude/internal/history"
-	"dotclaude/internal/journal"
 	"dotclaude/internal/project"
 	"dotclaude/internal/specfile"
 	"dotclaude/internal/textfile"
@@ -33,7 +32,7 @@ func (f *Flow) Rename(ctx context.Context, old, name string) (o Outcome, err err
 		if err := f.checkCheckout(o.Change.Home); err != nil {
 			return err
 		}
-		if err := f.moveFolder(old, &o); err != nil {
+		if err := f.moveFolder(ctx, o.Change); err != nil {
 			return unfinished(Outcome{Change: o.Change}, "its new folder", err)
 		}
 		if _, err := f.export(context.WithoutCancel(ctx), o.Change, true); err != nil {
@@ -51,14 +50,30 @@ func (f *Flow) renamedFrom(ctx context.Context, old, name string) (store.Change,
 		return store.Change{}, false, err
 	}
 	events, err := f.Store.Events(ctx, named[0])
-	names := []string{journal.NameOf(named[0].Journal)}
-	for _, event := range bySeq(events, "") {
-		if event.Move == "rename" {
-			names = append(names, event.Name)
-		}
+	former := history.FormerName(named[0].Journal, events)
+	return named[0], strings.EqualFold(former, old) || strings.EqualFold(former, specfile.ArchivedID(old)), err
+}
+
+// halfRenamed returns the former name of a change whose folder still has it, or "".
+func (f *Flow) halfRenamed(ctx context.Context, change store.Change) (string, error) {
+	if f.Project.Present(change) {
+		return "", nil
 	}
-	was := func(id string) bool { return len(names) > 1 && strings.EqualFold(names[len(names)-2], id) }
-	return named[0], was(old) || was(specfile.ArchivedID(old)), err
+	events, err := f.Store.Events(ctx, change)
+	if former := history.FormerName(change.Journal, events); former != "" && f.hasFolderAs(change, former) {
+		return former, err
+	}
+	return "", err
+}
+
+// hasFolderAs reports whether the change is checked out under the name. If its journal is not here and another
+// of that name is, the folder is the other's: this change is on some other branch.
+func (f *Flow) hasFolderAs(change store.Change, name string) bool {
+	root := f.Project.Home(change)
+	if !textfile.Exists(filepath.Join(root, project.ChangesDir, folderAs(change, name))) {
+		return false
+	}
+	return textfile.Exists(filepath.Join(root, journalFile(change))) || f.journalNamed(root, name) == ""
 }
 
 // folderAs returns the change's folder below changes/ under another name.
@@ -75,9 +90,6 @@ func (f *Flow) recordName(ctx context.Context, old, name string, o *Outcome) err
 		return err
 	}
 	files, folder := f.files(change), folderAs(change, name)
-	if err := unreadable(files, specfile.Living{}, cli+"rename "+old+" "+name); err != nil {
-		return err
-	}
 	taken := slices.ContainsFunc(slices.Concat(history.Names(filepath.Join(files.Root, project.ChangesDir)), archivedIDs(files.Root)),
 		func(id string) bool { return strings.EqualFold(id, name) })
 	if name == change.ID || (taken && !strings.EqualFold(name, change.ID)) {
@@ -86,9 +98,17 @@ func (f *Flow) recordName(ctx context.Context, old, name string, o *Outcome) err
 	restatement := store.Restatement{
 		Change: change, Move: "rename", Note: "renamed from " + change.ID, Name: name, Folder: folder, Digests: map[string]string{}, Texts: map[string]string{},
 	}
-	edits, err := renamed(files, name, folder)
-	if err != nil {
-		return err
+	var edits []*specfile.Edit
+	if f.hasFolderAs(change, change.ID) {
+		if err := unreadable(files, specfile.Living{}, cli+"rename "+old+" "+name); err != nil {
+			return err
+		}
+		if edits, err = renamed(files, name, folder); err != nil {
+			return err
+		}
+	} else {
+		files.Requirements = nil
+		o.warn("%s is not checked out, so only the store has its new name; on its branch, run the command again", change.ID)
 	}
 	for _, edit := range edits {
 		restated(&restatement, edit)
@@ -176,29 +196,24 @@ func renamed(files *specfile.Change, name, folder string) ([]*specfile.Edit, err
 	return edits, nil
 }
 
-// moveFolder moves the folder, if that is still to do. old is the name or the archive folder, as it was typed.
-func (f *Flow) moveFolder(old string, o *Outcome) error {
-	root, changes := f.Project.Home(o.Change), filepath.Join(f.Project.Home(o.Change), project.ChangesDir)
-	parent := path.Dir(o.Change.Folder)
-	names := history.Names(filepath.Join(changes, parent))
-	if slices.Contains(names, path.Base(o.Change.Folder)) {
-		return nil
+// moveFolder gives the change's files their new name and folder, if that is still to do.
+func (f *Flow) moveFolder(ctx context.Context, change store.Change) error {
+	events, err := f.Store.Events(ctx, change)
+	former, root := history.FormerName(change.Journal, events), f.Project.Home(change)
+	changes := filepath.Join(root, project.ChangesDir)
+	// The names are listed, since a file system may not tell two apart that differ only in case.
+	moved := slices.Contains(history.Names(filepath.Join(changes, path.Dir(change.Folder))), path.Base(change.Folder))
+	if err != nil || moved || !f.hasFolderAs(change, former) {
+		return err
 	}
-	i := slices.IndexFunc(names, func(name string) bool {
-		return strings.EqualFold(path.Join(parent, name), folderAs(o.Change, old)) || name == old
-	})
-	if i < 0 || !textfile.Exists(filepath.Join(changes, parent, names[i], "change.md")) {
-		return nil
+	edits, err := renamed(specfile.ReadChange(root, folderAs(change, former), former), change.ID, change.Folder)
+	if err != nil {
+		return err
 	}
-	from := path.Join(parent, names[i])
-	edits, err := renamed(specfile.ReadChange(root, from, history.IDOf(from)), o.Change.ID, o.Change.Folder)
 	for _, edit := range edits {
 		if err := edit.Save(); err != nil {
 			return err
 		}
 	}
-	if err != nil {
-		return err
-	}
-	return os.Rename(filepath.Join(changes, from), filepath.Join(changes, o.Change.Folder))
+	return os.Rename(filepath.Join(changes, folderAs(change, former)), filepath.Join(changes, change.Folder))
 }

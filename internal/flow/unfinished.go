@@ -50,16 +50,21 @@ func (f *Flow) JournalFaults(ctx context.Context) ([]store.Refusal, error) {
 // exportable reports whether the change is checked out. If it lives on another branch, a new journal
 // here would be in git's way.
 func (f *Flow) exportable(change store.Change) bool {
-	return f.Project.Present(change) || f.HalfArchived(change) || textfile.Exists(filepath.Join(f.Project.Home(change), journalFile(change)))
+	return textfile.Exists(filepath.Join(f.Project.Home(change), journalFile(change))) || f.hasFolderAs(change, change.ID) || f.HalfArchived(change)
 }
 
-// UnfinishedMoves finds the archives and merges that were interrupted between the store and the files.
+// UnfinishedMoves finds the archives, renames and merges that were interrupted between the store and the files.
 func (f *Flow) UnfinishedMoves(ctx context.Context) ([]store.Refusal, error) {
 	var reasons []store.Refusal
 	changes, err := f.Store.Changes(ctx)
 	for _, change := range changes {
 		if f.HalfArchived(change) {
 			reasons = append(reasons, store.Refusal{Message: change.ID + " is archived, but its folder has not moved", Fix: cli + "archive " + change.ID})
+		}
+		if former, err := f.halfRenamed(ctx, change); err != nil {
+			return nil, err
+		} else if former != "" {
+			reasons = append(reasons, store.Refusal{Message: change.ID + " is renamed, but its folder has not moved", Fix: cli + "rename " + former + " " + change.ID})
 		}
 		if !change.Open() {
 			continue

@@ -192,8 +192,10 @@ func (f *Flow) versionsIn(ctx context.Context, change store.Change, number int64
 			}
 		}
 	}
-	if i := slices.IndexFunc(own, func(e store.Event) bool { return e.State == store.Archived }); i >= 0 && len(versions) > 0 {
-		versions[len(versions)-1].At = own[i].At
+	for _, e := range own {
+		if e.Move == "archive" && len(versions) > 0 {
+			versions[len(versions)-1].At = e.At
+		}
 	}
 	return versions, nil
 }

@@ -100,7 +100,7 @@ func (t *Tree) Changes() iter.Seq[*Source] {
 		claimed := map[string]bool{}
 		for source := range ahead(t.Journals, t.fromJournal) {
 			if len(source.Events) > 0 {
-				claimed[source.Found] = true
+				claimed[source.Found], claimed[source.former] = true, true
 			}
 			if !yield(source) {
 				return

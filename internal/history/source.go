@@ -25,6 +25,9 @@ type Source struct {
 	Logs []journal.Log
 	// Conflicts are git's markers in its Markdown.
 	Conflicts []textfile.Fault
+
+	// former is the folder that its last rename has yet to move. It is no change of its own.
+	former string
 }
 
 // Faults returns the lines of its logs that could not be read.
@@ -57,6 +60,8 @@ func (t *Tree) fromJournal(name string) *Source {
 		s.Found = s.Events[i].Folder
 	} else if len(folders) > 0 {
 		s.Found = folders[0]
+	} else if old := t.folders[strings.ToLower(FormerName(name, s.Events))]; len(old) > 0 {
+		s.former = old[0]
 	}
 	s.assemble(t.Root, journal.NameOf(name), journal.NameOf(name))
 	return s
@@ -94,4 +99,17 @@ func (s *Source) assemble(root, name, seed string) {
 	filler.fill(journaled)
 	s.Texts, s.Requirements, s.Conflicts = files.Texts, files.Spec.Requirements, files.Conflicts
 	s.Origin = s.Events[slices.IndexFunc(s.Events, func(e store.Event) bool { return e.Package == "" && e.Seq == 1 })].ID
+}
+
+// FormerName returns the name that a change had before its last rename, or "" if it had no other.
+func FormerName(journalName string, events []store.Event) string {
+	renames := slices.DeleteFunc(slices.Clone(events), func(e store.Event) bool { return e.Move != "rename" })
+	slices.SortFunc(renames, func(a, b store.Event) int { return cmp.Or(cmp.Compare(a.Seq, b.Seq), strings.Compare(a.ID, b.ID)) })
+	switch len(renames) {
+	case 0:
+		return ""
+	case 1:
+		return journal.NameOf(journalName)
+	}
+	return renames[len(renames)-2].Name
 }

@@ -79,6 +79,8 @@ func parse(file, capability, text string) (*document, error) {
 	for i, heading := range outline.Headings {
 		name, isRequirement := requirementName(heading.Text)
 		switch {
+		case heading.Level == 3 && strings.HasPrefix(heading.Text, "REQ-"):
+			return nil, &textfile.Fault{File: file, Line: heading.Line, Cause: "this heading would read as a number of dotclaude's; write it as `### Requirement: <name>`"}
 		case heading.Level == 3 && isRequirement:
 			d.blocks, inside = append(d.blocks, block{name: name, section: kind, line: heading.Line, start: heading.Start, body: heading.End, end: below(i)}), true
 		case isRequirement || (inside && (heading.Level == 3 || (heading.Level < 3 && text[heading.Start] != '#'))):

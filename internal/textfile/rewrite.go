@@ -2,6 +2,8 @@ package textfile
 
 import (
 	"bytes"
+	"cmp"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -30,22 +32,26 @@ func Rewrite(file []byte, text string) []byte {
 	if bytes.Contains(decoded, []byte("\r\n")) {
 		usual = "\r\n"
 	}
-	var out strings.Builder
-	out.WriteString(strings.Join(old[:head], ""))
+	lines := slices.Clone(old[:head])
 	for i := head; i < len(next)-tail; i++ {
 		body, end := cutEnd(next[i])
 		if end != "" {
 			end = usual
 			if len(old) == len(next) {
-				if _, own := cutEnd(old[i]); own != "" {
-					end = own
-				}
+				_, own := cutEnd(old[i])
+				end = cmp.Or(own, usual)
 			}
 		}
-		out.WriteString(body + end)
+		lines = append(lines, body+end)
 	}
-	out.WriteString(strings.Join(old[len(old)-tail:], ""))
-	data, _ := encodingOf(file).NewEncoder().Bytes([]byte(out.String())) // these encoders replace what they cannot write
+	lines = append(lines, old[len(old)-tail:]...)
+	for i := 1; i < len(lines); i++ {
+		// After a lone "\r", an empty line's "\n" would read as the rest of that line end.
+		if lines[i] == "\n" && strings.HasSuffix(lines[i-1], "\r") {
+			lines[i] = "\r"
+		}
+	}
+	data, _ := encodingOf(file).NewEncoder().Bytes([]byte(strings.Join(lines, ""))) // these encoders replace what they cannot write
 	return data
 }
 

@@ -116,7 +116,7 @@ SELECT r.change, r.number, r.capability, r.name, r.digest, r.file, r.line, r."ac
 FROM requirements r JOIN changes c ON c.key = r.change LEFT JOIN texts t ON t.digest = r.digest
 WHERE c.state = 'archived' AND 'REQ-' || r.number || r.digest IN (
   SELECT covered.key || covered.value FROM packages p, json_each(p.covers) AS covered WHERE p.change = r.change AND p.state = 'done')
-ORDER BY (SELECT min(e.at) FROM events e WHERE e.change = c.key AND e.package = '' AND e.state = 'archived'), c.origin
+ORDER BY (SELECT max(e.at) FROM events e WHERE e.change = c.key AND e.package = '' AND e.move = 'archive'), c.origin
 `
 
 type RequirementsArchivedRow struct {
