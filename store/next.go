@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"path"
 	"slices"
 
 	"dotclaude/store/db"
@@ -49,16 +50,30 @@ func (s *Store) Progress(ctx context.Context, change Change) (Progress, error) {
 
 // pickReady takes the unobstructed packages in order, and skips each that overlaps one already taken.
 func pickReady(progress Progress) (ready []Package) {
-	var taken Brief
+	taken, above := map[string]bool{}, map[string]bool{}
+	overlaps := func(owned string) bool {
+		return taken[path.Clean(owned)] || above[path.Clean(owned)] || slices.ContainsFunc(parents(owned), func(parent string) bool { return taken[parent] })
+	}
 	for _, pkg := range progress.Packages {
-		overlaps := func() bool {
-			return slices.ContainsFunc(pkg.Owns, taken.Claims) || slices.ContainsFunc(taken.Owns, pkg.Claims)
+		if pkg.State != Planned || len(progress.Obstacles[pkg.ID]) > 0 || slices.ContainsFunc(pkg.Owns, overlaps) {
+			continue
 		}
-		if pkg.State == Planned && len(progress.Obstacles[pkg.ID]) == 0 && !overlaps() {
-			ready, taken.Owns = append(ready, pkg), append(taken.Owns, pkg.Owns...)
+		ready = append(ready, pkg)
+		for _, owned := range pkg.Owns {
+			for _, parent := range parents(owned) {
+				above[parent] = true
+			}
+			taken[path.Clean(owned)] = true
 		}
 	}
 	return ready
+}
+
+func parents(owned string) (folders []string) {
+	for folder := path.Dir(path.Clean(owned)); folder != "." && folder != "/"; folder = path.Dir(folder) {
+		folders = append(folders, folder)
+	}
+	return folders
 }
 
 const cli = "dotclaude spec "

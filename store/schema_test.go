@@ -15,7 +15,7 @@ import (
 	"dotclaude/migrations"
 )
 
-func memory(t *testing.T) *Store {
+func memory(t testing.TB) *Store {
 	t.Helper()
 	s, err := InMemory(t.Context(), Options{})
 	if err != nil {

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -79,8 +80,8 @@ func (f *Flow) Deps(ctx context.Context, change store.Change) (Deps, error) {
 		cycles, err := q.DependencyCycles(ctx, change.Key)
 		onCycle := map[string]bool{}
 		for _, row := range cycles {
-			for id := range g.reach(row.Package) {
-				onCycle[id] = onCycle[id] || g.reach(id)[row.Package]
+			if !onCycle[row.Package] {
+				maps.Copy(onCycle, g.cycleOf(row.Package))
 			}
 		}
 		deps.Cycles = IDs(filter(packages, func(p store.Package) bool { return onCycle[p.ID] }))
@@ -88,12 +89,24 @@ func (f *Flow) Deps(ctx context.Context, change store.Change) (Deps, error) {
 	})
 }
 
-// reach returns the ids of all packages that one waits for.
-func (g graph) reach(id string) map[string]bool {
+// cycleOf returns the ids of the packages that one waits for and that wait for it.
+func (g graph) cycleOf(id string) map[string]bool {
+	dependents := map[string][]string{}
+	g.reach(id, func(id string) []string {
+		for _, dep := range g.find(id).Deps {
+			dependents[g.find(dep).ID] = append(dependents[g.find(dep).ID], id)
+		}
+		return g.find(id).Deps
+	})
+	return g.reach(id, func(id string) []string { return dependents[id] })
+}
+
+// reach returns the ids of all packages to which next leads from one.
+func (g graph) reach(id string, next func(id string) []string) map[string]bool {
 	reached := map[string]bool{}
-	for queue := slices.Clone(g.find(id).Deps); len(queue) > 0; queue = queue[1:] {
+	for queue := slices.Clone(next(id)); len(queue) > 0; queue = queue[1:] {
 		if pkg := g.find(queue[0]); pkg.ID != "" && !reached[pkg.ID] {
-			reached[pkg.ID], queue = true, append(queue, pkg.Deps...)
+			reached[pkg.ID], queue = true, append(queue, next(pkg.ID)...)
 		}
 	}
 	return reached

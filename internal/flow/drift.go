@@ -15,6 +15,8 @@ type drift struct {
 	change  store.Change
 	files   *specfile.Change
 	reasons []store.Refusal
+	// written has the files' requirements by id.
+	written map[string]specfile.Requirement
 }
 
 func (d *drift) at(file string, line int, format string, args ...any) {
@@ -23,7 +25,10 @@ func (d *drift) at(file string, line int, format string, args ...any) {
 
 // newDrift starts with what every move relies on. ok is false if change.md cannot be read.
 func newDrift(change store.Change, files *specfile.Change) (d *drift, ok bool) {
-	d = &drift{change: change, files: files}
+	d = &drift{change: change, files: files, written: map[string]specfile.Requirement{}}
+	for _, requirement := range slices.Backward(files.Requirements) {
+		d.written[requirement.ID()] = requirement
+	}
 	switch {
 	case !files.Found:
 		d.at(files.Place.File, files.Faults[0].Line, "%s", files.Faults[0].Cause)
@@ -35,10 +40,9 @@ func newDrift(change store.Change, files *specfile.Change) (d *drift, ok bool) {
 }
 
 func (d *drift) requirement(id, digest string) {
-	i := slices.IndexFunc(d.files.Requirements, func(r specfile.Requirement) bool { return r.ID() == id })
-	if i < 0 {
+	if found, ok := d.written[id]; !ok {
 		d.at(d.files.Place.File, 1, "%s passed the gate, and is gone from the change's files", id)
-	} else if found := d.files.Requirements[i]; found.Digest != digest {
+	} else if found.Digest != digest {
 		d.at(found.File, found.Line, "%s differs from the text that the gate passed", id)
 	}
 }
