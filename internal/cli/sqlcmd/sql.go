@@ -2,6 +2,8 @@
 package sqlcmd
 
 import (
+	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -35,10 +37,13 @@ func New(env *command.Env) *cobra.Command {
 			}
 			return env.WithFlow(cmd.Context(), command.Read, func(f *flow.Flow) error {
 				table, err := f.Store.Query(cmd.Context(), query)
-				switch {
-				case err != nil:
+				if err != nil {
 					return err
-				case asCSV:
+				}
+				if count := statements(query); count > 1 {
+					env.Warn(fmt.Sprintf("the text holds %d statements, and only the rows of the last are shown", count))
+				}
+				if asCSV {
 					return writeCSV(env, table)
 				}
 				return env.Print(objects(table), func(p *command.Printer) { printTable(p, table) })
@@ -62,8 +67,24 @@ func readQuery(env *command.Env, args []string) (query string, err error) {
 			return "", err
 		}
 	}
-	if strings.TrimSpace(query) == "" {
+	if statements(query) == 0 {
 		return "", command.Usagef("give a query as the argument or on stdin; --schema lists the views")
 	}
 	return query, nil
+}
+
+// statements counts those in the text. A semicolon in a comment or in quotes ends none.
+func statements(query string) (count int) {
+	tokens := regexp.MustCompile(`(?s)--[^\n]*|/\*.*?(?:\*/|\z)|'[^']*'|"[^"]*"|\x60[^\x60]*\x60|\[[^\]]*\]|\S`)
+	previous := ";"
+	for _, token := range tokens.FindAllString(query, -1) {
+		if strings.HasPrefix(token, "--") || strings.HasPrefix(token, "/*") {
+			continue
+		}
+		if previous == ";" && token != ";" {
+			count++
+		}
+		previous = token
+	}
+	return count
 }
