@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,6 +60,9 @@ func (m *merge) check(ctx context.Context, branch string) (err error) {
 	if m.pkg.Verify == "" {
 		return noVerify(m.pkg)
 	}
+	if err := m.checkAtRest(); err != nil {
+		return err
+	}
 	if m.head, err = headOf(ctx, m.home); err != nil {
 		return err
 	}
@@ -84,6 +88,23 @@ func (m *merge) check(ctx context.Context, branch string) (err error) {
 	}
 	changed, _ := m.flow.packageDrift(m.pkg)
 	return m.flow.Store.CanMerge(ctx, m.pkg, slices.Concat(faults, changed, m.work.moved(m.pkg), outside)...)
+}
+
+// checkAtRest refuses a main checkout that git is in the middle of changing. An abort would take the merge with it.
+func (m *merge) checkAtRest() error {
+	checkout, err := git.Locate(m.home.Dir)
+	if err != nil {
+		return err
+	}
+	operation := checkout.Operation()
+	end := fmt.Sprintf("end it with `git %s --continue` or `git %[1]s --abort`", operation)
+	switch operation {
+	case "":
+		return nil
+	case "bisect":
+		end = "end it with `git bisect reset`"
+	}
+	return refuse("dirty-worktree", fmt.Sprintf("the main checkout is in the middle of `git %s`, so nothing was merged", operation), end+", then run: "+cli+"merge "+m.pkg.Ref())
 }
 
 // holds reports whether HEAD has the verified work: as it is, squashed or rebased.
@@ -120,7 +141,7 @@ func (m *merge) carryOut(ctx context.Context) error {
 	m.out.Evidence = &m.evidence
 	result, err := m.buildAndTry(ctx)
 	if _, failed := errors.AsType[*git.Error](err); failed {
-		return fmt.Errorf("%w\nThe merge could not be built in %s, and nothing was changed. If that disk is full, free some space or set TMPDIR", err, filepath.Dir(m.dir))
+		return fmt.Errorf("%w\nThe merge could not be built, and nothing was changed. Mend what git reports, and run the command again. If the disk of %s is full, free some space or set TMPDIR", err, filepath.Dir(m.dir))
 	}
 	if err != nil {
 		return err
@@ -144,6 +165,9 @@ func (m *merge) carryOut(ctx context.Context) error {
 	}
 	if m.evidence.Passed() {
 		m.tidy(ctx)
+		if m.head.Branch == "" && !m.held {
+			m.out.warn("the main checkout has a detached HEAD, so the merge is on no branch; to keep it, run: git switch -c <name>")
+		}
 	}
 	return m.failure("in a fresh checkout of the merged result, so the main checkout is as it was", cli+"implement "+m.pkg.Ref()+" --decision fix-code")
 }
@@ -162,10 +186,10 @@ func (m *merge) land(ctx context.Context, result string) error {
 		return errors.Join(err, refuse("moved-meanwhile", fmt.Sprintf("%s moved while the merge was verified, so nothing was merged", m.work.ref), again))
 	}
 	if now, err := m.flow.Store.Package(ctx, m.pkg.Change, m.pkg.ID); err != nil || now.Seq != m.pkg.Seq || now.State != m.pkg.State {
-		return errors.Join(err, refuse("moved-meanwhile", fmt.Sprintf("%s became %s while the merge was verified, so nothing was merged", m.pkg.Ref(), now.State), now.Next()))
+		return cmp.Or(err, refuse("moved-meanwhile", fmt.Sprintf("%s became %s while the merge was verified, so nothing was merged", m.pkg.Ref(), now.State), now.Next()))
 	}
-	if m.held {
-		return nil
+	if err := m.checkAtRest(); err != nil || m.held {
+		return err
 	}
 	if err := m.checkLocalEdits(ctx, result); err != nil {
 		return err
@@ -206,7 +230,10 @@ func (m *merge) localEdits(ctx context.Context) (map[string]bool, error) {
 
 // tidy removes the worktrees and branches that the host made for the package's agents, if they hold nothing more.
 func (m *merge) tidy(ctx context.Context) {
-	// What cannot be read stays.
+	// What cannot be read stays. So does a branch that may be the only name that the work has.
+	if head, _ := m.home.Head(ctx); head.Branch == "" {
+		return
+	}
 	past, _ := m.flow.pastOf(ctx, m.pkg)
 	output, _ := m.flow.Store.Output(ctx, past.verified)
 	dirs, _ := m.flow.runWorktrees(ctx, m.pkg, "")

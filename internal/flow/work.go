@@ -126,9 +126,10 @@ func (f *Flow) candidateOf(ctx context.Context, pkg store.Package, branch string
 		return c, nil
 	}
 	between := func(from, to string) ([]git.Commit, error) {
-		args, belongs := []string{to, "^" + from, "^" + head.Commit}, counts
+		// A merge is work where it differs from what git would have made of it, as after `-s ours`.
+		args, belongs := []string{"--diff-merges=remerge", to, "^" + from, "^" + head.Commit}, counts
 		if c.verified.InPlace {
-			args, belongs = args[:2], mayChange
+			args, belongs = args[:3], mayChange
 		}
 		commits, err := home.Log(ctx, args...)
 		return filter(commits, func(commit git.Commit) bool {
