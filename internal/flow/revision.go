@@ -59,6 +59,14 @@ func (f *Flow) revision(ctx context.Context, change store.Change, files *specfil
 		revision.Briefs = propose(files, packages, briefs)
 	}
 	checkCapabilities(files, living.Capabilities)
+	warned := map[string]bool{}
+	for _, doubt := range files.Doubts {
+		// Briefs often share one command.
+		if !warned[doubt.Cause] {
+			warned[doubt.Cause] = true
+			o.warn("%s", doubt.Error())
+		}
+	}
 	change.Size = files.Spec.Size
 	revision.Found = slices.Concat(
 		refusalsAt("bad-file", append(files.Faults, living.Conflicts...), "mend the file, then run: "+change.Revise()),

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"dotclaude/internal/git"
+	"dotclaude/internal/shell"
 	"dotclaude/store"
 )
 
@@ -109,7 +110,36 @@ func (f *Flow) worktreeOf(ctx context.Context, pkg store.Package, past past, dir
 	if f.isCheckout(output.Dir) {
 		return output.Dir, nil
 	}
-	return f.Project.Home(pkg.Change), nil
+	return f.worktreeOfBranch(ctx, pkg, past.lastVerify)
+}
+
+// worktreeOfBranch follows the branch of a verify whose folder is gone, or unknown to this store. The main
+// checkout will not do while that branch has unmerged work: the command would pass there without it.
+func (f *Flow) worktreeOfBranch(ctx context.Context, pkg store.Package, last store.Event) (string, error) {
+	home := git.In(f.Project.Home(pkg.Change))
+	if last.Branch == "" || last.InPlace {
+		return home.Dir, nil
+	}
+	worktrees, err := home.Worktrees(ctx)
+	if err != nil {
+		return "", err
+	}
+	for _, worktree := range worktrees {
+		if worktree.Branch == last.Branch && f.isCheckout(worktree.Dir) {
+			return worktree.Dir, nil
+		}
+	}
+	tip, err := home.Commit(ctx, "refs/heads/"+last.Branch)
+	if err != nil || tip == "" {
+		return home.Dir, err
+	}
+	if merged, err := home.IsAncestor(ctx, tip, "HEAD"); err != nil || merged {
+		return home.Dir, err
+	}
+	dir := shell.Quote(home.Dir + "-" + pkg.Change.ID + "-" + pkg.ID)
+	return "", refuse("no-commits",
+		fmt.Sprintf("the work of %s is on the branch %s, which no worktree has; if the main checkout holds it now, name that with --in", pkg.Ref(), last.Branch),
+		fmt.Sprintf("git worktree add --force %s %s && %sverify %s --in %[1]s", dir, shell.Quote(last.Branch), cli, pkg.Ref()))
 }
 
 // checkClean refuses a checkout that differs from its commit in ways that could make a verify pass falsely.

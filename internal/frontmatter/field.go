@@ -46,6 +46,9 @@ func (f Field) Command() string {
 	return f.folded()
 }
 
+// JoinsLines reports whether Command makes one line of several that are neither quoted nor a block.
+func (f Field) JoinsLines() bool { return len(f.lines()) > 1 && f.Command() == f.folded() }
+
 // List returns the items of a list. Any other value is split at the commas that are outside braces.
 func (f Field) List() []string {
 	var items []string

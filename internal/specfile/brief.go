@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"dotclaude/store"
 )
 
@@ -108,22 +106,6 @@ func (f file) agent() string {
 		f.at(field.Line, "`agent` is %q, and must be one of %s", agent, strings.Join(Agents(), ", "))
 	}
 	return agent
-}
-
-func (f file) verify() string {
-	field := f.Field("verify")
-	command := field.Command()
-	switch _, err := syntax.NewParser().Parse(strings.NewReader(command), ""); {
-	case field.IsBlockList():
-		f.at(field.Line, "`verify` takes one command, not a list; join them with &&")
-	case strings.HasPrefix(command, "`") && strings.HasSuffix(command, "`"):
-		f.at(field.Line, "`verify` stands in backticks, so the shell would run its output; remove them")
-	case strings.HasPrefix(command, "“") || strings.HasPrefix(command, "‘"):
-		f.at(field.Line, "`verify` stands in typographic quotes; remove them")
-	case err != nil:
-		f.at(field.Line, "`verify` is no shell command: %v", err)
-	}
-	return command
 }
 
 // items returns a list's items, each cleaned and once.

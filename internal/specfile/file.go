@@ -61,6 +61,8 @@ type Findings struct {
 	Questions []textfile.Fault
 	// Conflicts are the faults that are git's conflict markers, and Opaque those that hide some of a file's text.
 	Conflicts, Opaque []textfile.Fault
+	// Doubts are what may pass a gate, but is seldom what its author meant.
+	Doubts []textfile.Fault
 }
 
 func (f *Findings) fault(file string, line int, format string, args ...any) textfile.Fault {
@@ -72,6 +74,7 @@ func (f *Findings) fault(file string, line int, format string, args ...any) text
 func (f *Findings) Add(other Findings) {
 	f.Faults, f.Questions = append(f.Faults, other.Faults...), append(f.Questions, other.Questions...)
 	f.Conflicts, f.Opaque = append(f.Conflicts, other.Conflicts...), append(f.Opaque, other.Opaque...)
+	f.Doubts = append(f.Doubts, other.Doubts...)
 }
 
 // readText reads the file at name, which is relative to root. A missing file is no fault.
@@ -144,6 +147,10 @@ func (f *Findings) parse(name, text, kind, identity, id string, keys ...string) 
 }
 
 func (f file) at(line int, format string, args ...any) { f.fault(f.name, line, format, args...) }
+
+func (f file) doubt(line int, format string, args ...any) {
+	f.Doubts = append(f.Doubts, textfile.Fault{File: f.name, Line: line, Cause: fmt.Sprintf(format, args...)})
+}
 
 // line turns a line of the body into a line of the file.
 func (f file) line(inBody int) int { return f.BodyLine + inBody - 1 }
