@@ -97,10 +97,5 @@ func (s *Store) Recent(ctx context.Context, limit int) ([]Change, error) {
 	}
 }
 
-// SetHome notes which worktree holds the change's files. That is no part of its history.
-func (s *Store) SetHome(ctx context.Context, change Change, home string) error {
-	return s.explain(s.queries.ChangeSetPlace(ctx, db.ChangeSetPlaceParams{Key: change.Key, ID: change.ID, Folder: change.Folder, Home: home}))
-}
-
 // JournalName returns the file name of the journal of the change whose first event has the id origin.
 func JournalName(id, origin string) string { return fmt.Sprintf("%s-%.8s.jsonl", id, origin) }

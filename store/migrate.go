@@ -21,12 +21,6 @@ func latestVersion() int64 {
 	return version
 }
 
-// Version returns the version of the store's schema.
-func (s *Store) Version(ctx context.Context) (int64, error) {
-	version, err := s.queries.SchemaVersion(ctx)
-	return version, s.explain(err)
-}
-
 // migrate brings an older store up to date, after a backup. Of many callers at once, one does the work.
 func migrate(ctx context.Context, path string, options Options, seen int64) error {
 	if options.Backups == "" {

@@ -112,13 +112,6 @@ func (s *Store) Holders(ctx context.Context, id string) ([]Change, error) {
 	return nil, nil
 }
 
-// CoversAgain reports whether the package only satisfies revised requirements that a done package
-// delivered before. The code may then be right as it is.
-func (s *Store) CoversAgain(ctx context.Context, pkg Package) (bool, error) {
-	again, err := s.queries.PackageCoversAgain(ctx, pkg.Key)
-	return again, s.explain(err)
-}
-
 // setBrief writes a package's row. place is JSON that says where its keys stand.
 func (t *tx) setBrief(ctx context.Context, change int64, id string, brief Brief, place string, exists bool) error {
 	row := db.PackageInsertParams{

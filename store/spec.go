@@ -76,12 +76,6 @@ func (s *Store) Delivered(ctx context.Context, change Change) (delivered, rest [
 	return delivered, rest, s.explain(err)
 }
 
-// HighestRequirement returns the highest number that the store has seen, or 0.
-func (s *Store) HighestRequirement(ctx context.Context) (int64, error) {
-	number, err := s.queries.RequirementHighest(ctx)
-	return number, s.explain(err)
-}
-
 // Text returns the text that passed a gate under the digest.
 func (s *Store) Text(ctx context.Context, digest string) (string, error) {
 	text, err := s.queries.TextByDigest(ctx, digest)

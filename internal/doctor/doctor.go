@@ -2,6 +2,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 	"dotclaude/internal/shell"
 	"dotclaude/internal/textfile"
 	"dotclaude/store"
+	"dotclaude/store/db"
 )
 
 // Finding is the result of one check. One that is not OK has a fix. One that is OK and has a fix is advice.
@@ -86,9 +88,11 @@ func storeAndHistory(ctx context.Context, p *project.Project) []Finding {
 	var version int64
 	if err == nil {
 		defer s.Close()
-		if version, err = s.Version(ctx); err == nil {
-			err = s.Check(ctx)
-		}
+		err = s.View(ctx, func(q *db.Queries) (err error) {
+			version, err = q.SchemaVersion(ctx)
+			return err
+		})
+		err = cmp.Or(err, s.Check(ctx))
 	}
 	if err != nil {
 		return []Finding{{Check: "store", Message: err.Error(), Fix: storeFix(p, err)}}

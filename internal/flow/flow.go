@@ -14,6 +14,7 @@ import (
 	"dotclaude/internal/project"
 	"dotclaude/internal/textfile"
 	"dotclaude/store"
+	"dotclaude/store/db"
 )
 
 // Flow is the workflow of one project.
@@ -76,6 +77,15 @@ func (f *Flow) notify(format string, args ...any) {
 	if f.Notify != nil {
 		f.Notify(fmt.Sprintf(format, args...))
 	}
+}
+
+// ask runs one query of the store's.
+func ask[T any](ctx context.Context, f *Flow, query func(q *db.Queries) (T, error)) (answer T, err error) {
+	err = f.Store.View(ctx, func(q *db.Queries) error {
+		answer, err = query(q)
+		return err
+	})
+	return answer, err
 }
 
 // locked runs do under the repository's lock of that name.

@@ -119,11 +119,7 @@ func (f *Flow) logs(change store.Change) [2]journal.Log {
 func (f *Flow) JournalState(ctx context.Context, change store.Change) (JournalState, error) {
 	// The files are read first: a move writes them last, so it cannot make them look ahead.
 	logs := f.logs(change)
-	var ids []string
-	err := f.Store.View(ctx, func(q *db.Queries) (err error) {
-		ids, err = q.EventIDs(ctx, change.Key)
-		return err
-	})
+	ids, err := ask(ctx, f, func(q *db.Queries) ([]string, error) { return q.EventIDs(ctx, change.Key) })
 	var state JournalState
 	for i, log := range logs {
 		shared := 0

@@ -7,12 +7,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"dotclaude/internal/history"
 	"dotclaude/internal/project"
 	"dotclaude/internal/specfile"
 	"dotclaude/internal/textfile"
 	"dotclaude/store"
+	"dotclaude/store/db"
 )
 
 // Specification is the arguments of specify. Size, Capability and Verify fill the templates of a new change.
@@ -46,7 +48,8 @@ func (f *Flow) Specify(ctx context.Context, spec Specification) (Outcome, error)
 		if change.Home = home; !f.Project.Present(change) {
 			return Outcome{}, refuse("bad-file", fmt.Sprintf("this checkout has no %s/%s", project.ChangesDir, change.Folder), "commit the change's folder and journal, and merge them here first")
 		}
-		if err := f.Store.SetHome(ctx, change, home); err != nil {
+		place := db.ChangeSetPlaceParams{Key: change.Key, ID: change.ID, Folder: change.Folder, Home: home}
+		if err := f.Store.Update(ctx, func(q *db.Queries, _ time.Time) error { return q.ChangeSetPlace(ctx, place) }); err != nil {
 			return Outcome{}, err
 		}
 	}
@@ -104,11 +107,16 @@ func (f *Flow) writeTemplates(ctx context.Context, root string, spec Specificati
 	})
 }
 
+// HighestRequirement returns the highest number that the store has seen, or 0.
+func (f *Flow) HighestRequirement(ctx context.Context) (int64, error) {
+	return ask(ctx, f, func(q *db.Queries) (int64, error) { return q.RequirementHighest(ctx) })
+}
+
 // freeNumber returns the next requirement number. Besides the store and the living specs it looks at
 // the changes in hand, whose authors may have added numbers that no gate has seen.
 func (f *Flow) freeNumber(ctx context.Context, root string) (int64, error) {
 	const inHand = 8
-	highest, err := f.Store.HighestRequirement(ctx)
+	highest, err := f.HighestRequirement(ctx)
 	if err != nil {
 		return 0, err
 	}

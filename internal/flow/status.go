@@ -152,11 +152,7 @@ func (f *Flow) Status(ctx context.Context, change store.Change) (Status, error) 
 		status.Next = cli + "archive " + change.ID
 	}
 
-	var started []string
-	err = f.Store.View(ctx, func(q *db.Queries) (err error) {
-		started, err = q.PackagesStarted(ctx, change.Key)
-		return err
-	})
+	started, err := ask(ctx, f, func(q *db.Queries) ([]string, error) { return q.PackagesStarted(ctx, change.Key) })
 	order := map[string]int{}
 	for i, id := range started {
 		order[id] = i - len(started)

@@ -101,11 +101,8 @@ func (f *Flow) Sync(ctx context.Context, dryRun bool) (Synced, error) {
 }
 
 // homes lists the main checkout, and each worktree that is the home of a change.
-func (f *Flow) homes(ctx context.Context) (roots []string, err error) {
-	err = f.Store.View(ctx, func(q *db.Queries) error {
-		roots, err = q.ChangeHomes(ctx)
-		return err
-	})
+func (f *Flow) homes(ctx context.Context) ([]string, error) {
+	roots, err := ask(ctx, f, func(q *db.Queries) ([]string, error) { return q.ChangeHomes(ctx) })
 	return append([]string{f.Project.Main}, filter(roots, f.isCheckout)...), err
 }
 

@@ -9,6 +9,7 @@ import (
 	"dotclaude/internal/git"
 	"dotclaude/internal/shell"
 	"dotclaude/store"
+	"dotclaude/store/db"
 )
 
 // Verify runs the package's stored command in the checkout that holds dir, and records how it ended.
@@ -192,7 +193,8 @@ func (f *Flow) checkWork(ctx context.Context, pkg store.Package, start, dir, tip
 	if worked {
 		return nil, nil
 	}
-	if again, err := f.Store.CoversAgain(ctx, pkg); err != nil || again {
+	// Where a done package delivered an earlier wording, the code may be right as it is.
+	if again, err := ask(ctx, f, func(q *db.Queries) (bool, error) { return q.PackageCoversAgain(ctx, pkg.Key) }); err != nil || again {
 		return nil, err
 	}
 	return []store.Refusal{none}, nil

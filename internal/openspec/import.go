@@ -40,7 +40,7 @@ func Import(ctx context.Context, f *flow.Flow, options Options) (Report, error) 
 	}
 	prepare := func() error {
 		known, knownErr := f.Store.Changes(ctx)
-		highest, err := f.Store.HighestRequirement(ctx)
+		highest, err := f.HighestRequirement(ctx)
 		p.next = highest + 1
 		p.survey(known)
 		return cmp.Or(knownErr, err, p.gather())
