@@ -6,7 +6,7 @@ import (
 )
 
 // specReads are the commands of `dotclaude spec` that record nothing. Any other counts as a move.
-const specReads = "status next show list deps log ready runs validate diff history search trace help"
+const specReads = "status next show list deps log ready runs validate diff history help"
 
 // move returns why a subagent may not run dotclaude with these arguments, or "".
 func move(line []string) string {
