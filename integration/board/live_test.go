@@ -138,6 +138,7 @@ func TestBrowserShowsTheOpenSpecCorpus(t *testing.T) {
 	url, _ := b.serve(p)
 	b.visit("corpus", url, map[string][]string{
 		"/": {"22 open changes"}, "/changes": {"22 open", "83 finished"}, "/specs": {"36 specs", "251 requirements"},
-		"/specs/cli-archive": {"Scenario"}, "/search?q=archive+command": {"cli-archive"},
+		"/specs/cli-archive": {"Scenario"}, "/search?q=archive+command": {"cli-archive"}, "/requirements/REQ-21": {"Archive Process", "living"},
+		"/changes/make-codex-skills-only": {"About", "Requirements"}, "/changes/add-archive-command": {"archived"},
 	})
 }

@@ -70,6 +70,7 @@ func TestPagesShowTheStore(t *testing.T) {
 		"Attempt 1", "rejected", "Started", "Verify passed", "0.012s", "Rejected", "the refill reads the wall clock",
 		"Brief Goal Token bucket.", "REQ-3 A steady rate", "Agent runs 4")
 	has(t, p.words("/changes/rate-limits/P4"), "Verify failed", "exit 1", "was let through --- FAIL: TestBurst (0.02s) FAIL")
+	has(t, p.words("/changes/audit-log"), "Open question in requirements/audit.md:9: how long are entries kept? About", "REQ-7 记录每次修改")
 	has(t, p.words("/changes/key-expiry"), "REQ-2 Keys expire amended", "At most 1 package doing at a time")
 	has(t, p.words("/requirements/REQ-2"), "Amended by key-expiry", "90 days", "Added by api-keys", "living", "365 days", "done P1", "merged at")
 	has(t, p.get("/search?q=clocks&kind=finding", http.StatusOK), `href="/changes/rate-limits/P1"`, "<mark>clock</mark>")
@@ -101,6 +102,11 @@ func TestPagesShowTheStore(t *testing.T) {
 	p.sh("rm .dotclaude/store.db*")
 	has(t, p.words("/changes/rate-limits/P4"), "its output is in the clone that ran it")
 	has(t, p.words("/changes/rate-limits"), "At most 5 packages doing at a time")
+
+	for _, id := range []string{"rate-limits", "key-expiry", "audit-log"} {
+		p.spec("drop", id, "--reason", "Later.")
+	}
+	has(t, p.words("/"), "No change is open", "Last finished", "canceled rate-limits", "archived api-keys 1 of 1 done")
 }
 
 func hostilePages() []string {

@@ -165,6 +165,6 @@ func TestHistoryWithoutAJournalHasNoFigures(t *testing.T) {
 	if got, want := p.exits(0, "report"), "2 changes, 2 packages\nNo move or agent run is on record.\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	has(t, p.words("/changes/old"), "Unproven, since the history skipped a gate")
+	has(t, p.words("/changes/old"), "Unproven: the history of this change, P1 skipped a gate.")
 	lacks(t, p.words("/")+p.words("/changes")+p.words("/changes/old/P1"), "1970", "passed")
 }

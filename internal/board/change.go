@@ -3,6 +3,7 @@ package board
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -45,8 +46,17 @@ func (v view) change(change store.Change) (m.HTML, error) {
 		prose := d.Files.Prose(name)
 		return m.If(prose != "", v.section(anchor(change, ":"+name), title, name, m.El("div.card.padded", v.prose(prose, 3))))
 	}
-	// Until there are packages, what the change is for says the most.
-	about, planned := text("change.md", "About"), len(d.Packages) > 0
+	texts := text("change.md", "About") + text("design.md", "Design")
+	var body m.HTML
+	switch {
+	case len(d.Packages) > 0:
+		body = summary(status.States, figures) + v.graph(d, deps) + v.coverage(d) + v.timeline(d, history) + m.El("div.column", texts)
+	case texts != "" && len(d.Requirements) > 0:
+		// Until there are packages, what the change is for says the most.
+		body = m.El("div.split.even", m.El("div", texts), v.coverage(d))
+	default:
+		body = m.El("div.column", texts, v.coverage(d))
+	}
 	return m.Join(
 		m.El("header.head", m.Attrs{"id", anchor(change, "")},
 			m.If(v.exported == nil, crumbs(link("/changes", "Changes"))),
@@ -54,11 +64,7 @@ func (v view) change(change store.Change) (m.HTML, error) {
 			m.El("p", facts(m.If(d.Files.Title != change.ID, change.ID), change.Size,
 				m.If(change.Verify != "", "each merge must pass ", m.El("code", change.Verify)), v.ago(parseTime(change.Touched)))),
 			m.If(change.Open(), m.El("p.next", "Next ", command(status.Next)))),
-		warnings(d, status, deps),
-		m.If(planned, summary(status.States, figures), v.graph(d, deps)),
-		m.If(!planned, about),
-		v.coverage(d), v.timeline(d, history),
-		m.If(planned, about), text("design.md", "Design"),
+		warnings(d, status, deps), body,
 	), nil
 }
 
@@ -67,14 +73,20 @@ func crumbs(links ...m.HTML) m.HTML {
 }
 
 func warnings(d flow.Dossier, status flow.Status, deps flow.Deps) m.HTML {
+	unproven := slices.Clone(status.Unproven)
+	if !d.Change.Proven {
+		unproven[0] = "this change"
+	}
 	return m.Join(
 		m.If(status.Absent, notice("Its folder is not in the main checkout. It may be on another branch.", "")),
 		m.If(status.Problem != "", notice("Its journal cannot be read: "+status.Problem, "")),
 		m.If(status.Unsynced, notice("Its journal holds events that the store lacks.", "dotclaude sync")),
-		m.If(len(status.Unproven) > 0, notice("Unproven, since the history skipped a gate: "+strings.Join(status.Unproven, ", ")+".", "")),
+		m.If(len(status.Unproven) > 0, notice("Unproven: the history of "+strings.Join(unproven, ", ")+" skipped a gate.", "")),
 		m.If(len(deps.Cycles) > 0, notice(strings.Join(deps.Cycles, ", ")+" wait for each other. The graph leaves out an arrow of each cycle.", "")),
 		m.If(d.Change.Open(), m.Each(d.Files.Questions, func(question textfile.Fault) m.HTML {
-			return notice(fmt.Sprintf("%s:%d: %s", strings.TrimPrefix(question.File, d.Files.Dir+"/"), question.Line, question.Cause), "")
+			_, asked, _ := strings.Cut(question.Cause, "CLARIFICATION")
+			asked = cmp.Or(strings.Trim(asked, " :]"), question.Cause)
+			return notice(fmt.Sprintf("Open question in %s:%d: %s", strings.TrimPrefix(question.File, d.Files.Dir+"/"), question.Line, asked), "")
 		})))
 }
 
@@ -134,7 +146,7 @@ func (v view) coverage(d flow.Dossier) m.HTML {
 		}
 		action := map[string]string{"amend": "amended", "remove": "removed"}[r.Action()]
 		return m.El("li.covered", m.Attrs{"id", anchor(d.Change, ":"+r.ID())},
-			m.El("details",
+			m.El("details", unfolded(len(d.Packages) == 0 && len(d.Requirements) <= 5),
 				m.El("summary", m.El("b", r.ID()), " ", typed(r.Name), m.If(action != "", " ", m.El("span.tag", action)), " ", tag),
 				v.prose(cmp.Or(r.Text, "*This clone never had its text.*"), 3),
 				m.El("p.quiet", facts(r.Capability, m.If(v.exported == nil && d.Change.State != store.Draft, link("/requirements/"+r.ID(), "History"))))),
@@ -150,7 +162,7 @@ func (v view) coverage(d flow.Dossier) m.HTML {
 		rows += m.El("li.covered", m.El("p.quiet", "Packages that cover no requirement"), packages(rest))
 	}
 	if rows == "" {
-		return v.section(id, "Requirements", nil, nothing("It has none."))
+		return v.section(id, "Requirements", nil, nothing("None is on record."))
 	}
 	remark := fmt.Sprintf("%d of %d delivered", delivered, len(d.Requirements))
 	if len(d.Packages) == 0 || len(d.Requirements) == 0 {

@@ -2,6 +2,7 @@ package board
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -11,11 +12,8 @@ import (
 	"dotclaude/store"
 )
 
-// Past manyPackages the eye cannot follow each arrow, so a node grows from plainNode by a line that names its deps.
-const (
-	manyPackages = 15
-	plainNode    = 74
-)
+// plainNode is the height of a node with its id, state and title.
+const plainNode = 74
 
 // graph draws the packages twice, for a wide screen and for a narrow one. The style sheet shows one.
 func (v view) graph(d flow.Dossier, deps flow.Deps) m.HTML {
@@ -28,7 +26,14 @@ func (v view) graph(d flow.Dossier, deps flow.Deps) m.HTML {
 		}
 	}
 	draw := func(class string, grid diagram.Grid) m.HTML {
+		// In more than a few rows the eye cannot follow each arrow, so each node also names its deps.
+		if len(d.Packages) > 3*grid.Columns && slices.ContainsFunc(d.Packages, func(p store.Package) bool { return len(p.Deps) > 0 }) {
+			grid.Height += 18
+		}
 		layout := diagram.Lay(deps, grid)
+		// A small graph stands in the middle of the grid's whole width.
+		width := grid.Columns*(grid.Width+grid.Gutter) + grid.Gutter
+		left := (layout.Width - width) / 2
 		var all strings.Builder
 		own := make([]string, len(layout.Boxes))
 		for _, edge := range layout.Edges {
@@ -41,23 +46,19 @@ func (v view) graph(d flow.Dossier, deps flow.Deps) m.HTML {
 			nodes = append(nodes, v.node(d, box, grid, states[box.ID]), m.If(own[i] != "", m.El("path.edge.lit", m.Attrs{"d", own[i]})))
 		}
 		return m.El("svg.graph."+class, m.Attrs{
-			"width", layout.Width, "height", layout.Height, "viewBox", fmt.Sprintf("0 0 %d %d", layout.Width, layout.Height),
+			"width", width, "height", layout.Height, "viewBox", fmt.Sprintf("%d 0 %d %d", left, width, layout.Height),
 			"role", "group", "aria-label", "Dependency graph",
 		},
 			m.Each(layout.Bands, func(band diagram.Band) m.HTML {
 				return m.El("g.wave",
-					m.El("rect", m.Attrs{"x", grid.Gutter / 2, "y", band.Top, "width", layout.Width - grid.Gutter, "height", band.Bottom - band.Top, "rx", 8}),
-					m.El("text", m.Attrs{"x", grid.Gutter, "y", band.Top + 19}, "Wave ", band.Wave))
+					m.El("rect", m.Attrs{"x", left + grid.Gutter/4, "y", band.Top, "width", width - grid.Gutter/2, "height", band.Bottom - band.Top, "rx", 8}),
+					m.El("text", m.Attrs{"x", left + grid.Gutter, "y", band.Top + 19}, "Wave ", band.Wave))
 			}),
 			m.El("path.edge", m.Attrs{"d", all.String()}), nodes)
 	}
-	height := plainNode
-	if len(d.Packages) > manyPackages {
-		height += 18
-	}
 	return v.section(anchor(d.Change, ":graph"), "Packages", "Each arrow points to the package that waits", m.El("div.card.scroll.tall",
-		draw("roomy", diagram.Grid{Columns: 5, Width: 186, Height: height, Gutter: 30, Gap: 36, Label: 20}),
-		draw("narrow", diagram.Grid{Columns: 2, Width: 146, Height: height, Gutter: 20, Gap: 30, Label: 20})))
+		draw("roomy", diagram.Grid{Columns: 5, Width: 186, Height: plainNode, Gutter: 30, Gap: 36, Label: 20}),
+		draw("narrow", diagram.Grid{Columns: 2, Width: 146, Height: plainNode, Gutter: 20, Gap: 30, Label: 20})))
 }
 
 func arrow(points []diagram.Point) string {

@@ -9,6 +9,7 @@ import (
 
 	"dotclaude/internal/flow"
 	m "dotclaude/internal/markup"
+	"dotclaude/internal/natural"
 	"dotclaude/internal/runs"
 	"dotclaude/internal/specfile"
 	"dotclaude/store"
@@ -19,7 +20,15 @@ import (
 const shown = 12
 
 // openChanges returns those whose files are checked out, the one with the newest event first.
-func (v view) openChanges() ([]store.Change, error) { return v.f.Store.Recent(v.ctx, 1<<30) }
+func (v view) openChanges() ([]store.Change, error) {
+	open, err := v.f.Store.Recent(v.ctx, 1<<30)
+	slices.SortFunc(open, newestFirst)
+	return open, err
+}
+
+func newestFirst(a, b store.Change) int {
+	return cmp.Or(cmp.Compare(b.Touched, a.Touched), natural.Compare(a.ID, b.ID))
+}
 
 func (v view) overview(all bool) (page, error) {
 	open, err := v.openChanges()
@@ -42,8 +51,12 @@ func (v view) overview(all bool) (page, error) {
 		return page{}, err
 	}
 
-	work := v.welcome()
-	if len(open) > 0 {
+	var work m.HTML
+	if len(open) == 0 {
+		if work, err = v.idle(); err != nil {
+			return page{}, err
+		}
+	} else {
 		needs, needsErr := v.needs(waiting, live, all)
 		changes, changesErr := v.openList(open, all)
 		if err := cmp.Or(needsErr, changesErr); err != nil {
@@ -57,10 +70,24 @@ func (v view) overview(all bool) (page, error) {
 	}
 	return page{title: title, tab: "/", body: m.Join(
 		m.El("header.head", v.heading(1, "Overview"), m.El("p", facts(
-			m.If(len(waiting) > 0, plural(len(waiting), "package"), " waiting"), plural(len(open), "open change"), plural(len(live), "agent")+" at work"))),
+			m.If(len(waiting) > 0, plural(len(waiting), "package"), " waiting"), m.If(len(open) > 0, plural(len(open), "open change")),
+			m.If(len(live) > 0, plural(len(live), "agent"), " at work")))),
 		m.If(len(unknown) > 0, notice("Journals hold "+plural(len(unknown), "change")+" that the store lacks.", "dotclaude sync")),
 		m.El("div.split", m.El("div", work), m.El("div", v.agents(live, open, room), v.usage(samples, room))),
 	)}, nil
+}
+
+// idle stands in for the open changes: what to do first or, in a project with a history, what was done last.
+func (v view) idle() (m.HTML, error) {
+	all, err := v.f.Store.Changes(v.ctx)
+	finished := slices.DeleteFunc(all, store.Change.Open)
+	if err != nil || len(finished) == 0 {
+		return v.welcome(), err
+	}
+	slices.SortFunc(finished, newestFirst)
+	list, err := v.changeList(first(finished, false))
+	return v.section("start", "No change is open", nil, nothing(m.El("span", "Start the next with ", command("/dotclaude:specify <id>"), " or ", command("dotclaude spec specify <id>")))) +
+		v.section("finished", "Last finished", nil, list), err
 }
 
 func (v view) welcome() m.HTML {
@@ -68,7 +95,7 @@ func (v view) welcome() m.HTML {
 	return v.section("start", "No change is open", nil, m.El("div.card.padded",
 		m.El("p", "A change takes an idea from requirements to merged code. This page follows it as it moves."),
 		m.El("ol.steps",
-			step("Start one, in Claude Code or in a terminal.", "/dotclaude:specify login", "dotclaude spec specify login"),
+			step("Start one in Claude Code, or in a terminal.", "/dotclaude:specify login", "dotclaude spec specify login"),
 			step("Write its requirements, and answer its open questions. Then set agents to work.", "/dotclaude:implement login"),
 			step("Come back here to see what they are doing, and what needs you."))))
 }
@@ -139,7 +166,8 @@ func (v view) openList(open []store.Change, all bool) (m.HTML, error) {
 			return "", err
 		}
 		files := specfile.ReadChange(v.f.Project.Home(change), change.Folder, change.ID)
-		idle := status.Done == status.Total || status.Unsynced || status.Problem != ""
+		// While it has open packages, their own rows say what to run. A draft needs writing, not a command.
+		stalled := (status.Done == status.Total && change.State != store.Draft) || status.Unsynced || status.Problem != ""
 		rows = append(rows, m.El("li.change", m.Attrs{"id", "open:" + slug(change)},
 			m.El("div.line",
 				m.El("p.title", link(v.href(change, ""), m.El("b", change.ID), m.If(files.Title != change.ID, m.Join(" ", typed(files.Title))))),
@@ -149,7 +177,7 @@ func (v view) openList(open []store.Change, all bool) (m.HTML, error) {
 				m.If(len(files.Questions) > 0, m.El("strong", plural(len(files.Questions), "open question"))),
 				m.If(status.Unsynced || status.Problem != "", m.El("strong", "unsynced")),
 				m.If(len(status.Unproven) > 0, m.El("strong", "unproven")), v.ago(parseTime(change.Touched)))),
-			progress(status.States), m.If(idle, m.El("p", command(status.Next)))))
+			progress(status.States), m.If(stalled, m.El("p", command(status.Next)))))
 	}
 	return v.section("open", "Open changes", len(open), m.El("ul.card.rows", rows, more("open", len(open)-len(rows)))), nil
 }

@@ -109,10 +109,6 @@ func (v view) step(event store.Event, output string, ranHere bool) m.HTML {
 			m.If(event.DurationMS > 0, report.Duration(float64(event.DurationMS)/1000)), m.If(event.SHA != "", "at ", commit(cmp.Or(event.Merged, event.SHA))),
 			m.If(!ranHere, "its output is in the clone that ran it"), m.If(ranHere && strings.TrimSpace(output) == "", "no output")))
 	}
-	unfolded := m.Attrs{}
-	if event.State == store.Doing {
-		unfolded = m.Attrs{"open", ""}
-	}
 	return m.El("li", m.Attrs{"id", event.ID}, icon(outcome), m.El("div",
 		m.El("div.line",
 			m.El("p", m.El("b", strings.TrimSuffix(sentence(cmp.Or(name, outcome)), ".")), " ",
@@ -122,7 +118,7 @@ func (v view) step(event store.Event, output string, ranHere bool) m.HTML {
 		m.If(event.Note != "", m.El("p.said", m.Attrs{"dir", "auto"}, event.Note)),
 		m.If(len(event.Conflicts) > 0, m.El("p", cause(event))),
 		findings(event.Findings),
-		m.If(strings.TrimSpace(output) != "", m.El("details", unfolded, m.El("summary.quiet", "Output"),
+		m.If(strings.TrimSpace(output) != "", m.El("details", unfolded(event.State == store.Doing), m.El("summary.quiet", "Output"),
 			m.El("div.output", m.Attrs{"tabindex", 0}, m.El("pre", strings.TrimRight(terminalCodes().ReplaceAllString(output, ""), "\n")))))))
 }
 

@@ -72,10 +72,18 @@ func (v view) prose(text string, top int) m.HTML {
 	return m.El("div.prose", markdown.HTML(text, top+v.depth))
 }
 
+// unfolded says how details start out.
+func unfolded(open bool) m.Attrs {
+	if open {
+		return m.Attrs{"open", ""}
+	}
+	return nil
+}
+
 func nothing(content ...any) m.HTML { return m.El("p.card.nothing", content...) }
 
 func notice(text, fix string) m.HTML {
-	return m.El("p.notice", icon("unproven"), m.El("span", text, m.If(fix != "", " ", command(fix))))
+	return m.El("p.notice.doing", icon("unproven"), m.El("span", text, m.If(fix != "", " ", command(fix))))
 }
 
 // facts writes the parts that are not empty, with dots between them.

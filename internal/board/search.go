@@ -65,11 +65,12 @@ func hit(found search.Hit) m.HTML {
 		href += "#" + found.Change + "::" + found.ID
 	}
 	return m.El("li",
-		m.El("div.line", m.El("p.title", link(href, m.El("b", found.ID), " ", typed(found.Title))), m.El("p.quiet", facts(found.Kind, where, found.State))),
+		m.El("p.title", link(href, m.El("b", found.ID), " ", typed(found.Title))),
 		m.El("p.snippet", m.Attrs{"dir", "auto"}, m.Each(found.Spans, func(span search.Span) m.HTML {
 			if span.Match {
 				return m.El("mark", span.Text)
 			}
 			return m.Text(span.Text)
-		})))
+		})),
+		m.El("p.quiet", facts(found.Kind, where, found.State)))
 }

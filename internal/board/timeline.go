@@ -64,8 +64,15 @@ func (v view) timeline(d flow.Dossier, history []runs.Run) m.HTML {
 	if byAgents {
 		legend = "A filled bar is an agent that did the package's work. An outlined one is any other, such as its reviewer."
 	}
-	return v.section(anchor(d.Change, ":timeline"), "Timeline", remark(sideBySide(history)), m.El("div.card.timeline",
-		m.El("div.ruler", m.El("p.axis", m.El("span", v.clock(axis.start)), m.El("span", v.clock(axis.end)))),
+	mark := func(at time.Time) m.HTML {
+		return m.El("span", v.clock(at), m.If(axis.end.Sub(axis.start) < 10*time.Minute, at.Format(":05")))
+	}
+	class := "div.card.timeline"
+	if !byAgents {
+		class += ".spells"
+	}
+	return v.section(anchor(d.Change, ":timeline"), "Timeline", remark(sideBySide(history)), m.El(class,
+		m.El("div.ruler", m.El("p.axis", mark(axis.start), mark(axis.end))),
 		m.El("ul.scroll.tall", rows),
 		m.El("p.quiet", legend, m.If(len(axis.pauses) > 0, " A grey band is a long pause, drawn short."))))
 }
