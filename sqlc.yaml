@@ -19,3 +19,4 @@ sql:
         out: internal/search/db
         omit_unused_structs: true
         omit_sqlc_version: true
+        emit_prepared_queries: true

@@ -30,25 +30,39 @@ type Document struct {
 
 // Parse reads text as textfile.Decode returns it. It never fails.
 func Parse(text string) Document {
-	lines := strings.SplitAfter(text, "\n")
-	doc := Document{Body: text, BodyLine: 1}
-	open := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
-	if open < 0 || !isFence(lines[open]) {
+	doc, block := cut(text)
+	if doc.Start == 0 {
 		return doc
 	}
-	length := slices.IndexFunc(lines[open+1:], isFence)
-	if length < 0 {
-		doc.Unclosed = true
-		return doc
-	}
-	doc.Start = open + 1
-	doc.BodyLine = open + length + 3
-	doc.Body = strings.Join(lines[open+length+2:], "")
-	block := lines[open+1 : open+1+length]
 	if doc.YAMLError = doc.readYAML(block); doc.YAMLError != nil {
 		doc.readKeyByKey(block)
 	}
 	return doc
+}
+
+// Body returns what follows the front matter, without reading its keys.
+func Body(text string) string {
+	doc, _ := cut(text)
+	return doc.Body
+}
+
+// cut finds the lines between the two "---".
+func cut(text string) (doc Document, block []string) {
+	lines := strings.SplitAfter(text, "\n")
+	doc = Document{Body: text, BodyLine: 1}
+	open := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
+	if open < 0 || !isFence(lines[open]) {
+		return doc, nil
+	}
+	length := slices.IndexFunc(lines[open+1:], isFence)
+	if length < 0 {
+		doc.Unclosed = true
+		return doc, nil
+	}
+	doc.Start = open + 1
+	doc.BodyLine = open + length + 3
+	doc.Body = strings.Join(lines[open+length+2:], "")
+	return doc, lines[open+1 : open+1+length]
 }
 
 // ParseBare reads a whole file of keys, which needs no "---" lines.

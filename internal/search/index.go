@@ -63,7 +63,11 @@ func withIndex(ctx context.Context, dsn string, all []source, use func(*db.Queri
 	if err != nil {
 		return err
 	}
-	q := db.New(tx)
+	// The statements end with the transaction.
+	q, err := db.Prepare(ctx, tx)
+	if err != nil {
+		return err
+	}
 	if err := refresh(ctx, q, all); err != nil {
 		return err
 	}

@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"dotclaude/internal/flow"
 	"dotclaude/internal/frontmatter"
@@ -78,9 +79,15 @@ func requirementDocument(r store.Requirement) document {
 
 func readChange(ctx context.Context, f *flow.Flow, change store.Change, drafted []store.Requirement) ([]document, error) {
 	requirements, requirementsErr := f.Store.Requirements(ctx, change)
-	packages, packagesErr := f.Store.Packages(ctx, change)
-	events, eventsErr := f.Store.Events(ctx, change)
-	if err := cmp.Or(requirementsErr, packagesErr, eventsErr); err != nil {
+	var briefs []storedb.BriefsOfChangeRow
+	var remarks []storedb.RemarksOfChangeRow
+	err := f.Store.View(ctx, func(q *storedb.Queries) (err error) {
+		if briefs, err = q.BriefsOfChange(ctx, change.Key); err == nil {
+			remarks, err = q.RemarksOfChange(ctx, change.Key)
+		}
+		return err
+	})
+	if err := cmp.Or(requirementsErr, err); err != nil {
 		return nil, err
 	}
 	if change.State == store.Draft {
@@ -96,20 +103,22 @@ func readChange(ctx context.Context, f *flow.Flow, change store.Change, drafted 
 		}
 		documents = append(documents, found)
 	}
-	for _, pkg := range packages {
-		text, err := f.Brief(ctx, pkg)
-		if err != nil {
-			return nil, err
+	for _, brief := range briefs {
+		pkg, text := store.Package{Change: change, ID: brief.ID, Brief: store.Brief{Digest: brief.Digest}}, brief.Body.String
+		if !brief.Body.Valid {
+			if text, err = f.Brief(ctx, pkg); err != nil {
+				return nil, err
+			}
 		}
 		documents = append(documents, document{
-			Kind: Brief, ID: pkg.Ref(), Package: pkg.ID, File: path.Join(folder, "packages", pkg.ID+".md"), Line: 1, Title: pkg.Title,
-			Body: frontmatter.Parse(text).Body + "\n" + strings.Join(pkg.Owns, ", "),
+			Kind: Brief, ID: pkg.Ref(), Package: pkg.ID, File: path.Join(folder, "packages", pkg.ID+".md"), Line: 1, Title: brief.Title,
+			Body: frontmatter.Body(text) + "\n" + brief.Owned,
 		})
 	}
-	for _, event := range events {
+	for _, event := range remarks {
 		id := path.Join(change.ID, event.Package)
-		for _, finding := range event.Findings {
-			documents = append(documents, document{Kind: Finding, ID: id, Package: event.Package, Body: finding})
+		for _, finding := range gjson.Parse(event.Findings).Array() {
+			documents = append(documents, document{Kind: Finding, ID: id, Package: event.Package, Body: finding.Str})
 		}
 		if event.Note != "" {
 			documents = append(documents, document{Kind: Note, ID: id, Package: event.Package, Body: event.Note})

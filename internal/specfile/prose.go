@@ -13,7 +13,7 @@ func (c *Change) Prose(name string) string { return ProseOf(c.Texts[c.Spec.Diges
 // ProseOf returns a file's text without its front matter, its title and its requirements, and without
 // the sections that are then empty or hold only a template's comments.
 func ProseOf(text string) string {
-	body := frontmatter.Parse(text).Body
+	body := frontmatter.Body(text)
 	outline := markdown.Scan(body)
 	// Code is blank in the outline's prose, as comments are.
 	says := func(start, end int) bool {

@@ -5,7 +5,51 @@ package db
 
 import (
 	"context"
+	"database/sql"
 )
+
+const briefsOfChange = `-- name: BriefsOfChange :many
+SELECT p.id, p.title, p.digest, t.body, CAST(coalesce((SELECT group_concat(value, ', ') FROM json_each(p.owns)), '') AS TEXT) AS owned
+FROM packages p LEFT JOIN texts t ON t.digest = p.digest WHERE p.change = ? ORDER BY p.key
+`
+
+type BriefsOfChangeRow struct {
+	ID     string
+	Title  string
+	Digest string
+	Body   sql.NullString
+	Owned  string
+}
+
+// The body is NULL if this clone never had the text that passed the gate.
+func (q *Queries) BriefsOfChange(ctx context.Context, change int64) ([]BriefsOfChangeRow, error) {
+	rows, err := q.db.QueryContext(ctx, briefsOfChange, change)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []BriefsOfChangeRow
+	for rows.Next() {
+		var i BriefsOfChangeRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Title,
+			&i.Digest,
+			&i.Body,
+			&i.Owned,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
 
 const changeEventCounts = `-- name: ChangeEventCounts :many
 SELECT change, count(*) AS count FROM events GROUP BY change
@@ -27,6 +71,41 @@ func (q *Queries) ChangeEventCounts(ctx context.Context) ([]ChangeEventCountsRow
 	for rows.Next() {
 		var i ChangeEventCountsRow
 		if err := rows.Scan(&i.Change, &i.Count); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const remarksOfChange = `-- name: RemarksOfChange :many
+SELECT package, note, CAST(coalesce(json_extract(detail, '$.findings'), '[]') AS TEXT) AS findings FROM events
+WHERE change = ? AND (note <> '' OR instr(detail, '"findings":')) ORDER BY key
+`
+
+type RemarksOfChangeRow struct {
+	Package  string
+	Note     string
+	Findings string
+}
+
+// The events that have a note or findings. The findings are a JSON array.
+func (q *Queries) RemarksOfChange(ctx context.Context, change int64) ([]RemarksOfChangeRow, error) {
+	rows, err := q.db.QueryContext(ctx, remarksOfChange, change)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []RemarksOfChangeRow
+	for rows.Next() {
+		var i RemarksOfChangeRow
+		if err := rows.Scan(&i.Package, &i.Note, &i.Findings); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

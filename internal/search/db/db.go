@@ -5,6 +5,7 @@ package db
 import (
 	"context"
 	"database/sql"
+	"fmt"
 )
 
 type DBTX interface {
@@ -18,12 +19,148 @@ func New(db DBTX) *Queries {
 	return &Queries{db: db}
 }
 
+func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
+	q := Queries{db: db}
+	var err error
+	if q.documentInsertStmt, err = db.PrepareContext(ctx, documentInsert); err != nil {
+		return nil, fmt.Errorf("error preparing query DocumentInsert: %w", err)
+	}
+	if q.documentsDeleteStmt, err = db.PrepareContext(ctx, documentsDelete); err != nil {
+		return nil, fmt.Errorf("error preparing query DocumentsDelete: %w", err)
+	}
+	if q.documentsMatchingStmt, err = db.PrepareContext(ctx, documentsMatching); err != nil {
+		return nil, fmt.Errorf("error preparing query DocumentsMatching: %w", err)
+	}
+	if q.sourceDeleteStmt, err = db.PrepareContext(ctx, sourceDelete); err != nil {
+		return nil, fmt.Errorf("error preparing query SourceDelete: %w", err)
+	}
+	if q.sourceInsertStmt, err = db.PrepareContext(ctx, sourceInsert); err != nil {
+		return nil, fmt.Errorf("error preparing query SourceInsert: %w", err)
+	}
+	if q.sourcesAllStmt, err = db.PrepareContext(ctx, sourcesAll); err != nil {
+		return nil, fmt.Errorf("error preparing query SourcesAll: %w", err)
+	}
+	if q.wordsDeleteStmt, err = db.PrepareContext(ctx, wordsDelete); err != nil {
+		return nil, fmt.Errorf("error preparing query WordsDelete: %w", err)
+	}
+	if q.wordsInsertStmt, err = db.PrepareContext(ctx, wordsInsert); err != nil {
+		return nil, fmt.Errorf("error preparing query WordsInsert: %w", err)
+	}
+	if q.wordsMarkedStmt, err = db.PrepareContext(ctx, wordsMarked); err != nil {
+		return nil, fmt.Errorf("error preparing query WordsMarked: %w", err)
+	}
+	return &q, nil
+}
+
+func (q *Queries) Close() error {
+	var err error
+	if q.documentInsertStmt != nil {
+		if cerr := q.documentInsertStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing documentInsertStmt: %w", cerr)
+		}
+	}
+	if q.documentsDeleteStmt != nil {
+		if cerr := q.documentsDeleteStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing documentsDeleteStmt: %w", cerr)
+		}
+	}
+	if q.documentsMatchingStmt != nil {
+		if cerr := q.documentsMatchingStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing documentsMatchingStmt: %w", cerr)
+		}
+	}
+	if q.sourceDeleteStmt != nil {
+		if cerr := q.sourceDeleteStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing sourceDeleteStmt: %w", cerr)
+		}
+	}
+	if q.sourceInsertStmt != nil {
+		if cerr := q.sourceInsertStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing sourceInsertStmt: %w", cerr)
+		}
+	}
+	if q.sourcesAllStmt != nil {
+		if cerr := q.sourcesAllStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing sourcesAllStmt: %w", cerr)
+		}
+	}
+	if q.wordsDeleteStmt != nil {
+		if cerr := q.wordsDeleteStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing wordsDeleteStmt: %w", cerr)
+		}
+	}
+	if q.wordsInsertStmt != nil {
+		if cerr := q.wordsInsertStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing wordsInsertStmt: %w", cerr)
+		}
+	}
+	if q.wordsMarkedStmt != nil {
+		if cerr := q.wordsMarkedStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing wordsMarkedStmt: %w", cerr)
+		}
+	}
+	return err
+}
+
+func (q *Queries) exec(ctx context.Context, stmt *sql.Stmt, query string, args ...interface{}) (sql.Result, error) {
+	switch {
+	case stmt != nil && q.tx != nil:
+		return q.tx.StmtContext(ctx, stmt).ExecContext(ctx, args...)
+	case stmt != nil:
+		return stmt.ExecContext(ctx, args...)
+	default:
+		return q.db.ExecContext(ctx, query, args...)
+	}
+}
+
+func (q *Queries) query(ctx context.Context, stmt *sql.Stmt, query string, args ...interface{}) (*sql.Rows, error) {
+	switch {
+	case stmt != nil && q.tx != nil:
+		return q.tx.StmtContext(ctx, stmt).QueryContext(ctx, args...)
+	case stmt != nil:
+		return stmt.QueryContext(ctx, args...)
+	default:
+		return q.db.QueryContext(ctx, query, args...)
+	}
+}
+
+func (q *Queries) queryRow(ctx context.Context, stmt *sql.Stmt, query string, args ...interface{}) *sql.Row {
+	switch {
+	case stmt != nil && q.tx != nil:
+		return q.tx.StmtContext(ctx, stmt).QueryRowContext(ctx, args...)
+	case stmt != nil:
+		return stmt.QueryRowContext(ctx, args...)
+	default:
+		return q.db.QueryRowContext(ctx, query, args...)
+	}
+}
+
 type Queries struct {
-	db DBTX
+	db                    DBTX
+	tx                    *sql.Tx
+	documentInsertStmt    *sql.Stmt
+	documentsDeleteStmt   *sql.Stmt
+	documentsMatchingStmt *sql.Stmt
+	sourceDeleteStmt      *sql.Stmt
+	sourceInsertStmt      *sql.Stmt
+	sourcesAllStmt        *sql.Stmt
+	wordsDeleteStmt       *sql.Stmt
+	wordsInsertStmt       *sql.Stmt
+	wordsMarkedStmt       *sql.Stmt
 }
 
 func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 	return &Queries{
-		db: tx,
+		db:                    tx,
+		tx:                    tx,
+		documentInsertStmt:    q.documentInsertStmt,
+		documentsDeleteStmt:   q.documentsDeleteStmt,
+		documentsMatchingStmt: q.documentsMatchingStmt,
+		sourceDeleteStmt:      q.sourceDeleteStmt,
+		sourceInsertStmt:      q.sourceInsertStmt,
+		sourcesAllStmt:        q.sourcesAllStmt,
+		wordsDeleteStmt:       q.wordsDeleteStmt,
+		wordsInsertStmt:       q.wordsInsertStmt,
+		wordsMarkedStmt:       q.wordsMarkedStmt,
 	}
 }

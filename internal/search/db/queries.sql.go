@@ -28,7 +28,7 @@ type DocumentInsertParams struct {
 }
 
 func (q *Queries) DocumentInsert(ctx context.Context, arg DocumentInsertParams) (int64, error) {
-	result, err := q.db.ExecContext(ctx, documentInsert,
+	result, err := q.exec(ctx, q.documentInsertStmt, documentInsert,
 		arg.Source,
 		arg.Kind,
 		arg.ID,
@@ -53,7 +53,7 @@ DELETE FROM documents WHERE source = ?
 `
 
 func (q *Queries) DocumentsDelete(ctx context.Context, source string) error {
-	_, err := q.db.ExecContext(ctx, documentsDelete, source)
+	_, err := q.exec(ctx, q.documentsDeleteStmt, documentsDelete, source)
 	return err
 }
 
@@ -76,7 +76,7 @@ type DocumentsMatchingParams struct {
 
 // A title counts five times, and history half. A living requirement stands for its copy in the archive.
 func (q *Queries) DocumentsMatching(ctx context.Context, arg DocumentsMatchingParams) ([]Document, error) {
-	rows, err := q.db.QueryContext(ctx, documentsMatching,
+	rows, err := q.query(ctx, q.documentsMatchingStmt, documentsMatching,
 		arg.Expression,
 		arg.Kind,
 		arg.Change,
@@ -122,7 +122,7 @@ DELETE FROM sources WHERE name = ?
 `
 
 func (q *Queries) SourceDelete(ctx context.Context, name string) error {
-	_, err := q.db.ExecContext(ctx, sourceDelete, name)
+	_, err := q.exec(ctx, q.sourceDeleteStmt, sourceDelete, name)
 	return err
 }
 
@@ -136,7 +136,7 @@ type SourceInsertParams struct {
 }
 
 func (q *Queries) SourceInsert(ctx context.Context, arg SourceInsertParams) error {
-	_, err := q.db.ExecContext(ctx, sourceInsert, arg.Name, arg.Stamp)
+	_, err := q.exec(ctx, q.sourceInsertStmt, sourceInsert, arg.Name, arg.Stamp)
 	return err
 }
 
@@ -145,7 +145,7 @@ SELECT name, stamp FROM sources
 `
 
 func (q *Queries) SourcesAll(ctx context.Context) ([]Source, error) {
-	rows, err := q.db.QueryContext(ctx, sourcesAll)
+	rows, err := q.query(ctx, q.sourcesAllStmt, sourcesAll)
 	if err != nil {
 		return nil, err
 	}
@@ -172,7 +172,7 @@ DELETE FROM words WHERE rowid IN (SELECT d.key FROM documents d WHERE d.source =
 `
 
 func (q *Queries) WordsDelete(ctx context.Context, source string) error {
-	_, err := q.db.ExecContext(ctx, wordsDelete, source)
+	_, err := q.exec(ctx, q.wordsDeleteStmt, wordsDelete, source)
 	return err
 }
 
@@ -187,7 +187,7 @@ type WordsInsertParams struct {
 }
 
 func (q *Queries) WordsInsert(ctx context.Context, arg WordsInsertParams) error {
-	_, err := q.db.ExecContext(ctx, wordsInsert, arg.Rowid, arg.Head, arg.Rest)
+	_, err := q.exec(ctx, q.wordsInsertStmt, wordsInsert, arg.Rowid, arg.Head, arg.Rest)
 	return err
 }
 
@@ -202,7 +202,7 @@ type WordsMarkedParams struct {
 
 // The document's words, with [ before each match and ] after it.
 func (q *Queries) WordsMarked(ctx context.Context, arg WordsMarkedParams) (string, error) {
-	row := q.db.QueryRowContext(ctx, wordsMarked, arg.Expression, arg.Key)
+	row := q.queryRow(ctx, q.wordsMarkedStmt, wordsMarked, arg.Expression, arg.Key)
 	var column_1 string
 	err := row.Scan(&column_1)
 	return column_1, err
