@@ -43,14 +43,14 @@ func TestAFullDiskAtEachWriteLosesNothing(t *testing.T) {
 		s.check(syscall.Statfs(disk, &stat))
 		s.check(syscall.Mount("", disk, "", syscall.MS_REMOUNT, fmt.Sprintf("nr_blocks=%d", int(stat.Blocks-stat.Bfree)+pages)))
 	}
-	clear, choice, failures := regexp.MustCompile(`(?i)disk is full|no space left`), random(2), 0
+	named, choice, failures := regexp.MustCompile(`(?i)disk is full|no space left`), random(2), 0
 	for _, st := range recordSteps(t, s) {
 		for pages := size(choice.IntN(12), 0); ; pages += size(1+pages+choice.IntN(40), 1) {
 			s.restore(st)
 			leave(pages)
 			output, exit := s.try(st.command, "")
 			leave(10000)
-			if exit != 0 && (exit != 1 || !clear.MatchString(output)) {
+			if exit != 0 && (exit != 1 || !named.MatchString(output)) {
 				t.Errorf("`%s` with %d pages free: exit %d: %s", st.command, pages, exit, output)
 			}
 			if s.checkRecovery(st, exit == 0, fmt.Sprintf("with %d pages free (%s)", pages, output)); exit == 0 {

@@ -34,7 +34,7 @@ func Acquire(ctx context.Context, path string, waiting func()) (Lock, error) {
 		case err = <-result:
 		case <-ctx.Done():
 			go func() {
-				<-result
+				<-result //nolint:errcheck // taken or not, it is given up
 				held.Release()
 			}()
 			return Lock{}, fmt.Errorf("wait for %s: %w", path, ctx.Err())

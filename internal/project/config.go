@@ -23,7 +23,7 @@ func ReadConfig(root string) (Config, []textfile.Fault, error) {
 	config := Config{VerifyTimeout: 30 * time.Minute}
 	text, err := textfile.Read(filepath.Join(root, ConfigFile), textfile.MiB)
 	if fault := textfile.AsFault(err); fault != nil {
-		return config, []textfile.Fault{{File: ConfigFile, Line: fault.Line, Cause: fault.Cause}}, nil
+		return config, []textfile.Fault{{File: ConfigFile, Line: fault.Line, Cause: fault.Cause}}, nil //nolint:nilerr // it is reported as a fault
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return config, nil, nil
