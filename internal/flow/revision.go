@@ -22,6 +22,13 @@ func (f *Flow) files(change store.Change) *specfile.Change {
 func (f *Flow) revise(ctx context.Context, change store.Change, plan bool, flags Specification) (Outcome, error) {
 	return f.move(ctx, change, func(o *Outcome) error {
 		files := f.files(change)
+		if flags.Verify != "" && files.Found && files.Spec.Verify == "" {
+			// The flag that was left out the first time fills the blank, and overwrites nothing.
+			if err := files.SetVerify(flags.Verify); err != nil {
+				return err
+			}
+			files, o.Files = f.files(change), append(o.Files, files.Place.File)
+		}
 		revision, err := f.revision(ctx, change, files, files.Living(), plan, o)
 		if err != nil {
 			return err

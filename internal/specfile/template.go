@@ -62,6 +62,17 @@ func WriteTemplates(root string, o Outline) ([]string, error) {
 	return written, nil
 }
 
+// SetVerify sets the command in change.md, and leaves the rest of the file as it is.
+func (c *Change) SetVerify(command string) error {
+	path := filepath.Join(c.Root, c.Place.File)
+	old, err := textfile.ReadBytes(path, MaxFileSize)
+	if err != nil {
+		return err
+	}
+	text := frontmatter.Set(c.Texts[c.Spec.Digests["change.md"]], "verify", frontmatter.Quote(command))
+	return textfile.Replace(path, textfile.Rewrite(old, text))
+}
+
 const generatedMark = "<!-- While this line is here, `dotclaude spec specify` keeps `satisfies` and `verify` up to date. -->"
 
 // Generated reports whether the gate wrote the brief, and so keeps it up to date.

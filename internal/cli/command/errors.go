@@ -32,7 +32,13 @@ func Group(use, short, example string, children ...*cobra.Command) *cobra.Comman
 				cmd.PrintErr(cmd.UsageString())
 				return Usagef("name a command")
 			}
-			if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
+			var similar []string
+			for _, child := range cmd.Commands() {
+				if below, rest, _ := child.Find(args[:1]); len(rest) == 0 {
+					similar = append(similar, child.Name()+" "+below.Name())
+				}
+			}
+			if similar = append(similar, cmd.SuggestionsFor(args[0])...); len(similar) > 0 {
 				return Usagef("unknown command %q; did you mean %s?", args[0], strings.Join(similar, " or "))
 			}
 			return Usagef("unknown command %q", args[0])
