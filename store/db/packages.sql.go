@@ -76,9 +76,9 @@ func (q *Queries) PackageCounts(ctx context.Context) ([]PackageCountsRow, error)
 
 const packageCoversAgain = `-- name: PackageCoversAgain :one
 SELECT CAST(p.satisfies <> '[]' AND NOT EXISTS (
-  SELECT 1 FROM json_each(p.covers) AS mine WHERE NOT EXISTS (
-    SELECT 1 FROM packages d, json_each(d.covers) AS theirs
-    WHERE d.change = p.change AND d.state = 'done' AND theirs.key = mine.key AND theirs.value <> mine.value)) AS BOOLEAN)
+  SELECT 1 FROM packages d, json_each(d.covers) AS covered
+  WHERE d.change = p.change AND (d.key = p.key OR d.state = 'done')
+  GROUP BY covered.key HAVING max(d.key = p.key) AND count(DISTINCT covered.value) = 1) AS BOOLEAN)
 FROM packages p WHERE p.key = ?
 `
 
