@@ -183,18 +183,33 @@ const conflictMarker = "<<<<<<< "
 
 // scanMarkers notes the open questions and conflict markers in text whose code is blanked, and reports a conflict.
 func (f file) scanMarkers(prose string) (conflicted bool) {
-	number := 0
+	number, end := 0, 0
 	for line := range strings.Lines(prose) {
-		number++
+		number, end = number+1, end+len(line)
 		if strings.HasPrefix(line, conflictMarker) {
 			f.Conflicts, conflicted = append(f.Conflicts, f.fault(f.name, number, "a git conflict marker; resolve the conflict")), true
 		}
-		if number >= f.BodyLine && strings.Contains(line, "[") && strings.Contains(strings.ToUpper(line), "[NEEDS CLARIFICATION") {
+		if number >= f.BodyLine && asks(prose[end-len(line):], len(line)) {
 			question := strings.Join(strings.Fields(line[strings.Index(line, "["):]), " ")
 			f.Questions = append(f.Questions, textfile.Fault{File: f.name, Line: number, Cause: fmt.Sprintf("an open question: %.160s", question)})
 		}
 	}
 	return conflicted
+}
+
+// asks reports whether an open question starts within the first length bytes. An editor may have wrapped
+// the line inside its mark, or put a no-break space there.
+func asks(text string, length int) bool {
+	for i := range length {
+		if text[i] != '[' || !strings.EqualFold(text[i:min(i+len("[NEEDS"), len(text))], "[NEEDS") {
+			continue
+		}
+		rest := strings.TrimLeft(text[i+len("[NEEDS"):], " \t\n\u00a0_->")
+		if strings.EqualFold(rest[:min(len("CLARIFICATION"), len(rest))], "CLARIFICATION") {
+			return true
+		}
+	}
+	return false
 }
 
 // below returns the offset at which the text under the heading with that index ends.

@@ -60,6 +60,10 @@ func (f file) requirements(capability string) []Requirement {
 	for line := range strings.Lines(f.outline.Prose) {
 		if number++; strings.HasPrefix(line, "#") && !headings[number] && resemblesID(strings.TrimLeft(line, "#")) {
 			f.at(f.line(number), malformedHeading)
+		} else if id, _, named := strings.Cut(strings.TrimLeft(line, "*_#> "), ":"); named && !headings[number] && strings.HasPrefix(id, "REQ-") {
+			if _, ok := Number(strings.TrimRight(id, "*_")); ok {
+				f.doubt(f.line(number), "this line is no heading, so it starts no requirement; one starts with `### %s: <name>`", strings.TrimRight(id, "*_"))
+			}
 		}
 	}
 	return found
