@@ -10,6 +10,7 @@ import (
 
 	"dotclaude/internal/journal"
 	"dotclaude/internal/project"
+	"dotclaude/internal/shell"
 	"dotclaude/internal/textfile"
 	"dotclaude/store"
 	"dotclaude/store/db"
@@ -83,10 +84,13 @@ func (f *Flow) admit(ctx context.Context, change store.Change) error {
 
 func (f *Flow) checkCheckout(home string) error {
 	if here := f.Project.Here.Root; here != f.Project.Main && here != home {
-		return refuse("linked-worktree", here+" is a linked worktree, which may read but not move",
-			fmt.Sprintf("run the command with -C %s; to keep a change in this worktree, run: %sspecify <id> --here", f.Project.Main, cli))
+		return linkedWorktree(here, fmt.Sprintf("run the command with -C %s; to keep a change in this worktree, run: %sspecify <id> --here", shell.Quote(f.Project.Main), cli))
 	}
 	return nil
+}
+
+func linkedWorktree(here, fix string) error {
+	return refuse("linked-worktree", here+" is a linked worktree, which may read but not move", fix)
 }
 
 func nameClash(a, b store.Change) store.Refusal {

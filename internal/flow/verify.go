@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,11 @@ import (
 // Verify runs the package's stored command in the checkout that holds dir, and records how it ended.
 // Without dir, that is the checkout of its newest run or verify, or else this one.
 func (f *Flow) Verify(ctx context.Context, pkg store.Package, dir string) (Outcome, error) {
+	if f.checkCheckout(pkg.Change.Home) != nil {
+		// The usual cure, the same command with -C, would try the main checkout in place of this work.
+		here := f.Project.Here.Root
+		return Outcome{Change: pkg.Change}, linkedWorktree(here, verifyIn(pkg, cmp.Or(dir, here))+" -C "+shell.Quote(f.Project.Home(pkg.Change)))
+	}
 	return f.move(ctx, pkg.Change, func(o *Outcome) error {
 		t, err := f.try(ctx, pkg, dir, o)
 		if err != nil {
@@ -83,6 +89,11 @@ func (f *Flow) try(ctx context.Context, pkg store.Package, dir string, o *Outcom
 	return t, t.confirm(ctx, tip.Commit)
 }
 
+// verifyIn returns the command that verifies the package in one checkout.
+func verifyIn(pkg store.Package, dir string) string {
+	return cli + "verify " + pkg.Ref() + " --in " + shell.Quote(dir)
+}
+
 // noVerify is for a package that came from the files without a command. An empty one would pass.
 func noVerify(pkg store.Package) error {
 	return refuse("no-verify", pkg.Ref()+" has no verify command", "set `verify:` in its brief, then run: "+pkg.Change.Revise())
@@ -130,17 +141,18 @@ func (f *Flow) worktreeOfBranch(ctx context.Context, pkg store.Package, last sto
 			return worktree.Dir, nil
 		}
 	}
-	tip, err := home.Commit(ctx, "refs/heads/"+last.Branch)
-	if err != nil || tip == "" {
+	// In another clone it is a remote's branch, from which `git worktree add` makes a local one.
+	tips, err := home.Lines(ctx, "for-each-ref", "--format=%(objectname)", "refs/heads/"+last.Branch, "refs/remotes/*/"+last.Branch)
+	if err != nil || len(tips) == 0 {
 		return home.Dir, err
 	}
-	if merged, err := home.IsAncestor(ctx, tip, "HEAD"); err != nil || merged {
+	if merged, err := home.IsAncestor(ctx, tips[0], "HEAD"); err != nil || merged {
 		return home.Dir, err
 	}
-	dir := shell.Quote(home.Dir + "-" + pkg.Change.ID + "-" + pkg.ID)
+	dir := home.Dir + "-" + pkg.Change.ID + "-" + pkg.ID
 	return "", refuse("no-commits",
 		fmt.Sprintf("the work of %s is on the branch %s, which no worktree has; if the main checkout holds it now, name that with --in", pkg.Ref(), last.Branch),
-		fmt.Sprintf("git worktree add --force %s %s && %sverify %s --in %[1]s", dir, shell.Quote(last.Branch), cli, pkg.Ref()))
+		fmt.Sprintf("git worktree add --force %s %s && %s", shell.Quote(dir), shell.Quote(last.Branch), verifyIn(pkg, dir)))
 }
 
 // checkClean refuses a checkout that differs from its commit in ways that could make a verify pass falsely.
@@ -158,7 +170,7 @@ func checkClean(ctx context.Context, pkg store.Package, dir string, o *Outcome) 
 	}
 	return []store.Refusal{{
 		Code: "dirty-worktree", Message: fmt.Sprintf("%s has uncommitted changes: %s", dir, some(dirty)),
-		Fix: "commit or discard them, then run: " + cli + "verify " + pkg.Ref(),
+		Fix: "commit or discard them, then run: " + verifyIn(pkg, dir),
 	}}, err
 }
 
@@ -188,7 +200,7 @@ func (f *Flow) checkWork(ctx context.Context, pkg store.Package, start, dir, tip
 		}
 		worked = len(paths) > 0
 		none.Message = fmt.Sprintf("%s has no commit that adds anything to the main checkout", dir)
-		none.Fix = fmt.Sprintf("commit the work there; if it is merged already, run: %sverify %s --in %s", cli, pkg.Ref(), home.Dir)
+		none.Fix = "commit the work there; if it is merged already, run: " + verifyIn(pkg, home.Dir)
 	}
 	if worked {
 		return nil, nil

@@ -95,6 +95,8 @@ type candidate struct {
 	gained, lost []git.Commit
 	// missing says why the verified commit cannot be compared.
 	missing string
+	// unfetched says that the cause is a commit which this clone lacks.
+	unfetched bool
 }
 
 // candidateOf compares the branch, by default the verified one, with the verified commit.
@@ -107,7 +109,7 @@ func (f *Flow) candidateOf(ctx context.Context, pkg store.Package, branch string
 		return c, err
 	}
 	if commit, err := home.Commit(ctx, c.verified.SHA); err != nil || commit == "" {
-		c.missing = fmt.Sprintf("its verified commit %s is not in this clone", short(c.verified.SHA))
+		c.missing, c.unfetched = fmt.Sprintf("its verified commit %s is not in this clone", short(c.verified.SHA)), true
 		return c, err
 	}
 	if c.ref = cmp.Or(branch, f.refOf(ctx, c.verified)); c.ref != "" {
@@ -166,7 +168,11 @@ func (c candidate) moved(pkg store.Package) []store.Refusal {
 	case c.missing == "":
 		return nil
 	}
-	return []store.Refusal{{Code: "commit-moved", Message: message, Fix: cli + "verify " + pkg.Ref()}}
+	fix := cli + "verify " + pkg.Ref()
+	if c.unfetched {
+		fix = "fetch the branch that has it; if the work was merged or rewritten, run: " + fix
+	}
+	return []store.Refusal{{Code: "commit-moved", Message: message, Fix: fix}}
 }
 
 // isCheckout reports whether dir is the root of a checkout of this repository.
