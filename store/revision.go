@@ -98,7 +98,9 @@ func (t *tx) revise(ctx context.Context, change Change, revision Revision) error
 			return err
 		}
 	}
-	for _, event := range t.events {
+	// Also what did not change is kept: a store built while a file was edited lacks the text that had passed.
+	passed := mapped(revision.Briefs, func(p Proposal) Event { return Event{Detail: Detail{Brief: &p.Brief}} })
+	for _, event := range append(passed, Event{Detail: Detail{Spec: &revision.Spec}}) {
 		if err := t.keepTexts(ctx, event, revision.Texts); err != nil {
 			return err
 		}

@@ -2,10 +2,12 @@ package flow
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"dotclaude/internal/history"
 	"dotclaude/internal/specfile"
+	"dotclaude/internal/textfile"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )
@@ -33,7 +35,7 @@ func (f *Flow) Build(ctx context.Context, s *store.Store) error {
 	}
 	f.Log.Debug().Int("changes", done).Msg("built the store from the files")
 	if skipped > 0 {
-		f.notify("the store was built without %d journal lines that cannot be read; `%svalidate` names them", skipped, cli)
+		f.notify("the store was built without %d journal lines that cannot be read; `%svalidate` names them. Mend them, then run: %s", skipped, cli, rebuild)
 	}
 	return err
 }
@@ -87,7 +89,7 @@ func (f *Flow) Sync(ctx context.Context, dryRun bool) (Synced, error) {
 	var clashes []store.Refusal
 	for _, result := range results {
 		if result.Clash != nil {
-			clashes = append(clashes, nameClash(*result.Clash, result.Change))
+			clashes = append(clashes, f.importClash(*result.Clash, result.Change))
 		} else {
 			synced.Changes = append(synced.Changes, result)
 		}
@@ -99,6 +101,20 @@ func (f *Flow) Sync(ctx context.Context, dryRun bool) (Synced, error) {
 	}
 	return synced, store.Refuse(clashes...)
 }
+
+// importClash refuses a history whose name is taken. If the stored change was read from the same
+// log, there are no two to tell apart: the log's first line was unreadable then, or has been edited since.
+func (f *Flow) importClash(stored, met store.Change) store.Refusal {
+	unjournaled := func(c store.Change) bool { return !textfile.Exists(f.Project.Path(journalFile(c))) }
+	if stored.Journal != met.Journal && (!unjournaled(stored) || !unjournaled(met)) {
+		return nameClash(stored, met)
+	}
+	return store.Refusal{
+		Code: "duplicate-change", Message: fmt.Sprintf("the history of %s now starts with another event than when the store took it in", met.ID), Fix: rebuild,
+	}
+}
+
+const rebuild = "dotclaude restore --from-files"
 
 // homes lists the main checkout, and each worktree that is the home of a change.
 func (f *Flow) homes(ctx context.Context) ([]string, error) {

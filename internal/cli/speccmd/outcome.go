@@ -79,7 +79,10 @@ func printPackageMove(env *command.Env, verb string, o flow.Outcome, err error) 
 	last := stepOf(verb, o.Change, o.Events[len(o.Events)-1])
 	last.Warnings = o.Warnings
 	for _, event := range o.Events[:len(o.Events)-1] {
-		if event.Package != "" {
+		if event.Package == last.Package {
+			// The revision that came with a claim is one step with it.
+			last.From = event.From
+		} else if event.Package != "" {
 			last.Packages = append(last.Packages, stepOf(verb, o.Change, event))
 		}
 	}
