@@ -59,7 +59,12 @@ func (f *Flow) revision(ctx context.Context, change store.Change, files *specfil
 				files.Texts[written.Brief.Digest] = written.Text
 				revision.Passed = func() error {
 					o.Files = append(o.Files, written.Place.File)
-					return textfile.Replace(filepath.Join(files.Root, written.Place.File), []byte(written.Text))
+					edit, err := specfile.OpenEdit(files.Root, written.Place.File)
+					if err != nil {
+						return err
+					}
+					edit.Set(written.Text)
+					return edit.Save()
 				}
 			}
 		}
