@@ -54,6 +54,8 @@ func (f *Flow) unknownChange(id string) error {
 	fix := cli + "list --all"
 	if specfile.ValidID(id) && textfile.Exists(filepath.Join(f.Project.Path(project.ChangesDir), id)) {
 		fix = cli + "specify " + id
+	} else if specfile.ValidID(id) && textfile.Exists(filepath.Join(f.Project.Here.Root, project.ChangesDir, id)) {
+		fix = cli + "specify " + id + " --here"
 	}
 	return refuse("unknown-change", fmt.Sprintf("no change is named %q", id), fix)
 }

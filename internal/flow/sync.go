@@ -93,6 +93,11 @@ func (f *Flow) Sync(ctx context.Context, dryRun bool) (Synced, error) {
 		} else {
 			synced.Changes = append(synced.Changes, result)
 		}
+		if len(result.Forks) > 0 {
+			if err := f.warnOfShift(ctx, result.Change, histories, &synced); err != nil {
+				return synced, err
+			}
+		}
 	}
 	if !dryRun {
 		if err := f.afterSync(ctx, &synced); err != nil {
@@ -112,6 +117,22 @@ func (f *Flow) importClash(stored, met store.Change) store.Refusal {
 	return store.Refusal{
 		Code: "duplicate-change", Message: fmt.Sprintf("the history of %s now starts with another event than when the store took it in", met.ID), Fix: rebuild,
 	}
+}
+
+// warnOfShift tells a true fork from lines that moved. The original's lines take their seq from their place,
+// so one that is mended or merged in above others gives those another seq than the store has for them.
+func (f *Flow) warnOfShift(ctx context.Context, change store.Change, histories []store.History, synced *Synced) error {
+	told := map[string]int64{}
+	for _, h := range filter(histories, func(h store.History) bool { return h.Origin == change.Origin }) {
+		for _, event := range slices.Backward(h.Events) {
+			told[event.ID] = event.Seq
+		}
+	}
+	stored, err := f.Store.Events(ctx, change)
+	if slices.ContainsFunc(stored, func(e store.Event) bool { return told[e.ID] != 0 && told[e.ID] != e.Seq }) {
+		synced.Warnings = append(synced.Warnings, fmt.Sprintf("the log of %s gained lines above some that the store had read; to take them in their new order, run: %s", change.ID, rebuild))
+	}
+	return err
 }
 
 const rebuild = "dotclaude restore --from-files"
