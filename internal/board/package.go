@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"dotclaude/internal/flow"
 	m "dotclaude/internal/markup"
@@ -119,11 +118,13 @@ func (v view) step(event store.Event, output string, ranHere bool) m.HTML {
 		m.If(len(event.Conflicts) > 0, m.El("p", cause(event))),
 		findings(event.Findings),
 		m.If(strings.TrimSpace(output) != "", m.El("details", unfolded(event.State == store.Doing), m.El("summary.quiet", "Output"),
-			m.El("div.output", m.Attrs{"tabindex", 0}, m.El("pre", strings.TrimRight(terminalCodes().ReplaceAllString(output, ""), "\n")))))))
+			m.El("div.output", m.Attrs{"tabindex", 0}, m.El("pre", plainOutput(output)))))))
 }
 
-// terminalCodes matches the colours and cursor moves that test runners print.
-var terminalCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-?]*[ -/]*[@-~]") })
+// plainOutput drops the colours and cursor moves that test runners print.
+func plainOutput(output string) string {
+	return strings.TrimRight(regexp.MustCompile("\x1b\\[[0-?]*[ -/]*[@-~]").ReplaceAllString(output, ""), "\n")
+}
 
 func findings(list []string) m.HTML {
 	return m.If(len(list) > 0, m.El("ul.findings", m.Each(list, func(finding string) m.HTML { return m.El("li.said", m.Attrs{"dir", "auto"}, finding) })))

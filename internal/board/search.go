@@ -47,6 +47,7 @@ func (v view) search(values url.Values) (page, error) {
 	return page{title: query.Text, query: query.Text, body: m.Join(
 		m.El("header.head", v.heading(1, m.El("span.id", "Search"), " ", typed(query.Text)),
 			m.El("p", facts(count, m.If(result.Partial, "no text has all the words, and these have some")))),
+		m.Each(result.Skipped, func(fault string) m.HTML { return notice("Not searched: "+fault, "") }),
 		m.El("div.column", m.El("nav.filters", m.Attrs{"aria-label", "Kinds of text"}, kinds), list),
 	)}, nil
 }

@@ -95,14 +95,6 @@ func (v view) href(change store.Change, pkg string) string {
 	return ""
 }
 
-// served is a link to a page that only the server has.
-func (v view) served(href string, content ...any) m.HTML {
-	if v.exported != nil {
-		href = ""
-	}
-	return link(href, content...)
-}
-
 func link(href string, content ...any) m.HTML {
 	if href == "" {
 		return m.El("span", content...)

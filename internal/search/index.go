@@ -23,8 +23,11 @@ const format = 1
 
 var errFormat = errors.New("the index has another format")
 
+// reader queries an index that is up to date, but for the skipped files.
+type reader func(q *db.Queries, skipped []string) error
+
 // cached runs use on the index in the file, brought up to date. An index that is damaged is built again.
-func cached(ctx context.Context, file string, all []source, use func(*db.Queries) error) error {
+func cached(ctx context.Context, file string, all []source, use reader) error {
 	// A writer waits for another, which is doing the same work.
 	dsn := "file:" + (&url.URL{Path: file}).EscapedPath() + "?_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=synchronous(OFF)"
 	err := withIndex(ctx, dsn, all, use)
@@ -39,7 +42,7 @@ func cached(ctx context.Context, file string, all []source, use func(*db.Queries
 	return err
 }
 
-func withIndex(ctx context.Context, dsn string, all []source, use func(*db.Queries) error) error {
+func withIndex(ctx context.Context, dsn string, all []source, use reader) error {
 	pool, err := sql.Open("sqlite", dsn)
 	if err != nil {
 		return err
@@ -68,20 +71,21 @@ func withIndex(ctx context.Context, dsn string, all []source, use func(*db.Queri
 	if err != nil {
 		return err
 	}
-	if err := refresh(ctx, q, all); err != nil {
+	skipped, err := refresh(ctx, q, all)
+	if err != nil {
 		return err
 	}
-	if err := use(q); err != nil {
+	if err := use(q, skipped); err != nil {
 		return err
 	}
 	return tx.Commit()
 }
 
 // refresh forgets the sources that changed or are gone, and reads those that the index then lacks.
-func refresh(ctx context.Context, q *db.Queries, all []source) error {
+func refresh(ctx context.Context, q *db.Queries, all []source) (skipped []string, err error) {
 	indexed, err := q.SourcesAll(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	wanted := make(map[string]string, len(all))
 	for _, s := range all {
@@ -91,17 +95,21 @@ func refresh(ctx context.Context, q *db.Queries, all []source) error {
 		if wanted[old.Name] == old.Stamp {
 			delete(wanted, old.Name)
 		} else if err := errors.Join(q.WordsDelete(ctx, old.Name), q.DocumentsDelete(ctx, old.Name), q.SourceDelete(ctx, old.Name)); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	for _, s := range all {
-		if _, missing := wanted[s.name]; missing {
-			if err := add(ctx, q, s); err != nil {
-				return err
-			}
+		if _, missing := wanted[s.name]; !missing {
+			continue
+		}
+		err := add(ctx, q, s)
+		if fault, ok := errors.AsType[*unreadable](err); ok {
+			skipped = append(skipped, fault.Error())
+		} else if err != nil {
+			return nil, err
 		}
 	}
-	return nil
+	return skipped, nil
 }
 
 func add(ctx context.Context, q *db.Queries, s source) error {

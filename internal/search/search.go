@@ -43,6 +43,8 @@ type Result struct {
 	Partial bool `json:"partial"`
 	// More says that the limit cut the list.
 	More bool `json:"more"`
+	// Skipped says which files could not be read, and why.
+	Skipped []string `json:"skipped,omitempty"`
 }
 
 // Hit is one text that matches.
@@ -70,12 +72,13 @@ func Find(ctx context.Context, f *flow.Flow, query Query) (Result, error) {
 		return Result{}, err
 	}
 	var result Result
-	run := func(q *db.Queries) (err error) {
+	run := func(q *db.Queries, skipped []string) (err error) {
 		every, some := expressions(query.Text)
 		if result, err = match(ctx, q, query, every); err == nil && len(result.Hits) == 0 && some != every {
 			result, err = match(ctx, q, query, some)
 			result.Partial = len(result.Hits) > 0
 		}
+		result.Skipped = skipped
 		return err
 	}
 	// Without a store, git has not been told to ignore the file.

@@ -14,6 +14,7 @@ import (
 	"dotclaude/internal/project"
 	"dotclaude/internal/search/db"
 	"dotclaude/internal/specfile"
+	"dotclaude/internal/textfile"
 	"dotclaude/store"
 	storedb "dotclaude/store/db"
 )
@@ -25,6 +26,9 @@ type source struct {
 	name, stamp string
 	read        func() ([]document, error)
 }
+
+// unreadable is a source that the search goes on without. It stays out of the index, so each search names it.
+type unreadable struct{ textfile.Fault }
 
 func sources(ctx context.Context, f *flow.Flow) ([]source, error) {
 	changes, err := f.Store.Changes(ctx)
@@ -62,7 +66,11 @@ func livingSources(p *project.Project) []source {
 			continue
 		}
 		all = append(all, source{"spec " + capability, fmt.Sprint(info.Size(), info.ModTime().UnixNano()), func() (documents []document, _ error) {
-			for _, requirement := range specfile.ReadSpec(p.Main, capability).Requirements {
+			spec := specfile.ReadSpec(p.Main, capability)
+			if !spec.Found && len(spec.Faults) > 0 {
+				return nil, &unreadable{spec.Faults[0]}
+			}
+			for _, requirement := range spec.Requirements {
 				found := requirementDocument(requirement)
 				found.State = Living
 				documents = append(documents, found)

@@ -13,7 +13,7 @@ func look(t *testing.T, text, typed string) string {
 	t.Helper()
 	all := []source{{"one", "1", func() ([]document, error) { return []document{{Kind: Note, Body: text}}, nil }}}
 	var shown strings.Builder
-	err := withIndex(context.Background(), ":memory:", all, func(q *db.Queries) error {
+	err := withIndex(context.Background(), ":memory:", all, func(q *db.Queries, _ []string) error {
 		every, some := expressions(typed)
 		if _, err := match(t.Context(), q, Query{Limit: 1}, some); err != nil {
 			return err

@@ -43,6 +43,9 @@ func New(env *command.Env) *cobra.Command {
 				if err != nil {
 					return err
 				}
+				for _, fault := range result.Skipped {
+					env.Warn("not searched: " + fault)
+				}
 				return env.Print(result, func(p *command.Printer) { printResult(p, query, result) })
 			})
 		},
