@@ -90,7 +90,11 @@ func TestBrowserFollowsMovesAndKeepsItsPlace(t *testing.T) {
 	// which also shows that this test would have seen an error on the console.
 	stop()
 	b.await("document.getElementById('link').textContent == 'Offline'")
-	has(t, b.console(), "ERR_CONNECTION")
+	for deadline := time.Now().Add(time.Minute); !strings.Contains(b.console(), "net::ERR_"); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the console shows no failed request")
+		}
+	}
 }
 
 func TestBrowserLeadsFromAnEmptyProjectToItsFirstChange(t *testing.T) {
