@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,7 +36,7 @@ func TestThreeClonesConverge(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			dir := t.TempDir()
 			top := checkout{t: t, dir: dir, env: isolated(t, t.TempDir())}
-			shell(top, `git init -q -b main first && git -C first commit -q --allow-empty -m first && git clone -q --bare first origin
+			top.sh(`git init -q -b main first && git -C first commit -q --allow-empty -m first && git clone -q --bare first origin
 				for name in a b c; do git clone -q origin $name; done`)
 			team := &team{T: t, random: rand.New(rand.NewPCG(uint64(seed), 0)), events: map[string]bool{}, moved: map[string]string{}, seen: seen}
 			for _, name := range []string{"a", "b", "c"} {
@@ -50,7 +49,7 @@ func TestThreeClonesConverge(t *testing.T) {
 				team.push(c)
 				team.sync(c)
 			}
-			shell(top, "git clone -q origin fresh")
+			top.sh("git clone -q origin fresh")
 			fresh := checkout{t: t, dir: filepath.Join(dir, "fresh"), env: top.env}
 			for _, query := range []string{
 				"SELECT * FROM v_changes", "SELECT * FROM v_packages", "SELECT * FROM v_events ORDER BY id",
@@ -81,15 +80,6 @@ func TestThreeClonesConverge(t *testing.T) {
 	}
 }
 
-func shell(c checkout, script string) {
-	c.t.Helper()
-	cmd := exec.Command("sh", "-ec", script)
-	cmd.Dir, cmd.Env = c.dir, c.env
-	if output, err := cmd.CombinedOutput(); err != nil {
-		c.t.Fatalf("%s: %v\n%s", script, err, output)
-	}
-}
-
 func rows(c checkout, query string) [][]string {
 	c.t.Helper()
 	all, err := csv.NewReader(strings.NewReader(c.run("sql", "--csv", query))).ReadAll()
@@ -117,12 +107,12 @@ func (t *team) step(c checkout) {
 
 // pull settles a conflict in the Markdown for this clone's side, as a person would for one or the other.
 func (t *team) pull(c checkout) {
-	shell(c, "git add -A && git commit -q --allow-empty -m save && git pull -q --no-rebase --no-edit -X ours origin main")
+	c.sh("git add -A && git commit -q --allow-empty -m save && git pull -q --no-rebase --no-edit -X ours origin main")
 }
 
 func (t *team) push(c checkout) {
 	t.pull(c)
-	shell(c, "git push -q origin main")
+	c.sh("git push -q origin main")
 }
 
 func (t *team) sync(c checkout) { t.seen["fork"] += strings.Count(c.run("sync"), "fork in") }
@@ -173,7 +163,7 @@ func (t *team) move(c checkout) {
 		}
 	case row[2] == "doing":
 		t.made++
-		shell(c, fmt.Sprintf("echo work >work-%d && git add -A && git commit -q -m work", t.made))
+		c.sh(fmt.Sprintf("echo work >work-%d && git add -A && git commit -q -m work", t.made))
 		_ = t.try(c, "verify", pkg) || t.try(c, "specify", id)
 	case row[2] == "verified":
 		_ = t.try(c, "review", pkg, "approve") || t.try(c, "verify", pkg)

@@ -74,6 +74,8 @@ func recordSteps(t *testing.T, s *site) (steps []step) {
 	record("spec accept big", wrongState)
 	record("spec archive big", wrongState)
 
+	recordTeamSteps(s, record)
+
 	other := t.TempDir()
 	s.check(fixture.Write(other, 15))
 	s.sh("rm -r " + other + "/.dotclaude/spec/specs && cp -R " + other + "/.dotclaude/spec .dotclaude")
@@ -101,12 +103,12 @@ func downgrade(s *site) {
 	s.check(errors.Join(err, first.Close()))
 }
 
-// result describes all that a step leaves behind, less ids and times.
+// result describes all that a step leaves behind, less ids, times, and the three temporary files of a text merge.
 func (s *site) result() string {
 	return s.query("SELECT id, state, proven FROM v_changes", "SELECT change_id, id, state, proven FROM v_packages") + s.sh(`
 		git ls-files --cached --others --exclude-standard | sed 's/-........\.jsonl$//' | sort
-		git rev-list --count HEAD; git branch; git worktree list | wc -l; ls ../tmp
-		cat .dotclaude/spec/specs/* 2>/dev/null || true`)
+		git rev-list --count HEAD; git branch; git worktree list | wc -l; ls ../tmp | sed /^dotclaude-text-/d
+		cat .dotclaude/spec/specs/* .dotclaude/spec/changes/*/*.md .dotclaude/spec/changes/*/*/*.md 2>/dev/null || true`)
 }
 
 // restore puts the site back as it was before the step.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"dotclaude/internal/specfile"
@@ -140,9 +142,13 @@ func dropPlaceholder(files *specfile.Change, o *Outcome) error {
 		if err != nil {
 			return err
 		}
-		placeholder, _ := file.Find(r.Number)
-		file.Replace(placeholder, "")
-		if err := o.save(file); err != nil {
+		if placeholder, _ := file.Find(r.Number); file.Text == specfile.RequirementsTemplate(r.Capability, r.Number) {
+			err = os.Remove(filepath.Join(files.Root, r.File))
+		} else {
+			file.Replace(placeholder, "")
+			err = o.save(file)
+		}
+		if err != nil {
 			return err
 		}
 		o.Notes = append(o.Notes, fmt.Sprintf("Took out the template's placeholder. A new requirement can have its number, %s.", r.ID()))

@@ -93,6 +93,9 @@ func (f *Flow) changeDrift(ctx context.Context, change store.Change, files *spec
 	for _, requirement := range files.Requirements {
 		if old := passed[requirement.Number]; old.Capability != requirement.Capability {
 			d.at(requirement.File, requirement.Line, "%s has not passed the gate in this file", requirement.ID())
+		} else if old.Base != "" && requirement.Base == "" {
+			d.at(files.BaseFile(old.Capability), 1, "the base of %s is missing", requirement.ID())
+			d.reasons[len(d.reasons)-1].Fix = "restore the file from git"
 		} else if old.Base != requirement.Base {
 			d.at(requirement.File, requirement.Line, "%s has another base than the one that the gate passed", requirement.ID())
 		}

@@ -29,6 +29,11 @@ type Outline struct {
 	Number int64
 }
 
+// RequirementsTemplate returns the requirements file of a new change.
+func RequirementsTemplate(capability string, number int64) string {
+	return fill("requirements.md", "{capability}", capability) + fill("requirement.md", "{requirement}", store.Requirement{Number: number}.ID())
+}
+
 // WriteTemplates writes those files of a new change that are missing, and returns their paths.
 func WriteTemplates(root string, o Outline) ([]string, error) {
 	verify, capability := strings.TrimRight(" "+frontmatter.Quote(o.Verify), " "), o.Capability
@@ -43,7 +48,7 @@ func WriteTemplates(root string, o Outline) ([]string, error) {
 	if o.Size == store.Trivial && capability == o.ID {
 		head += "\n## Requirements\n" + requirement
 	} else {
-		files = append(files, [2]string{"requirements/" + capability + ".md", fill("requirements.md", pairs...) + requirement})
+		files = append(files, [2]string{"requirements/" + capability + ".md", RequirementsTemplate(capability, o.Number)})
 	}
 	if o.Size == store.Large {
 		files = append(files, [2]string{"design.md", fill("design.md", pairs...)})
