@@ -21,6 +21,7 @@ func recordTeamSteps(s *site, record func(command, repeated string)) {
 	s.write(changes+"clash/requirements/more.md", head("requirements", "capability: more")+"### REQ-3: Name\n\nLike REQ-2.\n")
 	s.writeBrief("clash", "P1", "satisfies: [REQ-2, REQ-3]", "verify: true")
 	record("spec renumber clash", "no number clashes")
+	s.sh("grep -q REQ-2 " + changes + "later/requirements/one.md")
 
 	s.write("openspec/specs/mail/spec.md", "## Requirements\n### Requirement: Sent\nIt is sent.\n")
 	for _, folder := range []string{"retry", "sign", "archive/2025-01-02-mail"} {

@@ -80,38 +80,47 @@ func (f *Flow) unwritten(ctx context.Context, change store.Change) (renumbering,
 	return r, err
 }
 
-// freshNumbers finds the numbers that the gate would refuse, or that clash with no gate left to ask, and picks others.
+// freshNumbers picks a free number for each of the change's that clashes.
 func (f *Flow) freshNumbers(ctx context.Context, change store.Change, files *specfile.Change) (map[int64]int64, error) {
-	found, err := f.clashes(ctx)
+	clashes, err := f.clashTest(ctx, change, files)
 	if err != nil {
 		return nil, err
-	}
-	var refused []store.Refusal
-	if change.Open() {
-		// Only the requirements are asked about.
-		unplanned, spec := change, files.Spec
-		unplanned.State, spec.Size = store.Draft, store.Large
-		if refused, err = f.Store.Inspect(ctx, unplanned, store.Revision{Spec: spec, Living: files.Living().Living}); err != nil {
-			return nil, err
-		}
 	}
 	free, err := f.freeNumber(ctx, files.Root)
 	free = max(free, specfile.Highest(files.Spec.Requirements)+1)
 	numbers, seen := map[int64]int64{}, map[int64]bool{}
-	for _, r := range slices.SortedStableFunc(slices.Values(files.Requirements), func(a, b specfile.Requirement) int { return cmp.Compare(a.Number, b.Number) }) {
+	for _, r := range slices.SortedStableFunc(slices.Values(files.Spec.Requirements), func(a, b store.Requirement) int { return cmp.Compare(a.Number, b.Number) }) {
 		if seen[r.Number] {
 			return nil, store.Refuse(store.RefusalAt("duplicate-requirement", r.File, r.Line, r.ID()+" stands twice in this change, so its references are ambiguous",
 				fmt.Sprintf("give one of them a free number, from REQ-%d on", free)))
 		}
-		seen[r.Number] = true
-		if slices.ContainsFunc(found, func(c clash) bool { return c.change.Key == change.Key && c.Number == r.Number }) ||
-			slices.ContainsFunc(refused, func(at store.Refusal) bool {
-				return at.Code == "duplicate-requirement" && at.File == r.File && at.Line == r.Line
-			}) {
+		if seen[r.Number] = true; r.Base == "" && clashes(r) {
 			numbers[r.Number] = free + int64(len(numbers))
 		}
 	}
 	return numbers, err
+}
+
+// clashTest asks the gate about an open change's files. An archived change has no gate left, and
+// clashes where the living specs have its number twice. Either can clash with another change.
+func (f *Flow) clashTest(ctx context.Context, change store.Change, files *specfile.Change) (func(store.Requirement) bool, error) {
+	found, err := f.clashes(ctx)
+	living := files.Living().Living
+	var refused []store.Refusal
+	if change.Open() && err == nil {
+		// A large draft has no briefs to ask about.
+		draft, spec := change, files.Spec
+		draft.State, spec.Size = store.Draft, store.Large
+		refused, err = f.Store.Inspect(ctx, draft, store.Revision{Spec: spec, Living: living})
+	}
+	return func(r store.Requirement) bool {
+		lives := filter(living.Requirements, func(l store.Requirement) bool { return l.Number == r.Number })
+		return (change.State == store.Archived && len(lives) > 1) ||
+			slices.ContainsFunc(found, func(c clash) bool { return c.change.Key == change.Key && c.Number == r.Number }) ||
+			slices.ContainsFunc(refused, func(at store.Refusal) bool {
+				return at.Code == "duplicate-requirement" && at.File == r.File && at.Line == r.Line
+			})
+	}, err
 }
 
 func (f *Flow) recordNumbers(ctx context.Context, own renumbering) ([]store.Event, error) {
@@ -151,6 +160,10 @@ func (f *Flow) neighbours(ctx context.Context, of store.Change, numbers []int64)
 
 // followers finds the changes that amend a text which descends from one that is renumbered.
 func (f *Flow) followers(ctx context.Context, own renumbering) ([]renumbering, error) {
+	if own.change.State != store.Archived {
+		// Nobody can have amended its texts, however like a living one they are.
+		return nil, nil
+	}
 	changes, err := f.neighbours(ctx, own.change, slices.Collect(maps.Keys(own.numbers)))
 	candidates := make([]renumbering, len(changes))
 	for i, change := range changes {
@@ -158,7 +171,8 @@ func (f *Flow) followers(ctx context.Context, own renumbering) ([]renumbering, e
 	}
 	for line := filter(own.files.Requirements, func(r specfile.Requirement) bool { return own.numbers[r.Number] != 0 }); len(line) > 0; line = line[1:] {
 		for _, c := range candidates {
-			if r, ok := specfile.Find(c.files.Requirements, line[0].Number); ok && r.Base == line[0].Digest && c.numbers[r.Number] == 0 {
+			if r, ok := specfile.Find(c.files.Requirements, line[0].Number); ok &&
+				r.Base == line[0].Digest && strings.EqualFold(r.Capability, line[0].Capability) && c.numbers[r.Number] == 0 {
 				c.numbers[r.Number], line = own.numbers[r.Number], append(line, r)
 			}
 		}
