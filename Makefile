@@ -32,6 +32,7 @@ demo: build
 # Needs hyperfine, sqlite3 and GNU time. The projects go under .cache/, since /tmp may not be a disk.
 bench: build
 	@mkdir -p .cache && go run ./integration/bench bin .cache
+	@go test ./integration/board -run '^$$' -bench .
 
 # Also needs npm.
 bench-peers: build
