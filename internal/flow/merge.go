@@ -141,7 +141,7 @@ func (m *merge) carryOut(ctx context.Context) error {
 	m.out.Evidence = &m.evidence
 	result, err := m.buildAndTry(ctx)
 	if _, failed := errors.AsType[*git.Error](err); failed {
-		return fmt.Errorf("%w\nThe merge could not be built, and nothing was changed. Mend what git reports, and run the command again. If the disk of %s is full, free some space or set TMPDIR", err, filepath.Dir(m.dir))
+		return fmt.Errorf("%w\nThe merge could not be built in %s, and nothing was changed. Mend what git reports, and run the command again. If that disk is full, free some space or set TMPDIR", err, filepath.Dir(m.dir))
 	}
 	if err != nil {
 		return err
