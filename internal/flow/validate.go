@@ -139,6 +139,18 @@ func (f *Flow) inspect(ctx context.Context, change store.Change, folder string, 
 		v.badFiles(files.Faults)
 		return nil
 	}
+	// The gate stores the living requirements that it is given, so it gets only those that can clash.
+	numbers := map[int64]bool{}
+	for _, r := range files.Requirements {
+		numbers[r.Number] = true
+	}
+	all := living.Requirements
+	living.Requirements = nil
+	for _, r := range all {
+		if numbers[r.Number] {
+			living.Requirements = append(living.Requirements, r)
+		}
+	}
 	revision, err := f.revision(ctx, change, files, living, len(files.BriefIDs()) > 0, &Outcome{})
 	if err != nil {
 		return err

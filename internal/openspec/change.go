@@ -24,7 +24,7 @@ type change struct {
 }
 
 func (c *change) add(name, text string) {
-	c.folder.files = append(c.folder.files, output{name, []byte(text)})
+	c.files = append(c.files, output{name, []byte(text)})
 }
 
 func (p *plan) planChange(origin string, files []string) error {
@@ -119,13 +119,13 @@ func (c *change) take(file string, data []byte) error {
 		name = "openspec/" + name
 		c.note(file, 0, "it is kept as %s", name)
 	}
-	c.folder.files = append(c.folder.files, output{name, data})
+	c.files = append(c.files, output{name, data})
 	return nil
 }
 
 // has reports whether the change has a file for the capability already.
 func (c *change) has(capability string) bool {
-	return slices.ContainsFunc(c.folder.files, func(o output) bool {
+	return slices.ContainsFunc(c.files, func(o output) bool {
 		return strings.EqualFold(o.name, "requirements/"+capability+".md") || strings.EqualFold(o.name, specfile.ImportedFile(capability))
 	})
 }
@@ -165,7 +165,7 @@ func (c *change) head(digest string) string {
 	keys := "size: medium\n"
 	if !c.archived {
 		keys += strings.TrimRight("verify: "+frontmatter.Quote(c.verify), " ") + "\n"
-		if !slices.ContainsFunc(c.folder.files, func(o output) bool { return path.Dir(o.name) == "requirements" }) {
+		if !slices.ContainsFunc(c.files, func(o output) bool { return path.Dir(o.name) == "requirements" }) {
 			c.note(c.origin, 0, "it has no delta, so the draft has no requirement yet")
 		}
 	}
@@ -173,7 +173,7 @@ func (c *change) head(digest string) string {
 	if headings := markdown.Scan(c.proposal).Headings; len(headings) == 0 || headings[0].Level != 1 {
 		text += "# " + c.id + "\n\n"
 	}
-	if slices.ContainsFunc(c.folder.files, func(o output) bool { return o.name == "proposal.md" }) {
+	if slices.ContainsFunc(c.files, func(o output) bool { return o.name == "proposal.md" }) {
 		c.remarks = append(c.remarks, "The proposal is in `proposal.md`.")
 	}
 	if text = strings.TrimRight(text+c.proposal, "\n") + "\n"; len(c.remarks) > 0 {

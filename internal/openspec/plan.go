@@ -149,7 +149,7 @@ func heading(number int64, name string) string {
 
 // gather sorts the source's files, and plans the specs before the changes that amend them.
 func (p *plan) gather() error {
-	files, err := p.files(".")
+	files, err := p.list(".")
 	if err != nil {
 		return err
 	}

@@ -132,8 +132,8 @@ func (d *document) mentions(s section) (found []mention) {
 // source is OpenSpec's folder.
 type source struct{ dir string }
 
-// files lists what lies below a folder of the source, relative to the source. A link counts as a file.
-func (s source) files(folder string) (files []string, err error) {
+// list names what lies below a folder of the source, relative to the source. A link counts as a file.
+func (s source) list(folder string) (files []string, err error) {
 	err = fs.WalkDir(os.DirFS(s.dir), folder, func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && !slices.Contains([]string{".DS_Store", ".gitkeep", "Thumbs.db"}, entry.Name()) {
 			files = append(files, name)

@@ -46,6 +46,8 @@ type tracer struct {
 	git   git.Git
 	graph *git.Graph
 	spans []span
+	// gone has the spans whose commits are gone, by their journal's name.
+	gone map[string][]span
 }
 
 func newTracer(ctx context.Context, repository git.Git, s *store.Store) (*tracer, error) {
@@ -58,7 +60,7 @@ func newTracer(ctx context.Context, repository git.Git, s *store.Store) (*tracer
 		rows, err = q.PackageCommits(ctx)
 		return err
 	})
-	t := &tracer{git: repository, graph: graph}
+	t := &tracer{git: repository, graph: graph, gone: map[string][]span{}}
 	for i, row := range rows {
 		at := store.Event{At: row.At}.Time()
 		if i == 0 || row.Change != rows[i-1].Change || row.Package != rows[i-1].Package {
@@ -76,14 +78,18 @@ func newTracer(ctx context.Context, repository git.Git, s *store.Store) (*tracer
 			s.tip, s.merged, s.done = cmp.Or(graph.Resolve(row.Sha), s.tip), graph.Resolve(row.Merged), true
 		}
 	}
+	for _, s := range t.spans {
+		if s.gone() {
+			t.gone[s.journal] = append(t.gone[s.journal], s)
+		}
+	}
 	return t, err
 }
 
 // trace returns the packages that a commit's change to a file belongs to, and how that is known.
 func (t *tracer) trace(ctx context.Context, b git.Blamed) ([]span, string, error) {
 	holders := t.graph.Holders(b.Commit)
-	anyGone := slices.ContainsFunc(t.spans, span.gone)
-	if anyGone {
+	if len(t.gone) > 0 {
 		// A squash that was merged into someone's branch lies in their span too, so this comes first.
 		if found, err := t.squashed(ctx, b); err != nil || len(found) > 0 {
 			return found, Squash, err
@@ -143,12 +149,15 @@ func (t *tracer) certainty(s span, b git.Blamed, holders map[string]bool) int {
 func (t *tracer) ended(lines []git.Line) map[string][]span {
 	ends := map[string][]span{}
 	for _, line := range lines {
-		event, ok := journal.EventIn(line.Text)
-		if !ok || !line.Added || event.State != store.Done || event.From == store.Done {
+		if !line.Added || !strings.Contains(line.Text, store.Done) {
 			continue
 		}
-		for _, s := range t.spans {
-			if s.gone() && s.journal == path.Base(line.File) && strings.EqualFold(s.id, event.Package) {
+		event, ok := journal.EventIn(line.Text)
+		if !ok || event.State != store.Done || event.From == store.Done {
+			continue
+		}
+		for _, s := range t.gone[path.Base(line.File)] {
+			if strings.EqualFold(s.id, event.Package) {
 				ends[line.Commit] = append(ends[line.Commit], s)
 			}
 		}
