@@ -2,22 +2,24 @@
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS := -s -w -X dotclaude/internal/cli.version=$(VERSION)
+# The board serves plain HTTP on loopback, and HTTP/2 would add to the start-up of every hook.
+GOOPTS := -trimpath -tags nethttpomithttp2
 # CI passes TESTFLAGS=-race, which needs a C compiler.
 TESTFLAGS ?=
 
 .PHONY: build demo dist stress bench bench-peers install test test-host test-browser lint generate check-generated
 
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
+	CGO_ENABLED=0 go build $(GOOPTS) -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
 
 # Into GOBIN, or ~/go/bin. `make install GOBIN=$HOME/.local/bin` picks another folder.
 install:
-	CGO_ENABLED=0 go install -trimpath -ldflags '$(LDFLAGS)' ./cmd/...
+	CGO_ENABLED=0 go install $(GOOPTS) -ldflags '$(LDFLAGS)' ./cmd/...
 	@bin=$$(go env GOBIN); bin=$${bin:-$$(go env GOPATH)/bin}; echo "Installed into $$bin. Next: dotclaude install"; \
 	case ":$$PATH:" in *":$$bin:"*) ;; *) echo "That folder is not on your PATH. Add it: export PATH=\"$$bin:\$$PATH\"";; esac
 
 dist: build
-	@scripts/dist.sh '$(VERSION)' '$(LDFLAGS)'
+	@scripts/dist.sh '$(VERSION)' $(GOOPTS) -ldflags '$(LDFLAGS)'
 
 test:
 	go test -timeout 40m $(TESTFLAGS) ./...
@@ -32,7 +34,7 @@ demo: build
 # Needs hyperfine, sqlite3 and GNU time. The projects go under .cache/, since /tmp may not be a disk.
 bench: build
 	@mkdir -p .cache && go run ./integration/bench bin .cache
-	@go test ./integration/board -run '^$$' -bench .
+	@go test -p 1 ./integration ./integration/board -run '^$$' -bench .
 
 # Also needs npm.
 bench-peers: build
@@ -53,7 +55,7 @@ test-browser:
 
 lint:
 	golangci-lint run ./...
-	shellcheck .ci/run demo/demo.sh scripts/dist.sh
+	shellcheck .ci/run demo/demo.sh scripts/dist.sh integration/testdata/release.sh
 
 generate:
 	go tool sqlc generate

@@ -14,7 +14,7 @@ import (
 
 // checkout is a project in which a test runs commands as processes.
 type checkout struct {
-	t   *testing.T
+	t   testing.TB
 	dir string
 	env []string
 }

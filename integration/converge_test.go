@@ -189,3 +189,9 @@ func (t *team) begin(c checkout) {
 	before, _, _ := strings.Cut(string(text), "[NEEDS CLARIFICATION")
 	writeFile(t, file, before+"It does "+id+".\n")
 }
+
+func writeFile(t testing.TB, path, text string) {
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}

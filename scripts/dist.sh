@@ -1,14 +1,15 @@
 #!/bin/sh
-# Builds the release archives and their checksums into dist/. `make dist` calls it with the version and the linker's flags.
+# Builds the release archives and their checksums into dist/. `make dist` calls it with the version and the flags of `go build`.
 set -eu
-version=$1 ldflags=$2
+version=$1
+shift
 cd "$(dirname "$0")/.."
 rm -rf dist
 
 for platform in linux_amd64 linux_arm64 darwin_amd64 darwin_arm64; do
   name=dotclaude_${version}_$platform
   mkdir -p "dist/$name/completions"
-  CGO_ENABLED=0 GOOS=${platform%_*} GOARCH=${platform#*_} go build -trimpath -ldflags "$ldflags" -o "dist/$name/bin/" ./cmd/...
+  CGO_ENABLED=0 GOOS=${platform%_*} GOARCH=${platform#*_} go build "$@" -o "dist/$name/bin/" ./cmd/...
   bin/dotclaude completion bash >"dist/$name/completions/dotclaude.bash"
   bin/dotclaude completion zsh >"dist/$name/completions/_dotclaude"
   bin/dotclaude completion fish >"dist/$name/completions/dotclaude.fish"

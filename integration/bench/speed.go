@@ -11,7 +11,8 @@ const (
 	smallSize, largeSize = 10, 2000
 	// rounds interleaves the commands, so that a slow moment of the machine falls on all alike.
 	rounds = 12
-	floor  = "sqlite3 .dotclaude/store.db 'SELECT count(*) FROM goose_db_version'"
+	// The floor reads one row of the file. For `SELECT 1` the shell does not read the file at all, so that is shown beside it.
+	floor, bare = "sqlite3 .dotclaude/store.db 'SELECT id FROM changes LIMIT 1'", "sqlite3 .dotclaude/store.db 'SELECT 1'"
 )
 
 // work is one row of the table. target is in floors; 0 means that it has none.
@@ -22,7 +23,8 @@ type work struct {
 
 func (b bench) speed() {
 	works := []work{
-		{"Floor: `sqlite3`", floor, "", 0},
+		{"Floor: `sqlite3` reads one row", floor, "", 0},
+		{"`sqlite3` runs `SELECT 1`", bare, "", 0},
 		{"A guard hook", "dotclaude hook", "guard.json", 1.5},
 		{"`spec status`", "dotclaude spec status", "", 2.5},
 		{"`spec status <id>`", "dotclaude spec status change-5", "", 2.5},
@@ -54,16 +56,16 @@ func (b bench) speed() {
 		large[last] = append(large[last], b.time(job{project: "large", commands: claims(10*round+15, 10*round+20), runs: 1})...)
 	}
 
-	base := large[0].median()
-	fmt.Print("\n| Work | Small (ms) | Large (ms) | Floors | Target | Large / small (target 1.3) | Peak memory (target 25 MB) |\n|---|--:|--:|--:|---|---|---|\n")
+	base, bareBase := large[0].median(), large[1].median()
+	fmt.Print("\n| Work | Small (ms) | Large (ms) | Floors | Target | Times `SELECT 1` | Large / small (target 1.3) | Peak memory (target 25 MB) |\n|---|--:|--:|--:|---|--:|---|---|\n")
 	for i, w := range append(works, work{"`spec implement`, durable, with its journal line", claims(largeSize)[0], "", 6}) {
 		s, l, memory := small[i].median(), large[i].median(), b.peakMB("large", w.command, w.input)
 		if w.target == 0 {
-			fmt.Printf("| %s | %.1f | %.1f | 1.0 | | | |\n", w.name, s, l)
+			fmt.Printf("| %s | %.1f | %.1f | | | | | |\n", w.name, s, l)
 			continue
 		}
-		fmt.Printf("| %s | %.1f | %.1f | %.2f | %g, %s | %.2f, %s | %.0f MB, %s |\n",
-			w.name, s, l, l/base, w.target, verdict(l/base <= w.target), l/s, verdict(l/s <= 1.3), memory, verdict(memory <= 25))
+		fmt.Printf("| %s | %.1f | %.1f | %.2f | %g, %s | %.2f | %.2f, %s | %.0f MB, %s |\n",
+			w.name, s, l, l/base, w.target, verdict(l/base <= w.target), l/bareBase, l/s, verdict(l/s <= 1.3), memory, verdict(memory <= 25))
 	}
 	b.builds(base)
 	b.skills()
