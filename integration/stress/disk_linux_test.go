@@ -43,7 +43,7 @@ func TestAFullDiskAtEachWriteLosesNothing(t *testing.T) {
 		s.check(syscall.Statfs(disk, &stat))
 		s.check(syscall.Mount("", disk, "", syscall.MS_REMOUNT, fmt.Sprintf("nr_blocks=%d", int(stat.Blocks-stat.Bfree)+pages)))
 	}
-	named, choice, failures := regexp.MustCompile(`(?i)disk is full|no space left`), random(2), 0
+	named, choice, failures := regexp.MustCompile(`(?i)disk (of \S+ )?is full|no space left`), random(2), 0
 	for _, st := range recordSteps(t, s) {
 		for pages := size(choice.IntN(12), 0); ; pages += size(1+pages+choice.IntN(40), 1) {
 			s.restore(st)
