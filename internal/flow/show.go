@@ -4,72 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path"
 	"slices"
-	"time"
 
-	"dotclaude/internal/natural"
 	"dotclaude/internal/specfile"
 	"dotclaude/store"
-	"dotclaude/store/db"
 )
-
-// Listed is one change in the list of all.
-type Listed struct {
-	// ID is the name of its folder, so an archived change's starts with the date.
-	ID       string `json:"id"`
-	Archived bool   `json:"archived"`
-	Size     string `json:"size"`
-	Status   string `json:"status"`
-	States   Counts `json:"states"`
-	// Problem is a line of its journal that cannot be read.
-	Problem string `json:"problem,omitempty"`
-	Name    string `json:"name"`
-	Absent  bool   `json:"absent,omitempty"`
-}
-
-// List returns the unarchived changes, then the archived. Only with all does it have those whose folder is absent.
-func (f *Flow) List(ctx context.Context, all bool) ([]Listed, error) {
-	changes, err := f.Store.Changes(ctx)
-	if err != nil {
-		return nil, err
-	}
-	counts, err := f.Counts(ctx)
-	var open, archived []Listed
-	for _, change := range changes {
-		listed := Listed{ID: path.Base(change.Folder), Name: change.ID, Size: change.Size, Status: change.State, States: counts[change.Key]}
-		if listed.Archived = change.State == store.Archived; listed.Archived {
-			archived = append(archived, listed)
-			continue
-		}
-		logs := f.logs(change)
-		if faults := append(logs[0].Faults, logs[1].Faults...); len(faults) > 0 {
-			listed.Problem = faults[0].Error()
-		}
-		if listed.Absent = !f.Project.Present(change); all || !listed.Absent {
-			open = append(open, listed)
-		}
-	}
-	byID := func(a, b Listed) int { return natural.Compare(a.ID, b.ID) }
-	slices.SortFunc(open, byID)
-	slices.SortFunc(archived, byID)
-	return append(append([]Listed{}, open...), archived...), err
-}
-
-// Counts counts the packages of every change, by its key.
-func (f *Flow) Counts(ctx context.Context) (map[int64]Counts, error) {
-	counts := map[int64]Counts{}
-	err := f.Store.View(ctx, func(q *db.Queries) error {
-		rows, err := q.PackageCounts(ctx)
-		for _, row := range rows {
-			of := counts[row.Change]
-			*of.Of(row.State) = int(row.Count)
-			counts[row.Change] = of
-		}
-		return err
-	})
-	return counts, err
-}
 
 // ChangeView is one change with its packages, by wave.
 type ChangeView struct {
@@ -234,36 +173,4 @@ func (f *Flow) NextPackage(ctx context.Context, change store.Change) (store.Pack
 		}
 	}
 	return store.Package{}, false, err
-}
-
-// Entry is an event as `log` shows it.
-type Entry struct {
-	store.Event
-	Change string `json:"change"`
-	Proven bool   `json:"proven"`
-}
-
-func entries(change store.Change, events []store.Event) []Entry {
-	list := make([]Entry, len(events))
-	for i, event := range events {
-		event.Spec, event.Brief = nil, nil
-		list[i] = Entry{Event: event, Change: change.ID, Proven: event.Proven}
-	}
-	return list
-}
-
-// LogFilter selects events. What is left zero selects all.
-type LogFilter struct {
-	Package      string
-	States       []string
-	Since, Until time.Time
-}
-
-// History returns the change's events that pass the filter.
-func (f *Flow) History(ctx context.Context, change store.Change, by LogFilter) ([]Entry, error) {
-	events, err := f.Store.Events(ctx, change)
-	return entries(change, filter(events, func(e store.Event) bool {
-		return (by.Package == "" || e.Package == by.Package) && (len(by.States) == 0 || slices.Contains(by.States, e.State)) &&
-			!e.Time().Before(by.Since) && (by.Until.IsZero() || !e.Time().After(by.Until))
-	})), err
 }
