@@ -160,6 +160,8 @@ func FuzzShell(f *testing.F) {
 			f.Add(script)
 		}
 	}
+	f.Add(strings.Repeat("$(", 4900) + "true" + strings.Repeat(")", 4900))
+	f.Add("dotclaude" + strings.Repeat("(", 4000))
 	f.Fuzz(func(t *testing.T, script string) {
 		agent := in(own, main)
 		if agent.Shell("git stash\n"+script) == "" {

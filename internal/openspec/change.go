@@ -141,7 +141,7 @@ func (c *change) takeDelta(doc *document) {
 	// The archive is not replayed. A requirement that still lives gets its number, by which `spec history` finds it.
 	c.add(specfile.ImportedFile(doc.capability), doc.rewrite(func(b block) string {
 		if r, lives := c.find(doc.capability, b.name); lives && b.section != removed {
-			return heading(r.Number, b.name) + doc.text[b.body:b.end]
+			return specfile.Heading(r.Number, b.name) + doc.text[b.body:b.end]
 		}
 		return doc.text[b.start:b.end]
 	}))

@@ -45,7 +45,7 @@ func (c *change) convert(doc *document) {
 	}
 	for _, name := range d.order {
 		if r := d.renames[name]; !d.amends(r) {
-			d.bases, d.extra = append(d.bases, r), append(d.extra, heading(r.Number, name)+strings.TrimPrefix(r.Source, firstLine(r.Source)))
+			d.bases, d.extra = append(d.bases, r), append(d.extra, specfile.Heading(r.Number, name)+strings.TrimPrefix(r.Source, firstLine(r.Source)))
 			c.Amendments++
 		}
 	}
@@ -145,13 +145,13 @@ func (d *delta) block(b block) string {
 		}
 		d.askAboutScenarios(b, r)
 		d.bases, d.Amendments = append(d.bases, r), d.Amendments+1
-		return heading(r.Number, b.name) + body
+		return specfile.Heading(r.Number, b.name) + body
 	default:
 		if b.section == modified {
 			d.note(d.doc.file, b.line, "it modifies %q, which the spec does not have, so it is an addition", b.name)
 		}
 		d.Additions++
-		return heading(d.mint(), b.name) + body
+		return specfile.Heading(d.mint(), b.name) + body
 	}
 	return d.doc.text[b.start:b.end]
 }

@@ -143,10 +143,6 @@ func (p *plan) find(capability, name string) (specfile.Requirement, bool) {
 
 func (p *plan) mint() int64 { p.next++; return p.next - 1 }
 
-func heading(number int64, name string) string {
-	return "### " + store.Requirement{Number: number}.ID() + ": " + name + "\n"
-}
-
 // gather sorts the source's files, and plans the specs before the changes that amend them.
 func (p *plan) gather() error {
 	files, err := p.list(".")
@@ -225,7 +221,7 @@ func (p *plan) planSpec(file, capability string) error {
 			p.note(file, b.line, "a second requirement is named %q; changes that name it amend the first", b.name)
 		}
 		names[b.name] = true
-		return heading(p.mint(), b.name) + doc.text[b.body:b.end]
+		return specfile.Heading(p.mint(), b.name) + doc.text[b.body:b.end]
 	})
 	p.addLiving(capability, text)
 	p.Specs, p.specs = p.Specs+1, append(p.specs, output{specfile.LivingFile(capability), []byte(text)})

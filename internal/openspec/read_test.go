@@ -11,6 +11,7 @@ import (
 func FuzzEachRequirementOfASpecGetsItsNumber(f *testing.F) {
 	f.Add("## Requirements\n### Requirement: A\ntext\n#### Scenario: s\n```\n### Requirement: B\n```\n### Requirement：C")
 	f.Add("---\ntitle: x\n---\n## REMOVED Requirements\n- `### Requirement: A`\n- FROM: `###")
+	f.Add("### Requirement:#")
 	f.Add("### Requirement: A\n### REQ-1: mine\n")
 	f.Fuzz(func(t *testing.T, data string) {
 		text, err := textfile.Decode("", []byte(data))
@@ -27,7 +28,7 @@ func FuzzEachRequirementOfASpecGetsItsNumber(f *testing.F) {
 		var number int64
 		out := specfile.Head("spec", "capability", "c") + "\n" + doc.rewrite(func(b block) string {
 			number++
-			return heading(number, b.name) + doc.text[b.body:b.end]
+			return specfile.Heading(number, b.name) + doc.text[b.body:b.end]
 		})
 		if got := specfile.RequirementsIn("c.md", out); len(got) != len(doc.blocks) {
 			t.Errorf("%d requirements became %d:\n%s", len(doc.blocks), len(got), out)

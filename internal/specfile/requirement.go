@@ -23,9 +23,18 @@ func Number(id string) (int64, bool) {
 	return int64(number), ok && err == nil
 }
 
+// Heading writes a requirement's heading line.
+func Heading(number int64, name string) string {
+	if strings.HasSuffix(name, "#") && strings.HasSuffix(" "+strings.TrimRight(name, "#"), " ") {
+		// Markdown drops a heading's last run of #, so the name's own needs another after it.
+		name += " #"
+	}
+	return "### " + store.Requirement{Number: number}.ID() + ": " + name + "\n"
+}
+
 // Render writes a stored requirement as Markdown, without a final line end.
 func Render(r store.Requirement) string {
-	return strings.TrimRight("### "+r.ID()+": "+r.Name+"\n\n"+r.Text, "\n")
+	return strings.TrimRight(Heading(r.Number, r.Name)+"\n"+r.Text, "\n")
 }
 
 func (f file) requirements(capability string) []Requirement {

@@ -114,7 +114,7 @@ func (s *shell) interpreter(args []string, redirects []*syntax.Redirect, at plac
 	for _, redirect := range redirects {
 		if redirect.Op == syntax.WordHdoc {
 			s.source(s.literal(redirect.Word, at), places{at})
-		} else if text, err := expand.Document(s.config(at), tame(redirect.Hdoc)); err == nil {
+		} else if text, err := expand.Document(s.config(at), s.tame(redirect.Hdoc)); err == nil {
 			s.source(text, places{at})
 		}
 	}

@@ -20,7 +20,7 @@ func Known(text string) bool { return !strings.Contains(text, Unknown) }
 // Limits that keep a trace quick and the parser's stack small.
 const (
 	maxScript  = 256 << 10
-	maxNesting = 200
+	maxNesting = 5000
 	maxSteps   = 20_000
 	maxDepth   = 16
 	maxDirs    = 16
@@ -104,6 +104,7 @@ func (s *shell) source(script string, from places) outcome {
 }
 
 // nesting estimates how deep the parser would recurse. A stack overflow cannot be recovered from, and exits 2.
+// It also counts brackets in quotes, so the limit lies far above what any text holds.
 func nesting(script string) (deepest int) {
 	depth := 0
 	for _, r := range script {

@@ -16,7 +16,7 @@ import (
 func (s *shell) fields(words []*syntax.Word, at place) []string {
 	var all []string
 	for _, word := range words {
-		fields, err := expand.Fields(s.config(at), tame(word))
+		fields, err := expand.Fields(s.config(at), s.tame(word))
 		if err != nil {
 			fields = []string{Unknown}
 		}
@@ -29,20 +29,25 @@ func (s *shell) fields(words []*syntax.Word, at place) []string {
 }
 
 func (s *shell) literal(word *syntax.Word, at place) string {
-	text, err := expand.Literal(s.config(at), tame(word))
+	text, err := expand.Literal(s.config(at), s.tame(word))
 	if err != nil {
 		return Unknown
 	}
 	return text
 }
 
-// tame gives up on a word with ${name/pattern/text} in it, since a few of those multiply to any size.
-func tame(word *syntax.Word) *syntax.Word {
+// tame gives up on a word with ${name/pattern/text} in it, since a few of those multiply to any size,
+// and on any word once the steps are used up.
+func (s *shell) tame(word *syntax.Word) *syntax.Word {
 	if word == nil {
 		return nil
 	}
+	// A word holds all that is nested in it, so looking through it counts as work.
+	nodes := 0
+	defer func() { s.steps += nodes / 64 }()
 	for node := range syntax.Preorder(word) {
-		if parameter, ok := node.(*syntax.ParamExp); ok && parameter.Repl != nil {
+		nodes++
+		if parameter, ok := node.(*syntax.ParamExp); s.steps > maxSteps || ok && parameter.Repl != nil {
 			return &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: Unknown}}}
 		}
 	}
@@ -94,9 +99,11 @@ func (s *shell) variable(name string, at place) string {
 
 // output knows what the few commands print that scripts commonly use to name a folder or a program.
 func (s *shell) output(stmts []*syntax.Stmt, at place) string {
-	if len(stmts) != 1 {
+	if len(stmts) != 1 || s.depth >= maxDepth || !s.step() {
 		return Unknown
 	}
+	s.depth++
+	defer func() { s.depth-- }()
 	call, ok := stmts[0].Cmd.(*syntax.CallExpr)
 	if !ok {
 		return Unknown
