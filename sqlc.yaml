@@ -11,12 +11,12 @@ sql:
         omit_sqlc_version: true
   # The search index is a database of its own, which can be thrown away.
   - engine: sqlite
-    schema: [internal/search/schema.sql, internal/search/db/hidden.sql]
-    queries: internal/search/queries.sql
+    schema: [internal/view/search/schema.sql, internal/view/search/db/hidden.sql]
+    queries: internal/view/search/queries.sql
     gen:
       go:
         package: db
-        out: internal/search/db
+        out: internal/view/search/db
         omit_unused_structs: true
         omit_sqlc_version: true
         emit_prepared_queries: true

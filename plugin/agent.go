@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"dotclaude/internal/frontmatter"
+	"dotclaude/internal/text/frontmatter"
 )
 
 // Agent is what the hooks need to know of one of the plugin's agents. Its file is the only source.

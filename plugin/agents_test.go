@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"dotclaude/internal/frontmatter"
+	"dotclaude/internal/text/frontmatter"
 	"dotclaude/plugin"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"modernc.org/sqlite"
 
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
 )
 
 // BackupPath names a backup in dir. Such names sort by time.

@@ -4,25 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store/db"
-)
-
-// The states. A change goes from draft through specified, planned, implementing and accepted to
-// archived. A package goes from planned through doing, verified and approved to done, and can be
-// blocked on the way. Either can be canceled.
-const (
-	Draft        = "draft"
-	Specified    = "specified"
-	Planned      = "planned"
-	Implementing = "implementing"
-	Accepted     = "accepted"
-	Archived     = "archived"
-	Doing        = "doing"
-	Verified     = "verified"
-	Approved     = "approved"
-	Done         = "done"
-	Blocked      = "blocked"
-	Canceled     = "canceled"
 )
 
 // The sizes of a change. Only a large one has a planning phase of its own.
@@ -64,7 +47,7 @@ func changeFrom(row db.Change) Change {
 // only where two clones picked the same name.
 func (s *Store) Named(ctx context.Context, id string) ([]Change, error) {
 	rows, err := s.queries.ChangesByID(ctx, id)
-	return mapped(rows, changeFrom), s.explain(err)
+	return lists.Map(rows, changeFrom), s.explain(err)
 }
 
 // Reread returns the change as it is now.
@@ -76,7 +59,7 @@ func (s *Store) Reread(ctx context.Context, change Change) (Change, error) {
 // Changes returns every change.
 func (s *Store) Changes(ctx context.Context) ([]Change, error) {
 	rows, err := s.queries.ChangesAll(ctx)
-	return mapped(rows, changeFrom), s.explain(err)
+	return lists.Map(rows, changeFrom), s.explain(err)
 }
 
 // Recent returns up to limit open changes whose files are present, the one with the newest event first.

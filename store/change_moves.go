@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"dotclaude/internal/natural"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/natural"
 	"dotclaude/store/db"
 )
 
@@ -124,7 +125,7 @@ func (t *tx) gateChange(ctx context.Context, change *Change, move string) error 
 
 func (t *tx) unfinished(ctx context.Context, change Change) ([]Refusal, error) {
 	rows, err := t.AcceptRefusals(ctx, change.Key)
-	return mapped(rows, func(row db.AcceptRefusalsRow) Refusal {
+	return lists.Map(rows, func(row db.AcceptRefusalsRow) Refusal {
 		fix := Package{Change: change, ID: row.Package, State: row.State}.Next()
 		if row.Package == "" {
 			fix = cli + "drop " + change.ID + ` --reason "<why>"`

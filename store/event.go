@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/jsonline"
 	"dotclaude/store/db"
 )
 
@@ -77,7 +79,7 @@ type Detail struct {
 func (e Event) Failed() bool { return e.Verify != nil && e.Verify.Exit != 0 }
 
 // Line returns the event as JSON, without a line end.
-func (e Event) Line() string { return encode(e) }
+func (e Event) Line() string { return jsonline.String(e) }
 
 // Output is where an event's command ran, and the end of what it printed.
 type Output struct{ Dir, Text string }
@@ -96,13 +98,13 @@ func eventFrom(row db.Event) Event {
 // Events returns the history of the change and its packages, in the order in which this store met it.
 func (s *Store) Events(ctx context.Context, change Change) ([]Event, error) {
 	rows, err := s.queries.EventsOfChange(ctx, change.Key)
-	return mapped(rows, eventFrom), s.explain(err)
+	return lists.Map(rows, eventFrom), s.explain(err)
 }
 
 // PackageEvents returns the history of one package.
 func (s *Store) PackageEvents(ctx context.Context, pkg Package) ([]Event, error) {
 	rows, err := s.queries.EventsOfPackage(ctx, db.EventsOfPackageParams{Change: pkg.Change.Key, Package: pkg.ID})
-	return mapped(rows, eventFrom), s.explain(err)
+	return lists.Map(rows, eventFrom), s.explain(err)
 }
 
 // Output returns the output of the event's command. Only the clone that ran it has it; elsewhere it is ErrNotFound.
@@ -163,7 +165,7 @@ func (t *tx) insert(ctx context.Context, change int64, event Event, imported int
 		row.Command, row.ExitCode = event.Verify.Command, sql.NullInt64{Int64: int64(event.Verify.Exit), Valid: true}
 	}
 	if !reflect.ValueOf(event.Detail).IsZero() {
-		row.Detail = encode(event.Detail)
+		row.Detail = jsonline.String(event.Detail)
 	}
 	return t.EventInsert(ctx, row)
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"dotclaude/internal/sys/lists"
 )
 
 // plan takes the briefs through the gate of a new change, as P0, P1 and so on.
@@ -83,7 +85,7 @@ func TestThePlanGateAndReadyAgreeWithComparingEveryPair(t *testing.T) {
 			t.Fatalf("%+v: got %v, want the overlaps %v and cyclic = %v", briefs, reasons, overlaps, cyclic)
 		}
 		progress, err := s.Progress(t.Context(), change)
-		if got := mapped(progress.Ready, func(p Package) string { return p.ID }); err != nil || (len(reasons) == 0 && !slices.Equal(got, ready)) {
+		if got := lists.Map(progress.Ready, func(p Package) string { return p.ID }); err != nil || (len(reasons) == 0 && !slices.Equal(got, ready)) {
 			t.Fatalf("%+v: %v are ready (%v), want %v", briefs, got, err, ready)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store/db"
 )
 
@@ -111,7 +112,7 @@ func (t *tx) importHistory(ctx context.Context, history History, lenient bool) (
 		if err != nil {
 			return Imported{}, err
 		}
-		all = mapped(rows, eventFrom)
+		all = lists.Map(rows, eventFrom)
 	} else if !errors.Is(notFound(err), ErrNotFound) {
 		return Imported{}, err
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/pressly/goose/v3"
 
-	"dotclaude/internal/lock"
+	"dotclaude/internal/sys/lock"
 	"dotclaude/migrations"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"modernc.org/sqlite"
 
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store/db"
 )
 

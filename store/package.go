@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/natural"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/jsonline"
+	"dotclaude/internal/text/natural"
 	"dotclaude/store/db"
 )
 
@@ -94,7 +96,7 @@ func (s *Store) Packages(ctx context.Context, change Change) ([]Package, error) 
 
 func packagesOf(ctx context.Context, q *db.Queries, change Change) ([]Package, error) {
 	rows, err := q.PackagesOfChange(ctx, change.Key)
-	packages := mapped(rows, func(row db.Package) Package { return packageFrom(change, row) })
+	packages := lists.Map(rows, func(row db.Package) Package { return packageFrom(change, row) })
 	slices.SortFunc(packages, func(a, b Package) int { return cmp.Or(cmp.Compare(a.Wave, b.Wave), natural.Compare(a.ID, b.ID)) })
 	return packages, err
 }
@@ -104,7 +106,7 @@ func packagesOf(ctx context.Context, q *db.Queries, change Change) ([]Package, e
 func (s *Store) Holders(ctx context.Context, id string) ([]Change, error) {
 	for _, query := range []func(context.Context, string) ([]db.Change, error){s.queries.PackageOpenHolders, s.queries.PackageHolders} {
 		rows, err := query(ctx, id)
-		changes := slices.DeleteFunc(mapped(rows, changeFrom), func(c Change) bool { return !s.options.Present(c) })
+		changes := slices.DeleteFunc(lists.Map(rows, changeFrom), func(c Change) bool { return !s.options.Present(c) })
 		if err != nil || len(changes) > 0 {
 			return changes, s.explain(err)
 		}
@@ -120,7 +122,7 @@ func (t *tx) setBrief(ctx context.Context, change int64, id string, brief Brief,
 		Covers: "{}", Digest: brief.Digest, Place: place,
 	}
 	if len(brief.Covers) > 0 {
-		row.Covers = encode(brief.Covers)
+		row.Covers = jsonline.String(brief.Covers)
 	}
 	if exists {
 		return t.PackageSetBrief(ctx, db.PackageSetBriefParams(row))
@@ -132,21 +134,12 @@ func encodeList(items []string) string {
 	if len(items) == 0 {
 		return "[]"
 	}
-	return encode(items)
-}
-
-// encode writes JSON that reads well in SQL, with `&&` and `<` left as they are.
-func encode(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // the store's types hold only text, numbers, lists and maps
-	return strings.TrimSuffix(text.String(), "\n")
+	return jsonline.String(items)
 }
 
 func decode[T any](text string) (value T) {
 	if len(text) > len("{}") {
-		_ = json.Unmarshal([]byte(text), &value) // encode wrote it
+		_ = json.Unmarshal([]byte(text), &value) // the store wrote it
 	}
 	return value
 }

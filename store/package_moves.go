@@ -6,13 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store/db"
-)
-
-// The decisions that follow a failed verify or a rejected review.
-const (
-	FixCode    = "fix-code"
-	ReviseSpec = "revise-spec"
 )
 
 // Claim is the start of work on a package.
@@ -46,7 +41,7 @@ func (s *Store) Implement(ctx context.Context, pkg Package, claim Claim, found .
 				return nil, err
 			}
 			obstacles, err := t.obstacles(ctx, pkg.Change, pkg.Key)
-			return append(mapped(rows, refusalFrom), obstacles[pkg.ID]...), err
+			return append(lists.Map(rows, refusalFrom), obstacles[pkg.ID]...), err
 		})
 		if err != nil {
 			return err
@@ -140,7 +135,7 @@ func (s *Store) Review(ctx context.Context, pkg Package, verdict Verdict, found 
 				return nil, nil
 			}
 			rows, err := t.RejectRefusals(ctx, db.RejectRefusalsParams{Package: pkg.Key, Findings: int64(len(verdict.Findings)), Decision: verdict.Decision})
-			return mapped(rows, func(row db.RejectRefusalsRow) Refusal { return refusalFrom(db.ImplementRefusalsRow(row)) }), err
+			return lists.Map(rows, func(row db.RejectRefusalsRow) Refusal { return refusalFrom(db.ImplementRefusalsRow(row)) }), err
 		})
 		if err == nil {
 			_, err = t.movePackage(ctx, &pkg, event)

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"dotclaude/internal/lock"
+	"dotclaude/internal/sys/lock"
 )
 
 // begin starts a write transaction, and returns it with the function that leaves the queue.

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store/db"
 )
 
@@ -103,7 +104,7 @@ func (t *tx) restateSpec(ctx context.Context, change Change, r Restatement) (spe
 	if err := cmp.Or(ownErr, rowsErr); err != nil {
 		return spec, nil, err
 	}
-	spec = *cmp.Or(latest(mapped(own, eventFrom), func(e Event) bool { return e.Spec != nil }).Spec, &Spec{})
+	spec = *cmp.Or(latest(lists.Map(own, eventFrom), func(e Event) bool { return e.Spec != nil }).Spec, &Spec{})
 	for file, digest := range spec.Digests {
 		spec.Digests[file] = cmp.Or(r.Digests[digest], digest)
 	}
@@ -129,7 +130,7 @@ func (r Restatement) brief(old Brief, reworded map[string]string) Brief {
 	}
 	brief := old
 	brief.Digest = cmp.Or(r.Digests[old.Digest], old.Digest)
-	brief.Satisfies = mapped(old.Satisfies, func(id string) string { return cmp.Or(ids[id], id) })
+	brief.Satisfies = lists.Map(old.Satisfies, func(id string) string { return cmp.Or(ids[id], id) })
 	brief.Covers = map[string]string{}
 	for id, digest := range old.Covers {
 		brief.Covers[cmp.Or(ids[id], id)] = cmp.Or(reworded[id+digest], digest)

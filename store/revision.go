@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/jsonline"
 	"dotclaude/store/db"
 )
 
@@ -99,7 +101,7 @@ func (t *tx) revise(ctx context.Context, change Change, revision Revision) error
 		}
 	}
 	// Also what did not change is kept: a store built while a file was edited lacks the text that had passed.
-	passed := mapped(revision.Briefs, func(p Proposal) Event { return Event{Detail: Detail{Brief: &p.Brief}} })
+	passed := lists.Map(revision.Briefs, func(p Proposal) Event { return Event{Detail: Detail{Brief: &p.Brief}} })
 	for _, event := range append(passed, Event{Detail: Detail{Spec: &revision.Spec}}) {
 		if err := t.keepTexts(ctx, event, revision.Texts); err != nil {
 			return err
@@ -200,7 +202,7 @@ func (t *tx) proposeBriefs(ctx context.Context, change Change, revision Revision
 			continue
 		}
 		brief := proposal.Brief.Covering(digests)
-		if err := t.setBrief(ctx, change.Key, pkg.ID, brief, encode(proposal.Place), exists); err != nil {
+		if err := t.setBrief(ctx, change.Key, pkg.ID, brief, jsonline.String(proposal.Place), exists); err != nil {
 			return nil, err
 		}
 		if !exists || brief.Digest != pkg.Digest || !maps.Equal(brief.Covers, pkg.Covers) {
@@ -227,7 +229,7 @@ func (t *tx) recordSpec(ctx context.Context, change *Change, revision Revision, 
 	if err != nil {
 		return err
 	}
-	last := latest(mapped(own, eventFrom), func(e Event) bool { return e.Spec != nil })
+	last := latest(lists.Map(own, eventFrom), func(e Event) bool { return e.Spec != nil })
 	event := Event{Move: "revise", State: change.State, Detail: Detail{Spec: &revision.Spec}}
 	switch {
 	case change.State == Draft:
@@ -236,7 +238,7 @@ func (t *tx) recordSpec(ctx context.Context, change *Change, revision Revision, 
 		event.Move, event.State = "plan", Planned
 	case change.State == Accepted && slices.ContainsFunc(edits, func(e edit) bool { return e.pkg.State == "" }):
 		event.State = Implementing
-	case encode(last.Spec) == encode(event.Spec) && (change.Proven || change.State == Accepted):
+	case jsonline.String(last.Spec) == jsonline.String(event.Spec) && (change.Proven || change.State == Accepted):
 		return nil
 	}
 	plans := revision.Plans(*change)
@@ -258,7 +260,7 @@ func (t *tx) livingFaults(ctx context.Context, change Change, living Living, arc
 		return nil, err
 	}
 	rows, err := t.LivingRefusals(ctx, db.LivingRefusalsParams{Change: change.Key, Archiving: archiving})
-	return mapped(rows, func(row db.LivingRefusalsRow) fault { return fault(row) }), err
+	return lists.Map(rows, func(row db.LivingRefusalsRow) fault { return fault(row) }), err
 }
 
 func (t *tx) planFaults(ctx context.Context, change Change) ([]fault, error) {
@@ -266,15 +268,15 @@ func (t *tx) planFaults(ctx context.Context, change Change) ([]fault, error) {
 	cycles, cyclesErr := t.DependencyCycles(ctx, change.Key)
 	overlaps, overlapsErr := t.OwnsOverlaps(ctx, change.Key)
 	return slices.Concat(
-		mapped(plan, func(row db.PlanRefusalsRow) fault { return fault(row) }),
-		mapped(cycles, func(row db.DependencyCyclesRow) fault {
+		lists.Map(plan, func(row db.PlanRefusalsRow) fault { return fault(row) }),
+		lists.Map(cycles, func(row db.DependencyCyclesRow) fault {
 			return fault{
 				Code: "dep-cycle", File: row.File, Line: row.Line,
 				Message: fmt.Sprintf("%s depends on %s, which leads back to it in a cycle", row.Package, row.Via),
 				Edit:    "take one package of the cycle out of `deps`",
 			}
 		}),
-		mapped(overlaps, func(row db.OwnsOverlapsRow) fault {
+		lists.Map(overlaps, func(row db.OwnsOverlapsRow) fault {
 			return fault{
 				Code: "owns-overlap", File: row.File, Line: row.Line,
 				Message: fmt.Sprintf("%s and %s both own %s in one wave", row.One, row.Two, row.Path),
@@ -290,7 +292,7 @@ func (t *tx) refusalsFor(ctx context.Context, change Change, faults []fault, liv
 	}
 	highest, err := t.RequirementHighest(ctx)
 	free := Requirement{Number: max(highest, living.Highest) + 1}.ID()
-	return mapped(faults, func(f fault) Refusal {
+	return lists.Map(faults, func(f fault) Refusal {
 		if f.Edit == "{clash}" {
 			return RefusalAt(f.Code, f.File, int(f.Line), f.Message,
 				fmt.Sprintf("%srenumber %s (which gives it %s; to change a living requirement, use `amend`)", cli, change.ID, free))

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/migrations"
 )
 
@@ -110,7 +111,7 @@ func TestEachViewDescribesEachOfItsColumns(t *testing.T) {
 	}
 	for _, view := range migrations.Views() {
 		table, err := s.Query(t.Context(), "SELECT * FROM "+view.Name)
-		described := mapped(view.Columns, func(c migrations.Column) string { return c.Name })
+		described := lists.Map(view.Columns, func(c migrations.Column) string { return c.Name })
 		if err != nil || view.Meaning == "" || !slices.Equal(described, table.Columns) {
 			t.Errorf("%s (%q) describes %v, and has %v (%v)", view.Name, view.Meaning, described, table.Columns, err)
 		}

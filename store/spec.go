@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store/db"
 )
 
@@ -51,7 +52,7 @@ func (r Requirement) Action() string {
 // Requirements returns the change's requirements as they last passed the gate.
 func (s *Store) Requirements(ctx context.Context, change Change) ([]Requirement, error) {
 	rows, err := s.queries.RequirementsOfChange(ctx, change.Key)
-	return mapped(rows, func(r db.RequirementsOfChangeRow) Requirement {
+	return lists.Map(rows, func(r db.RequirementsOfChangeRow) Requirement {
 		return Requirement{
 			Number: r.Number, Capability: r.Capability, Name: r.Name, Digest: r.Digest, Base: r.Base, Removes: r.Action == "remove",
 			Text: r.Body, File: r.File, Line: int(r.Line),

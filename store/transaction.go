@@ -105,11 +105,3 @@ func notFound(err error) error {
 	}
 	return err
 }
-
-func mapped[From, To any](rows []From, convert func(From) To) []To {
-	converted := make([]To, len(rows))
-	for i, row := range rows {
-		converted[i] = convert(row)
-	}
-	return converted
-}

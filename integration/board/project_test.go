@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/cli"
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
-	"dotclaude/internal/runs"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"dotclaude/internal/report"
-	"dotclaude/internal/runs"
+	"dotclaude/internal/agent/runs"
+	"dotclaude/internal/view/report"
 )
 
 // history makes the change `sums`. Times are minutes after 09:00, and the report is read at 200.

@@ -5,10 +5,10 @@ import (
 	"testing"
 	"time"
 
+	"dotclaude/internal/agent/runs"
+	"dotclaude/internal/agent/usage"
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
-	"dotclaude/internal/runs"
-	"dotclaude/internal/usage"
 )
 
 const failure = "=== RUN   TestBurst\n    burst_test.go:41: request 21 of 20 was let through\n\x1b[31m--- FAIL: TestBurst (0.02s)\x1b[0m\nFAIL\tgateway/src/burst\t0.031s"

@@ -41,7 +41,7 @@ func writeRule(rig *Rig, path, frontMatter string) {
 
 func TestRulesForAgreesWithTheHostOnEveryPatternAndFile(t *testing.T) {
 	rig := NewBare(t)
-	table, err := os.ReadFile("../../internal/rules/testdata/patterns.tsv")
+	table, err := os.ReadFile("../../internal/host/claude/rules/testdata/patterns.tsv")
 	rig.check(err)
 	rows := strings.Split(strings.TrimSpace(string(table)), "\n")[1:]
 	files := []string{"f2.txt", "my docs/#1.txt"}

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"dotclaude/internal/setup"
+	"dotclaude/internal/host/claude/setup"
 )
 
 // refusedForPermission is how the host answers a call that would prompt, when nobody is there to ask.

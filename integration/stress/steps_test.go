@@ -16,7 +16,7 @@ import (
 	"github.com/pressly/goose/v3"
 
 	"dotclaude/integration/fixture"
-	"dotclaude/internal/lock"
+	"dotclaude/internal/sys/lock"
 	"dotclaude/migrations"
 	"dotclaude/store"
 )

@@ -7,11 +7,12 @@ import (
 	"strings"
 	"time"
 
+	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/flow"
 	m "dotclaude/internal/markup"
-	"dotclaude/internal/report"
-	"dotclaude/internal/runs"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/phrase"
+	"dotclaude/internal/view/report"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )
@@ -104,8 +105,8 @@ func summary(counts flow.Counts, figures report.Report) m.HTML {
 		m.El("div.wide", m.El("p.quiet", "Packages done"), m.El("p.figure", counts.Done, m.El("small", " of ", counts.Total())), progress(counts)),
 		m.If(both.Of > 0, figure("First try", both.Percent(), fmt.Sprintf("%d of %d passed", both.Passed, both.Of))),
 		m.If(rework.Packages > 0,
-			figure("Sent back", rework.FailedVerifies+rework.Rejections+rework.FailedMerges+rework.Revisions, "in "+plural(rework.Packages, "package"))),
-		m.If(len(figures.Agents) > 0, figure("Tokens", compact(tokens), "in "+plural(int(turns), "turn"))))
+			figure("Sent back", rework.FailedVerifies+rework.Rejections+rework.FailedMerges+rework.Revisions, "in "+phrase.Count(rework.Packages, "package"))),
+		m.If(len(figures.Agents) > 0, figure("Tokens", compact(tokens), "in "+phrase.Count(int(turns), "turn"))))
 }
 
 func compact(n int64) string {

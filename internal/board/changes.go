@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	m "dotclaude/internal/markup"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 )
 
@@ -24,7 +25,7 @@ func (v view) changes(number string) (page, error) {
 	pages := max(1, (len(all)+changesPerPage-1)/changesPerPage)
 	at, err := strconv.Atoi(cmp.Or(number, "1"))
 	if err != nil || at < 1 || at > pages {
-		return page{}, notFound("the list has " + plural(pages, "page"))
+		return page{}, notFound("the list has " + phrase.Count(pages, "page"))
 	}
 
 	list := v.welcome()

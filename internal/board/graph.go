@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"dotclaude/internal/diagram"
 	"dotclaude/internal/flow"
 	m "dotclaude/internal/markup"
+	"dotclaude/internal/view/diagram"
 	"dotclaude/store"
 )
 

@@ -7,11 +7,12 @@ import (
 	"strings"
 	"time"
 
+	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/flow"
 	m "dotclaude/internal/markup"
-	"dotclaude/internal/natural"
-	"dotclaude/internal/runs"
-	"dotclaude/internal/specfile"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/text/natural"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )
@@ -70,9 +71,9 @@ func (v view) overview(all bool) (page, error) {
 	}
 	return page{title: title, tab: "/", body: m.Join(
 		m.El("header.head", v.heading(1, "Overview"), m.El("p", facts(
-			m.If(len(waiting) > 0, plural(len(waiting), "package"), " waiting"), m.If(len(open) > 0, plural(len(open), "open change")),
-			m.If(len(live) > 0, plural(len(live), "agent"), " at work")))),
-		m.If(len(unknown) > 0, notice("Journals hold "+plural(len(unknown), "change")+" that the store lacks.", "dotclaude sync")),
+			m.If(len(waiting) > 0, phrase.Count(len(waiting), "package"), " waiting"), m.If(len(open) > 0, phrase.Count(len(open), "open change")),
+			m.If(len(live) > 0, phrase.Count(len(live), "agent"), " at work")))),
+		m.If(len(unknown) > 0, notice("Journals hold "+phrase.Count(len(unknown), "change")+" that the store lacks.", "dotclaude sync")),
 		m.El("div.split", m.El("div", work), m.El("div", v.agents(live, open, room), v.usage(samples, room))),
 	)}, nil
 }
@@ -173,8 +174,8 @@ func (v view) openList(open []store.Change, all bool) (m.HTML, error) {
 				m.El("p.title", link(v.href(change, ""), m.El("b", change.ID), m.If(files.Title != change.ID, m.Join(" ", typed(files.Title))))),
 				badge(change.State)),
 			m.El("p.quiet", facts(
-				m.If(status.Total > 0, status.Done, " of ", status.Total, " done"), change.Size, plural(len(files.Requirements), "requirement"),
-				m.If(len(files.Questions) > 0, m.El("strong", plural(len(files.Questions), "open question"))),
+				m.If(status.Total > 0, status.Done, " of ", status.Total, " done"), change.Size, phrase.Count(len(files.Requirements), "requirement"),
+				m.If(len(files.Questions) > 0, m.El("strong", phrase.Count(len(files.Questions), "open question"))),
 				m.If(status.Unsynced || status.Problem != "", m.El("strong", "unsynced")),
 				m.If(len(status.Unproven) > 0, m.El("strong", "unproven")), v.ago(parseTime(change.Touched)))),
 			progress(status.States), m.If(stalled, m.El("p", command(status.Next)))))
@@ -195,6 +196,6 @@ func (v view) agents(live []runs.Live, open []store.Change, room runs.Room) m.HT
 			}
 			return m.El("li.agent", icon(runs.Running),
 				m.El("div", m.El("b", agentName(run.Agent)), m.El("p.quiet", link(href, cmp.Or(run.Package, "no package")))),
-				m.El("div.quiet", m.El("p", rough(max(time.Duration(0), v.now.Sub(parseTime(run.StartedAt))))), m.El("p", plural(int(run.Turns), "turn"))))
+				m.El("div.quiet", m.El("p", rough(max(time.Duration(0), v.now.Sub(parseTime(run.StartedAt))))), m.El("p", phrase.Count(int(run.Turns), "turn"))))
 		})))
 }

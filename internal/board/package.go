@@ -8,11 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/flow"
 	m "dotclaude/internal/markup"
-	"dotclaude/internal/report"
-	"dotclaude/internal/runs"
-	"dotclaude/internal/specfile"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/text/phrase"
+	"dotclaude/internal/view/report"
 	"dotclaude/store"
 )
 
@@ -67,7 +68,7 @@ func (v view) details(pkg store.Package, shown flow.PackageView) m.HTML {
 func (v view) packageRuns(history []runs.Run) m.HTML {
 	return m.If(len(history) > 0, v.section("runs", "Agent runs", len(history), m.El("ul.card.rows", m.Each(history, func(run runs.Run) m.HTML {
 		return m.El("li", m.El("div.line", m.El("b", agentName(run.Agent)), badge(run.Outcome)),
-			m.El("p.quiet", facts(run.Model, plural(int(run.Turns), "turn"), m.If(run.Tokens > 0, compact(run.Tokens), " tokens"),
+			m.El("p.quiet", facts(run.Model, phrase.Count(int(run.Turns), "turn"), m.If(run.Tokens > 0, compact(run.Tokens), " tokens"),
 				report.Duration(max(0, run.End.Sub(run.Start).Seconds())))))
 	}))))
 }

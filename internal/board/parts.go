@@ -6,12 +6,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"dotclaude/internal/diagram"
+	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/flow"
-	"dotclaude/internal/markdown"
 	m "dotclaude/internal/markup"
-	"dotclaude/internal/report"
-	"dotclaude/internal/runs"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/text/markdown"
+	"dotclaude/internal/view/diagram"
 	"dotclaude/store"
 )
 
@@ -64,7 +64,7 @@ func command(line string) m.HTML {
 }
 
 func commit(sha string) m.HTML {
-	return m.If(sha != "", m.El("code", m.Attrs{"title", sha}, fmt.Sprintf("%.7s", sha)))
+	return m.If(sha != "", m.El("code", m.Attrs{"title", sha}, git.Label(sha)))
 }
 
 // prose renders Markdown whose headings start at the level top.
@@ -89,13 +89,6 @@ func notice(text, fix string) m.HTML {
 // facts writes the parts that are not empty, with dots between them.
 func facts(parts ...any) m.HTML {
 	return m.El("span.facts", m.Each(parts, func(part any) m.HTML { return m.If(m.Join(part) != "", m.El("span", part), " ") }))
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return report.Number(int64(n)) + " " + noun
 }
 
 func sentence(text string) string {

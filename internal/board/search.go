@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	m "dotclaude/internal/markup"
-	"dotclaude/internal/search"
+	"dotclaude/internal/text/phrase"
+	"dotclaude/internal/view/search"
 	"dotclaude/store"
 )
 
@@ -26,7 +27,7 @@ func (v view) search(values url.Values) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	count := plural(len(result.Hits), "result")
+	count := phrase.Count(len(result.Hits), "result")
 	if result.More {
 		count = "The best " + count
 	}

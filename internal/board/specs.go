@@ -8,8 +8,9 @@ import (
 
 	"dotclaude/internal/flow"
 	m "dotclaude/internal/markup"
-	"dotclaude/internal/specfile"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 )
 
@@ -25,11 +26,11 @@ func (v view) specs() page {
 	if len(living.Capabilities) > 0 {
 		list = m.El("ul.tiles", m.Each(living.Capabilities, func(capability string) m.HTML {
 			return m.El("li", m.Attrs{"id", "spec:" + capability},
-				m.El("a.card", m.Attrs{"href", specHref(capability)}, m.El("b", capability), m.El("span.quiet", plural(counts[capability], "requirement"))))
+				m.El("a.card", m.Attrs{"href", specHref(capability)}, m.El("b", capability), m.El("span.quiet", phrase.Count(counts[capability], "requirement"))))
 		}))
 	}
 	return page{title: "Living specs", tab: "/specs", body: m.Join(
-		m.El("header.head", v.heading(1, "Living specs"), m.El("p", facts(plural(len(living.Capabilities), "spec"), plural(len(living.Requirements), "requirement")))),
+		m.El("header.head", v.heading(1, "Living specs"), m.El("p", facts(phrase.Count(len(living.Capabilities), "spec"), phrase.Count(len(living.Requirements), "requirement")))),
 		list)}
 }
 
@@ -41,7 +42,7 @@ func (v view) spec(capability string) (page, error) {
 	intro := specfile.ProseOf(spec.Text)
 	return page{title: capability, tab: "/specs", body: m.Join(
 		m.El("header.head", crumbs(link("/specs", "Specs")), v.heading(1, capability),
-			m.El("p", facts(plural(len(spec.Requirements), "requirement"), m.El("code", specfile.LivingFile(capability))))),
+			m.El("p", facts(phrase.Count(len(spec.Requirements), "requirement"), m.El("code", specfile.LivingFile(capability))))),
 		m.Each(spec.Faults, func(fault textfile.Fault) m.HTML { return notice(fault.Error(), "") }),
 		m.El("div.split.reading",
 			m.El("div",
@@ -80,7 +81,7 @@ func (v view) requirement(id string) (page, error) {
 		m.El("header.head",
 			m.If(current.Living, crumbs(link("/specs", "Specs"), link(specHref(current.Capability)+"#"+history.ID, current.Capability))),
 			v.heading(1, m.El("span.id", history.ID), " ", typed(current.Name)),
-			m.El("p", facts(plural(len(cards), "version"), m.If(!current.Living, "not in a living spec")))),
+			m.El("p", facts(phrase.Count(len(cards), "version"), m.If(!current.Living, "not in a living spec")))),
 		m.El("div.column", cards),
 	)}, nil
 }

@@ -7,21 +7,22 @@ import (
 	"strings"
 	"time"
 
+	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/flow"
 	m "dotclaude/internal/markup"
-	"dotclaude/internal/report"
-	"dotclaude/internal/runs"
+	"dotclaude/internal/text/phrase"
+	"dotclaude/internal/view/report"
 	"dotclaude/store"
 )
 
 // timeline has a row for each package, and on it a bar for each agent's run. Runs stay in the clone
 // that made them, so without any it shows when each package was doing.
 func (v view) timeline(d flow.Dossier, history []runs.Run) m.HTML {
-	remark := func(n int) string { return "At most " + plural(n, "agent") + " at a time" }
+	remark := func(n int) string { return "At most " + phrase.Count(n, "agent") + " at a time" }
 	byAgents := len(history) > 0
 	if !byAgents {
 		history = v.spells(d)
-		remark = func(n int) string { return "At most " + plural(n, "package") + " doing at a time" }
+		remark = func(n int) string { return "At most " + phrase.Count(n, "package") + " doing at a time" }
 	}
 	if len(history) == 0 {
 		return ""

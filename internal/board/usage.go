@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"dotclaude/internal/agent/runs"
+	"dotclaude/internal/agent/usage"
 	m "dotclaude/internal/markup"
-	"dotclaude/internal/runs"
-	"dotclaude/internal/usage"
 	"dotclaude/store/db"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"dotclaude/internal/flow"
 	m "dotclaude/internal/markup"
-	"dotclaude/internal/report"
+	"dotclaude/internal/view/report"
 	"dotclaude/store"
 )
 

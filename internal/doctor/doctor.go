@@ -11,13 +11,13 @@ import (
 	"strings"
 	"time"
 
-	"dotclaude/internal/backup"
 	"dotclaude/internal/flow"
-	"dotclaude/internal/git"
-	"dotclaude/internal/natural"
 	"dotclaude/internal/project"
-	"dotclaude/internal/shell"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/project/backup"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/shell"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/natural"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )

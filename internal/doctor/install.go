@@ -3,8 +3,8 @@ package doctor
 import (
 	"context"
 
+	"dotclaude/internal/host/claude/setup"
 	"dotclaude/internal/project"
-	"dotclaude/internal/setup"
 )
 
 // installation checks the plugin and Claude Code's settings. The commands work without either.

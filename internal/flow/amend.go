@@ -8,7 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dotclaude/internal/specfile"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )
@@ -49,7 +50,7 @@ func (f *Flow) Amend(ctx context.Context, change store.Change, numbers []int64, 
 		if err := dropPlaceholder(f.files(change), o); err != nil {
 			return err
 		}
-		result.Requirements = filter(f.files(change).Spec.Requirements, func(r store.Requirement) bool { return slices.Contains(numbers, r.Number) })
+		result.Requirements = lists.Filter(f.files(change).Spec.Requirements, func(r store.Requirement) bool { return slices.Contains(numbers, r.Number) })
 		return f.warnOfOthers(ctx, o, result.Requirements)
 	})
 	return result, err
@@ -64,7 +65,7 @@ func (f *Flow) editFiles(ctx context.Context, change store.Change, verb string, 
 }
 
 func cannotAmend(files *specfile.Change, living specfile.Living, wanted store.Requirement) []store.Refusal {
-	same := filter(living.Requirements, func(r store.Requirement) bool { return r.Number == wanted.Number })
+	same := lists.Filter(living.Requirements, func(r store.Requirement) bool { return r.Number == wanted.Number })
 	own, has := specfile.Find(files.Requirements, wanted.Number)
 	switch {
 	case len(same) == 0 && has && own.Base == "":
@@ -137,7 +138,7 @@ func (o *Outcome) save(file *specfile.Edit) error {
 
 // dropPlaceholder takes out the template's requirement, whose open question would stop a change that only amends.
 func dropPlaceholder(files *specfile.Change, o *Outcome) error {
-	for _, r := range filter(files.Requirements, specfile.Requirement.Untouched) {
+	for _, r := range lists.Filter(files.Requirements, specfile.Requirement.Untouched) {
 		file, err := specfile.OpenEdit(files.Root, r.File)
 		if err != nil {
 			return err
@@ -158,7 +159,7 @@ func dropPlaceholder(files *specfile.Change, o *Outcome) error {
 
 // warnOfRivals tells the author of amendments what may stop their archive.
 func (f *Flow) warnOfRivals(ctx context.Context, o *Outcome, requirements []store.Requirement, living store.Living) error {
-	amendments := filter(requirements, func(r store.Requirement) bool { return r.Base != "" })
+	amendments := lists.Filter(requirements, func(r store.Requirement) bool { return r.Base != "" })
 	if len(amendments) == 0 {
 		return nil
 	}
@@ -166,7 +167,7 @@ func (f *Flow) warnOfRivals(ctx context.Context, o *Outcome, requirements []stor
 	for _, reason := range stale {
 		o.warn("%s; run: %s", reason.Message, reason.Fix)
 	}
-	for _, r := range filter(amendments, func(r store.Requirement) bool { return r.Base == r.Digest }) {
+	for _, r := range lists.Filter(amendments, func(r store.Requirement) bool { return r.Base == r.Digest }) {
 		o.warn("%s:%d: the amendment of %s changes nothing yet", r.File, r.Line, r.ID())
 	}
 	return cmp.Or(err, f.warnOfOthers(ctx, o, amendments))
@@ -178,7 +179,7 @@ func (f *Flow) warnOfOthers(ctx context.Context, o *Outcome, amendments []store.
 	if err != nil {
 		return err
 	}
-	for _, other := range filter(changes, func(c store.Change) bool { return c.Open() && c.Key != o.Change.Key }) {
+	for _, other := range lists.Filter(changes, func(c store.Change) bool { return c.Open() && c.Key != o.Change.Key }) {
 		theirs, err := f.requirementsOf(ctx, other)
 		if err != nil {
 			return err

@@ -9,8 +9,9 @@ import (
 	"slices"
 
 	"dotclaude/internal/project"
-	"dotclaude/internal/specfile"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
 
@@ -89,7 +90,7 @@ func (f *Flow) recordArchive(ctx context.Context, o *Outcome) error {
 	}
 	living := files.Living()
 	// A spec that cannot be parsed would swallow what is added. A file in the way of specs/ shows when it is written.
-	broken := filter(append(living.Conflicts, living.Opaque...), func(fault textfile.Fault) bool {
+	broken := lists.Filter(append(living.Conflicts, living.Opaque...), func(fault textfile.Fault) bool {
 		return slices.ContainsFunc(files.Requirements, func(r specfile.Requirement) bool { return fault.File == specfile.LivingFile(r.Capability) })
 	})
 	found = append(found, refusalsAt("bad-file", broken, "mend the file, then run: "+cli+"archive "+change.ID)...)

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"dotclaude/internal/git"
+	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/project"
-	"dotclaude/internal/runs"
+	"dotclaude/internal/sys/git"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )

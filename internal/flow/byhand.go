@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"dotclaude/internal/specfile"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )
@@ -45,7 +46,7 @@ func (f *Flow) editedByHand(ctx context.Context, living specfile.Living) (found 
 		}
 	}
 	for number, line := range deliveries {
-		if len(texts[number]) > 1 || len(filter(line, func(d delivery) bool { return d.Base == "" })) > 1 {
+		if len(texts[number]) > 1 || len(lists.Filter(line, func(d delivery) bool { return d.Base == "" })) > 1 {
 			continue // a clash, which has its own finding
 		}
 		want, err := f.replay(ctx, line)

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/specfile"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )
@@ -35,7 +36,7 @@ func (f *Flow) clashes(ctx context.Context) ([]clash, error) {
 	}
 	added := func(key, number int64) (specfile.Requirement, bool) {
 		if _, ok := read[key]; !ok {
-			read[key] = filter(f.files(changes[key]).Requirements, func(r specfile.Requirement) bool { return r.Base == "" })
+			read[key] = lists.Filter(f.files(changes[key]).Requirements, func(r specfile.Requirement) bool { return r.Base == "" })
 		}
 		return specfile.Find(read[key], number)
 	}
@@ -55,7 +56,7 @@ func (f *Flow) namedClashes(ctx context.Context, wanted func(clash) bool) ([]sto
 	found, err := f.clashes(ctx)
 	progress := []string{store.Draft, store.Specified, store.Planned, store.Implementing, store.Accepted, store.Archived}
 	var reasons []store.Refusal
-	for _, c := range filter(found, wanted) {
+	for _, c := range lists.Filter(found, wanted) {
 		order := cmp.Or(cmp.Compare(slices.Index(progress, c.change.State), slices.Index(progress, c.other.State)), strings.Compare(c.other.ID, c.change.ID))
 		if order < 0 {
 			cause := fmt.Sprintf("%s of %s is also used by the change %s", c.ID(), c.change.ID, c.other.ID)

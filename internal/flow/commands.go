@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"dotclaude/internal/git"
 	"dotclaude/internal/project"
-	"dotclaude/internal/shell"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/shell"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 )
 
@@ -62,11 +64,11 @@ func (t *trial) confirm(ctx context.Context, commit string) error {
 		return err
 	}
 	status, err := git.In(t.dir).Status(ctx)
-	edited := filter(status.Edited, func(path string) bool { return counts(t.pkg, path) })
+	edited := lists.Filter(status.Edited, func(path string) bool { return counts(t.pkg, path) })
 	if head.Commit != commit {
-		t.evidence.Run.Exit, t.evidence.Note = 1, fmt.Sprintf("it exited with 0, but HEAD moved to %s while it ran", short(head.Commit))
+		t.evidence.Run.Exit, t.evidence.Note = 1, fmt.Sprintf("it exited with 0, but HEAD moved to %s while it ran", git.Short(head.Commit))
 	} else if len(edited) > 0 {
-		t.evidence.Run.Exit, t.evidence.Note = 1, "it exited with 0, but tracked files changed while it ran: "+some(edited)
+		t.evidence.Run.Exit, t.evidence.Note = 1, "it exited with 0, but tracked files changed while it ran: "+phrase.List(edited)
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )
@@ -84,7 +85,7 @@ func (f *Flow) Deps(ctx context.Context, change store.Change) (Deps, error) {
 				maps.Copy(onCycle, g.cycleOf(row.Package))
 			}
 		}
-		deps.Cycles = IDs(filter(packages, func(p store.Package) bool { return onCycle[p.ID] }))
+		deps.Cycles = IDs(lists.Filter(packages, func(p store.Package) bool { return onCycle[p.ID] }))
 		return err
 	})
 }
@@ -115,7 +116,7 @@ func (g graph) reach(id string, next func(id string) []string) map[string]bool {
 func (g graph) blockedChains(packages []store.Package) [][]string {
 	dependents := map[string][]string{}
 	var queue []string
-	for _, pkg := range filter(packages, store.Package.Open) {
+	for _, pkg := range lists.Filter(packages, store.Package.Open) {
 		if pkg.State == store.Blocked {
 			queue = append(queue, pkg.ID)
 			continue

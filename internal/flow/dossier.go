@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/specfile"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
 
@@ -112,7 +113,7 @@ type Covered struct {
 }
 
 // Open returns those of its packages that are not done yet.
-func (c Covered) Open() []store.Package { return filter(c.By, store.Package.Open) }
+func (c Covered) Open() []store.Package { return lists.Filter(c.By, store.Package.Open) }
 
 // Dossier reads one change. A draft's requirements come from its files, since no gate has stored them.
 func (f *Flow) Dossier(ctx context.Context, change store.Change) (Dossier, error) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/specfile"
+	"dotclaude/internal/spec/specfile"
 	"dotclaude/store"
 )
 

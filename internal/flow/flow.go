@@ -12,7 +12,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"dotclaude/internal/project"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )

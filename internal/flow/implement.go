@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"dotclaude/internal/git"
+	"dotclaude/internal/sys/git"
 	"dotclaude/store"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"dotclaude/internal/history"
 	"dotclaude/internal/project"
+	"dotclaude/internal/spec/history"
 	"dotclaude/store/db"
 )
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
 
@@ -34,7 +35,7 @@ type LogFilter struct {
 // History returns the change's events that pass the filter.
 func (f *Flow) History(ctx context.Context, change store.Change, by LogFilter) ([]Entry, error) {
 	events, err := f.Store.Events(ctx, change)
-	return entries(change, filter(events, func(e store.Event) bool {
+	return entries(change, lists.Filter(events, func(e store.Event) bool {
 		return (by.Package == "" || e.Package == by.Package) && (len(by.States) == 0 || slices.Contains(by.States, e.State)) &&
 			!e.Time().Before(by.Since) && (by.Until.IsZero() || !e.Time().After(by.Until))
 	})), err

@@ -9,7 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/git"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 )
 
@@ -155,13 +157,13 @@ func (m *merge) carryOut(ctx context.Context) error {
 	}
 	if m.out.Events, err = m.flow.Store.Merge(ctx, m.pkg, m.evidence); err != nil {
 		if _, refused := errors.AsType[*store.Refused](err); !refused && m.evidence.Passed() {
-			return fmt.Errorf("%s is merged as %s, but that is not recorded; run the command again: %w", m.pkg.Ref(), short(result), err)
+			return fmt.Errorf("%s is merged as %s, but that is not recorded; run the command again: %w", m.pkg.Ref(), git.Short(result), err)
 		}
 		return err
 	}
 	if conflicts := m.evidence.Detail.Conflicts; len(conflicts) > 0 {
-		return refuse("merge-conflict", fmt.Sprintf("%s conflicts with the main checkout in %s", m.pkg.Ref(), some(conflicts)),
-			fmt.Sprintf("in its worktree run `git merge %s` and resolve the conflict, then run: %sverify %s", short(m.head.Commit), cli, m.pkg.Ref()))
+		return refuse("merge-conflict", fmt.Sprintf("%s conflicts with the main checkout in %s", m.pkg.Ref(), phrase.List(conflicts)),
+			fmt.Sprintf("in its worktree run `git merge %s` and resolve the conflict, then run: %sverify %s", git.Short(m.head.Commit), cli, m.pkg.Ref()))
 	}
 	if m.evidence.Passed() {
 		m.tidy(ctx)
@@ -212,8 +214,8 @@ func (m *merge) checkLocalEdits(ctx context.Context, result string) error {
 		return err
 	}
 	local, err := m.localEdits(ctx)
-	if dirty := filter(changed, func(path string) bool { return local[path] }); len(dirty) > 0 {
-		return refuse("dirty-worktree", "the main checkout has uncommitted changes to files that the merge would change: "+some(dirty),
+	if dirty := lists.Filter(changed, func(path string) bool { return local[path] }); len(dirty) > 0 {
+		return refuse("dirty-worktree", "the main checkout has uncommitted changes to files that the merge would change: "+phrase.List(dirty),
 			"commit, move or discard them, then run: "+cli+"merge "+m.pkg.Ref())
 	}
 	return err

@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dotclaude/internal/journal"
 	"dotclaude/internal/project"
-	"dotclaude/internal/shell"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/spec/journal"
+	"dotclaude/internal/sys/shell"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )

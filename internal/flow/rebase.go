@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/specfile"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 )
 
@@ -73,13 +75,13 @@ func (f *Flow) Rebase(ctx context.Context, change store.Change, numbers []int64)
 }
 
 func chosen(files *specfile.Change, numbers []int64) ([]specfile.Requirement, error) {
-	amendments := filter(files.Requirements, func(r specfile.Requirement) bool { return r.Base != "" })
+	amendments := lists.Filter(files.Requirements, func(r specfile.Requirement) bool { return r.Base != "" })
 	for _, number := range numbers {
 		if _, ok := specfile.Find(amendments, number); !ok {
 			return nil, refuse("unknown-requirement", fmt.Sprintf("the change %s does not amend REQ-%d", files.ID, number), cli+"diff "+files.ID)
 		}
 	}
-	return filter(amendments, func(r specfile.Requirement) bool { return len(numbers) == 0 || slices.Contains(numbers, r.Number) }), nil
+	return lists.Filter(amendments, func(r specfile.Requirement) bool { return len(numbers) == 0 || slices.Contains(numbers, r.Number) }), nil
 }
 
 func (r *rebase) merge(ctx context.Context, change store.Change, ours specfile.Requirement, living specfile.Living) error {
@@ -148,7 +150,7 @@ func (f *Flow) recordRebase(ctx context.Context, r *rebase, o *Outcome) (err err
 		for _, number := range slices.Sorted(maps.Keys(r.passed)) {
 			ids = append(ids, r.passed[number].ID())
 		}
-		restatement.Note = "rebased " + some(ids)
+		restatement.Note = "rebased " + phrase.List(ids)
 		restatement.Requirement = func(old store.Requirement) store.Requirement {
 			if next, ok := r.passed[old.Number]; ok {
 				return next

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/history"
 	"dotclaude/internal/project"
-	"dotclaude/internal/specfile"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/spec/history"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
 

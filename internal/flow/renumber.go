@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/specfile"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 )
 
@@ -114,7 +116,7 @@ func (f *Flow) clashTest(ctx context.Context, change store.Change, files *specfi
 		refused, err = f.Store.Inspect(ctx, draft, store.Revision{Spec: spec, Living: living})
 	}
 	return func(r store.Requirement) bool {
-		lives := filter(living.Requirements, func(l store.Requirement) bool { return l.Number == r.Number })
+		lives := lists.Filter(living.Requirements, func(l store.Requirement) bool { return l.Number == r.Number })
 		return (change.State == store.Archived && len(lives) > 1) ||
 			slices.ContainsFunc(found, func(c clash) bool { return c.change.Key == change.Key && c.Number == r.Number }) ||
 			slices.ContainsFunc(refused, func(at store.Refusal) bool {
@@ -155,7 +157,7 @@ func (f *Flow) neighbours(ctx context.Context, of store.Change, numbers []int64)
 			uses[user.Key] = true
 		}
 	}
-	return filter(changes, func(c store.Change) bool { return c.Key != of.Key && (c.Open() || uses[c.Key]) && f.Project.Present(c) }), nil
+	return lists.Filter(changes, func(c store.Change) bool { return c.Key != of.Key && (c.Open() || uses[c.Key]) && f.Project.Present(c) }), nil
 }
 
 // followers finds the changes that amend a text which descends from one that is renumbered.
@@ -169,7 +171,7 @@ func (f *Flow) followers(ctx context.Context, own renumbering) ([]renumbering, e
 	for i, change := range changes {
 		candidates[i] = renumbering{change: change, files: f.files(change), numbers: map[int64]int64{}}
 	}
-	for line := filter(own.files.Requirements, func(r specfile.Requirement) bool { return own.numbers[r.Number] != 0 }); len(line) > 0; line = line[1:] {
+	for line := lists.Filter(own.files.Requirements, func(r specfile.Requirement) bool { return own.numbers[r.Number] != 0 }); len(line) > 0; line = line[1:] {
 		for _, c := range candidates {
 			if r, ok := specfile.Find(c.files.Requirements, line[0].Number); ok &&
 				r.Base == line[0].Digest && strings.EqualFold(r.Capability, line[0].Capability) && c.numbers[r.Number] == 0 {
@@ -177,7 +179,7 @@ func (f *Flow) followers(ctx context.Context, own renumbering) ([]renumbering, e
 			}
 		}
 	}
-	return filter(candidates, func(c renumbering) bool { return len(c.numbers) > 0 }), err
+	return lists.Filter(candidates, func(c renumbering) bool { return len(c.numbers) > 0 }), err
 }
 
 // edits returns the change's files with the new numbers. Those that hold its headings come last.
@@ -204,7 +206,7 @@ func (r renumbering) restatement() (store.Restatement, error) {
 		moves = append(moves, fmt.Sprintf("REQ-%d is now REQ-%d", old, r.numbers[old]))
 	}
 	restatement := store.Restatement{
-		Change: r.change, Move: "renumber", Note: some(moves), Numbers: r.numbers, Digests: map[string]string{}, Texts: map[string]string{},
+		Change: r.change, Move: "renumber", Note: phrase.List(moves), Numbers: r.numbers, Digests: map[string]string{}, Texts: map[string]string{},
 	}
 	edits, err := r.edits()
 	for _, edit := range edits {
@@ -271,7 +273,7 @@ func (f *Flow) renumberLiving(ctx context.Context, r renumbering, o *Outcome) er
 		return err
 	}
 	for _, capability := range specfile.Capabilities(r.files.Root) {
-		mine := filter(stored, func(s store.Requirement) bool { return strings.EqualFold(s.Capability, capability) })
+		mine := lists.Filter(stored, func(s store.Requirement) bool { return strings.EqualFold(s.Capability, capability) })
 		if len(mine) == 0 {
 			continue
 		}

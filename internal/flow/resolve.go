@@ -8,12 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/history"
-	"dotclaude/internal/journal"
-	"dotclaude/internal/natural"
 	"dotclaude/internal/project"
-	"dotclaude/internal/specfile"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/spec/history"
+	"dotclaude/internal/spec/journal"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/natural"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 )
 
@@ -120,14 +121,5 @@ func (f *Flow) holder(ctx context.Context, id string) (store.Change, error) {
 		choices[i] = change.ID + "/" + id
 	}
 	slices.SortFunc(choices, natural.Compare)
-	return store.Change{}, refuse("ambiguous", fmt.Sprintf("more than one change has the package %s: %s", id, some(choices)), "name one in full, such as "+choices[0])
-}
-
-// some lists the first few items.
-func some(items []string) string {
-	const shown = 10
-	if len(items) <= shown {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+	return store.Change{}, refuse("ambiguous", fmt.Sprintf("more than one change has the package %s: %s", id, phrase.List(choices)), "name one in full, such as "+choices[0])
 }

@@ -3,7 +3,7 @@ package flow
 import (
 	"context"
 
-	"dotclaude/internal/git"
+	"dotclaude/internal/sys/git"
 	"dotclaude/store"
 )
 

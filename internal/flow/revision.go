@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"dotclaude/internal/frontmatter"
 	"dotclaude/internal/project"
-	"dotclaude/internal/specfile"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/frontmatter"
 	"dotclaude/store"
 )
 

@@ -12,8 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/git"
 	"dotclaude/internal/project"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/phrase"
 )
 
 const scratchPrefix = "dotclaude-merge-"
@@ -115,7 +117,7 @@ func (m *merge) commitMerge(ctx context.Context) error {
 	scratch := git.In(m.dir)
 	_, mergeErr := m.git(ctx, "", "merge", "--quiet", "--no-ff", "--no-commit", "--no-squash", "--no-autostash", "--no-verify-signatures", m.work.tip)
 	if started, err := scratch.Commit(ctx, "MERGE_HEAD"); err != nil || started == "" {
-		return fmt.Errorf("merge %s: %w", short(m.work.tip), errors.Join(mergeErr, err))
+		return fmt.Errorf("merge %s: %w", git.Short(m.work.tip), errors.Join(mergeErr, err))
 	}
 	if err := m.keepSpec(ctx); err != nil {
 		return err
@@ -124,7 +126,7 @@ func (m *merge) commitMerge(ctx context.Context) error {
 	if err != nil || len(conflicts) > 0 {
 		conflicts = slices.Compact(conflicts)
 		m.evidence.Detail.Conflicts = conflicts[:min(len(conflicts), 200)] // a journal line is bounded
-		m.evidence.Note = "merge conflict in " + some(conflicts)
+		m.evidence.Note = "merge conflict in " + phrase.List(conflicts)
 		return err
 	}
 	title := strings.Join(strings.Fields(m.pkg.Title), " ")
@@ -138,7 +140,7 @@ func (m *merge) commitMerge(ctx context.Context) error {
 // brief, and to those of the workflow's files that the main checkout is in the middle of changing.
 func (m *merge) keepSpec(ctx context.Context) error {
 	changed, err := git.In(m.dir).Changed(ctx, "--cached", "HEAD")
-	changed = filter(changed, func(path string) bool { return strings.HasPrefix(path, project.Dir+"/") })
+	changed = lists.Filter(changed, func(path string) bool { return strings.HasPrefix(path, project.Dir+"/") })
 	if err != nil || len(changed) == 0 {
 		return err
 	}
@@ -168,7 +170,7 @@ func (m *merge) keepSpec(ctx context.Context) error {
 		}
 	}
 	if kept := append(restored, removed...); len(kept) > 0 {
-		m.out.warn("the branch's edits to these files were left out, and the main checkout's version kept: %s", some(kept))
+		m.out.warn("the branch's edits to these files were left out, and the main checkout's version kept: %s", phrase.List(kept))
 	}
 	return nil
 }
@@ -201,7 +203,7 @@ func (m *merge) generate(ctx context.Context) error {
 	for _, path := range before.Untracked {
 		prepared[path] = true
 	}
-	output := append(after.Edited, filter(after.Untracked, func(path string) bool { return !prepared[path] })...)
+	output := append(after.Edited, lists.Filter(after.Untracked, func(path string) bool { return !prepared[path] })...)
 	if err != nil || len(output) == 0 {
 		return err
 	}

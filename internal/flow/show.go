@@ -6,7 +6,8 @@ import (
 	"errors"
 	"slices"
 
-	"dotclaude/internal/specfile"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
 
@@ -105,7 +106,7 @@ func (f *Flow) ShowPackage(ctx context.Context, pkg store.Package) (PackageView,
 		Change: pkg.Change.ID, Package: pkg.ID, State: pkg.State, Goal: specfile.ParseBrief("", pkg.ID, brief).Goal, Deps: []Dep{},
 		Owns: append([]string{}, pkg.Owns...), Verify: pkg.Verify, Events: entries(pkg.Change, events[max(0, len(events)-5):]),
 		Title: pkg.Title, Wave: pkg.Wave, Agent: pkg.Agent, Proven: pkg.Proven, Satisfies: append([]string{}, pkg.Satisfies...), Brief: brief,
-		Requirements: viewRequirements(filter(requirements, func(r store.Requirement) bool { return slices.Contains(pkg.Satisfies, r.ID()) })),
+		Requirements: viewRequirements(lists.Filter(requirements, func(r store.Requirement) bool { return slices.Contains(pkg.Satisfies, r.ID()) })),
 	}
 	graph := newGraph(siblings)
 	for _, id := range pkg.Deps {

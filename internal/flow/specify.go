@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"dotclaude/internal/history"
 	"dotclaude/internal/project"
-	"dotclaude/internal/specfile"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/spec/history"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )

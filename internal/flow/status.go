@@ -6,7 +6,8 @@ import (
 	"errors"
 	"slices"
 
-	"dotclaude/internal/natural"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/natural"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )
@@ -134,12 +135,12 @@ func (f *Flow) Status(ctx context.Context, change store.Change) (Status, error) 
 	}
 	packages, counts := progress.Packages, Count(progress.Packages)
 	in := func(state string) []store.Package {
-		return filter(packages, func(p store.Package) bool { return p.State == state })
+		return lists.Filter(packages, func(p store.Package) bool { return p.State == state })
 	}
 	status := Status{
 		ID: change.ID, Status: change.State, Size: change.Size, Done: counts.Done, Total: counts.Total(), States: counts,
 		Ready: IDs(progress.Ready), Review: IDs(in(store.Verified)), Merge: IDs(in(store.Approved)),
-		Rework:   IDs(filter(in(store.Doing), func(p store.Package) bool { return NeedsRework(progress.Latest[p.ID]) })),
+		Rework:   IDs(lists.Filter(in(store.Doing), func(p store.Package) bool { return NeedsRework(progress.Latest[p.ID]) })),
 		Unproven: unproven(change, packages), Unsynced: logs.Ahead != "", Absent: change.Open() && !f.Project.Present(change),
 		Next: next(change, progress),
 	}
@@ -165,7 +166,7 @@ func (f *Flow) Status(ctx context.Context, change store.Change) (Status, error) 
 }
 
 func unproven(change store.Change, packages []store.Package) []string {
-	ids := IDs(filter(packages, func(p store.Package) bool { return !p.Proven }))
+	ids := IDs(lists.Filter(packages, func(p store.Package) bool { return !p.Proven }))
 	if !change.Proven {
 		return append([]string{"change"}, ids...)
 	}
@@ -174,7 +175,7 @@ func unproven(change store.Change, packages []store.Package) []string {
 
 // next picks the one command that helps most: what is nearest to done comes first.
 func next(change store.Change, progress store.Progress) string {
-	open := filter(progress.Packages, store.Package.Open)
+	open := lists.Filter(progress.Packages, store.Package.Open)
 	if !change.Open() || (change.State != store.Planned && change.State != store.Implementing && len(open) == 0) {
 		return change.Next()
 	}

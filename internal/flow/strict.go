@@ -9,10 +9,11 @@ import (
 	"strings"
 	"unicode"
 
-	"dotclaude/internal/git"
-	"dotclaude/internal/journal"
 	"dotclaude/internal/project"
-	"dotclaude/internal/specfile"
+	"dotclaude/internal/spec/journal"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
 
@@ -103,7 +104,7 @@ func examine(ctx context.Context, p *project.Project, root string) (s strictness
 		return err
 	})
 	unproven := func(r store.Refusal) bool { return r.Code == "unproven" }
-	for _, r := range slices.Concat(v.Problems, filter(v.Warnings, unproven)) {
+	for _, r := range slices.Concat(v.Problems, lists.Filter(v.Warnings, unproven)) {
 		s.findings = append(s.findings, finding{r, keyOf(r)})
 	}
 	s.warnings = slices.DeleteFunc(v.Warnings, unproven)

@@ -6,9 +6,10 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"dotclaude/internal/history"
-	"dotclaude/internal/specfile"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/spec/history"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )
@@ -126,7 +127,7 @@ func (f *Flow) importClash(stored, met store.Change) store.Refusal {
 // so one that is mended or merged in above others gives those another seq than the store has for them.
 func (f *Flow) warnOfShift(ctx context.Context, change store.Change, histories []store.History, synced *Synced) error {
 	told := map[string]int64{}
-	for _, h := range filter(histories, func(h store.History) bool { return h.Origin == change.Origin }) {
+	for _, h := range lists.Filter(histories, func(h store.History) bool { return h.Origin == change.Origin }) {
 		for _, event := range slices.Backward(h.Events) {
 			told[event.ID] = event.Seq
 		}
@@ -143,7 +144,7 @@ const rebuild = "dotclaude restore --from-files"
 // homes lists the main checkout, and each worktree that is the home of a change.
 func (f *Flow) homes(ctx context.Context) ([]string, error) {
 	roots, err := ask(ctx, f, func(q *db.Queries) ([]string, error) { return q.ChangeHomes(ctx) })
-	return append([]string{f.Project.Main}, filter(roots, f.isCheckout)...), err
+	return append([]string{f.Project.Main}, lists.Filter(roots, f.isCheckout)...), err
 }
 
 // wants reports whether a sync takes the source, which was found in the checkout root.
@@ -208,7 +209,7 @@ func (f *Flow) drifted(ctx context.Context, change store.Change) ([]store.Refusa
 	}
 	packages, err := f.Store.Packages(ctx, change)
 	d := &drift{change: change, files: files, reasons: reasons}
-	for _, pkg := range filter(packages, store.Package.Open) {
+	for _, pkg := range lists.Filter(packages, store.Package.Open) {
 		d.brief(pkg)
 	}
 	return d.reasons, err

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"dotclaude/internal/git"
+	"dotclaude/internal/sys/git"
 )
 
 // tidy removes the worktrees and branches that the host made for the package's agents, if they hold nothing more.

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"dotclaude/internal/git"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
 
@@ -73,7 +74,7 @@ func (f *Flow) UnfinishedMoves(ctx context.Context) ([]store.Refusal, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, pkg := range filter(packages, func(p store.Package) bool { return p.State == store.Approved }) {
+		for _, pkg := range lists.Filter(packages, func(p store.Package) bool { return p.State == store.Approved }) {
 			past, err := f.pastOf(ctx, pkg)
 			if err != nil {
 				return nil, err

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"slices"
 
-	"dotclaude/internal/git"
-	"dotclaude/internal/shell"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/shell"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )
@@ -29,7 +31,7 @@ func (f *Flow) Verify(ctx context.Context, pkg store.Package, dir string) (Outco
 		if o.Events, err = f.Store.Verify(ctx, pkg, t.evidence); err != nil {
 			return err
 		}
-		return t.failure("at "+short(t.evidence.SHA), cli+"implement "+pkg.Ref()+" --decision fix-code")
+		return t.failure("at "+git.Short(t.evidence.SHA), cli+"implement "+pkg.Ref()+" --decision fix-code")
 	})
 }
 
@@ -43,7 +45,7 @@ func (f *Flow) TryVerify(ctx context.Context, pkg store.Package, dir string) (Ou
 	if err != nil {
 		return outcome, err
 	}
-	return outcome, t.failure("at "+short(t.evidence.SHA), "mend the code, commit, and run the command again")
+	return outcome, t.failure("at "+git.Short(t.evidence.SHA), "mend the code, commit, and run the command again")
 }
 
 // try makes the checks of a verify and runs its commands.
@@ -102,18 +104,18 @@ func noVerify(pkg store.Package) error {
 // checkClean refuses a checkout that differs from its commit in ways that could make a verify pass falsely.
 func checkClean(ctx context.Context, pkg store.Package, dir string, o *Outcome) ([]store.Refusal, error) {
 	status, err := git.In(dir).Status(ctx)
-	dirty := filter(status.Edited, func(path string) bool { return counts(pkg, path) })
-	untracked := filter(status.Untracked, func(path string) bool { return mayChange(pkg, path) })
+	dirty := lists.Filter(status.Edited, func(path string) bool { return counts(pkg, path) })
+	untracked := lists.Filter(status.Untracked, func(path string) bool { return mayChange(pkg, path) })
 	if len(pkg.Owns) > 0 {
 		dirty = append(dirty, untracked...)
 	} else if len(untracked) > 0 {
-		o.warn("these untracked files are no part of the verified commit: %s", some(untracked))
+		o.warn("these untracked files are no part of the verified commit: %s", phrase.List(untracked))
 	}
 	if len(dirty) == 0 {
 		return nil, err
 	}
 	return []store.Refusal{{
-		Code: "dirty-worktree", Message: fmt.Sprintf("%s has uncommitted changes: %s", dir, some(dirty)),
+		Code: "dirty-worktree", Message: fmt.Sprintf("%s has uncommitted changes: %s", dir, phrase.List(dirty)),
 		Fix: "commit or discard them, then run: " + verifyIn(pkg, dir),
 	}}, err
 }
@@ -129,7 +131,7 @@ func (f *Flow) checkWork(ctx context.Context, pkg store.Package, start, dir, tip
 			return nil, err
 		}
 		if worked = own > 0; len(others) > 0 {
-			o.warn("commits since the start of %s also change what it does not own: %s", pkg.Ref(), some(others))
+			o.warn("commits since the start of %s also change what it does not own: %s", pkg.Ref(), phrase.List(others))
 		}
 		none.Message = fmt.Sprintf("no commit since the start of %s changes what it owns", pkg.Ref())
 		none.Fix = fmt.Sprintf(`commit the work, or name its worktree with --in DIR; if it was committed before the claim, run: %simplement %s --from <commit before it> --note "<why>"`, cli, pkg.Ref())
@@ -167,7 +169,7 @@ func commitsSince(ctx context.Context, home git.Git, pkg store.Package, start st
 		if slices.ContainsFunc(commit.Paths, func(path string) bool { return mayChange(pkg, path) }) {
 			own++
 		}
-		others = append(others, filter(commit.Paths, func(path string) bool { return counts(pkg, path) && !mayChange(pkg, path) })...)
+		others = append(others, lists.Filter(commit.Paths, func(path string) bool { return counts(pkg, path) && !mayChange(pkg, path) })...)
 	}
 	slices.Sort(others)
 	return own, slices.Compact(others), err

@@ -9,10 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/history"
 	"dotclaude/internal/project"
-	"dotclaude/internal/specfile"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/spec/history"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
 
@@ -95,7 +96,7 @@ func WorkOf(pkg store.Package, events []store.Event) Work {
 
 // bySeq returns the events of a package, or for "" the change's own, in the order that every clone agrees on.
 func bySeq(events []store.Event, pkg string) []store.Event {
-	own := filter(events, func(e store.Event) bool { return strings.EqualFold(e.Package, pkg) })
+	own := lists.Filter(events, func(e store.Event) bool { return strings.EqualFold(e.Package, pkg) })
 	slices.SortFunc(own, func(a, b store.Event) int { return cmp.Or(cmp.Compare(a.Seq, b.Seq), strings.Compare(a.ID, b.ID)) })
 	return own
 }
@@ -135,7 +136,7 @@ func (f *Flow) RequirementHistory(ctx context.Context, number int64) (Requiremen
 	}
 	if lives && current < 0 {
 		// It goes after what is archived, and before what is still open.
-		current = len(filter(versions, func(v Version) bool { return v.State == store.Archived }))
+		current = len(lists.Filter(versions, func(v Version) bool { return v.State == store.Archived }))
 		versions = slices.Insert(versions, current, versionOf(now))
 	}
 	if lives {
@@ -177,7 +178,7 @@ func (f *Flow) versionsIn(ctx context.Context, change store.Change, number int64
 				}
 				v := versionOf(r)
 				v.Change, v.State, v.Action, v.Superseded = change.ID, change.State, r.Action(), len(versions) > 0
-				for _, pkg := range filter(packages, func(p store.Package) bool { return p.Covers[id] == r.Digest }) {
+				for _, pkg := range lists.Filter(packages, func(p store.Package) bool { return p.Covers[id] == r.Digest }) {
 					v.Packages = append(v.Packages, WorkOf(pkg, events))
 				}
 				versions = slices.Insert(versions, 0, v)

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"dotclaude/internal/natural"
+	"dotclaude/internal/text/natural"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )

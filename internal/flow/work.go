@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/git"
 	"dotclaude/internal/project"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 )
 
@@ -31,12 +33,6 @@ func counts(pkg store.Package, path string) bool {
 func mayChange(pkg store.Package, path string) bool {
 	return counts(pkg, path) && (len(pkg.Owns) == 0 || pkg.Claims(path))
 }
-
-func filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
-}
-
-func short(commit string) string { return fmt.Sprintf("%.12s", commit) }
 
 // past is what a package's events say about its work.
 type past struct {
@@ -75,13 +71,13 @@ func (f *Flow) pastOf(ctx context.Context, pkg store.Package) (past, error) {
 // branchWork checks the work that tip adds to the main checkout's HEAD, and returns its paths.
 func branchWork(ctx context.Context, home git.Git, pkg store.Package, head, tip string) ([]string, []store.Refusal, error) {
 	paths, err := home.Changed(ctx, head+"..."+tip)
-	paths = filter(paths, func(path string) bool { return counts(pkg, path) })
-	outside := filter(paths, func(path string) bool { return !mayChange(pkg, path) })
+	paths = lists.Filter(paths, func(path string) bool { return counts(pkg, path) })
+	outside := lists.Filter(paths, func(path string) bool { return !mayChange(pkg, path) })
 	if len(outside) == 0 {
 		return paths, nil, err
 	}
 	return paths, []store.Refusal{{
-		Code: "outside-owns", Message: fmt.Sprintf("the work changes what %s does not own: %s", pkg.Ref(), some(outside)),
+		Code: "outside-owns", Message: fmt.Sprintf("the work changes what %s does not own: %s", pkg.Ref(), phrase.List(outside)),
 		Fix: "revert those files on the branch, or add them to `owns` and run: " + pkg.Change.Revise(),
 	}}, err
 }
@@ -109,7 +105,7 @@ func (f *Flow) candidateOf(ctx context.Context, pkg store.Package, branch string
 		return c, err
 	}
 	if commit, err := home.Commit(ctx, c.verified.SHA); err != nil || commit == "" {
-		c.missing, c.unfetched = fmt.Sprintf("its verified commit %s is not in this clone", short(c.verified.SHA)), true
+		c.missing, c.unfetched = fmt.Sprintf("its verified commit %s is not in this clone", git.Short(c.verified.SHA)), true
 		return c, err
 	}
 	if c.ref = cmp.Or(branch, f.refOf(ctx, c.verified)); c.ref != "" {
@@ -134,7 +130,7 @@ func (f *Flow) candidateOf(ctx context.Context, pkg store.Package, branch string
 			args, belongs = args[:3], mayChange
 		}
 		commits, err := home.Log(ctx, args...)
-		return filter(commits, func(commit git.Commit) bool {
+		return lists.Filter(commits, func(commit git.Commit) bool {
 			return slices.ContainsFunc(commit.Paths, func(path string) bool { return belongs(pkg, path) })
 		}), err
 	}
@@ -162,9 +158,9 @@ func (c candidate) moved(pkg store.Package) []store.Refusal {
 	message := fmt.Sprintf("%s cannot be checked: %s", pkg.Ref(), c.missing)
 	switch {
 	case len(c.gained) > 0:
-		message = fmt.Sprintf("the work of %s gained the commit %s since it was verified at %s", pkg.Ref(), short(c.gained[0].ID), short(c.verified.SHA))
+		message = fmt.Sprintf("the work of %s gained the commit %s since it was verified at %s", pkg.Ref(), git.Short(c.gained[0].ID), git.Short(c.verified.SHA))
 	case len(c.lost) > 0:
-		message = fmt.Sprintf("the work of %s lost the commit %s since it was verified at %s", pkg.Ref(), short(c.lost[0].ID), short(c.verified.SHA))
+		message = fmt.Sprintf("the work of %s lost the commit %s since it was verified at %s", pkg.Ref(), git.Short(c.lost[0].ID), git.Short(c.verified.SHA))
 	case c.missing == "":
 		return nil
 	}

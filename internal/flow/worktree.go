@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"dotclaude/internal/git"
-	"dotclaude/internal/shell"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/shell"
 	"dotclaude/store"
 )
 

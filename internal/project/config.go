@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"dotclaude/internal/frontmatter"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/frontmatter"
 )
 
 // Config is .dotclaude/config.yaml.

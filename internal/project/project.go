@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"dotclaude/internal/git"
-	"dotclaude/internal/lock"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lock"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
 

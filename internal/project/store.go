@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
 

@@ -8,8 +8,8 @@ import (
 	"path"
 	"path/filepath"
 
-	"dotclaude/internal/hostdir"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/host/claude/hostdir"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store/db"
 )
 

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
 )
 
 // archiveDay curates on day first and then at each interval, and returns the day on which something is archived.

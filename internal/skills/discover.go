@@ -10,8 +10,8 @@ import (
 	"strings"
 	"syscall"
 
-	"dotclaude/internal/hostdir"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/host/claude/hostdir"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"dotclaude/internal/project"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
 )
 
 const (

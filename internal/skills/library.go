@@ -6,8 +6,8 @@ import (
 	"io/fs"
 	"time"
 
-	"dotclaude/internal/lock"
 	"dotclaude/internal/project"
+	"dotclaude/internal/sys/lock"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )

@@ -11,9 +11,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"dotclaude/internal/frontmatter"
-	"dotclaude/internal/markdown"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/frontmatter"
+	"dotclaude/internal/text/markdown"
 )
 
 // The limits of the Agent Skills specification. Lengths are in characters.

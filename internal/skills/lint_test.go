@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
 )
 
 func TestLintNamesEachBreachWithItsLine(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"dotclaude/internal/git"
-	"dotclaude/internal/hostdir"
+	"dotclaude/internal/host/claude/hostdir"
+	"dotclaude/internal/sys/git"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"dotclaude/internal/project"
-	"dotclaude/internal/shell"
+	"dotclaude/internal/sys/shell"
 )
 
 // DefaultTimeout ends a verification well before Claude Code's shell tool would end dotclaude.

@@ -11,8 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/frontmatter"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/shell"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/frontmatter"
 )
 
 const (
@@ -62,7 +63,7 @@ func (s Skill) Folder() string { return filepath.Base(s.Dir) }
 func (s Skill) Command(verb string) string {
 	ref := s.Name
 	if s.Shadowed || nameFault(s.Name) != "" {
-		ref = "'" + strings.ReplaceAll(s.Path, "'", `'\''`) + "'"
+		ref = shell.QuoteAlways(s.Path)
 	}
 	return "dotclaude skill " + verb + " " + ref
 }

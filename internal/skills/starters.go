@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
 )
 
 //go:embed starters

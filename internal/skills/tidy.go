@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"dotclaude/internal/frontmatter"
+	"dotclaude/internal/text/frontmatter"
 )
 
 // The entry in a skill's metadata which tells any clone that the skill was learned.

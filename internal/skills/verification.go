@@ -7,9 +7,9 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"dotclaude/internal/frontmatter"
-	"dotclaude/internal/markdown"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/frontmatter"
+	"dotclaude/internal/text/markdown"
 )
 
 // verification is the one command that proves a skill.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"dotclaude/internal/project"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
 )
 
 func TestOfManyCreatesAtOnceOneWins(t *testing.T) {

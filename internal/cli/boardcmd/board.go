@@ -13,7 +13,8 @@ import (
 	"dotclaude/internal/board"
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/phrase"
 )
 
 const defaultPort = 7417
@@ -92,7 +93,7 @@ func export(ctx context.Context, env *command.Env, file string, open bool) error
 			defer browse(env, env.Path(file))
 		}
 		return env.Print(map[string]any{"file": env.Path(file), "changes": changes}, func(p *command.Printer) {
-			p.Line("Wrote %s, with the overview and %s.", file, command.Count(changes, "open change"))
+			p.Line("Wrote %s, with the overview and %s.", file, phrase.Count(changes, "open change"))
 		})
 	})
 }

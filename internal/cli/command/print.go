@@ -2,12 +2,13 @@ package command
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"dotclaude/internal/text/jsonline"
 )
 
 // Print writes a result: the value as one line of JSON under --json, else what text prints.
@@ -20,9 +21,7 @@ func (e *Env) Print(value any, text func(p *Printer)) error {
 
 // PrintJSON writes the value as one line of JSON.
 func (e *Env) PrintJSON(value any) error {
-	encoder := json.NewEncoder(e.Out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	return jsonline.Write(e.Out, value)
 }
 
 // Notice writes to stderr, where a failure to write has nobody left to tell.
@@ -104,12 +103,4 @@ func Escape(text string) string {
 		}
 	}
 	return out.String()
-}
-
-// Count returns "1 problem" or "2 problems".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
 }

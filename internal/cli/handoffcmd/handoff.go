@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dotclaude/internal/agent/handoff"
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/handoff"
-	"dotclaude/internal/hostdir"
+	"dotclaude/internal/host/claude/hostdir"
 )
 
 // New returns the subtree.

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/hook"
+	"dotclaude/internal/host/claude/hook"
 )
 
 // Hook returns `dotclaude hook`.

@@ -12,9 +12,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/hook"
-	"dotclaude/internal/statusline"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/host/claude/hook"
+	"dotclaude/internal/host/claude/statusline"
+	"dotclaude/internal/sys/textfile"
 )
 
 // thenTimeout bounds the user's own status line, so that one that hangs does not take ours with it.

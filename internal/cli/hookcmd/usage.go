@@ -7,10 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dotclaude/internal/agent/runs"
+	"dotclaude/internal/agent/usage"
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
-	"dotclaude/internal/runs"
-	"dotclaude/internal/usage"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/store/db"
 )
 
@@ -77,7 +78,7 @@ func (r usageReport) print(p *command.Printer) {
 		p.Line("%d at work; %s.", len(r.Live), r.wait)
 	}
 	for _, run := range r.Live {
-		p.Line("  %-24s  %-16s  %s since %s", run.Agent, run.Package, command.Count(int(run.Turns), "turn"), run.StartedAt)
+		p.Line("  %-24s  %-16s  %s since %s", run.Agent, run.Package, phrase.Count(int(run.Turns), "turn"), run.StartedAt)
 	}
 	if len(r.Samples) == 0 {
 		return

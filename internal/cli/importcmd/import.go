@@ -10,9 +10,10 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
-	"dotclaude/internal/openspec"
 	"dotclaude/internal/project"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/spec/openspec"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/phrase"
 )
 
 // New returns the subtree.
@@ -80,7 +81,7 @@ func printReport(p *command.Printer, r openspec.Report, options openspec.Options
 		p.Line("Nothing new to import; %d specs and changes were imported before.", r.Unchanged)
 		return
 	}
-	count := command.Count
+	count := phrase.Count
 	p.Line("%s", map[bool]string{true: "Would import:", false: "Imported:"}[r.DryRun])
 	p.Line("  %s, with %s and %s", count(r.Specs, "spec"), count(r.Requirements, "requirement"), count(r.Scenarios, "scenario"))
 	p.Line("  %s as drafts, with %s, %s and %s", count(r.Open, "open change"), count(r.Additions, "addition"), count(r.Amendments, "amendment"), count(r.Removals, "removal"))

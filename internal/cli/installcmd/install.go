@@ -12,8 +12,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/install"
-	"dotclaude/internal/setup"
+	"dotclaude/internal/host/claude/install"
+	"dotclaude/internal/host/claude/setup"
 )
 
 type result struct {

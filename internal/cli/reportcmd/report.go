@@ -9,7 +9,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
-	"dotclaude/internal/report"
+	"dotclaude/internal/view/report"
 	"dotclaude/store"
 )
 

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/git"
-	"dotclaude/internal/hostdir"
-	"dotclaude/internal/rules"
+	"dotclaude/internal/host/claude/hostdir"
+	"dotclaude/internal/host/claude/rules"
+	"dotclaude/internal/sys/git"
 )
 
 // New returns the subtree.

@@ -10,7 +10,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
-	"dotclaude/internal/search"
+	"dotclaude/internal/view/search"
 )
 
 // New returns the command.

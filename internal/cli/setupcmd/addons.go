@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/hostdir"
-	"dotclaude/internal/setup"
+	"dotclaude/internal/host/claude/hostdir"
+	"dotclaude/internal/host/claude/setup"
 )
 
 func addons(env *command.Env) *cobra.Command {

@@ -8,7 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/setup"
+	"dotclaude/internal/host/claude/setup"
+	"dotclaude/internal/text/phrase"
 )
 
 // target is the flags that `settings` and `drift` share.
@@ -130,7 +131,7 @@ func printPlan(p *command.Printer, plan *setup.Plan, empty, unapplied string) {
 		p.Line("%s", empty)
 		return
 	}
-	p.Line("%s:", command.Count(len(plan.Changes), "change"))
+	p.Line("%s:", phrase.Count(len(plan.Changes), "change"))
 	for _, change := range plan.Changes {
 		printChange(p, change)
 	}

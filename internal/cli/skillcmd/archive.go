@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
+	"dotclaude/internal/text/phrase"
 )
 
 func archive(env *command.Env) *cobra.Command {
@@ -66,7 +67,7 @@ func curate(env *command.Env) *cobra.Command {
 				for _, reason := range curation.Stuck {
 					p.Line("%s\n  fix: %s", reason.Message, reason.Fix)
 				}
-				p.Line("%s checked, %d due for the archive.", command.Count(curation.Checked, "skill"), len(curation.Archived)+len(curation.Stuck))
+				p.Line("%s checked, %d due for the archive.", phrase.Count(curation.Checked, "skill"), len(curation.Archived)+len(curation.Stuck))
 			})
 			if err == nil && len(curation.Stuck) > 0 {
 				return command.ErrReported

@@ -7,6 +7,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/skills"
+	"dotclaude/internal/text/phrase"
 )
 
 func lint(env *command.Env) *cobra.Command {
@@ -29,7 +30,7 @@ func lint(env *command.Env) *cobra.Command {
 				for _, finding := range report.Findings {
 					p.Line("%s:%d: %s: %s", strings.TrimPrefix(finding.File, places.Dir+"/"), finding.Line, finding.Severity, finding.Cause)
 				}
-				p.Line("%s checked: %s, %s.", command.Count(report.Skills, "skill"), command.Count(report.Errors, "error"), command.Count(report.Warnings, "warning"))
+				p.Line("%s checked: %s, %s.", phrase.Count(report.Skills, "skill"), phrase.Count(report.Errors, "error"), phrase.Count(report.Warnings, "warning"))
 			})
 			if err == nil && report.Errors > 0 {
 				return command.ErrReported

@@ -11,6 +11,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/skills"
+	"dotclaude/internal/text/phrase"
 )
 
 func list(env *command.Env) *cobra.Command {
@@ -124,7 +125,7 @@ func printDetail(p *command.Printer, d skills.Detail) {
 	if d.Kept < 1 && d.Successes+d.Failures > 0 {
 		track += fmt.Sprintf("; faded to %.0f%%", 100*d.Kept)
 	}
-	p.Line("  salience       %9.6f  %s", d.Salience, command.Count(int(d.Loads), "load"))
+	p.Line("  salience       %9.6f  %s", d.Salience, phrase.Count(int(d.Loads), "load"))
 	p.Line("+ recency        %9.6f  last load: %s", d.Recency, cmp.Or(d.LoadedAt, "none"))
 	p.Line("+ effectiveness  %9.6f  %s", d.Effectiveness, track)
 	p.Line("= score          %9.6f", d.Score)

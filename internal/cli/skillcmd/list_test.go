@@ -14,7 +14,7 @@ import (
 
 	"dotclaude/internal/cli"
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
 )
 
 // run runs `dotclaude skill` in a project, with no home folder.

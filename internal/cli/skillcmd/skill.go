@@ -12,7 +12,7 @@ import (
 	"dotclaude/internal/flow"
 	"dotclaude/internal/project"
 	"dotclaude/internal/skills"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/skills"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
-	"dotclaude/internal/specfile"
+	"dotclaude/internal/spec/specfile"
 )
 
 func specify(env *command.Env) *cobra.Command {

@@ -9,7 +9,7 @@ import (
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
 	"dotclaude/internal/project"
-	"dotclaude/internal/specfile"
+	"dotclaude/internal/spec/specfile"
 	"dotclaude/store"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/diagram"
 	"dotclaude/internal/flow"
+	"dotclaude/internal/view/diagram"
 	"dotclaude/store"
 )
 

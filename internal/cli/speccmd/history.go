@@ -8,6 +8,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
+	"dotclaude/internal/sys/git"
 )
 
 func history(env *command.Env) *cobra.Command {
@@ -73,7 +74,7 @@ func PrintWork(p *command.Printer, change string, w flow.Work) {
 	}
 	p.Line("  package   %s/%s: %s (%s)", change, w.ID, w.Title, paintState(p, w.State, state))
 	if w.Verify != nil {
-		p.Line("  verified  `%s` exit %d at %s, %s", w.Verify.Command, w.Verify.Exit, short(w.Commit), by(w.Verify.At, w.Verify.Actor))
+		p.Line("  verified  `%s` exit %d at %s, %s", w.Verify.Command, w.Verify.Exit, git.Short(w.Commit), by(w.Verify.At, w.Verify.Actor))
 	}
 	for _, review := range w.Reviews {
 		p.Line("  review    %s, %s", review.Verdict, by(review.At, review.Actor))
@@ -82,6 +83,6 @@ func PrintWork(p *command.Printer, change string, w flow.Work) {
 		}
 	}
 	if w.Merged != "" {
-		p.Line("  merged    %s", short(w.Merged))
+		p.Line("  merged    %s", git.Short(w.Merged))
 	}
 }

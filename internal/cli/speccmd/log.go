@@ -10,6 +10,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
+	"dotclaude/internal/sys/git"
 	"dotclaude/store"
 )
 
@@ -70,7 +71,7 @@ func printEntry(p *command.Printer, e flow.Entry) {
 	if e.Verify != nil {
 		add("verify: ", fmt.Sprintf("`%s` exit %d", e.Verify.Command, e.Verify.Exit))
 	}
-	add("sha: ", short(e.SHA))
+	add("sha: ", git.Short(e.SHA))
 	add("", e.Verdict)
 	add("decision: ", e.Decision)
 	add("note: ", e.Note)

@@ -9,6 +9,7 @@ import (
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
 	"dotclaude/internal/project"
+	"dotclaude/internal/sys/git"
 	"dotclaude/store"
 )
 
@@ -164,6 +165,6 @@ func printUnproven(p *command.Printer, subjects []string) {
 func printDryRun(env *command.Env, pkg store.Package, evidence store.Evidence) error {
 	s := step{Command: "verify", Change: pkg.Change.ID, Package: pkg.ID, From: pkg.State, To: pkg.State, SHA: evidence.SHA, Verify: evidence.Run, DryRun: true}
 	return env.Print(s, func(p *command.Printer) {
-		p.Line("%s: %s passes at %s; nothing was recorded", s.Change, s.Package, short(s.SHA))
+		p.Line("%s: %s passes at %s; nothing was recorded", s.Change, s.Package, git.Short(s.SHA))
 	})
 }

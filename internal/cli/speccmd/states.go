@@ -51,5 +51,3 @@ func tally(p *command.Printer, counts flow.Counts, zeros bool) command.Painted {
 	}
 	return command.Painted(strings.Join(parts, "  "))
 }
-
-func short(commit string) string { return fmt.Sprintf("%.12s", commit) }

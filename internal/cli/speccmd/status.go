@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
-	"dotclaude/internal/runs"
 	"dotclaude/store"
 	"dotclaude/store/db"
 )

@@ -8,6 +8,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 )
 
@@ -80,7 +81,7 @@ func printValidation(env *command.Env, result flow.Validation, github bool) erro
 		if len(result.Problems) == 0 {
 			p.Line("Valid.")
 		} else {
-			p.Line("%s.", command.Count(len(result.Problems), "problem"))
+			p.Line("%s.", phrase.Count(len(result.Problems), "problem"))
 		}
 	})
 	if err == nil && len(result.Problems) > 0 {

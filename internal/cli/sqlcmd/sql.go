@@ -10,7 +10,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/sys/textfile"
 )
 
 // New returns the command.

@@ -2,7 +2,6 @@ package sqlcmd
 
 import (
 	"encoding/csv"
-	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/text/width"
 
 	"dotclaude/internal/cli/command"
+	"dotclaude/internal/text/jsonline"
 	"dotclaude/store"
 )
 
@@ -119,9 +119,5 @@ func encode(cell any) string {
 	if number, _ := cell.(float64); isBlob || math.IsInf(number, 0) {
 		cell = text(cell)
 	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(cell) // only text, finite numbers and NULL are left
-	return out.String()
+	return jsonline.String(cell) + "\n"
 }

@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"dotclaude/internal/backup"
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
 	"dotclaude/internal/project"
-	"dotclaude/internal/textfile"
+	"dotclaude/internal/project/backup"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
 

@@ -9,6 +9,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 )
 
@@ -72,21 +73,21 @@ It deletes nothing. Where two clones moved one package differently it reports th
 
 func (r syncResult) print(p *command.Printer) {
 	for _, change := range r.Changes {
-		p.Line("%s: %s", change.ID, command.Count(change.Events, "new event"))
+		p.Line("%s: %s", change.ID, phrase.Count(change.Events, "new event"))
 	}
 	for _, fork := range r.Forks {
 		p.Line("%s %s: %s became %s in two clones, and is now %s", p.Paint(command.Yellow, "fork in"), fork.Change,
 			cmp.Or(fork.Package, "the change"), strings.Join(fork.States, " and "), fork.State)
 	}
 	if r.Exported > 0 {
-		p.Line("Wrote %s that the journals lacked.", command.Count(r.Exported, "event"))
+		p.Line("Wrote %s that the journals lacked.", phrase.Count(r.Exported, "event"))
 	}
 	switch {
 	case r.Events == 0:
 		p.Line("The store is up to date.")
 	case r.DryRun:
-		p.Line("Would add %s. Nothing was changed.", command.Count(r.Events, "event"))
+		p.Line("Would add %s. Nothing was changed.", phrase.Count(r.Events, "event"))
 	default:
-		p.Line("Added %s.", command.Count(r.Events, "event"))
+		p.Line("Added %s.", phrase.Count(r.Events, "event"))
 	}
 }

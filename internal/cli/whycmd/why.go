@@ -13,8 +13,9 @@ import (
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/cli/speccmd"
 	"dotclaude/internal/flow"
-	"dotclaude/internal/textfile"
-	"dotclaude/internal/why"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/view/why"
 )
 
 // New returns the command.
@@ -111,7 +112,7 @@ func printAnswer(p *command.Printer, answer why.Answer) {
 		}
 		remark := map[string]string{why.Squash: " (a squash)", why.Rebase: " (rebased; matched by author and date)"}[origin.Via]
 		for _, commit := range origin.Commits {
-			p.Line("  commit    %.12s %s, %.10s by %s%s", commit.ID, commit.Summary, commit.At, commit.Author, remark)
+			p.Line("  commit    %s %s, %.10s by %s%s", git.Short(commit.ID), commit.Summary, commit.At, commit.Author, remark)
 		}
 		for _, pkg := range origin.Packages {
 			printPackage(p, pkg)

@@ -1,0 +1,107 @@
+package hook
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tidwall/sjson"
+
+	"dotclaude/internal/agent/runs"
+	"dotclaude/internal/flow"
+	"dotclaude/internal/project"
+	"dotclaude/plugin"
+	"dotclaude/store"
+	"dotclaude/store/db"
+)
+
+// How long a spawn waits for a busy store. The spawns of one message all arrive at once, and queue for it.
+const (
+	claimWait  = 5 * time.Second
+	cappedWait = time.Second
+)
+
+// gateSpawn hears each call of the Agent tool before it runs.
+func gateSpawn(ctx context.Context, call *Call) (Answer, error) {
+	spawn := runs.Spawn{ToolUse: call.ToolUseID, Session: call.SessionID, Agent: cmp.Or(call.Input("subagent_type"), "general-purpose")}
+	role, capped := ours(spawn.Agent)
+	var refs []string
+	if spawn.Capped = capped; capped {
+		spawn.Agent = plugin.Name + ":" + role.Name
+	}
+	// An implementer or debugger of the user's own takes a package too, if it is handed one.
+	works := role.Commits || spawn.Agent == "implementer" || spawn.Agent == "debugger"
+	if capped || works {
+		refs = namedPackages(call.Input("prompt"))
+	}
+	if works && len(refs) > 0 {
+		spawn.Claims, spawn.Capped = true, true
+		return claim(ctx, call, spawn, refs)
+	}
+	return reserve(ctx, call, spawn, refs)
+}
+
+// reserve counts a spawn that claims nothing. If the store fails, the agent starts uncounted.
+func reserve(ctx context.Context, call *Call, spawn runs.Spawn, refs []string) (Answer, error) {
+	access := project.Access{Write: true, Wait: briefly}
+	if spawn.Capped {
+		access.Wait = cappedWait
+	}
+	err := call.withStore(ctx, access, func(p *project.Project, s *store.Store) error {
+		if len(refs) == 1 {
+			spawn.Package, _ = flow.New(p, s).Package(ctx, refs[0]) // only a label for the run
+		}
+		return s.Update(ctx, func(q *db.Queries, now time.Time) error { return runs.In(q, now).Reserve(ctx, p, spawn) })
+	})
+	if _, refused := errors.AsType[*store.Refused](err); refused {
+		return denial(err), nil
+	}
+	return Answer{}, unlessNoStore(err)
+}
+
+// claim starts an agent on a package. If anything fails, it is denied: its work would go unrecorded.
+func claim(ctx context.Context, call *Call, spawn runs.Spawn, refs []string) (Answer, error) {
+	if call.AgentID != "" {
+		return denial(errors.New("only the main session hands out packages")), nil
+	}
+	var assignment flow.Assignment
+	err := call.withStore(ctx, project.Access{Write: true, Wait: claimWait}, func(p *project.Project, s *store.Store) (err error) {
+		if len(refs) > 1 {
+			return store.Refuse(store.Refusal{Code: "ambiguous", Message: "the prompt names several packages: " + strings.Join(refs, ", "), Fix: "start one agent for each"})
+		}
+		f := flow.New(p, s)
+		if spawn.Package, err = f.Package(ctx, refs[0]); err == nil {
+			assignment, err = f.Assign(ctx, spawn)
+		}
+		return err
+	})
+	if assignment.Package == "" {
+		if noStore(err) {
+			err = fmt.Errorf("the prompt names the package %s, but this project has no dotclaude store. `dotclaude spec status` builds one from the spec files. "+
+				"If no dotclaude package is meant, reword that line", refs[0])
+		}
+		return denial(err), nil
+	}
+	input, promptErr := sjson.SetBytes([]byte(call.Get("tool_input").Raw), "prompt", briefing(assignment, call.Input("prompt")))
+	input, isolationErr := sjson.SetBytes(input, "isolation", "worktree")
+	return Answer{Input: input}, errors.Join(err, promptErr, isolationErr)
+}
+
+func denial(err error) Answer {
+	answer := Answer{Deny: "dotclaude did not start this agent."}
+	refused, ok := errors.AsType[*store.Refused](err)
+	if !ok {
+		answer.Deny += "\n" + err.Error()
+		return answer
+	}
+	for _, reason := range refused.Reasons {
+		answer.Deny += fmt.Sprintf("\nrefused (%s): %s\n  fix: %s", reason.Code, reason.Message, reason.Fix)
+		if reason.Code == runs.NoAllowance {
+			answer.Message = "dotclaude held back an agent: " + reason.Message + "."
+		}
+	}
+	return answer
+}

@@ -1,0 +1,20 @@
+package hook
+
+import (
+	"context"
+
+	"dotclaude/internal/agent/usage"
+	"dotclaude/internal/project"
+	"dotclaude/store"
+)
+
+// sampleUsage hears the mod's measurements, so that there are samples without a status line.
+func sampleUsage(ctx context.Context, call *Call) (Answer, error) {
+	sample := usage.FromMod(call.Now(), call.Get("usage"))
+	if sample == nil {
+		return Answer{}, nil
+	}
+	return Answer{}, unlessNoStore(call.withStore(ctx, project.Access{Write: true, Wait: briefly}, func(_ *project.Project, s *store.Store) error {
+		return usage.Record(ctx, s, *sample)
+	}))
+}

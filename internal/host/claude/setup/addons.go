@@ -1,0 +1,100 @@
+package setup
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"dotclaude/internal/sys/textfile"
+)
+
+// Addon is the state of one tool that an add-on plugin needs.
+type Addon struct {
+	Plugin string `json:"plugin"`
+	Tool   string `json:"tool"`
+	// Found says that the tool is on the PATH. Problem is set if it does not run.
+	Found   bool   `json:"found"`
+	Version string `json:"version,omitempty"`
+	Problem string `json:"problem,omitempty"`
+	// Index is "built" or "missing", for a tool that keeps one.
+	Index string `json:"index,omitempty"`
+}
+
+// Step is something that an add-on still needs.
+type Step struct {
+	Text string `json:"text"`
+	// Command does it, if one can. Global says that it changes the computer, so setup never runs it.
+	Command string `json:"command,omitempty"`
+	Global  bool   `json:"global"`
+}
+
+// Addons is the state of the tools, and the steps on offer.
+type Addons struct {
+	Project string  `json:"project"`
+	Tools   []Addon `json:"addons"`
+	Steps   []Step  `json:"steps"`
+}
+
+// FindAddons looks for each tool, whether or not its plugin is installed.
+func FindAddons(ctx context.Context, project string) Addons {
+	graph := probe(ctx, project, "dotclaude-codegraph", "codegraph")
+	browser := probe(ctx, project, "dotclaude-browser", "agent-browser")
+	docs := probe(ctx, project, "dotclaude-docs", "npx")
+	steps := []Step{}
+	if !docs.Found {
+		steps = append(steps, Step{Text: "install Node.js, which brings npm and npx", Global: true})
+	}
+	if !graph.Found {
+		steps = append(steps, Step{Text: "install codegraph", Command: "npm install -g @colbymchenry/codegraph", Global: true})
+	}
+	if graph.Index = "built"; !textfile.Exists(filepath.Join(project, ".codegraph")) {
+		// Not `codegraph install`, which edits Claude Code's configuration.
+		graph.Index, steps = "missing", append(steps, Step{Text: "build the project's index", Command: "codegraph init -y"})
+	}
+	if !browser.Found {
+		steps = append(steps, Step{Text: "install agent-browser", Command: "npm install -g agent-browser", Global: true})
+	}
+	return Addons{Project: project, Tools: []Addon{graph, browser, docs}, Steps: steps}
+}
+
+func probe(ctx context.Context, dir, plugin, tool string) Addon {
+	addon := Addon{Plugin: plugin, Tool: tool}
+	if _, err := exec.LookPath(tool); err != nil {
+		return addon
+	}
+	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, tool, "--version")
+	cmd.Dir, cmd.WaitDelay = dir, time.Second
+	out, err := cmd.Output()
+	if addon.Found = true; err != nil {
+		addon.Problem = fmt.Sprintf("`%s --version` failed: %v", tool, err)
+		return addon
+	}
+	line, _, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
+	addon.Version = strings.TrimSpace(strings.TrimPrefix(line, tool))
+	return addon
+}
+
+// Apply runs the steps that stay inside the project and whose tool is there. Their output goes to progress.
+func (a Addons) Apply(ctx context.Context, progress io.Writer) error {
+	for _, step := range a.Steps {
+		if step.Global {
+			continue
+		}
+		words := strings.Fields(step.Command)
+		cmd := exec.CommandContext(ctx, words[0], words[1:]...)
+		if cmd.Err != nil {
+			continue // the step stays on offer, after the one that installs its tool
+		}
+		cmd.Dir, cmd.Stdout, cmd.Stderr = a.Project, progress, progress
+		if err := cmd.Run(); err != nil {
+			return fmt.Errorf("%s: %w", step.Command, err)
+		}
+	}
+	return nil
+}

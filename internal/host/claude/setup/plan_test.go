@@ -1,0 +1,235 @@
+package setup
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"dotclaude/internal/sys/shell"
+	"dotclaude/internal/text/jsonedit"
+	"dotclaude/internal/text/jsonline"
+)
+
+// scratch returns places in a new folder, with the given variables.
+func scratch(t testing.TB, variables ...string) Places {
+	home := t.TempDir()
+	env := map[string]string{"HOME": home, "CLAUDE_PROJECT_DIR": filepath.Join(home, "project")}
+	for pair := range slices.Chunk(variables, 2) {
+		env[pair[0]] = pair[1]
+	}
+	places, err := Locate(func(name string) string { return env[name] }, home)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return places
+}
+
+func write(t testing.TB, path, text string) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func content(t testing.TB, path string) string {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func applied(t testing.TB, plan *Plan, err error) *Plan {
+	t.Helper()
+	if err == nil {
+		err = plan.Apply(time.Now())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return plan
+}
+
+func merge(t testing.TB, p Places, scope Scope) settings {
+	t.Helper()
+	plan, err := p.Merge(t.Context(), scope, Options{})
+	applied(t, plan, err)
+	file, err := p.read(scope)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+func remove(t testing.TB, p Places, scope Scope) *Plan {
+	t.Helper()
+	plan, err := p.Removal(scope)
+	return applied(t, plan, err)
+}
+
+const handWritten = `{
+	"zebra": 12345678901234567890123,
+	"ratio": 1.50e0,
+	"hooks": {"Stop": [{"command": "make && echo <größe> \u00e9 \/ 🙂"}]},
+	"permissions": {
+		"allow": [ "Bash(ls *)" , "Bash(dotclaude spec *)" ],
+		"deny": [ ]
+	},
+	"env": { },
+	"worktree": {"baseRef" : "fresh"},
+	"availableModels": [
+		"opus",   "sonnet"
+	],
+	"autoMode": {"allow": ["Deploys to staging"]},
+	"statusLine": {"type": "command", "command": "echo 'a' && b", "padding": 2}
+}`
+
+// savedForms are settings files as editors and shells leave them.
+func savedForms() []string {
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(handWritten + "\r\n")
+	return []string{
+		handWritten, handWritten + "\n", "\ufeff" + handWritten, "\n\n" + handWritten + "  \n\n", utf16,
+		strings.ReplaceAll(handWritten, "\n", "\r\n"), strings.ReplaceAll(handWritten, "\n", "\r"),
+		strings.Replace(handWritten, "\n", "\r\n", 4), strings.ReplaceAll(handWritten, "\t", "    "),
+		strings.NewReplacer("\n", "", "\t", "").Replace(handWritten),
+		"", " \r\n", "\ufeff", "{}", "{ }\r\n", "{\n}\n", `{"env":{"A":"1"},"env":{"B":"2"}}`, `{"\u0065nv":{},"availableModels":null}`,
+	}
+}
+
+// roundTrip checks that a merge settles in one run, and that removing it gives back the bytes.
+func roundTrip(t testing.TB, p Places, scope Scope, text string) {
+	merge(t, p, scope)
+	if plan, err := p.Drift(scope, Options{}); err != nil || len(plan.Changes) > 0 {
+		t.Errorf("%q still differs after a merge: %v, %v", text, plan, err)
+	}
+	remove(t, p, scope)
+	if got := content(t, p.File(scope)); got != text {
+		t.Errorf("got %q, want %q", got, text)
+	}
+}
+
+func TestApplyThenRemoveGivesBackTheSameBytes(t *testing.T) {
+	for _, text := range savedForms() {
+		for _, scope := range Scopes() {
+			p := scratch(t)
+			write(t, p.File(scope), text)
+			roundTrip(t, p, scope, text)
+		}
+	}
+}
+
+func FuzzApplyThenRemove(f *testing.F) {
+	for _, text := range savedForms() {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		p := scratch(t)
+		write(t, p.File(User), text)
+		if _, err := p.Drift(User, Options{}); err == nil {
+			roundTrip(t, p, User, text)
+		}
+	})
+}
+
+func TestAMergeKeepsTheUsersTextAndLineEnds(t *testing.T) {
+	p := scratch(t)
+	write(t, p.File(User), strings.ReplaceAll(handWritten, "\n", "\r\n"))
+	file := merge(t, p, User)
+	got := string(file.saved)
+	if untouched := strings.ReplaceAll(handWritten[:strings.Index(handWritten, ` ],`)], "\n", "\r\n"); !strings.HasPrefix(got, untouched) {
+		t.Errorf("the start of the file changed:\n%s", got)
+	}
+	if strings.Count(got, "\n") != strings.Count(got, "\r\n") || strings.Contains(got, "\n ") || !strings.HasSuffix(got, "}") {
+		t.Errorf("new text is not spaced like the old: %q", got)
+	}
+	if rules := file.Texts(key("autoMode.allow")); rules[0] != defaults || rules[1] != "Deploys to staging" {
+		t.Errorf("auto mode allows %q", rules)
+	}
+}
+
+func TestRemoveLeavesWhatTheUserChangedSince(t *testing.T) {
+	p := scratch(t)
+	write(t, p.File(User), `{"worktree": {"baseRef": "fresh"}}`)
+	file := merge(t, p, User)
+	file.Insert(key(allowKey), "Bash(make *)", false)
+	file.Insert(key("autoMode.soft_deny"), "Deploys", false)
+	for path, value := range map[string]string{capKey: `"9"`, statusKey: `"mine"`, "theme": `"dark"`} {
+		if err := file.Set(key(path), value); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write(t, file.path, string(file.Bytes()))
+
+	plan := remove(t, p, User)
+	want := `{"worktree": {"baseRef": "fresh"}, "permissions": {"allow": ["Bash(make *)"]}, "theme": "dark",
+		"env": {"CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS": "9"}, "statusLine": {"type": "command", "command": "mine"},
+		"autoMode": {"soft_deny": ["$defaults", "Deploys"]}}`
+	if got := content(t, file.path); !jsonedit.Equal(got, want) {
+		t.Errorf("got %s", got)
+	}
+	if len(plan.Notices) != 2 {
+		t.Errorf("told of %q, want the cap and the status line", plan.Notices)
+	}
+}
+
+func TestTheStatusLineChainsToTheOneInForce(t *testing.T) {
+	for _, c := range []struct{ user, local, want string }{
+		{"", "", "BIN statusline"},
+		{"", "it's && b", `BIN statusline --then 'it'\''s && b'`},
+		{"~/line.sh", "", "BIN statusline --then '~/line.sh'"},
+		{"dotclaude statusline --then x", "", ""},
+		{"x", "tee log | dotclaude statusline", "tee log | dotclaude statusline"},
+		{"", "'/gone for good/dotclaude' statusline --then x", "BIN statusline --then x"},
+		{"", `bun --no-env-file "/old/bin/dotclaude-statusline"`, "BIN statusline"},
+	} {
+		p := scratch(t)
+		write(t, p.Marketplace.Binary(), "")
+		for scope, command := range map[Scope]string{User: c.user, Local: c.local} {
+			if command != "" {
+				write(t, p.File(scope), `{"statusLine":{"type":"command","command":`+jsonline.String(command)+`}}`)
+			}
+		}
+		if got, want := merge(t, p, Local).Text(key(statusKey)), strings.Replace(c.want, "BIN", shell.Quote(p.Marketplace.Binary()), 1); got != want {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
+
+func TestMythosTakesFablesPlaceWhereTheNewestCatalogOffersIt(t *testing.T) {
+	const offer = `{"catalog":{"config":{"models":[{"id":"claude-mythos-5-1"}]}}}`
+	for newest, want := range map[string]string{
+		offer: mythos,
+		strings.Replace(offer, `"}]`, `","disabled":true}]`, 1):        fable,
+		strings.Replace(offer, `"}]`, `","section":"deprecated"}]`, 1): fable,
+		offer[:len(offer)-1]: fable,
+	} {
+		p := scratch(t)
+		write(t, filepath.Join(filepath.Dir(p.Config), ".claude.json"), `{"oauthAccount":{"organizationUuid":"org"}}`)
+		for age, file := range [][2]string{{"other-a.json", offer}, {"org-b.json", newest}, {"org-c.json", offer}} {
+			path, then := filepath.Join(p.Config, "cache", "model-catalog", file[0]), time.Now().Add(-time.Duration(age)*time.Hour)
+			write(t, path, file[1])
+			if err := os.Chtimes(path, then, then); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got := merge(t, p, User).Texts(key(modelsKey)); !slices.Equal(got, append([]string{want}, agentModels()...)) {
+			t.Errorf("%s: got %q", newest, got)
+		}
+	}
+}
+
+func TestTheCapFollowsTheAccountExceptInASharedFile(t *testing.T) {
+	p := scratch(t, "CLAUDE_CODE_RATE_LIMIT_TIER", "default_claude_max_20x")
+	for scope, want := range map[Scope]string{User: "20", Project: "5", Local: "20"} {
+		if got := merge(t, p, scope).Text(key(capKey)); got != want {
+			t.Errorf("%s: got %s, want %s", scope, got, want)
+		}
+	}
+}

@@ -1,0 +1,124 @@
+// Package report works out what the work cost: time in each state, first tries, rework, turns and tokens.
+package report
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"dotclaude/internal/agent/runs"
+	"dotclaude/internal/flow"
+	"dotclaude/store"
+	"dotclaude/store/db"
+)
+
+// Report is the figures of one change or of all. With Since, each counts only what happened from then on.
+type Report struct {
+	Change string `json:"change,omitempty"`
+	Since  string `json:"since,omitempty"`
+	// Changes and Packages count those that had an event.
+	Changes  int `json:"changes"`
+	Packages int `json:"packages"`
+	// PackageTime and ChangeTime have an entry for each open state.
+	PackageTime []Time `json:"package_time"`
+	ChangeTime  []Time `json:"change_time"`
+	FirstTry    struct {
+		Verify Share `json:"verify"`
+		Review Share `json:"review"`
+		// Both is of the packages that passed both, or failed either.
+		Both Share `json:"both"`
+	} `json:"first_try"`
+	Rework Rework  `json:"rework"`
+	Agents []Agent `json:"agents"`
+}
+
+// Time is how long packages or changes were in one state. Count is how many were, and the median is theirs.
+type Time struct {
+	State         string  `json:"state"`
+	Count         int     `json:"count"`
+	Seconds       float64 `json:"seconds"`
+	MedianSeconds float64 `json:"median_seconds"`
+}
+
+// Share is how many packages passed, of those that tried.
+type Share struct {
+	Passed int `json:"passed"`
+	Of     int `json:"of"`
+}
+
+// Rework is how often packages were sent back, and how long they were then doing.
+type Rework struct {
+	Packages       int     `json:"packages"`
+	FailedVerifies int     `json:"failed_verifies"`
+	Rejections     int     `json:"rejections"`
+	FailedMerges   int     `json:"failed_merges"`
+	Revisions      int     `json:"revisions"`
+	Seconds        float64 `json:"seconds"`
+}
+
+// Agent is the runs of one type of agent on one model.
+type Agent struct {
+	Agent string `json:"agent"`
+	Model string `json:"model"`
+	Runs  int    `json:"runs"`
+	Turns int64  `json:"turns"`
+	// Tokens adds up each agent's context at its last reply. It is not what the API billed.
+	Tokens  int64   `json:"tokens"`
+	Seconds float64 `json:"seconds"`
+}
+
+// Read reports on the change, or for the zero Change on the whole project.
+func Read(ctx context.Context, f *flow.Flow, change store.Change, since time.Time) (Report, error) {
+	t := newTally(since, f.Project.Now())
+	changes := []store.Change{change}
+	var err error
+	if change.Key == 0 {
+		if changes, err = f.Store.Changes(ctx); err != nil {
+			return Report{}, err
+		}
+	}
+	if t.Change = change.ID; !since.IsZero() {
+		t.Since = since.UTC().Format(store.TimeFormat)
+	}
+	for _, one := range changes {
+		if !one.Open() && one.Touched < t.Since {
+			continue
+		}
+		events, err := f.Store.Events(ctx, one)
+		if err != nil {
+			return Report{}, err
+		}
+		t.addChange(flow.NewTrails(events))
+	}
+	err = f.Store.View(ctx, func(q *db.Queries) error {
+		history, err := runs.In(q, t.now).History(ctx, change, since)
+		t.Agents = ByAgent(history)
+		return err
+	})
+	return t.finish(), err
+}
+
+// ByAgent adds up runs, which are oldest first. The agents with the most tokens come first.
+func ByAgent(history []runs.Run) []Agent {
+	agents := []Agent{}
+	counted := map[string]int64{}
+	for _, run := range history {
+		i := slices.IndexFunc(agents, func(a Agent) bool { return a.Agent == run.Agent && a.Model == run.Model })
+		if i < 0 {
+			i, agents = len(agents), append(agents, Agent{Agent: run.Agent, Model: run.Model})
+		}
+		agents[i].Runs++
+		agents[i].Turns += run.Turns
+		agents[i].Seconds += max(0, run.End.Sub(run.Start).Seconds())
+		// An agent that is resumed starts with the context of its last run.
+		agents[i].Tokens += max(0, run.Tokens-counted[run.AgentID])
+		if run.AgentID != "" {
+			counted[run.AgentID] = max(counted[run.AgentID], run.Tokens)
+		}
+	}
+	slices.SortFunc(agents, func(a, b Agent) int {
+		return cmp.Or(cmp.Compare(b.Tokens, a.Tokens), cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.Model, b.Model))
+	})
+	return agents
+}

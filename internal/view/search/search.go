@@ -1,0 +1,122 @@
+// Package search finds words in a project's requirements, briefs, findings and notes.
+//
+// Its FTS5 index is a cache beside the store. Each search first brings it up to date.
+package search
+
+import (
+	"context"
+	"strings"
+
+	"dotclaude/internal/flow"
+	"dotclaude/internal/project"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/view/search/db"
+)
+
+// File is the index, relative to the main checkout.
+const File = project.Dir + "/search.db"
+
+// The kinds of text.
+const (
+	Requirement = "requirement"
+	Brief       = "brief"
+	Finding     = "finding"
+	Note        = "note"
+)
+
+// Kinds lists the kinds of text.
+func Kinds() []string { return []string{Requirement, Brief, Finding, Note} }
+
+// Living is the state of a requirement in a living spec.
+const Living = "living"
+
+// Query is what to look for. An empty Kind or Change selects all.
+type Query struct {
+	Text, Kind, Change string
+	Limit              int
+}
+
+// Result is the best hits, best first.
+type Result struct {
+	Hits []Hit `json:"hits"`
+	// Partial says that no text has all the words, so the hits have some of them.
+	Partial bool `json:"partial"`
+	// More says that the limit cut the list.
+	More bool `json:"more"`
+	// Skipped says which files could not be read, and why.
+	Skipped []string `json:"skipped,omitempty"`
+}
+
+// Hit is one text that matches.
+type Hit struct {
+	Kind string `json:"kind"`
+	// ID is a requirement's id, a package's full name or a change's name.
+	ID         string `json:"id"`
+	Title      string `json:"title,omitempty"`
+	Change     string `json:"change,omitempty"`
+	Package    string `json:"package,omitempty"`
+	Capability string `json:"capability,omitempty"`
+	// State is that of its change, or Living.
+	State   string `json:"state"`
+	File    string `json:"file,omitempty"`
+	Line    int64  `json:"line,omitempty"`
+	Snippet string `json:"snippet"`
+	// Spans is the snippet, cut at its matches.
+	Spans []Span `json:"-"`
+}
+
+// Find runs a query. Where the index cannot be written, it is built in memory.
+func Find(ctx context.Context, f *flow.Flow, query Query) (Result, error) {
+	all, err := sources(ctx, f)
+	if err != nil {
+		return Result{}, err
+	}
+	var result Result
+	run := func(q *db.Queries, skipped []string) (err error) {
+		every, some := expressions(query.Text)
+		if result, err = match(ctx, q, query, every); err == nil && len(result.Hits) == 0 && some != every {
+			result, err = match(ctx, q, query, some)
+			result.Partial = len(result.Hits) > 0
+		}
+		result.Skipped = skipped
+		return err
+	}
+	// Without a store, git has not been told to ignore the file.
+	if textfile.Exists(f.Project.Path(project.StoreFile)) {
+		if err = cached(ctx, f.Project.Path(File), all, run); err == nil || ctx.Err() != nil {
+			return result, err
+		}
+		f.Log.Debug().Err(err).Msg("building the search index in memory")
+	}
+	err = withIndex(ctx, ":memory:", all, run)
+	return result, err
+}
+
+func match(ctx context.Context, q *db.Queries, query Query, expression string) (Result, error) {
+	result := Result{Hits: []Hit{}}
+	if expression == "" {
+		return result, nil
+	}
+	rows, err := q.DocumentsMatching(ctx, db.DocumentsMatchingParams{Expression: expression, Kind: query.Kind, Change: query.Change, Most: int64(query.Limit) + 1})
+	if err != nil {
+		return result, err
+	}
+	result.More = len(rows) > query.Limit
+	for _, row := range rows[:min(len(rows), query.Limit)] {
+		marked, err := q.WordsMarked(ctx, db.WordsMarkedParams{Expression: expression, Key: row.Key})
+		if err != nil {
+			return result, err
+		}
+		hit := Hit{
+			Kind: row.Kind, ID: row.ID, Title: row.Title, Change: row.Change, Package: row.Package, Capability: row.Capability,
+			State: row.State, File: row.File, Line: row.Line, Spans: snippet(row.Body, marked),
+		}
+		var text strings.Builder
+		for _, span := range hit.Spans {
+			text.WriteString(span.Text)
+		}
+		hit.Snippet = text.String()
+		result.Hits = append(result.Hits, hit)
+	}
+	return result, nil
+}
