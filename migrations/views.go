@@ -18,30 +18,44 @@ type Column struct {
 	Meaning string `json:"meaning"`
 }
 
-// Views lists the public views. Each has a comment above it, and one after each of its columns.
+// Views lists the public views. If several migrations create a view, the last one describes it.
 func Views() []View {
 	var views []View
 	entries, _ := Files.ReadDir(".") // embedded, and sorted by version
 	for _, entry := range entries {
 		text, _ := Files.ReadFile(entry.Name())
-		comment, inside := "", false
-		for line := range strings.Lines(string(text)) {
-			code, remark, commented := strings.Cut(strings.TrimSpace(line), "-- ")
-			words := strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune(" .,", r) })
-			switch {
-			case strings.HasPrefix(code, "CREATE VIEW v_"):
-				views = slices.DeleteFunc(views, func(v View) bool { return v.Name == words[2] })
-				views, inside = append(views, View{Name: words[2], Meaning: strings.TrimSpace(comment)}), true
-			case inside && commented && len(words) > 0:
-				view := &views[len(views)-1]
-				view.Columns = append(view.Columns, Column{Name: words[len(words)-1], Meaning: remark})
-			}
-			if inside = inside && !strings.HasSuffix(code, ";"); code == "" && commented {
-				comment += " " + remark
-			} else {
-				comment = ""
-			}
+		for _, view := range viewsIn(string(text)) {
+			views = slices.DeleteFunc(views, func(earlier View) bool { return earlier.Name == view.Name })
+			views = append(views, view)
 		}
+	}
+	return views
+}
+
+// viewsIn reads the public views of one migration. Each has a comment above it, and one after each of its columns.
+func viewsIn(migration string) []View {
+	var views []View
+	commentAbove := ""
+	inView := false
+	for line := range strings.Lines(migration) {
+		code, comment, hasComment := strings.Cut(strings.TrimSpace(line), "-- ")
+		if code == "" && hasComment {
+			commentAbove += " " + comment
+			continue
+		}
+		words := strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune(" .,", r) })
+		switch {
+		case strings.HasPrefix(code, "CREATE VIEW v_"):
+			views = append(views, View{Name: words[2], Meaning: strings.TrimSpace(commentAbove)})
+			inView = true
+		case inView && hasComment && len(words) > 0:
+			view := &views[len(views)-1]
+			view.Columns = append(view.Columns, Column{Name: words[len(words)-1], Meaning: comment})
+		}
+		if strings.HasSuffix(code, ";") {
+			inView = false
+		}
+		commentAbove = ""
 	}
 	return views
 }

@@ -22,10 +22,11 @@ func FindAgent(name string) (Agent, bool) {
 		return Agent{}, false
 	}
 	document := frontmatter.Parse(string(text))
-	turns, _ := strconv.Atoi(document.Field("maxTurns").Text()) // a test pins each bound
+	turns, _ := strconv.Atoi(document.Field("maxTurns").Text()) // a test checks the number in each file
 	return Agent{
-		Name: name, MaxTurns: turns,
-		Writes:  !slices.Contains(document.Field("disallowedTools").List(), "Write"),
-		Commits: document.Field("isolation").Text() == "worktree",
+		Name:     name,
+		MaxTurns: turns,
+		Writes:   !slices.Contains(document.Field("disallowedTools").List(), "Write"),
+		Commits:  document.Field("isolation").Text() == "worktree",
 	}, true
 }

@@ -11,7 +11,14 @@ import (
 
 	"dotclaude/internal/cli"
 	"dotclaude/internal/cli/command"
-	"dotclaude/plugin"
+)
+
+var (
+	codeSpanOrBashRule = regexp.MustCompile("`([^`]+)`|Bash\\(([^)]+)\\)")
+	quotesOrHereDoc    = regexp.MustCompile(`'[^']*'|"[^"]*"|<<.*`)
+	// dotclaudeCall captures the arguments of a call, up to the end of its command.
+	dotclaudeCall = regexp.MustCompile(`(?:^|[ (])dotclaude[ -]([^;&)]*?)(?:$|[;&)]| \| )`)
+	flagName      = regexp.MustCompile(`(?:^|[ \[|])(--?[A-Za-z][\w-]*)`)
 )
 
 // codeIn returns the code spans of a text, the lines of its fences, and the commands of its Bash permission rules.
@@ -19,13 +26,14 @@ func codeIn(text string) []string {
 	var code []string
 	fenced := false
 	for line := range strings.Lines(text) {
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case strings.HasPrefix(line, "```"):
 			fenced = !fenced
 		case fenced:
 			code = append(code, line)
 		default:
-			for _, match := range regexp.MustCompile("`([^`]+)`|Bash\\(([^)]+)\\)").FindAllStringSubmatch(line, -1) {
+			for _, match := range codeSpanOrBashRule.FindAllStringSubmatch(line, -1) {
 				code = append(code, match[1]+match[2])
 			}
 		}
@@ -38,17 +46,17 @@ func faultsIn(text string) (faults []string, checked int) {
 	var named []*cobra.Command
 	var loose []string
 	for _, code := range codeIn(text) {
-		code = regexp.MustCompile(`'[^']*'|"[^"]*"|<<.*`).ReplaceAllString(code, "")
+		code = quotesOrHereDoc.ReplaceAllString(code, "")
 		if strings.HasPrefix(code, "schema:") {
 			continue
 		}
 		if strings.HasPrefix(code, "--") {
 			loose = append(loose, flagsIn(code)...)
 		}
-		for _, match := range regexp.MustCompile(`(?:^|[ (])dotclaude[ -]([^;&)]*?)(?:$|[;&)]| \| )`).FindAllStringSubmatch(code, -1) {
+		for _, match := range dotclaudeCall.FindAllStringSubmatch(code, -1) {
 			checked++
-			cmd, rest, err := cli.Root(&command.Env{}).Find(strings.Fields(strings.TrimRight(match[1], ":*")))
-			if err != nil || cmd.HasSubCommands() && len(rest) > 0 && !strings.ContainsAny(rest[0][:1], "-<") {
+			cmd, found := findCommand(match[1])
+			if !found {
 				faults = append(faults, "no such command: "+code)
 				continue
 			}
@@ -68,8 +76,22 @@ func faultsIn(text string) (faults []string, checked int) {
 	return faults, checked
 }
 
+// findCommand returns the command that the arguments name. They may end in the wildcard of a permission rule.
+func findCommand(arguments string) (*cobra.Command, bool) {
+	words := strings.Fields(strings.TrimRight(arguments, ":*"))
+	cmd, rest, err := cli.Root(&command.Env{}).Find(words)
+	if err != nil {
+		return nil, false
+	}
+	if !cmd.HasSubCommands() || len(rest) == 0 {
+		return cmd, true
+	}
+	// After a group of commands, any word but a flag or a <placeholder> is an unknown command.
+	return cmd, strings.HasPrefix(rest[0], "-") || strings.HasPrefix(rest[0], "<")
+}
+
 func flagsIn(code string) (flags []string) {
-	for _, match := range regexp.MustCompile(`(?:^|[ \[|])(--?[A-Za-z][\w-]*)`).FindAllStringSubmatch(code, -1) {
+	for _, match := range flagName.FindAllStringSubmatch(code, -1) {
 		flags = append(flags, match[1])
 	}
 	return flags
@@ -80,15 +102,14 @@ func hasFlag(cmd *cobra.Command, flag string) bool {
 	if slices.Contains([]string{"--json", "-C", "--help"}, flag) {
 		return true
 	}
-	return cmd.Flag(strings.TrimPrefix(flag, "--")) != nil || len(flag) == 2 && cmd.Flags().ShorthandLookup(flag[1:]) != nil
+	if len(flag) == len("-x") {
+		return cmd.Flags().ShorthandLookup(flag[1:]) != nil
+	}
+	return cmd.Flag(strings.TrimPrefix(flag, "--")) != nil
 }
 
 func TestEveryCommandAndFlagThatIsMentionedExists(t *testing.T) {
-	files, err := plugin.Files()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for path, text := range files {
+	for path, text := range pluginFiles(t) {
 		if !strings.HasSuffix(path, ".md") {
 			continue
 		}
@@ -103,11 +124,18 @@ func TestEveryCommandAndFlagThatIsMentionedExists(t *testing.T) {
 }
 
 func TestTheCheckFindsAWrongCommandOrFlag(t *testing.T) {
-	for _, text := range []string{
-		"`dotclaude instal`", "`dotclaude spec approve <P>`", "`dotclaude-spec approve`", "`dotclaude install --force`",
-		"Run `dotclaude install`, then add `--force`.", "```\ncd x && dotclaude install [--force]\n```", "allowed-tools: Bash(dotclaude spec approve *)",
-	} {
-		if faults, _ := faultsIn(text); len(faults) != 1 {
+	texts := []string{
+		"`dotclaude instal`",
+		"`dotclaude spec approve <P>`",
+		"`dotclaude-spec approve`",
+		"`dotclaude install --force`",
+		"Run `dotclaude install`, then add `--force`.",
+		"```\ncd x && dotclaude install [--force]\n```",
+		"allowed-tools: Bash(dotclaude spec approve *)",
+	}
+	for _, text := range texts {
+		faults, _ := faultsIn(text)
+		if len(faults) != 1 {
 			t.Errorf("%q: got %q", text, faults)
 		}
 	}

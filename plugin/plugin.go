@@ -1,4 +1,4 @@
-// Package plugin holds the Claude Code plugin: its manifest, skills, agents, hooks and mod.
+// Package plugin contains the Claude Code plugin: its manifest, skills, agents, hooks and mod.
 //
 // Text that several skills or agents share is kept once, in fragments/. A line
 // `<!-- include: NAME -->` stands for fragments/NAME.md, and Files fills it in.
@@ -25,8 +25,11 @@ var source embed.FS
 func Files() (map[string]string, error) {
 	files := map[string]string{}
 	err := fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || path.Dir(name) == "fragments" {
+		if err != nil {
 			return err
+		}
+		if entry.IsDir() || path.Dir(name) == "fragments" {
+			return nil
 		}
 		files[name], err = expand(name)
 		return err
@@ -37,6 +40,7 @@ func Files() (map[string]string, error) {
 // Fragment returns a piece of shared text, for a prompt that the program writes itself.
 func Fragment(name string) (string, error) { return expand("fragments/" + name + ".md") }
 
+// expand returns the text of an embedded file, with each include line replaced by its fragment.
 func expand(name string) (string, error) {
 	data, err := source.ReadFile(name)
 	if err != nil {
@@ -44,12 +48,16 @@ func expand(name string) (string, error) {
 	}
 	var text strings.Builder
 	for line := range strings.Lines(string(data)) {
-		if fragment, ok := strings.CutPrefix(line, "<!-- include: "); ok {
-			if line, err = Fragment(strings.TrimSuffix(fragment, " -->\n")); err != nil {
-				return "", fmt.Errorf("%s: %w", name, err)
-			}
+		rest, isInclude := strings.CutPrefix(line, "<!-- include: ")
+		if !isInclude {
+			text.WriteString(line)
+			continue
 		}
-		text.WriteString(line)
+		fragment, err := Fragment(strings.TrimSuffix(rest, " -->\n"))
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", name, err)
+		}
+		text.WriteString(fragment)
 	}
 	return text.String(), nil
 }

@@ -16,8 +16,9 @@ import (
 	"dotclaude/store"
 )
 
-// replaced labels what a restore saved. That is never restored by default, or restoring twice would undo itself.
-const replaced = "replaced"
+// replacedLabel ends the name of a backup that a restore made. Such a backup is never restored by default,
+// or a second restore would undo the first.
+const replacedLabel = "replaced"
 
 // Save copies the store to path, or into the project's backups if that is empty, and returns where it went.
 func Save(ctx context.Context, p *project.Project, s *store.Store, path string) (string, error) {
@@ -41,58 +42,93 @@ func List(p *project.Project) []string {
 
 // Newest returns the backup that a restore takes by default.
 func Newest(p *project.Project) (string, error) {
-	paths := slices.DeleteFunc(List(p), func(path string) bool { return strings.HasSuffix(path, "-"+replaced+".db") })
-	if len(paths) == 0 {
-		return "", fmt.Errorf("there is no backup in %s; name a file, or rebuild the store with `dotclaude restore --from-files`", p.Backups())
+	for _, path := range slices.Backward(List(p)) {
+		if !strings.HasSuffix(path, "-"+replacedLabel+".db") {
+			return path, nil
+		}
 	}
-	return paths[len(paths)-1], nil
+	const fix = "name a file, or rebuild the store with `dotclaude restore --from-files`"
+	return "", fmt.Errorf("there is no backup in %s; %s", p.Backups(), fix)
 }
 
-// Restore replaces the store with a backup. It first saves what it replaces, and returns where, or "" if there was no store.
+// Restore replaces the store with a backup. It first saves the store that it replaces, and returns where.
+// That is "" if there was no store.
 func Restore(ctx context.Context, p *project.Project, from string) (saved string, err error) {
-	if err := store.CheckBackup(ctx, from); errors.Is(err, store.ErrCorrupt) {
-		return "", fmt.Errorf("%s is corrupt or no dotclaude store, so nothing was restored; `dotclaude restore --list` shows the backups", from)
-	} else if err != nil {
-		return "", fmt.Errorf("nothing was restored: %w", err)
-	}
-	_ = os.Remove(p.JournalNote()) // there may be none
-	access := project.Access{Write: true}
-	saved = store.BackupPath(p.Backups(), p.Now(), replaced)
-	s, err := p.Open(ctx, access)
-	if err == nil {
-		if err = s.Check(ctx); err == nil {
-			if err = s.Backup(ctx, saved); err == nil {
-				err = s.Restore(ctx, from)
-			}
-		}
-		if err = errors.Join(err, s.Close()); !errors.Is(err, store.ErrCorrupt) {
-			return saved, err
-		}
-	}
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		saved = ""
-	case errors.Is(err, store.ErrCorrupt):
-		if err := setAside(p.Path(project.StoreFile), saved); err != nil {
-			return "", fmt.Errorf("save the corrupt store: %w", err)
-		}
-	default:
+	if err := checkBackup(ctx, from); err != nil {
 		return "", err
 	}
-	if s, err = p.OpenOrCreate(ctx, access, func(s *store.Store) error { return s.Restore(ctx, from) }); err != nil {
-		return saved, err
+	_ = os.Remove(p.JournalNote()) // there may be none
+	saved = store.BackupPath(p.Backups(), p.Now(), replacedLabel)
+
+	s, err := p.Open(ctx, project.Access{Write: true})
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", createFrom(ctx, p, from)
+	case errors.Is(err, store.ErrCorrupt):
+		return replaceCorrupt(ctx, p, from, saved)
+	case err != nil:
+		return "", err
 	}
-	return saved, s.Close()
+	err = restoreInPlace(ctx, s, from, saved)
+	if errors.Is(err, store.ErrCorrupt) {
+		return replaceCorrupt(ctx, p, from, saved)
+	}
+	return saved, err
 }
 
-// setAside keeps the bytes of a store that SQLite cannot copy, and removes it.
-func setAside(path, to string) error {
+func checkBackup(ctx context.Context, path string) error {
+	err := store.CheckBackup(ctx, path)
+	if errors.Is(err, store.ErrCorrupt) {
+		const fix = "`dotclaude restore --list` shows the backups"
+		return fmt.Errorf("%s is corrupt or no dotclaude store, so nothing was restored; %s", path, fix)
+	}
+	if err != nil {
+		return fmt.Errorf("nothing was restored: %w", err)
+	}
+	return nil
+}
+
+// restoreInPlace copies an open store to saveAs, fills it from the backup, and closes it.
+func restoreInPlace(ctx context.Context, s *store.Store, from, saveAs string) (err error) {
+	defer func() { err = errors.Join(err, s.Close()) }()
+	if err := s.Check(ctx); err != nil {
+		return err
+	}
+	if err := s.Backup(ctx, saveAs); err != nil {
+		return err
+	}
+	return s.Restore(ctx, from)
+}
+
+// replaceCorrupt moves a corrupt store to saveAs, and creates a new one from the backup.
+func replaceCorrupt(ctx context.Context, p *project.Project, from, saveAs string) (saved string, err error) {
+	if err := moveFiles(p.Path(project.StoreFile), saveAs); err != nil {
+		return "", fmt.Errorf("save the corrupt store: %w", err)
+	}
+	return saveAs, createFrom(ctx, p, from)
+}
+
+// createFrom gives a project that has no store one with the content of the backup.
+func createFrom(ctx context.Context, p *project.Project, from string) error {
+	fill := func(s *store.Store) error { return s.Restore(ctx, from) }
+	s, err := p.OpenOrCreate(ctx, project.Access{Write: true}, fill)
+	if err != nil {
+		return err
+	}
+	return s.Close()
+}
+
+// moveFiles copies the bytes of a store that SQLite cannot read, and of its write-ahead log. It then removes the store.
+func moveFiles(path, to string) error {
 	for _, suffix := range []string{"-wal", ""} {
 		data, err := os.ReadFile(path + suffix)
-		if err == nil {
-			err = textfile.Replace(to+suffix, data)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
 		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err != nil {
+			return err
+		}
+		if err := textfile.Replace(to+suffix, data); err != nil {
 			return err
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"syscall"
 )
 
-// Lock is a held lock. A child process that inherits File keeps it held if this process is killed.
+// Lock is a lock that was acquired. A child process that inherits File keeps it locked if this process is killed.
 type Lock struct{ File *os.File }
 
 // Acquire waits for the lock at path. If another process has it, waiting is called once, unless it is nil.
@@ -22,39 +22,46 @@ func Acquire(ctx context.Context, path string, waiting func()) (Lock, error) {
 	if err != nil {
 		return Lock{}, fmt.Errorf("take a lock: %w", err)
 	}
-	held := Lock{file}
-	if err = held.flock(syscall.LOCK_EX | syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
+	lock := Lock{File: file}
+	err = lock.flock(syscall.LOCK_EX | syscall.LOCK_NB)
+	if errors.Is(err, syscall.EWOULDBLOCK) {
 		if waiting != nil {
 			waiting()
 		}
-		// The kernel's wait cannot be canceled, so it goes on beside ours.
+		// A blocking flock cannot be canceled, so it runs in a goroutine that may outlive this call.
 		result := make(chan error, 1)
-		go func() { result <- held.flock(syscall.LOCK_EX) }()
+		go func() { result <- lock.flock(syscall.LOCK_EX) }()
 		select {
 		case err = <-result:
 		case <-ctx.Done():
-			go func() {
-				<-result //nolint:errcheck // taken or not, it is given up
-				held.Release()
-			}()
+			go lock.releaseAfter(result)
 			return Lock{}, fmt.Errorf("wait for %s: %w", path, ctx.Err())
 		}
 	}
 	if err != nil {
-		return Lock{}, errors.Join(fmt.Errorf("lock %s: %w", path, err), file.Close())
+		_ = file.Close() // nothing was written to it
+		return Lock{}, fmt.Errorf("lock %s: %w", path, err)
 	}
-	return held, nil
+	return lock, nil
 }
 
+// releaseAfter releases the lock once a flock call that nobody waits for has returned.
+func (l Lock) releaseAfter(result <-chan error) {
+	<-result //nolint:errcheck // the file is closed whether or not the call succeeded
+	l.Release()
+}
+
+// flock calls flock(2), and again if a signal interrupts it.
 func (l Lock) flock(how int) error {
 	for {
-		if err := syscall.Flock(int(l.File.Fd()), how); !errors.Is(err, syscall.EINTR) {
+		err := syscall.Flock(int(l.File.Fd()), how)
+		if !errors.Is(err, syscall.EINTR) {
 			return err
 		}
 	}
 }
 
-// Release gives the lock up, also for a daemon that a child process left with the file open.
+// Release unlocks the file, even if a daemon that a child process started still has it open.
 func (l Lock) Release() {
 	_ = l.flock(syscall.LOCK_UN) // closing releases it too
 	_ = l.File.Close()

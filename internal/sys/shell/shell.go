@@ -3,7 +3,6 @@ package shell
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -41,7 +40,7 @@ const TimeoutExit = 124
 const (
 	// grace is the time between SIGTERM and SIGKILL, in which a script's traps can clean up.
 	grace = 2 * time.Second
-	// drain bounds the wait for output held open by a process that left the group.
+	// drain bounds the wait for output that is kept open by a process that left the group.
 	drain = time.Second
 )
 
@@ -82,9 +81,13 @@ func Run(ctx context.Context, command Command) (Result, error) {
 	return result, ctx.Err()
 }
 
+// group is a running shell and the processes that it started.
 type group struct {
-	shell            *exec.Cmd
-	output, lifeline *os.File
+	shell *exec.Cmd
+	// output is the read end of the pipe for stdout and stderr.
+	output *os.File
+	// lifeline is the write end of the watcher's pipe. When it closes, the watcher kills the group.
+	lifeline *os.File
 }
 
 func start(command Command) (*group, error) {
@@ -95,19 +98,23 @@ func start(command Command) (*group, error) {
 	defer outputEnd.Close()
 	watched, lifeline, err := os.Pipe()
 	if err != nil {
-		return nil, errors.Join(err, output.Close())
+		_ = output.Close() // the pipe was never used
+		return nil, err
 	}
 	defer watched.Close()
 
 	shell := exec.Command("sh", "-c", launcher, "sh", command.Script)
 	shell.Dir = command.Dir
 	shell.Env = append(git.Environ(), command.Env...)
-	shell.Stdout, shell.Stderr = outputEnd, outputEnd
+	shell.Stdout = outputEnd
+	shell.Stderr = outputEnd
 	shell.ExtraFiles = []*os.File{watched}
 	// In a session of its own, a password prompt fails at once instead of waiting for the timeout.
 	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := shell.Start(); err != nil {
-		return nil, errors.Join(err, output.Close(), lifeline.Close())
+		_ = output.Close() // the pipes were never used
+		_ = lifeline.Close()
+		return nil, err
 	}
 	return &group{shell: shell, output: output, lifeline: lifeline}, nil
 }

@@ -20,13 +20,19 @@ func (t *tail) Write(p []byte) (int, error) {
 	}
 	t.data = append(t.data, p...)
 	if len(t.data) > 4*OutputLimit {
-		t.data = t.data[:copy(t.data, t.data[len(t.data)-2*OutputLimit:])]
+		kept := copy(t.data, t.data[len(t.data)-2*OutputLimit:])
+		t.data = t.data[:kept]
 	}
 	return len(p), nil
 }
 
 // String returns the end as text. NUL is replaced too, since SQLite's functions stop at it.
 func (t *tail) String() string {
-	text := strings.ReplaceAll(strings.ToValidUTF8(string(t.data), "\uFFFD"), "\x00", "\uFFFD")
-	return strings.ToValidUTF8(text[max(0, len(text)-OutputLimit):], "")
+	text := strings.ToValidUTF8(string(t.data), "\uFFFD")
+	text = strings.ReplaceAll(text, "\x00", "\uFFFD")
+	if len(text) <= OutputLimit {
+		return text
+	}
+	// The cut may fall inside a character, whose remaining bytes are dropped.
+	return strings.ToValidUTF8(text[len(text)-OutputLimit:], "")
 }

@@ -62,7 +62,8 @@ func Decode(name string, data []byte) (string, error) {
 			return "", &Fault{File: name, Line: number, Cause: "is not UTF-8 text; save the file as UTF-8"}
 		}
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n"), nil
+	text := strings.ReplaceAll(string(data), "\r\n", "\n")
+	return strings.ReplaceAll(text, "\r", "\n"), nil
 }
 
 // Fault is something wrong at one line of a file.

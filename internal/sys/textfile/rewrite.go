@@ -11,48 +11,60 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Rewrite returns a file's bytes with its text, as Decode gives it, replaced by text. The encoding stays,
-// and so do the bytes of the lines before and after the part that differs. If the number of lines stays, each keeps its end.
+// Rewrite returns a file's bytes with its text, as Decode gives it, replaced by text. The encoding stays, and so do
+// the bytes of the lines before and after the part that differs. If the number of lines stays, each keeps its end.
 func Rewrite(file []byte, text string) []byte {
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), file) // Decode has read it before
-	old, next := rawLines(string(decoded)), rawLines(text)
-	same := func(a, b string) bool {
-		body, end := cutEnd(a)
-		other, otherEnd := cutEnd(b)
-		return body == other && (end == "") == (otherEnd == "")
-	}
-	head, tail := 0, 0
-	for head < min(len(old), len(next)) && same(old[head], next[head]) {
-		head++
-	}
-	for head+tail < min(len(old), len(next)) && same(old[len(old)-1-tail], next[len(next)-1-tail]) {
-		tail++
-	}
-	usual := "\n"
+	oldLines, newLines := rawLines(string(decoded)), rawLines(text)
+	head, tail := commonLines(oldLines, newLines)
+	usualEnd := "\n"
 	if bytes.Contains(decoded, []byte("\r\n")) {
-		usual = "\r\n"
+		usualEnd = "\r\n"
 	}
-	lines := slices.Clone(old[:head])
-	for i := head; i < len(next)-tail; i++ {
-		body, end := cutEnd(next[i])
-		if end != "" {
-			end = usual
-			if len(old) == len(next) {
-				_, own := cutEnd(old[i])
-				end = cmp.Or(own, usual)
-			}
+
+	lines := slices.Clone(oldLines[:head])
+	for i := head; i < len(newLines)-tail; i++ {
+		body, end := cutEnd(newLines[i])
+		switch {
+		case end == "":
+			lines = append(lines, body)
+		case len(oldLines) == len(newLines):
+			_, oldEnd := cutEnd(oldLines[i])
+			lines = append(lines, body+cmp.Or(oldEnd, usualEnd))
+		default:
+			lines = append(lines, body+usualEnd)
 		}
-		lines = append(lines, body+end)
 	}
-	lines = append(lines, old[len(old)-tail:]...)
+	lines = append(lines, oldLines[len(oldLines)-tail:]...)
+
 	for i := 1; i < len(lines); i++ {
 		// After a lone "\r", an empty line's "\n" would read as the rest of that line end.
 		if lines[i] == "\n" && strings.HasSuffix(lines[i-1], "\r") {
 			lines[i] = "\r"
 		}
 	}
-	data, _ := encodingOf(file).NewEncoder().Bytes([]byte(strings.Join(lines, ""))) // these encoders replace what they cannot write
+	encoder := encodingOf(file).NewEncoder()
+	data, _ := encoder.Bytes([]byte(strings.Join(lines, ""))) // these encoders replace what they cannot write
 	return data
+}
+
+// commonLines counts the lines that two texts share at their start, and then at their end.
+func commonLines(a, b []string) (head, tail int) {
+	shorter := min(len(a), len(b))
+	for head < shorter && sameLine(a[head], b[head]) {
+		head++
+	}
+	for head+tail < shorter && sameLine(a[len(a)-1-tail], b[len(b)-1-tail]) {
+		tail++
+	}
+	return head, tail
+}
+
+// sameLine reports whether two lines differ at most in the kind of their line end.
+func sameLine(a, b string) bool {
+	bodyA, endA := cutEnd(a)
+	bodyB, endB := cutEnd(b)
+	return bodyA == bodyB && (endA == "") == (endB == "")
 }
 
 // rawLines splits text after each "\n", "\r\n" or lone "\r".
@@ -64,7 +76,8 @@ func rawLines(text string) (lines []string) {
 		} else if strings.HasPrefix(text[end-1:], "\r\n") {
 			end++
 		}
-		lines, text = append(lines, text[:end]), text[end:]
+		lines = append(lines, text[:end])
+		text = text[end:]
 	}
 	return lines
 }

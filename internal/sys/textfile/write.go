@@ -1,7 +1,6 @@
 package textfile
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -33,15 +32,18 @@ func replace(path string, data []byte) error {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	_, err = draft.Write(data)
-	if err = errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
+	defer draft.Close() // for the early returns; a second Close does nothing
+	if _, err := draft.Write(data); err != nil {
+		return err
+	}
+	if err := draft.Chmod(mode); err != nil {
+		return err
+	}
+	if err := draft.Sync(); err != nil {
+		return err
+	}
+	if err := draft.Close(); err != nil {
 		return err
 	}
 	return os.Rename(draft.Name(), path)
-}
-
-// Exists reports whether anything is at the path.
-func Exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -1,6 +1,7 @@
 package frontmatter
 
 import (
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -81,18 +82,23 @@ func (f Field) Map() map[string]string {
 		return nil
 	}
 	entries := map[string]string{}
-	for i := 0; i < len(f.node.Content); i += 2 {
-		entries[f.node.Content[i].Value] = itemText(f.node.Content[i+1])
+	for pair := range slices.Chunk(f.node.Content, 2) {
+		key, value := pair[0], pair[1]
+		entries[key.Value] = itemText(value)
 	}
 	return entries
 }
 
 // NestedKeys returns the keys of a nested mapping whose values are themselves lists or mappings.
 func (f Field) NestedKeys() []string {
+	if !f.is(yaml.MappingNode) {
+		return nil
+	}
 	var keys []string
-	for i := 0; f.is(yaml.MappingNode) && i < len(f.node.Content); i += 2 {
-		if kind := f.node.Content[i+1].Kind; kind == yaml.SequenceNode || kind == yaml.MappingNode {
-			keys = append(keys, f.node.Content[i].Value)
+	for pair := range slices.Chunk(f.node.Content, 2) {
+		key, value := pair[0], pair[1]
+		if value.Kind == yaml.SequenceNode || value.Kind == yaml.MappingNode {
+			keys = append(keys, key.Value)
 		}
 	}
 	return keys
@@ -105,7 +111,8 @@ func SplitCommas(text string) []string {
 	for i := range len(text) + 1 {
 		switch {
 		case i == len(text), text[i] == ',' && depth == 0:
-			if item := strings.TrimSpace(text[start:i]); item != "" {
+			item := strings.TrimSpace(text[start:i])
+			if item != "" {
 				items = append(items, item)
 			}
 			start = i + 1
@@ -130,13 +137,15 @@ func itemText(node *yaml.Node) string {
 func (f Field) lines() []string {
 	var lines []string
 	for line := range strings.Lines(f.raw) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			lines = append(lines, line)
 		}
 	}
 	return lines
 }
 
+// folded returns the value's lines joined by spaces.
 func (f Field) folded() string { return strings.Join(f.lines(), " ") }
 
 func unquote(text string) string {

@@ -22,7 +22,7 @@ type Document struct {
 	Fields []Field
 	// YAMLError says why the block as a whole is not a YAML mapping. The fields are read regardless.
 	YAMLError error
-	// Stray holds the lines that neither start a key nor are indented below one.
+	// Stray lists the lines that neither start a key nor are indented below one.
 	Stray    []int
 	Body     string
 	BodyLine int
@@ -31,11 +31,8 @@ type Document struct {
 // Parse reads text as textfile.Decode returns it. It never fails.
 func Parse(text string) Document {
 	doc, block := cut(text)
-	if doc.Start == 0 {
-		return doc
-	}
-	if doc.YAMLError = doc.readYAML(block); doc.YAMLError != nil {
-		doc.readKeyByKey(block)
+	if doc.Start > 0 {
+		doc.readFields(block)
 	}
 	return doc
 }
@@ -74,9 +71,7 @@ func ParseBare(text string) Document {
 			block[i] = "\n"
 		}
 	}
-	if doc.YAMLError = doc.readYAML(block); doc.YAMLError != nil {
-		doc.readKeyByKey(block)
-	}
+	doc.readFields(block)
 	return doc
 }
 
@@ -92,6 +87,7 @@ func (d Document) Field(key string) Field {
 
 func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == "---" }
 
+// parseMapping returns the keys and values of a YAML mapping, in turn.
 func parseMapping(text string) ([]*yaml.Node, error) {
 	var root yaml.Node
 	if err := yaml.Unmarshal([]byte(text), &root); err != nil {
@@ -106,57 +102,78 @@ func parseMapping(text string) ([]*yaml.Node, error) {
 	return root.Content[0].Content, nil
 }
 
+// readFields reads the block as YAML, and key by key if that fails.
+func (d *Document) readFields(block []string) {
+	d.YAMLError = d.readYAML(block)
+	if d.YAMLError != nil {
+		d.readKeyByKey(block)
+	}
+}
+
 func (d *Document) readYAML(block []string) error {
-	pairs, err := parseMapping(strings.Join(block, ""))
+	text := strings.Join(block, "")
+	pairs, err := parseMapping(text)
 	if err != nil {
 		return err
 	}
 	// YAML also breaks lines at U+0085 and U+2028, which would put its line numbers past ours.
-	if strings.ContainsAny(strings.Join(block, ""), "\u0085\u2028\u2029") {
+	if strings.ContainsAny(text, "\u0085\u2028\u2029") {
 		return errors.New("holds a Unicode line separator")
 	}
 	for i := 0; i < len(pairs); i += 2 {
-		first, end := min(pairs[i].Line, len(block))-1, len(block)
+		key, value := pairs[i], pairs[i+1]
+		// The field is block[first:end]: from its key's line up to the next key's, and at least one line.
+		first := min(key.Line, len(block)) - 1
+		end := len(block)
 		if i+2 < len(pairs) {
-			end = min(max(pairs[i+2].Line-1, first+1), len(block))
+			nextKey := pairs[i+2]
+			end = min(max(nextKey.Line-1, first+1), len(block))
 		}
 		_, raw, _ := strings.Cut(strings.Join(block[first:end], ""), ":")
-		d.Fields = append(d.Fields, Field{Key: pairs[i].Value, Line: d.Start + first + 1, raw: raw, node: pairs[i+1]})
+		d.Fields = append(d.Fields, Field{Key: key.Value, Line: d.Start + first + 1, raw: raw, node: value})
 	}
 	return nil
 }
 
 func (d *Document) readKeyByKey(block []string) {
 	for i, line := range block {
+		number := d.Start + i + 1
 		trimmed := strings.TrimSpace(line)
 		key, raw, isKey := cutKey(line)
 		switch {
 		case isKey:
-			d.Fields = append(d.Fields, Field{Key: key, Line: d.Start + i + 1, raw: raw})
+			d.Fields = append(d.Fields, Field{Key: key, Line: number, raw: raw})
 		case len(d.Fields) > 0:
 			d.Fields[len(d.Fields)-1].raw += line
 			if trimmed != "" && !strings.ContainsAny(line[:1], " \t#-]") {
-				d.Stray = append(d.Stray, d.Start+i+1)
+				d.Stray = append(d.Stray, number)
 			}
 		case trimmed != "" && trimmed[0] != '#':
-			d.Stray = append(d.Stray, d.Start+i+1)
+			d.Stray = append(d.Stray, number)
 		}
 	}
-	for i := range d.Fields {
-		field := &d.Fields[i]
-		// Editors indent with tabs, which YAML forbids.
-		raw := strings.ReplaceAll(field.raw, "\n\t", "\n  ")
-		if pairs, err := parseMapping("key: " + raw); err == nil && len(pairs) == 2 {
-			field.node = pairs[1]
-		}
+	for i, field := range d.Fields {
+		d.Fields[i].node = parseValue(field.raw)
 	}
+}
+
+// parseValue returns the YAML value of one key, or nil if the text is not one.
+func parseValue(raw string) *yaml.Node {
+	// Editors indent with tabs, which YAML forbids.
+	raw = strings.ReplaceAll(raw, "\n\t", "\n  ")
+	pairs, err := parseMapping("key: " + raw)
+	if err != nil || len(pairs) != 2 {
+		return nil
+	}
+	return pairs[1]
 }
 
 // cutKey splits a line that starts a top-level key. The space after the colon may be missing, except in a URL.
 func cutKey(line string) (key, rest string, ok bool) {
-	key, rest, ok = strings.Cut(line, ":")
+	const keyCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
+	key, rest, hasColon := strings.Cut(line, ":")
 	key = strings.TrimRight(key, " \t")
-	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
-	ok = ok && key != "" && key[0] != '-' && strings.Trim(key, letters) == "" && !strings.HasPrefix(rest, "//")
-	return key, rest, ok
+	isName := key != "" && key[0] != '-' && strings.Trim(key, keyCharacters) == ""
+	isURL := strings.HasPrefix(rest, "//")
+	return key, rest, hasColon && isName && !isURL
 }

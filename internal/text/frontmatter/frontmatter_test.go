@@ -15,39 +15,68 @@ func eachBlock(t *testing.T, line string, check func(Field)) {
 }
 
 func TestTextIsNeverRetyped(t *testing.T) {
-	for typed, want := range map[string]string{
-		" 1.10": "1.10", " null": "null", " no": "no", "": "", " `tiers`": "`tiers`", " Core: status": "Core: status",
-		` "a\tb"`: "a\tb", " a # note": "a", " [WIP]": "[WIP]", " >\n  one\n  two": "one two", "tight": "tight",
-		` "say "hi" now"`: `say "hi" now`, " !urgent fix": "!urgent fix", " &more text": "&more text",
-	} {
-		eachBlock(t, typed, func(f Field) {
-			if f.Text() != want || f.Line != 3 {
-				t.Errorf("key:%s reads %q at line %d, want %q at line 3", typed, f.Text(), f.Line, want)
+	tests := []struct{ typed, want string }{
+		{" 1.10", "1.10"},
+		{" null", "null"},
+		{" no", "no"},
+		{"", ""},
+		{" `tiers`", "`tiers`"},
+		{" Core: status", "Core: status"},
+		{` "a\tb"`, "a\tb"},
+		{" a # note", "a"},
+		{" [WIP]", "[WIP]"},
+		{" >\n  one\n  two", "one two"},
+		{"tight", "tight"},
+		{` "say "hi" now"`, `say "hi" now`},
+		{" !urgent fix", "!urgent fix"},
+		{" &more text", "&more text"},
+	}
+	for _, test := range tests {
+		eachBlock(t, test.typed, func(f Field) {
+			if f.Text() != test.want || f.Line != 3 {
+				t.Errorf("key:%s reads %q at line %d, want %q at line 3", test.typed, f.Text(), f.Line, test.want)
 			}
 		})
 	}
 }
 
 func TestAnUnquotedCommandIsTheRestOfItsLine(t *testing.T) {
-	for typed, want := range map[string]string{
-		" true": "true", " [ -f x ]": "[ -f x ]", " ! grep a#b": "! grep a#b", " grep ' #' f": "grep ' #' f",
-		` "go test" # why`: "go test", ` "./a b" "c"`: `"./a b" "c"`, " |\n  a\n  b": "a\nb", ` ! "./x"`: `! "./x"`,
-		" echo a: b": "echo a: b", " { a; b; }": "{ a; b; }",
-	} {
-		eachBlock(t, typed, func(f Field) {
-			if f.Command() != want {
-				t.Errorf("key:%s reads %q, want %q", typed, f.Command(), want)
+	tests := []struct{ typed, want string }{
+		{" true", "true"},
+		{" [ -f x ]", "[ -f x ]"},
+		{" ! grep a#b", "! grep a#b"},
+		{" grep ' #' f", "grep ' #' f"},
+		{` "go test" # why`, "go test"},
+		{` "./a b" "c"`, `"./a b" "c"`},
+		{" |\n  a\n  b", "a\nb"},
+		{` ! "./x"`, `! "./x"`},
+		{" echo a: b", "echo a: b"},
+		{" { a; b; }", "{ a; b; }"},
+	}
+	for _, test := range tests {
+		eachBlock(t, test.typed, func(f Field) {
+			if f.Command() != test.want {
+				t.Errorf("key:%s reads %q, want %q", test.typed, f.Command(), test.want)
 			}
 		})
 	}
 }
 
 func TestListsInEveryForm(t *testing.T) {
-	for typed, want := range map[string][]string{
-		` ["a","b"]`: {"a", "b"}, " [a, 1.10]": {"a", "1.10"}, "\n  - a\n  - 'b'": {"a", "b"}, "\n- a\n- b": {"a", "b"},
-		"\n\t- a\n\t- b": {"a", "b"}, " a, b": {"a", "b"}, " []": nil, "": nil, " **/*.{c,h}, x": {"**/*.{c,h}", "x"},
-		"\n  - **/*.go": {"**/*.go"}, ` [*.go, "b"]`: {"*.go", "b"},
-	} {
+	tests := map[string][]string{
+		` ["a","b"]`:       {"a", "b"},
+		" [a, 1.10]":       {"a", "1.10"},
+		"\n  - a\n  - 'b'": {"a", "b"},
+		"\n- a\n- b":       {"a", "b"},
+		"\n\t- a\n\t- b":   {"a", "b"},
+		" a, b":            {"a", "b"},
+		" []":              nil,
+		"":                 nil,
+		" **/*.{c,h}, x":   {"**/*.{c,h}", "x"},
+		"\n  - **/*.go":    {"**/*.go"},
+		` [*.go, "b"]`:     {"*.go", "b"},
+	}
+	for typed, want := range tests {
 		eachBlock(t, typed, func(f Field) {
 			if !slices.Equal(f.List(), want) {
 				t.Errorf("key:%s reads %q, want %q", typed, f.List(), want)
@@ -58,8 +87,11 @@ func TestListsInEveryForm(t *testing.T) {
 
 func TestANestedKeyDoesNotHideTheRealOne(t *testing.T) {
 	doc := Parse("---\nname: outer\nbad: a: b\nmetadata:\n  name: inner\n---\ntext")
-	if doc.Field("name").Text() != "outer" || doc.Field("metadata").Map()["name"] != "inner" || doc.Body != "text" || doc.BodyLine != 7 {
-		t.Errorf("read %+v", doc)
+	if doc.Field("name").Text() != "outer" || doc.Field("metadata").Map()["name"] != "inner" {
+		t.Errorf("read the fields %+v", doc.Fields)
+	}
+	if doc.Body != "text" || doc.BodyLine != 7 {
+		t.Errorf("read the body %q at line %d", doc.Body, doc.BodyLine)
 	}
 }
 
@@ -73,7 +105,11 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("the body %q is not the end of the text", doc.Body)
 		}
 		for _, field := range doc.Fields {
-			_, _, _, _ = field.Text(), field.Command(), field.List(), field.Map()
+			// No way of reading a value may panic.
+			field.Text()
+			field.Command()
+			field.List()
+			field.Map()
 			if field.Line <= doc.Start || field.Line >= doc.BodyLine {
 				t.Fatalf("key %q is at line %d, outside the block", field.Key, field.Line)
 			}

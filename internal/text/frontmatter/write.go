@@ -5,18 +5,32 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Quote writes text as a value that both this reader and YAML read back unchanged.
 func Quote(text string) string {
-	plain := !strings.Contains(text, ": ") && !strings.Contains(text, " #") && !strings.HasSuffix(text, ":") && strings.TrimSpace(text) == text
-	for i, r := range text {
-		plain = plain && unicode.IsPrint(r) && (i > 0 || unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '/')
+	if needsQuotes(text) {
+		return strconv.Quote(text)
 	}
-	if plain {
-		return text
+	return text
+}
+
+func needsQuotes(text string) bool {
+	if text == "" {
+		return false
 	}
-	return strconv.Quote(text)
+	if strings.Contains(text, ": ") || strings.Contains(text, " #") || strings.HasSuffix(text, ":") {
+		return true
+	}
+	if strings.TrimSpace(text) != text {
+		return true
+	}
+	first, _ := utf8.DecodeRuneInString(text)
+	if !unicode.IsLetter(first) && !unicode.IsDigit(first) && first != '.' && first != '/' {
+		return true
+	}
+	return strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) })
 }
 
 // Set returns text with a key of its front matter set to the value, which is written as it is.
@@ -26,15 +40,19 @@ func Set(text, key, value string) string {
 	if doc.Start == 0 {
 		return text
 	}
-	// Both are indexes of lines. They start at the closing fence, where a new key goes.
-	first, end := doc.BodyLine-2, doc.BodyLine-2
-	if line := doc.Field(key).Line; line > 0 {
-		first = line - 1
-		if next := slices.IndexFunc(doc.Fields, func(f Field) bool { return f.Line > line }); next >= 0 {
+	// The new line replaces lines[first:end]. A new key goes before the closing fence.
+	lines := strings.SplitAfter(text, "\n")
+	closingFence := doc.BodyLine - 2
+	first, end := closingFence, closingFence
+	old := doc.Field(key)
+	if old.Line > 0 {
+		first = old.Line - 1
+		next := slices.IndexFunc(doc.Fields, func(f Field) bool { return f.Line > old.Line })
+		if next >= 0 {
 			end = doc.Fields[next].Line - 1
 		}
 	}
-	lines := strings.SplitAfter(text, "\n")
+	// Comment lines after the old value stay.
 	for end > first+1 && strings.HasPrefix(lines[end-1], "#") {
 		end--
 	}

@@ -4,8 +4,6 @@ package jsonedit
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -20,6 +18,9 @@ type Path []string
 
 func (p Path) String() string { return strings.Join(p, ".") }
 
+// Parent returns the path of the object that has the last key. The path must not be empty.
+func (p Path) Parent() Path { return p[:len(p)-1] }
+
 // Document is a JSON object with its layout. Of a repeated key, the last one counts, as in JavaScript.
 type Document struct {
 	name     string
@@ -30,89 +31,60 @@ type Document struct {
 	blank    bool
 }
 
-// Fault is something wrong at one place in a file.
-type Fault struct {
-	File         string
-	Line, Column int
-	Cause        string
-}
-
-func (f *Fault) Error() string {
-	return fmt.Sprintf("%s: line %d, column %d: %s", f.File, f.Line, f.Column, f.Cause)
-}
-
 // Parse reads strict JSON whose top is an object. Blank text is an empty object. Any error is a *Fault.
 func Parse(name string, data []byte) (*Document, error) {
-	d := &Document{name: name, source: data, encoding: encoding.Nop}
-	for mark, marked := range map[string]encoding.Encoding{
-		"\xef\xbb\xbf": unicode.UTF8BOM,
-		"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM),
-	} {
-		if bytes.HasPrefix(data, []byte(mark)) {
-			d.encoding = marked
-			d.source, _ = marked.NewDecoder().Bytes(data) // bad input becomes U+FFFD, which the check below finds
-		}
+	d := &Document{name: name, encoding: encodingOf(data)}
+	if err := d.decode(data); err != nil {
+		return nil, err
 	}
-	if again, _ := d.encoding.NewEncoder().Bytes(d.source); !utf8.Valid(d.source) || !bytes.Equal(again, data) {
-		return nil, d.faultAt(max(0, bytes.IndexRune(d.source, utf8.RuneError)), "not UTF-8 text; save the file as UTF-8")
-	}
-	if d.blank = len(bytes.Trim(d.source, " \t\r\n")) == 0; d.blank {
+	d.blank = len(bytes.Trim(d.source, " \t\r\n")) == 0
+	if d.blank {
 		d.source = []byte("{}\n")
 	}
+	// hujson accepts comments and trailing commas, so the strict parser reads the text first.
 	if err := json.Unmarshal(d.source, new(json.RawMessage)); err != nil {
 		return nil, d.syntaxFault(err)
 	}
-	var err error
-	if d.root, err = hujson.Parse(d.source); err != nil {
+	root, err := hujson.Parse(d.source)
+	if err != nil {
 		return nil, d.faultAt(0, err.Error())
 	}
-	if d.root.Value.Kind() != '{' {
+	d.root = root
+	if root.Value.Kind() != '{' {
 		return nil, d.Fault(nil, "the file must hold one JSON object, in { }")
 	}
-	d.layout = layoutOf(d.root, d.source)
+	d.layout = layoutOf(root, d.source)
 	return d, nil
 }
 
-// syntaxFault names the slips of people who edit JSON by hand.
-func (d *Document) syntaxFault(err error) *Fault {
-	offset := len(d.source)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		offset = max(0, int(syntax.Offset)-1)
-	}
-	before, rest := bytes.TrimSpace(d.source[:offset]), string(d.source[offset:])
-	found, _ := utf8.DecodeRuneInString(rest)
-	cause := err.Error()
+// encodingOf returns the encoding that a byte order mark names. Without a mark the bytes are used as they are.
+func encodingOf(data []byte) encoding.Encoding {
 	switch {
-	case strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*"):
-		cause = "JSON has no comments"
-	case strings.ContainsRune("}]", found) && bytes.HasSuffix(before, []byte(",")):
-		cause, offset = "a comma stands after the last item", bytes.LastIndexByte(d.source[:offset], ',')
-	case strings.HasPrefix(rest, "<<<<<<<"):
-		cause = "a git conflict marker"
-	case found >= utf8.RuneSelf && found != utf8.RuneError:
-		cause = fmt.Sprintf("%q (%U) cannot stand here; use straight quotes and plain spaces", found, found)
+	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")):
+		return unicode.UTF8BOM
+	case bytes.HasPrefix(data, []byte("\xff\xfe")):
+		return unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM)
 	}
-	return d.faultAt(offset, "invalid JSON: "+cause)
+	return encoding.Nop
 }
 
-// Fault returns an error that points at a value as it was read.
-func (d *Document) Fault(path Path, cause string) *Fault {
-	return d.faultAt(d.find(path).StartOffset, cause)
+// decode sets the source to the file's text in UTF-8. It fails unless that text encodes to the same bytes again.
+func (d *Document) decode(data []byte) error {
+	d.source, _ = d.encoding.NewDecoder().Bytes(data) // bad input becomes U+FFFD, which the check below finds
+	encoded, _ := d.encoding.NewEncoder().Bytes(d.source)
+	if utf8.Valid(d.source) && bytes.Equal(encoded, data) {
+		return nil
+	}
+	offset := max(0, bytes.IndexRune(d.source, utf8.RuneError))
+	return d.faultAt(offset, "not UTF-8 text; save the file as UTF-8")
 }
 
-func (d *Document) faultAt(offset int, cause string) *Fault {
-	before := d.source[:offset]
-	column := utf8.RuneCount(before[bytes.LastIndexAny(before, "\r\n")+1:]) + 1
-	breaks := bytes.Count(before, []byte("\n")) + bytes.Count(before, []byte("\r")) - bytes.Count(before, []byte("\r\n"))
-	return &Fault{File: d.name, Line: breaks + 1, Column: column, Cause: cause}
-}
-
-// Blank reports whether the text held no JSON at all.
+// Blank reports whether the text had no JSON at all.
 func (d *Document) Blank() bool { return d.blank }
 
 // Bytes returns the document in the encoding that it was read in.
 func (d *Document) Bytes() []byte {
-	data, _ := d.encoding.NewEncoder().Bytes(d.root.Pack()) // each encoding holds all of Unicode
+	data, _ := d.encoding.NewEncoder().Bytes(d.root.Pack()) // each encoding covers all of Unicode
 	return data
 }
 
@@ -126,20 +98,22 @@ func (d *Document) Raw(path Path) string {
 }
 
 // Text returns the string at a path, or "" for anything else.
-func (d *Document) Text(path Path) string { return text(d.find(path)) }
+func (d *Document) Text(path Path) string { return stringValue(d.find(path)) }
 
 // Texts returns one string for each item of the array at a path, with "" for an item of another type.
 func (d *Document) Texts(path Path) []string {
+	value := d.find(path)
+	if value == nil || value.Value.Kind() != '[' {
+		return nil
+	}
 	var texts []string
-	if value := d.find(path); value != nil && value.Value.Kind() == '[' {
-		for _, item := range value.Value.(*hujson.Array).Elements {
-			texts = append(texts, text(&item))
-		}
+	for _, item := range value.Value.(*hujson.Array).Elements {
+		texts = append(texts, stringValue(&item))
 	}
 	return texts
 }
 
-func text(value *hujson.Value) string {
+func stringValue(value *hujson.Value) string {
 	if value == nil || value.Value.Kind() != '"' {
 		return ""
 	}
@@ -153,7 +127,7 @@ func (d *Document) find(path Path) *hujson.Value {
 		if !ok {
 			return nil
 		}
-		i := index(object, key)
+		i := memberIndex(object, key)
 		if i < 0 {
 			return nil
 		}
@@ -162,9 +136,9 @@ func (d *Document) find(path Path) *hujson.Value {
 	return value
 }
 
-func index(object *hujson.Object, key string) int {
+func memberIndex(object *hujson.Object, key string) int {
 	for i, member := range slices.Backward(object.Members) {
-		if text(&member.Name) == key {
+		if stringValue(&member.Name) == key {
 			return i
 		}
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 func TestAFaultNamesItsLineColumnAndCause(t *testing.T) {
-	for text, want := range map[string]string{
+	tests := map[string]string{
 		"{\n  \"a\": 1,\n}":            "line 2, column 9: invalid JSON: a comma stands after the last item",
 		"{\r\n\t// why\r\n}":           "line 2, column 2: invalid JSON: JSON has no comments",
 		"{\r\"é\": “b”}":               "line 2, column 6: invalid JSON: '“' (U+201C) cannot stand here",
@@ -17,23 +17,33 @@ func TestAFaultNamesItsLineColumnAndCause(t *testing.T) {
 		"\n null":                      "line 2, column 2: the file must hold one JSON object",
 		"{\n\"a\": \"caf\xe9\"}":       "line 2, column 10: not UTF-8 text",
 		"\ufeff{\n\"a\": \"caf\xe9\"}": "line 2, column 10: not UTF-8 text",
-	} {
-		if _, err := Parse("f", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), "f: "+want) {
+	}
+	for text, want := range tests {
+		_, err := Parse("f", []byte(text))
+		if err == nil || !strings.HasPrefix(err.Error(), "f: "+want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
 }
 
 func TestNewValuesAreSpacedLikeTheirFile(t *testing.T) {
-	for text, want := range map[string]string{
-		`{"l":["x"]}`:    `{"l":["<","x","&&"],"k":["v"]}`,
-		`{ "l": ["x"] }`: `{ "l": ["<", "x", "&&"], "k": ["v"] }`,
-		"{\r\n\t\"l\": [\r\n\t\t\"x\"\r\n\t]\r\n}": "{\r\n\t\"l\": [\r\n\t\t\"<\",\r\n\t\t\"x\",\r\n\t\t\"&&\"\r\n\t],\r\n\t\"k\": [\r\n\t\t\"v\"\r\n\t]\r\n}",
-		"{\n    \"l\": []\n}\n":                    "{\n    \"l\": [\n        \"<\",\n        \"&&\"\n    ],\n    \"k\": [\n        \"v\"\n    ]\n}\n",
+	tests := []struct{ text, want string }{
+		{`{"l":["x"]}`, `{"l":["<","x","&&"],"k":["v"]}`},
+		{`{ "l": ["x"] }`, `{ "l": ["<", "x", "&&"], "k": ["v"] }`},
+		{
+			"{\r\n\t\"l\": [\r\n\t\t\"x\"\r\n\t]\r\n}",
+			"{\r\n\t\"l\": [\r\n\t\t\"<\",\r\n\t\t\"x\",\r\n\t\t\"&&\"\r\n\t]," +
+				"\r\n\t\"k\": [\r\n\t\t\"v\"\r\n\t]\r\n}",
+		},
+		{
+			"{\n    \"l\": []\n}\n",
+			"{\n    \"l\": [\n        \"<\",\n        \"&&\"\n    ],\n    \"k\": [\n        \"v\"\n    ]\n}\n",
+		},
 		// Of a repeated key, the last one counts.
-		`{"l":[],"l":["x"]}`: `{"l":[],"l":["<","x","&&"],"k":["v"]}`,
-	} {
-		doc, err := Parse("f", []byte(text))
+		{`{"l":[],"l":["x"]}`, `{"l":[],"l":["<","x","&&"],"k":["v"]}`},
+	}
+	for _, test := range tests {
+		doc, err := Parse("f", []byte(test.text))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -42,8 +52,9 @@ func TestNewValuesAreSpacedLikeTheirFile(t *testing.T) {
 		if err := doc.Set(Path{"k"}, `["v"]`); err != nil {
 			t.Fatal(err)
 		}
-		if got := string(doc.Bytes()); got != want {
-			t.Errorf("got %q, want %q", got, want)
+		got := string(doc.Bytes())
+		if got != test.want {
+			t.Errorf("got %q, want %q", got, test.want)
 		}
 	}
 }
