@@ -7,52 +7,72 @@ import (
 
 // arguments is a command line taken apart as getopt does.
 type arguments struct {
-	// options holds "-f" for each letter of a cluster, and long options as typed, less their values.
+	// options has "-f" for each letter of a cluster, and long options as typed, without their values.
 	options []string
 	// operands come before "--", and paths after it.
 	operands, paths []string
 }
 
-// split takes arguments apart. The options listed in valued have a value, joined or as the next word.
-func split(args []string, valued string) arguments {
-	var a arguments
-	takesValue := func(option string) bool { return slices.Contains(strings.Fields(valued), option) }
+// parseArguments takes arguments apart. The options listed in valued have a value, joined or as the next word.
+func parseArguments(args []string, valued ...string) arguments {
+	var parsed arguments
 	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
+		arg := args[i]
+		switch {
 		case arg == "--":
-			a.paths = args[i+1:]
-			return a
+			parsed.paths = args[i+1:]
+			return parsed
 		case strings.HasPrefix(arg, "--"):
 			name, _, joined := strings.Cut(arg, "=")
-			a.options = append(a.options, name)
-			if takesValue(name) && !joined {
+			parsed.options = append(parsed.options, name)
+			if slices.Contains(valued, name) && !joined {
 				i++
 			}
 		case len(arg) > 1 && arg[0] == '-':
-			for at := 1; at < len(arg); at++ {
-				option := "-" + arg[at:at+1]
-				a.options = append(a.options, option)
-				if takesValue(option) {
-					if at == len(arg)-1 {
-						i++
-					}
-					break
-				}
+			options, valueFollows := parseCluster(arg, valued)
+			parsed.options = append(parsed.options, options...)
+			if valueFollows {
+				i++
 			}
 		default:
-			a.operands = append(a.operands, arg)
+			parsed.operands = append(parsed.operands, arg)
 		}
 	}
-	return a
+	return parsed
+}
+
+// parseCluster splits a word such as -fd into its options. An option that has a value ends the cluster:
+// its value is the rest of the word, or else the next word.
+func parseCluster(word string, valued []string) (options []string, valueFollows bool) {
+	for i := 1; i < len(word); i++ {
+		option := "-" + word[i:i+1]
+		options = append(options, option)
+		if slices.Contains(valued, option) {
+			return options, i == len(word)-1
+		}
+	}
+	return options, false
 }
 
 // has reports whether one of the options is given. A long one may be cut short, as git allows.
 func (a arguments) has(options ...string) bool {
-	return slices.ContainsFunc(a.options, func(given string) bool {
-		return slices.ContainsFunc(options, func(option string) bool {
-			return given == option || len(given) > 2 && strings.HasPrefix(option, given)
-		})
-	})
+	for _, given := range a.options {
+		isLong := len(given) > len("-f")
+		for _, option := range options {
+			if given == option || (isLong && strings.HasPrefix(option, given)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// operand returns the operand with the index, or "" if there are fewer.
+func (a arguments) operand(index int) string {
+	if index >= len(a.operands) {
+		return ""
+	}
+	return a.operands[index]
 }
 
 func (a arguments) asksForHelp() bool {

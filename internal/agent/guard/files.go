@@ -8,57 +8,69 @@ import (
 
 	"dotclaude/internal/agent/guard/trace"
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/textfile"
 )
 
-// Write returns why the caller may not write the file, or "" if it may. It holds for the main session too.
+// Write returns why the caller may not write the file, or "" if it may. It applies to the main session too.
 func (c Caller) Write(file string) string {
-	if reason := c.write(trace.Resolve(c.Dir, file)); reason != "" {
-		return "This " + reason
+	reason := c.checkWrite(trace.Resolve(c.Dir, file))
+	if reason == "" {
+		return ""
+	}
+	return "This " + reason
+}
+
+func (c Caller) checkWrite(file string) string {
+	target := followLinks(file)
+	if isHistory(file) || isHistory(target) {
+		return "would change " + file + ", which holds recorded history. " +
+			"Only `dotclaude` commands write the store and the journals; `dotclaude spec --help` lists them."
+	}
+	if c.Planner && !c.inSpecFolder(target) {
+		name := strings.ReplaceAll(file, trace.Unknown, "a file that cannot be told beforehand")
+		return "would write " + name + ", but the planner writes only under .dotclaude/spec/. " +
+			"Describe the edit in a brief."
 	}
 	return ""
 }
 
-func (c Caller) write(file string) string {
-	target := resolved(file)
-	if isHistory(file) || isHistory(target) {
-		return "would change " + file + ", which holds recorded history. Only `dotclaude` commands write the store and the journals; `dotclaude spec --help` lists them."
-	}
-	if !c.Planner {
-		return ""
-	}
+// inSpecFolder reports whether a path without symlinks is in .dotclaude/spec of the caller's checkout.
+func (c Caller) inSpecFolder(file string) bool {
 	root := c.Dir
 	if checkout, err := git.Locate(c.Dir); err == nil {
 		root = checkout.Root
 	}
-	if specs := resolved(filepath.Join(root, ".dotclaude", "spec")); !strings.HasPrefix(target+"/", specs+"/") {
-		return "would write " + strings.ReplaceAll(file, trace.Unknown, "a file that cannot be told beforehand") +
-			", but the planner writes only under .dotclaude/spec/. Describe the edit in a brief."
-	}
-	return ""
+	specs := followLinks(filepath.Join(root, ".dotclaude", "spec"))
+	return strings.HasPrefix(file+"/", specs+"/")
 }
 
-func (c Caller) shellWrite(file string) string {
+// checkShellWrite is checkWrite for a script, which may also write to devices such as /dev/null.
+func (c Caller) checkShellWrite(file string) string {
 	if strings.HasPrefix(file, "/dev/") {
 		return ""
 	}
-	return c.write(file)
+	return c.checkWrite(file)
 }
 
-// isHistory ignores case, as the usual file system of macOS does.
+// isHistory reports whether the file is part of the store or a journal.
+// It ignores case, as the usual file system of macOS does.
 func isHistory(file string) bool {
+	const folder = "/.dotclaude/"
 	file = strings.ToLower(file)
-	at := strings.LastIndex(file, "/.dotclaude/")
+	at := strings.LastIndex(file, folder)
 	if at < 0 {
 		return false
 	}
-	inside := file[at+len("/.dotclaude/"):]
-	return strings.HasPrefix(inside, "store.db") || strings.HasPrefix(inside+"/", "spec/journal/") ||
-		strings.HasPrefix(inside, "spec/changes/") && path.Base(inside) == "events.jsonl"
+	inside := file[at+len(folder):]
+	isStore := strings.HasPrefix(inside, "store.db")
+	isJournal := strings.HasPrefix(inside+"/", "spec/journal/")
+	isEventLog := strings.HasPrefix(inside, "spec/changes/") && path.Base(inside) == "events.jsonl"
+	return isStore || isJournal || isEventLog
 }
 
-// resolved follows the symlinks in the part of a path that exists.
-func resolved(file string) string {
-	start := existing(file)
+// followLinks follows the symlinks in the part of a path that exists.
+func followLinks(file string) string {
+	start := existingPrefix(file)
 	target, err := filepath.EvalSymlinks(start)
 	if err != nil || !filepath.IsAbs(file) {
 		return file
@@ -66,21 +78,49 @@ func resolved(file string) string {
 	return filepath.Join(target, file[len(start):])
 }
 
-// written returns the files that one of the common file commands would change.
-func written(name string, line []string) []string {
-	args := split(line, map[string]string{"sed": "-e -f --expression --file", "mkdir": "-m", "truncate": "-s", "touch": "-d -t -r"}[name])
+// existingPrefix returns the longest start of the path that exists.
+func existingPrefix(file string) string {
+	for !textfile.Exists(file) && file != filepath.Dir(file) {
+		file = filepath.Dir(file)
+	}
+	return file
+}
+
+// writtenFiles returns the files that one of the common file commands would change.
+func writtenFiles(program string, words []string) []string {
+	args := parseArguments(words, valuedOptions(program)...)
 	files := slices.Concat(args.operands, args.paths)
-	switch {
-	case len(files) == 0:
-	case slices.Contains(strings.Fields("tee touch mkdir rm rmdir mv truncate"), name):
+	if len(files) == 0 {
+		return nil
+	}
+	switch program {
+	case "tee", "touch", "mkdir", "rm", "rmdir", "mv", "truncate":
 		return files
-	case name == "cp" || name == "ln":
+	case "cp", "ln":
 		return files[len(files)-1:]
-	case name == "sed" && args.has("-i", "--in-place"):
+	case "sed":
+		if !args.has("-i", "--in-place") {
+			return nil
+		}
 		if args.has("-e", "-f", "--expression", "--file") {
 			return files
 		}
-		return files[1:]
+		return files[1:] // the first operand is the script
+	}
+	return nil
+}
+
+// valuedOptions lists the options of a file command that have a value.
+func valuedOptions(program string) []string {
+	switch program {
+	case "sed":
+		return []string{"-e", "-f", "--expression", "--file"}
+	case "mkdir":
+		return []string{"-m"}
+	case "truncate":
+		return []string{"-s"}
+	case "touch":
+		return []string{"-d", "-t", "-r"}
 	}
 	return nil
 }

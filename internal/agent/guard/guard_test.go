@@ -14,18 +14,36 @@ func checkouts(t testing.TB) (main, own, other string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	setup := exec.Command("sh", "-ec", `git init -q other; git init -q main; cd main; mkdir -p src .dotclaude/spec/journal; echo a > src/a.go
-		git add -A; git -c user.name=T -c user.email=t@example.com commit -qm first; git worktree add -q .claude/worktrees/agent-1
-		ln -s main ../link; ln -s ../../src .dotclaude/spec/out; ln -s .dotclaude/spec/journal history`)
-	setup.Dir, setup.Env = root, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + root}
+	setup := exec.Command("sh", "-ec", `
+		git init -q other
+		git init -q main
+		cd main
+		mkdir -p src .dotclaude/spec/journal
+		echo a > src/a.go
+		git add -A
+		git -c user.name=T -c user.email=t@example.com commit -qm first
+		git worktree add -q .claude/worktrees/agent-1
+		ln -s main ../link
+		ln -s ../../src .dotclaude/spec/out
+		ln -s .dotclaude/spec/journal history`)
+	setup.Dir = root
+	setup.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + root}
 	if out, err := setup.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	return root + "/main", root + "/main/.claude/worktrees/agent-1", root + "/other"
 }
 
-func in(dir, main string) Caller {
-	return Caller{Dir: dir, Session: main, Getenv: func(name string) string { return map[string]string{"HOME": filepath.Dir(main)}[name] }}
+// agentIn returns a caller that works in dir, for a session that started in the given folder.
+func agentIn(dir, session string) Caller {
+	env := map[string]string{"HOME": filepath.Dir(session)}
+	return Caller{Dir: dir, Session: session, Getenv: func(name string) string { return env[name] }}
+}
+
+func plannerIn(dir string) Caller {
+	planner := agentIn(dir, dir)
+	planner.Planner = true
+	return planner
 }
 
 // cases returns the scripts of a file in testdata, one a line. `\n` after a space is a line end.
@@ -36,7 +54,8 @@ func cases(t testing.TB, name string) []string {
 	}
 	var scripts []string
 	for line := range strings.Lines(string(data)) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "# ") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "# ") {
 			scripts = append(scripts, strings.ReplaceAll(line, ` \n`, "\n"))
 		}
 	}
@@ -46,46 +65,58 @@ func cases(t testing.TB, name string) []string {
 func TestShell(t *testing.T) {
 	main, own, other := checkouts(t)
 	paths := strings.NewReplacer("MAIN", main, "OWN", own, "OTHER", other)
-	for file, denied := range map[string]map[string]bool{
-		"allowed.txt":         {main: false, own: false},
-		"denied.txt":          {main: true, own: true},
-		"own-worktree.txt":    {main: true, own: false},
-		"leaves-worktree.txt": {own: true},
-	} {
-		for _, script := range cases(t, file) {
-			for dir, want := range denied {
-				if reason := in(dir, main).Shell(paths.Replace(script)); (reason != "") != want {
-					t.Errorf("%s, in %s: %q: denied should be %v, got %q", file, filepath.Base(dir), script, want, reason)
+	tests := []struct {
+		file, dir string
+		denied    bool
+	}{
+		{"allowed.txt", main, false},
+		{"allowed.txt", own, false},
+		{"denied.txt", main, true},
+		{"denied.txt", own, true},
+		{"own-worktree.txt", main, true},
+		{"own-worktree.txt", own, false},
+		{"leaves-worktree.txt", own, true},
+	}
+	for _, test := range tests {
+		t.Run(test.file+" in "+filepath.Base(test.dir), func(t *testing.T) {
+			for _, script := range cases(t, test.file) {
+				reason := agentIn(test.dir, main).Shell(paths.Replace(script))
+				if (reason != "") != test.denied {
+					t.Errorf("%q: denied should be %v, got %q", script, test.denied, reason)
 				}
 			}
-		}
+		})
 	}
 }
 
 func TestADenialRepeatsTheCommand(t *testing.T) {
 	main, _, _ := checkouts(t)
-	if reason := in(main, main).Shell("ls && timeout 5 git stash pop"); !strings.HasPrefix(reason, "`git stash pop` uses the stash") {
+	if reason := agentIn(main, main).Shell("ls && timeout 5 git stash pop"); !strings.HasPrefix(reason, "`git stash pop` uses the stash") {
 		t.Errorf("got %q", reason)
 	}
 }
 
 func TestTheMainCheckoutIsKnownWithoutTheSessionsFolder(t *testing.T) {
 	main, own, _ := checkouts(t)
-	if in(own, "").Shell("git -C "+main+" clean -f") == "" || in(own, "").Shell("git clean -f") != "" {
-		t.Error("the worktree and the main checkout were not told apart")
+	agent := agentIn(own, "")
+	if agent.Shell("git -C "+main+" clean -f") == "" {
+		t.Error("the agent may clean the main checkout")
+	}
+	if agent.Shell("git clean -f") != "" {
+		t.Error("the agent may not clean its own worktree")
 	}
 }
 
 func TestASessionInALinkedWorktreeSharesThatOne(t *testing.T) {
 	_, own, _ := checkouts(t)
-	if in(own, own).Shell("git reset --hard") == "" {
+	if agentIn(own, own).Shell("git reset --hard") == "" {
 		t.Error("the session's checkout was left open")
 	}
 }
 
 func TestScriptsBeyondTheLimitsAreDeniedOnlyIfTheyMayMatter(t *testing.T) {
 	main, _, _ := checkouts(t)
-	for name, script := range map[string]string{
+	scripts := map[string]string{
 		"long":         "echo " + strings.Repeat("x", 300<<10),
 		"deep":         strings.Repeat("$(", 100_000),
 		"sum":          "echo $((" + strings.Repeat("(", 250_000),
@@ -93,11 +124,14 @@ func TestScriptsBeyondTheLimitsAreDeniedOnlyIfTheyMayMatter(t *testing.T) {
 		"loops":        strings.Repeat("for i in 1 2 3 4 5 6 7 8; do ", 12) + "ls" + strings.Repeat("; done", 12),
 		"evals":        `a='eval "$a"'; eval "$a"`,
 		"braces":       strings.Repeat("echo {1..9999}; ", 1000),
-	} {
-		if reason := in(main, main).Shell(script); reason != "" {
+	}
+	for name, script := range scripts {
+		reason := agentIn(main, main).Shell(script)
+		if reason != "" {
 			t.Errorf("%s: got %q", name, reason)
 		}
-		if reason := in(main, main).Shell(script + "; git stash"); reason == "" {
+		reason = agentIn(main, main).Shell(script + "; git stash")
+		if reason == "" {
 			t.Errorf("%s: a stash at its end passed", name)
 		}
 	}
@@ -105,7 +139,7 @@ func TestScriptsBeyondTheLimitsAreDeniedOnlyIfTheyMayMatter(t *testing.T) {
 
 func TestWrite(t *testing.T) {
 	main, own, _ := checkouts(t)
-	for file, want := range map[string]struct{ anyone, planner bool }{
+	mayWrite := map[string]struct{ anyone, planner bool }{
 		"src/a.go":               {true, false},
 		".dotclaude/config.yaml": {true, false},
 		".dotclaude/spec/changes/a/packages/P1.md":    {true, true},
@@ -122,20 +156,20 @@ func TestWrite(t *testing.T) {
 		".dotclaude/spec/changes/a/events.jsonl":      {},
 		"history/a-1234.jsonl":                        {},
 		own + "/.dotclaude/spec/journal/a.jsonl":      {},
-	} {
-		planner := in(main, main)
-		planner.Planner = true
-		if anyone := in(main, main).Write(file); (anyone == "") != want.anyone || (planner.Write(file) == "") != want.planner {
-			t.Errorf("%s: want %+v, got %q and %q", file, want, anyone, planner.Write(file))
+	}
+	for file, want := range mayWrite {
+		agentReason := agentIn(main, main).Write(file)
+		plannerReason := plannerIn(main).Write(file)
+		if (agentReason == "") != want.anyone || (plannerReason == "") != want.planner {
+			t.Errorf("%s: want %+v, got %q and %q", file, want, agentReason, plannerReason)
 		}
 	}
 }
 
 func TestThePlannersShellWritesOnlySpecs(t *testing.T) {
 	main, _, _ := checkouts(t)
-	planner := in(main, main)
-	planner.Planner = true
-	for script, allowed := range map[string]bool{
+	planner := plannerIn(main)
+	scripts := map[string]bool{
 		"grep -rn x src 2>/dev/null | head >&2":                     true,
 		"mkdir -p .dotclaude/spec/changes/a/packages":               true,
 		"cd .dotclaude/spec && echo x > a.md && sed -i s/x/y/ a.md": true,
@@ -145,8 +179,10 @@ func TestThePlannersShellWritesOnlySpecs(t *testing.T) {
 		"sed -i.bak -e s/a/b/ src/a.go":                             false,
 		"mv src/a.go .dotclaude/spec/":                              false,
 		`rm "$SOMETHING"`:                                           false,
-	} {
-		if reason := planner.Shell(script); (reason == "") != allowed {
+	}
+	for script, allowed := range scripts {
+		reason := planner.Shell(script)
+		if (reason == "") != allowed {
 			t.Errorf("%q: allowed should be %v, got %q", script, allowed, reason)
 		}
 	}
@@ -163,12 +199,13 @@ func FuzzShell(f *testing.F) {
 	f.Add(strings.Repeat("$(", 4900) + "true" + strings.Repeat(")", 4900))
 	f.Add("dotclaude" + strings.Repeat("(", 4000))
 	f.Fuzz(func(t *testing.T, script string) {
-		agent := in(own, main)
+		agent := agentIn(own, main)
 		if agent.Shell("git stash\n"+script) == "" {
 			t.Errorf("a stash passed before %q", script)
 		}
 		quoted := "echo '" + strings.ReplaceAll(strings.ToValidUTF8(script, ""), "'", `'\''`) + "'"
-		if reason := agent.Shell(quoted); reason != "" && len(quoted) < 4096 {
+		reason := agent.Shell(quoted)
+		if reason != "" && len(quoted) < 4096 {
 			t.Errorf("%q was denied: %s", quoted, reason)
 		}
 	})

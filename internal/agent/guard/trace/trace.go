@@ -35,7 +35,7 @@ type Command struct {
 	// Args are expanded, and free of wrappers such as env and timeout. Args[0] has no folder.
 	Args []string
 	Dir  string
-	// Env holds the variables that the script has set for it.
+	// Env has the variables that the script has set for it.
 	Env map[string]string
 }
 
@@ -46,11 +46,12 @@ type Script struct {
 	Outputs []string
 }
 
-// Of traces a script that starts in dir. With an error, the result holds what came before the fault.
+// Of traces a script that starts in dir. With an error, the result has what came before the fault.
 func Of(script, dir string, getenv func(string) string) (Script, error) {
-	run := &run{getenv: getenv, functions: map[string]*syntax.Stmt{}}
-	(&shell{run: run, vars: map[string]string{}}).source(script, places{{dir: dir, previous: Unknown}})
-	return run.Script, run.err
+	shared := &run{getenv: getenv, functions: map[string]*syntax.Stmt{}}
+	top := &shell{run: shared, vars: map[string]string{}}
+	top.source(script, places{{dir: dir, previous: Unknown}})
+	return shared.Script, shared.err
 }
 
 // Resolve returns the path that a word names, seen from dir.
@@ -75,9 +76,10 @@ type run struct {
 	err          error
 }
 
-// step counts work, and reports whether there is room for it.
+// step counts one unit of work, and reports whether the trace is still within its limits.
 func (r *run) step() bool {
-	if r.steps++; r.steps > maxSteps || r.depth > maxDepth {
+	r.steps++
+	if r.steps > maxSteps || r.depth > maxDepth {
 		r.err = ErrTooLarge
 	}
 	return !errors.Is(r.err, ErrTooLarge)
@@ -89,14 +91,9 @@ func (s *shell) source(script string, from places) outcome {
 		s.err = ErrTooLarge
 		return either(from)
 	}
-	stmts, err := parse(script, syntax.LangBash)
-	if err != nil {
-		// The host runs the user's own shell, which on macOS is zsh.
-		if other, otherErr := parse(script, syntax.LangZsh); otherErr == nil {
-			stmts = other
-		} else if s.err == nil {
-			s.err = fmt.Errorf("it does not parse: %w", err)
-		}
+	stmts, err := parseBashOrZsh(script)
+	if err != nil && s.err == nil {
+		s.err = fmt.Errorf("it does not parse: %w", err)
 	}
 	s.depth++
 	defer func() { s.depth-- }()
@@ -104,7 +101,7 @@ func (s *shell) source(script string, from places) outcome {
 }
 
 // nesting estimates how deep the parser would recurse. A stack overflow cannot be recovered from, and exits 2.
-// It also counts brackets in quotes, so the limit lies far above what any text holds.
+// It also counts brackets in quotes, so the limit lies far above the count in any ordinary text.
 func nesting(script string) (deepest int) {
 	depth := 0
 	for _, r := range script {
@@ -119,9 +116,24 @@ func nesting(script string) (deepest int) {
 	return deepest
 }
 
+// parseBashOrZsh tries both languages, because the host runs the user's own shell, which on macOS is zsh.
+// If neither parses, the result is that for bash.
+func parseBashOrZsh(script string) ([]*syntax.Stmt, error) {
+	bashStmts, bashErr := parse(script, syntax.LangBash)
+	if bashErr == nil {
+		return bashStmts, nil
+	}
+	if zshStmts, err := parse(script, syntax.LangZsh); err == nil {
+		return zshStmts, nil
+	}
+	return bashStmts, bashErr
+}
+
+// parse returns the statements before the first syntax error, and the last error that the parser reports.
 func parse(script string, language syntax.LangVariant) (stmts []*syntax.Stmt, err error) {
 	// A here-document is read after its line, so the statements are followed only once all are parsed.
-	for stmt, stmtErr := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(strings.NewReader(script)) {
+	parser := syntax.NewParser(syntax.Variant(language))
+	for stmt, stmtErr := range parser.StmtsSeq(strings.NewReader(script)) {
 		if stmtErr != nil {
 			err = stmtErr
 		} else if err == nil {

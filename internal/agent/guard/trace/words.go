@@ -12,16 +12,25 @@ import (
 	"dotclaude/internal/sys/git"
 )
 
+const (
+	// This many expanded fields, or this many syntax nodes of a word, count as one step.
+	fieldsPerStep = 16
+	nodesPerStep  = 64
+	// tempSuffix ends the name that stands for a file or folder from mktemp.
+	tempSuffix = ".XXXXXXXXXX"
+)
+
 // fields expands words to arguments. Patterns stay as they are.
 func (s *shell) fields(words []*syntax.Word, at place) []string {
 	var all []string
 	for _, word := range words {
-		fields, err := expand.Fields(s.config(at), s.tame(word))
+		fields, err := expand.Fields(s.config(at), s.bounded(word))
 		if err != nil {
 			fields = []string{Unknown}
 		}
-		s.steps += len(fields) / 16
-		if all = append(all, fields...); !s.step() {
+		s.steps += len(fields) / fieldsPerStep
+		all = append(all, fields...)
+		if !s.step() {
 			break
 		}
 	}
@@ -29,29 +38,34 @@ func (s *shell) fields(words []*syntax.Word, at place) []string {
 }
 
 func (s *shell) literal(word *syntax.Word, at place) string {
-	text, err := expand.Literal(s.config(at), s.tame(word))
+	text, err := expand.Literal(s.config(at), s.bounded(word))
 	if err != nil {
 		return Unknown
 	}
 	return text
 }
 
-// tame gives up on a word with ${name/pattern/text} in it, since a few of those multiply to any size,
-// and on any word once the steps are used up.
-func (s *shell) tame(word *syntax.Word) *syntax.Word {
+// bounded returns the word if it is cheap to expand, and otherwise a word that is Unknown. That is so for one with
+// ${name/pattern/text} in it, since a few of those multiply to any size, and for any word once the steps are used up.
+func (s *shell) bounded(word *syntax.Word) *syntax.Word {
 	if word == nil {
 		return nil
 	}
-	// A word holds all that is nested in it, so looking through it counts as work.
+	// A word contains all that is nested in it, so looking through it counts as work.
 	nodes := 0
-	defer func() { s.steps += nodes / 64 }()
+	defer func() { s.steps += nodes / nodesPerStep }()
 	for node := range syntax.Preorder(word) {
 		nodes++
-		if parameter, ok := node.(*syntax.ParamExp); s.steps > maxSteps || ok && parameter.Repl != nil {
+		if s.steps > maxSteps || isReplacement(node) {
 			return &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: Unknown}}}
 		}
 	}
 	return word
+}
+
+func isReplacement(node syntax.Node) bool {
+	parameter, ok := node.(*syntax.ParamExp)
+	return ok && parameter.Repl != nil
 }
 
 func (s *shell) assign(assignments []*syntax.Assign, at place) {
@@ -59,12 +73,15 @@ func (s *shell) assign(assignments []*syntax.Assign, at place) {
 		if assignment.Name == nil || assignment.Naked {
 			continue
 		}
+		name := assignment.Name.Value
 		value := s.literal(assignment.Value, at)
-		old, had := s.vars[assignment.Name.Value]
-		if assignment.Array != nil || assignment.Append || len(value) > maxValue || had && old != value && s.branches > 0 {
+		old, wasSet := s.vars[name]
+		// If a real run may skip the assignment, the variable may have either value afterwards.
+		ambiguous := s.branches > 0 && wasSet && old != value
+		if ambiguous || assignment.Array != nil || assignment.Append || len(value) > maxValue {
 			value = Unknown
 		}
-		s.vars[assignment.Name.Value] = value
+		s.vars[name] = value
 	}
 }
 
@@ -79,7 +96,8 @@ func (s *shell) config(at place) *expand.Config {
 	}
 }
 
-// variable knows only what the script has set, and what is the same for the hook and for the agent's shell.
+// variable returns a variable's value. It is Unknown unless the script has set it, or it is the same for the hook
+// and for the agent's shell.
 func (s *shell) variable(name string, at place) string {
 	if value, ok := s.vars[name]; ok {
 		return value
@@ -97,7 +115,8 @@ func (s *shell) variable(name string, at place) string {
 	return Unknown
 }
 
-// output knows what the few commands print that scripts commonly use to name a folder or a program.
+// output returns what a command substitution prints. That is Unknown, except for the few commands that scripts
+// commonly use to name a folder or a program.
 func (s *shell) output(stmts []*syntax.Stmt, at place) string {
 	if len(stmts) != 1 || s.depth >= maxDepth || !s.step() {
 		return Unknown
@@ -113,7 +132,7 @@ func (s *shell) output(stmts []*syntax.Stmt, at place) string {
 	case "pwd", "pwd -P":
 		return at.dir
 	case "mktemp", "mktemp -d":
-		return filepath.Join(os.TempDir(), "tmp.XXXXXXXXXX")
+		return filepath.Join(os.TempDir(), "tmp"+tempSuffix)
 	case "git rev-parse --show-toplevel":
 		if checkout, err := git.Locate(at.dir); err == nil && Known(at.dir) {
 			return checkout.Root

@@ -11,32 +11,37 @@ import (
 func unwrap(name string, args []string) ([]string, bool) {
 	switch name {
 	case "nohup", "setsid", "chronic", "unbuffer":
-		return skipOptions(args, ""), true
+		return skipOptions(args), true
 	case "exec":
 		return skipOptions(args, "-a"), true
 	case "time":
-		return skipOptions(args, "-f -o --format --output"), true
+		return skipOptions(args, "-f", "-o", "--format", "--output"), true
 	case "nice", "ionice":
-		return skipOptions(args, "-n -c --adjustment --class"), true
+		return skipOptions(args, "-n", "-c", "--adjustment", "--class"), true
 	case "stdbuf":
-		return skipOptions(args, "-i -o -e"), true
+		return skipOptions(args, "-i", "-o", "-e"), true
 	case "caffeinate":
-		return skipOptions(args, "-t -w"), true
+		return skipOptions(args, "-t", "-w"), true
 	case "sudo", "doas":
-		return append([]string{"env"}, skipOptions(args, "-u -g -h -p -C --user --group")...), true
+		// Like env, they take NAME=value before the command.
+		args = skipOptions(args, "-u", "-g", "-h", "-p", "-C", "--user", "--group")
+		return append([]string{"env"}, args...), true
 	case "timeout", "gtimeout":
-		args = skipOptions(args, "-s -k --signal --kill-after")
-		return args[min(1, len(args)):], true
+		args = skipOptions(args, "-s", "-k", "--signal", "--kill-after")
+		return skipWord(args), true // the duration
 	case "flock":
-		args = skipOptions(args, "-w -E --timeout")
-		if len(args) > 1 && args[1] == "-c" {
-			return append([]string{"sh"}, args[1:]...), true
+		args = skipOptions(args, "-w", "-E", "--timeout")
+		args = skipWord(args) // the lock file
+		if len(args) > 0 && args[0] == "-c" {
+			return append([]string{"sh"}, args...), true
 		}
-		return args[min(1, len(args)):], true
+		return args, true
 	case "watch":
-		return []string{"sh", "-c", strings.Join(skipOptions(args, "-n --interval"), " ")}, true
+		args = skipOptions(args, "-n", "--interval")
+		return []string{"sh", "-c", strings.Join(args, " ")}, true
 	case "xargs":
-		return fromInput(skipOptions(args, "-a -d -E -I -L -n -P -s --max-args --max-procs")), true
+		args = skipOptions(args, "-a", "-d", "-E", "-I", "-L", "-n", "-P", "-s", "--max-args", "--max-procs")
+		return fromInput(args), true
 	}
 	return nil, false
 }
@@ -54,57 +59,82 @@ func fromInput(args []string) []string {
 }
 
 // skipOptions drops the leading options. Those listed in valued take the next word with them.
-func skipOptions(args []string, valued string) []string {
+func skipOptions(args []string, valued ...string) []string {
 	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' {
 		option := args[0]
 		args = args[1:]
 		if option == "--" {
 			break
 		}
-		if slices.Contains(strings.Fields(valued), option) {
-			args = args[min(1, len(args)):]
+		if slices.Contains(valued, option) {
+			args = skipWord(args)
 		}
 	}
 	return args
 }
 
+// skipWord drops the first word, if there is one.
+func skipWord(args []string) []string {
+	if len(args) == 0 {
+		return args
+	}
+	return args[1:]
+}
+
+// env follows the command that env(1) starts, with its variables and in its folder.
 func (s *shell) env(args []string, redirects []*syntax.Redirect, at place) {
-	for ; len(args) > 0; args = args[1:] {
-		name, value, joined := strings.Cut(args[0], "=")
-		if len(name) > 2 && (name[:2] == "-S" || name[:2] == "-C") {
-			name, value, joined = name[:2], args[0][2:], true
-		}
-		if !joined && len(args) > 1 && slices.Contains(strings.Fields("-C --chdir -S --split-string -u --unset"), name) {
-			args, value = args[1:], args[1]
+	valued := []string{"-C", "--chdir", "-S", "--split-string", "-u", "--unset"}
+	for len(args) > 0 {
+		name, value, joined := cutEnvArgument(args[0])
+		rest := args[1:]
+		if !joined && len(rest) > 0 && slices.Contains(valued, name) {
+			value = rest[0]
+			rest = rest[1:]
 		}
 		switch {
 		case name == "-C" || name == "--chdir":
 			at.dir = Resolve(at.dir, value)
 		case name == "-S" || name == "--split-string":
-			s.source("env "+value+" "+strings.Join(args[1:], " "), places{at})
+			s.source("env "+value+" "+strings.Join(rest, " "), places{at})
 			return
 		case strings.HasPrefix(name, "-"):
+			// No other option changes which command runs, or where.
 		case joined:
 			s.vars[name] = value
 		default:
 			s.start(args, redirects, at)
 			return
 		}
+		args = rest
 	}
 }
 
+// cutEnvArgument splits NAME=value, --option=value, -Cvalue or -Svalue.
+func cutEnvArgument(arg string) (name, value string, joined bool) {
+	name, value, joined = strings.Cut(arg, "=")
+	for _, option := range []string{"-C", "-S"} {
+		if name != option && strings.HasPrefix(name, option) {
+			return option, strings.TrimPrefix(arg, option), true
+		}
+	}
+	return name, value, joined
+}
+
+// find follows the commands that find(1) starts with -exec and -execdir.
 func (s *shell) find(args []string, at place) {
 	for i, arg := range args {
 		if arg != "-exec" && arg != "-execdir" {
 			continue
 		}
-		inner, where := args[i+1:], at
-		if end := slices.IndexFunc(inner, func(word string) bool { return word == ";" || word == "+" }); end >= 0 {
-			inner = inner[:end]
+		command := args[i+1:]
+		end := slices.IndexFunc(command, func(word string) bool { return word == ";" || word == "+" })
+		if end >= 0 {
+			command = command[:end]
 		}
+		where := at
 		if arg == "-execdir" {
 			where.dir = Unknown
 		}
-		s.subshell().start(fromInput(inner), nil, where)
+		s.subshell().start(fromInput(command), nil, where)
 	}
 }

@@ -7,31 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// place is a folder that the shell may be in, and the one that `cd -` or popd leads back to.
-type place struct{ dir, previous string }
-
-type places []place
-
-func (p places) with(others places) places {
-	all := slices.Clone(p)
-	for _, other := range others {
-		if !slices.Contains(all, other) {
-			all = append(all, other)
-		}
-	}
-	if len(all) > maxDirs {
-		return places{{Unknown, Unknown}}
-	}
-	return all
-}
-
-// outcome is where the shell may be after a command that succeeded, and after one that failed.
-type outcome struct{ ok, failed places }
-
-func either(p places) outcome { return outcome{p, p} }
-
-func (o outcome) all() places { return o.ok.with(o.failed) }
-
+// shell is one shell process of the script. Its methods follow a piece of syntax from the places that it may be in.
 type shell struct {
 	*run
 	vars map[string]string
@@ -54,6 +30,12 @@ func (s *shell) maybe(from places, stmts ...*syntax.Stmt) outcome {
 	s.branches++
 	defer func() { s.branches-- }()
 	return s.list(stmts, from)
+}
+
+// afterOptional follows statements that a real run may skip, and returns where the shell may be in either case.
+func (s *shell) afterOptional(from places, stmts []*syntax.Stmt) places {
+	end := s.maybe(from, stmts...)
+	return from.union(end.all())
 }
 
 func (s *shell) stmt(stmt *syntax.Stmt, from places) outcome {
@@ -82,7 +64,8 @@ func (s *shell) command(stmt *syntax.Stmt, from places) outcome {
 		var end outcome
 		for _, at := range from {
 			here := s.call(cmd, stmt.Redirs, at)
-			end = outcome{end.ok.with(here.ok), end.failed.with(here.failed)}
+			end.ok = end.ok.union(here.ok)
+			end.failed = end.failed.union(here.failed)
 		}
 		return end
 	case *syntax.BinaryCmd:
@@ -94,18 +77,18 @@ func (s *shell) command(stmt *syntax.Stmt, from places) outcome {
 			return s.stmt(cmd.Stmt, from)
 		}
 	case *syntax.IfClause:
-		return either(s.branch(cmd, from))
+		return either(s.ifClause(cmd, from))
 	case *syntax.WhileClause:
 		// The second round starts where the first one ended.
 		for range 2 {
-			from = from.with(s.maybe(from, slices.Concat(cmd.Cond, cmd.Do)...).all())
+			from = s.afterOptional(from, slices.Concat(cmd.Cond, cmd.Do))
 		}
 	case *syntax.ForClause:
-		return either(s.loop(cmd, from))
+		return either(s.forClause(cmd, from))
 	case *syntax.CaseClause:
 		s.substitutions(cmd.Word, from)
 		for _, item := range cmd.Items {
-			from = from.with(s.maybe(from, item.Stmts...).all())
+			from = s.afterOptional(from, item.Stmts)
 		}
 	case *syntax.FuncDecl:
 		if cmd.Name != nil {
@@ -127,37 +110,43 @@ func (s *shell) binary(cmd *syntax.BinaryCmd, from places) outcome {
 	case syntax.AndStmt:
 		left := s.stmt(cmd.X, from)
 		right := s.maybe(left.ok, cmd.Y)
-		return outcome{right.ok, left.failed.with(right.failed)}
+		return outcome{ok: right.ok, failed: left.failed.union(right.failed)}
 	case syntax.OrStmt:
 		left := s.stmt(cmd.X, from)
 		right := s.maybe(left.failed, cmd.Y)
-		return outcome{left.ok.with(right.ok), right.failed}
+		return outcome{ok: left.ok.union(right.ok), failed: right.failed}
 	}
+	// Each side of a pipe runs in a subshell.
 	s.subshell().stmt(cmd.X, from)
 	s.subshell().stmt(cmd.Y, from)
 	return either(from)
 }
 
-func (s *shell) branch(clause *syntax.IfClause, from places) places {
+func (s *shell) ifClause(clause *syntax.IfClause, from places) places {
 	if clause == nil {
 		return from
 	}
 	condition := s.maybe(from, clause.Cond...)
-	return s.maybe(condition.ok, clause.Then...).all().with(s.branch(clause.Else, condition.failed))
+	afterThen := s.maybe(condition.ok, clause.Then...).all()
+	afterElse := s.ifClause(clause.Else, condition.failed)
+	return afterThen.union(afterElse)
 }
 
-func (s *shell) loop(clause *syntax.ForClause, from places) places {
+func (s *shell) forClause(clause *syntax.ForClause, from places) places {
 	s.substitutions(clause.Loop, from)
-	name, values := "", []string{Unknown, Unknown}
+	// A loop whose values are not known, or are too many, is followed twice with an unknown value.
+	values := []string{Unknown, Unknown}
+	variable := ""
 	if each, ok := clause.Loop.(*syntax.WordIter); ok {
-		name = each.Name.Value
-		if items := s.fields(each.Items, from[0]); len(items) > 0 && len(items) <= maxDirs {
+		variable = each.Name.Value
+		items := s.fields(each.Items, from[0])
+		if len(items) > 0 && len(items) <= maxDirs {
 			values = items
 		}
 	}
 	for _, value := range values {
-		s.vars[name] = value
-		from = from.with(s.maybe(from, clause.Do...).all())
+		s.vars[variable] = value
+		from = s.afterOptional(from, clause.Do)
 	}
 	return from
 }
@@ -175,7 +164,8 @@ func (s *shell) substitutions(node syntax.Node, from places) {
 
 func (s *shell) redirect(redirect *syntax.Redirect, from places) {
 	s.substitutions(redirect, from)
-	if slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll, syntax.RdrInOut}, redirect.Op) {
+	switch redirect.Op {
+	case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll, syntax.RdrInOut:
 		for _, at := range from {
 			s.Outputs = append(s.Outputs, Resolve(at.dir, s.literal(redirect.Word, at)))
 		}
