@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -17,12 +16,18 @@ import (
 
 const maxFileSize = textfile.MiB
 
+// CodeIncomplete refuses a handoff that is missing, empty or lacks a part.
+const CodeIncomplete store.Code = "incomplete-handoff"
+
+const fixWriteIt = "write it, as /dotclaude:handoff does"
+
 // part is a section that every handoff has.
 type part struct {
 	heading string
 	// title matches the ways in which people head it, in lower case.
 	title string
-	holds string
+	// content says what belongs in it.
+	content string
 }
 
 func parts() []part {
@@ -39,9 +44,10 @@ func parts() []part {
 func Read(path string) (string, error) {
 	text, err := textfile.Read(path, maxFileSize)
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", store.Refuse(gap(path, 1, "does not exist", "write it, as /dotclaude:handoff does"))
+		return "", store.Refuse(gap(path, 1, "does not exist", fixWriteIt))
 	}
-	if fault := textfile.AsFault(err); fault != nil {
+	fault := textfile.AsFault(err)
+	if fault != nil {
 		return "", store.Refuse(gap(path, fault.Line, fault.Cause, "write the file again, as short UTF-8 text"))
 	}
 	if err != nil {
@@ -50,83 +56,113 @@ func Read(path string) (string, error) {
 	return text, store.Refuse(gaps(path, text)...)
 }
 
-func complete(path string) bool {
+func isComplete(path string) bool {
 	_, err := Read(path)
 	return err == nil
 }
 
 func gap(path string, line int, cause, fix string) store.Refusal {
-	return store.Refusal{Code: "incomplete-handoff", Message: fmt.Sprintf("%s:%d: %s", path, line, cause), Fix: fix}
+	return CodeIncomplete.Refusal(fmt.Sprintf("%s:%d: %s", path, line, cause), fix)
 }
 
+// gaps returns one reason for each thing that the text of a handoff lacks.
 func gaps(path, text string) []store.Refusal {
 	if strings.TrimSpace(text) == "" {
-		return []store.Refusal{gap(path, 1, "is empty", "write it, as /dotclaude:handoff does")}
+		return []store.Refusal{gap(path, 1, "is empty", fixWriteIt)}
 	}
 	var found []store.Refusal
 	outline := markdown.Scan(text)
 	if outline.Unclosed > 0 {
-		found = append(found, gap(path, outline.Unclosed, "a code fence or a comment is never closed, so the file looks cut off", "close it"))
+		const cause = "a code fence or a comment is never closed, so the file looks cut off"
+		found = append(found, gap(path, outline.Unclosed, cause, "close it"))
 	}
 	sections := sectionsOf(text, outline)
 	for _, p := range parts() {
-		switch s, ok := sections[p.heading]; {
+		s, ok := sections[p.heading]
+		switch {
 		case !ok:
-			found = append(found, gap(path, 1, "has no section "+p.heading, fmt.Sprintf("add `## %s` with %s", p.heading, p.holds)))
+			fix := fmt.Sprintf("add `## %s` with %s", p.heading, p.content)
+			found = append(found, gap(path, 1, "has no section "+p.heading, fix))
 		case !s.filled:
-			found = append(found, gap(path, s.line, "the section "+p.heading+" is empty, or only a placeholder", "write "+p.holds))
+			cause := "the section " + p.heading + " is empty, or only a placeholder"
+			found = append(found, gap(path, s.line, cause, "write "+p.content))
 		}
 	}
 	return found
 }
 
+// section is where a file has a part, and whether anything is written there.
 type section struct {
 	line   int
 	filled bool
 }
 
 // sectionsOf finds the parts. Each runs to the next part, or the next heading that is not below its own.
-func sectionsOf(text string, outline markdown.Outline) map[string]section {
-	found := map[string]section{}
-	all, matchers := parts(), partMatchers()
-	open, level := "", 0
+func sectionsOf(text string, outline markdown.Outline) map[string]*section {
+	found := map[string]*section{}
+	var current *section
+	currentLevel := 0
 	for i, heading := range outline.Headings {
-		words := strings.Join(strings.Fields(strings.ReplaceAll(strings.ToLower(heading.Text), "-", " ")), " ")
-		if j := slices.IndexFunc(matchers, func(m *regexp.Regexp) bool { return m.MatchString(words) }); j >= 0 {
-			open, level = all[j].heading, heading.Level
-			found[open] = section{line: heading.Line, filled: found[open].filled}
-		} else if heading.Level <= level {
-			open = ""
+		if p, ok := partFor(heading.Text); ok {
+			if found[p.heading] == nil {
+				found[p.heading] = &section{}
+			}
+			current = found[p.heading]
+			current.line = heading.Line
+			currentLevel = heading.Level
+		} else if heading.Level <= currentLevel {
+			current = nil
 		}
 		end := len(text)
 		if i+1 < len(outline.Headings) {
 			end = outline.Headings[i+1].Start
 		}
-		if open != "" && says(text[heading.End:end]) {
-			found[open] = section{line: found[open].line, filled: true}
+		if current != nil && hasContent(text[heading.End:end]) {
+			current.filled = true
 		}
 	}
 	return found
 }
 
-// partMatchers has one pattern for each part. "2. The user's constraints (verbatim)" heads one; "State machine" does not.
-var partMatchers = sync.OnceValue(func() []*regexp.Regexp {
+// partFor returns the part that a heading starts, if any.
+func partFor(heading string) (part, bool) {
+	heading = strings.ReplaceAll(strings.ToLower(heading), "-", " ")
+	heading = strings.Join(strings.Fields(heading), " ")
+	patterns := partPatterns()
+	for i, p := range parts() {
+		if patterns[i].MatchString(heading) {
+			return p, true
+		}
+	}
+	return part{}, false
+}
+
+// partPatterns has one pattern for the heading of each part, in the order of parts.
+// "2. The user's constraints (verbatim)" matches one; "State machine" does not.
+var partPatterns = sync.OnceValue(func() []*regexp.Regexp {
 	const (
 		before = `^[^\pL]*((the|user|user['’]s|current|what|was|is|approaches) )*`
 		after  = `( (and|of the (user|work)|verbatim|word for word|approaches)\b.*| ?[^\pL ].*)?$`
 	)
-	var matchers []*regexp.Regexp
+	var patterns []*regexp.Regexp
 	for _, p := range parts() {
-		matchers = append(matchers, regexp.MustCompile(before+"("+p.title+")"+after))
+		patterns = append(patterns, regexp.MustCompile(before+"("+p.title+")"+after))
 	}
-	return matchers
+	return patterns
 })
 
+// filler matches the text that does not count as content.
 var filler = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)(?s:<!--.*?-->)|^[\s>*_\d.-]*(<[^>\n]*>|\[?(todo|tbd|tbc|fixme)\]?)[\s*_.:]*$|^\s*\d+[.)]\s*$`)
+	const (
+		comment     = `(?s:<!--.*?-->)`
+		placeholder = `^[\s>*_\d.-]*(<[^>\n]*>|\[?(todo|tbd|tbc|fixme)\]?)[\s*_.:]*$`
+		bareNumber  = `^\s*\d+[.)]\s*$`
+	)
+	return regexp.MustCompile(`(?im)` + comment + "|" + placeholder + "|" + bareNumber)
 })
 
-// says reports whether text holds a word beyond comments, bare list markers and placeholders such as TODO and <goal>.
-func says(text string) bool {
-	return strings.ContainsFunc(filler().ReplaceAllString(text, ""), func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+// hasContent reports whether text has a word beyond comments, bare list markers and placeholders such as TODO.
+func hasContent(text string) bool {
+	rest := filler().ReplaceAllString(text, "")
+	return strings.ContainsFunc(rest, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }

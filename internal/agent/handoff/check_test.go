@@ -32,14 +32,21 @@ func messages(text string) string {
 }
 
 func TestHeadingsCountAsPeopleWriteThem(t *testing.T) {
-	for old, forms := range map[string][]string{
-		"## Constraints":    {"### 2. The user’s constraints (verbatim)", "## **CONSTRAINTS:**", "Constraints of the user\n---", "# 📌 Constraints"},
+	replacements := map[string][]string{
+		"## Constraints": {
+			"### 2. The user’s constraints (verbatim)",
+			"## **CONSTRAINTS:**",
+			"Constraints of the user\n---",
+			"# 📌 Constraints",
+		},
 		"## Next step":      {"## Next Steps", "## Next\u00a0step ##"},
 		"## Ruled out":      {"## Ruled-out approaches", "## What was ruled out, and why", "## Ruled out and why"},
 		"The form is done.": {"### Files\nform.go", "```\n## Goal\n```", "表单已完成", "- TODO: the test", "<form> is done"},
-	} {
+	}
+	for old, forms := range replacements {
 		for _, form := range forms {
-			if got := messages(strings.Replace(whole, old, form, 1)); got != "" {
+			got := messages(strings.Replace(whole, old, form, 1))
+			if got != "" {
 				t.Errorf("%q: %s", form, got)
 			}
 		}
@@ -48,7 +55,7 @@ func TestHeadingsCountAsPeopleWriteThem(t *testing.T) {
 
 func TestAGapIsNamedWithItsLine(t *testing.T) {
 	const empty = "f:9: the section State is empty, or only a placeholder"
-	for _, c := range [][3]string{
+	tests := []struct{ old, replacement, want string }{
 		{whole, " \n", "f:1: is empty"},
 		{"## State", "## State machine", "f:1: has no section State"},
 		{"## State\n", "```\n## State\n```\n", "f:1: has no section State"},
@@ -59,9 +66,11 @@ func TestAGapIsNamedWithItsLine(t *testing.T) {
 		{"The form is done.", "### Files", empty},
 		{"The form is done.", "## Notes\nSome.", empty},
 		{"None\n", "```\ngo te", "f:16: a code fence or a comment is never closed, so the file looks cut off"},
-	} {
-		if got := messages(strings.Replace(whole, c[0], c[1], 1)); got != c[2] {
-			t.Errorf("%q: got %q, want %q", c[1], got, c[2])
+	}
+	for _, test := range tests {
+		got := messages(strings.Replace(whole, test.old, test.replacement, 1))
+		if got != test.want {
+			t.Errorf("%q: got %q, want %q", test.replacement, got, test.want)
 		}
 	}
 }

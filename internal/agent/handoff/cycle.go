@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"dotclaude/internal/host/claude/hostdir"
 	"dotclaude/internal/sys/textfile"
 )
 
@@ -22,16 +21,20 @@ const (
 
 // ParseMode reads the option. Any other value, and none, is Manual.
 func ParseMode(option string) Mode {
-	if mode := Mode(strings.ToLower(strings.TrimSpace(option))); mode == Auto || mode == Off {
+	mode := Mode(strings.ToLower(strings.TrimSpace(option)))
+	if mode == Auto || mode == Off {
 		return mode
 	}
 	return Manual
 }
 
 const (
+	// fullPercent is the share of the context window from which a conversation should hand off.
 	fullPercent = 60
-	waitTurns   = 2
-	maxRetries  = 1
+	// waitTurns is how many turns may end without the handoff before Claude is asked again.
+	waitTurns = 2
+	// maxRetries is how often it is asked again.
+	maxRetries = 1
 )
 
 // Context is how full a conversation is, in tokens. A zero is not known.
@@ -41,7 +44,8 @@ func (c Context) known() bool { return c.Used > 0 && c.Window > 0 }
 func (c Context) full() bool  { return c.known() && c.Used*100 >= c.Window*fullPercent }
 
 func (c Context) String() string {
-	return fmt.Sprintf("the context is %d%% full", (c.Used*100+c.Window/2)/c.Window)
+	percent := (c.Used*100 + c.Window/2) / c.Window // rounded to the nearest
+	return fmt.Sprintf("the context is %d%% full", percent)
 }
 
 // Turn is what is known when a turn of the main conversation ends.
@@ -72,7 +76,7 @@ func (s *Session) Inherit(folder Folder, now time.Time) (Cue, error) {
 		return Cue{}, err
 	}
 	s.Resumed = true
-	return pointer(path), err
+	return inheritedCue(path), err
 }
 
 // End forgets the conversation.
@@ -80,8 +84,11 @@ func (s *Session) End() { s.state = state{} }
 
 // Prompted notes that the user has spoken. A handoff from before that lacks their words, so it clears nothing.
 func (s *Session) Prompted() {
-	s.Paused, s.Ready, s.Request.Writing = false, "", false
-	if s.Request.Typed || s.Request.Path != "" && complete(s.Request.Path) {
+	s.Paused = false
+	s.Ready = ""
+	s.Request.Writing = false
+	written := s.Request.Path != "" && isComplete(s.Request.Path)
+	if s.Request.Typed || written {
 		s.Request = request{}
 	}
 }
@@ -98,113 +105,149 @@ func (s *Session) MayWrite(path string) (approved bool, refusal string) {
 	switch {
 	case s.Request.Path == "":
 		return false, ""
-	case hostdir.Resolve(path) == hostdir.Resolve(s.Request.Path):
+	case textfile.RealPath(path) == textfile.RealPath(s.Request.Path):
 		return true, ""
 	case s.Request.Writing:
-		return false, "This turn writes only the handoff, " + s.Request.Path + ". Put what you meant to change under Next step."
+		return false, "This turn writes only the handoff, " + s.Request.Path + ". " +
+			"Put what you meant to change under Next step."
 	}
 	return false, ""
 }
 
-// Step is called between the steps of a turn. It names the gaps in a handoff that is being
+// Step is called between the tool calls of a turn. It names the gaps in a handoff that is being
 // written, and in auto mode asks once for a long turn to wrap up.
 func (s *Session) Step(mode Mode, measure func() Context) (Cue, error) {
-	if path := s.Request.Path; path != "" {
-		var cue Cue
-		if _, flaw := Read(path); flaw != nil && s.Request.Writing && textfile.Exists(path) {
-			cue = mend(flaw)
-		}
-		return cue, Folder(filepath.Dir(path)).hide()
+	if s.Request.Path != "" {
+		folder := Folder(filepath.Dir(s.Request.Path))
+		return s.checkDraft(), folder.ignoreInGit()
 	}
 	if mode != Auto {
 		return Cue{}, nil
 	}
 	context := measure()
-	if s.observe(context); !context.full() || s.Noted || s.ContextDone || s.Resumed || s.Paused {
+	s.resetIfNotFull(context)
+	if !context.full() || s.Noted || s.ContextDone || s.Resumed || s.Paused {
 		return Cue{}, nil
 	}
 	s.Noted = true
-	return wrapUp(context), nil
+	return wrapUpCue(context), nil
 }
 
-// observe starts a new episode when the context has room, as it has after compaction.
-func (s *Session) observe(context Context) {
+// checkDraft names the gaps in the handoff that this turn is writing, once the file exists.
+func (s *Session) checkDraft() Cue {
+	if !s.Request.Writing || !textfile.Exists(s.Request.Path) {
+		return Cue{}
+	}
+	if _, err := Read(s.Request.Path); err != nil {
+		return rewriteCue(err)
+	}
+	return Cue{}
+}
+
+// resetIfNotFull lets a full context trigger again, once it has been seen below the threshold, as after compaction.
+func (s *Session) resetIfNotFull(context Context) {
 	if context.known() && !context.full() {
-		s.Resumed, s.Noted, s.ContextDone = false, false, false
+		s.Resumed = false
+		s.Noted = false
+		s.ContextDone = false
 	}
 }
 
 // Stop is called when Claude would end a turn.
 func (s *Session) Stop(turn Turn) (Cue, error) {
-	s.observe(turn.Context)
+	s.resetIfNotFull(turn.Context)
 	if s.Request.Path != "" {
-		return s.collect(turn)
+		return s.checkRequest(turn)
 	}
-	full, finished := turn.Context.full() && !s.ContextDone, turn.Finished != "" && !s.MergeDone
-	if turn.Mode == Off || !full && !finished || s.Ready != "" {
+	if turn.Mode == Off || s.Ready != "" {
 		return Cue{}, nil
 	}
-	reason := turn.Finished
-	if full {
+	full := turn.Context.full() && !s.ContextDone
+	finished := turn.Finished != "" && !s.MergeDone
+	var reason string
+	switch {
+	case full:
 		reason = turn.Context.String()
+	case finished:
+		reason = turn.Finished
+	default:
+		return Cue{}, nil
 	}
-	if turn.Mode == Manual || s.Resumed && !finished {
-		s.settle(turn)
-		return hint(reason), nil
+	fullSinceResuming := s.Resumed && !finished
+	if turn.Mode == Manual || fullSinceResuming {
+		s.endRequest(turn)
+		return hintCue(reason), nil
 	}
 	if turn.AgentsRunning || s.Paused {
 		return Cue{}, nil
 	}
 	s.Request = request{Path: turn.Folder.NewPath(turn.Now), Writing: true}
-	return ask(reason, s.Request.Path)
+	return askCue(reason, s.Request.Path)
 }
 
-// collect looks for the handoff that was asked for.
-func (s *Session) collect(turn Turn) (Cue, error) {
-	asked := &s.Request
-	path := asked.Path
-	_, flaw := Read(path)
-	asked.Writing = false
-	switch busy := !asked.Typed && (turn.AgentsRunning || s.Paused); {
-	case flaw == nil && busy:
+// checkRequest looks for the handoff that was asked for, at the end of a turn.
+func (s *Session) checkRequest(turn Turn) (Cue, error) {
+	path := s.Request.Path
+	s.Request.Writing = false
+	busy := !s.Request.Typed && (turn.AgentsRunning || s.Paused)
+	if _, err := Read(path); err != nil {
+		return s.handleIncomplete(turn, busy, err)
+	}
+	if busy {
 		// By the time that the agents are done, the file is out of date. The trigger then asks for a new one.
 		s.Request = request{}
-	case flaw == nil:
-		if s.settle(turn); turn.Mode != Off {
-			s.Ready = path
-		}
-		return written(path), nil
-	case asked.Typed:
-		s.Request = request{}
-		return notCleared(flaw), nil
-	case busy:
-	case asked.Waited+1 < waitTurns:
-		asked.Waited++
-		return notCleared(flaw), nil
-	case asked.Retries < maxRetries:
-		asked.Retries, asked.Waited, asked.Writing = asked.Retries+1, 0, true
-		return askAgain(flaw, path)
-	default:
-		s.settle(turn)
-		return hint("Claude was asked twice and wrote no complete handoff"), nil
+		return Cue{}, nil
 	}
-	return Cue{}, nil
+	s.endRequest(turn)
+	if turn.Mode != Off {
+		s.Ready = path
+	}
+	return writtenCue(path), nil
 }
 
-// settle ends the request, and marks the triggers that hold as dealt with.
-func (s *Session) settle(turn Turn) {
+// handleIncomplete waits, asks again or gives up, when a turn ends without a complete handoff.
+func (s *Session) handleIncomplete(turn Turn, busy bool, readErr error) (Cue, error) {
+	switch {
+	case s.Request.Typed:
+		s.Request = request{}
+		return notClearedCue(readErr), nil
+	case busy:
+		return Cue{}, nil
+	case s.Request.Waited+1 < waitTurns:
+		s.Request.Waited++
+		return notClearedCue(readErr), nil
+	case s.Request.Retries < maxRetries:
+		s.Request.Retries++
+		s.Request.Waited = 0
+		s.Request.Writing = true
+		return askAgainCue(readErr, s.Request.Path)
+	}
+	s.endRequest(turn)
+	return hintCue("Claude was asked twice and wrote no complete handoff"), nil
+}
+
+// endRequest forgets the request, and marks each trigger that is true now as dealt with.
+func (s *Session) endRequest(turn Turn) {
 	s.Request = request{}
-	s.ContextDone = s.ContextDone || turn.Context.full()
-	s.MergeDone = s.MergeDone || turn.Finished != ""
+	if turn.Context.full() {
+		s.ContextDone = true
+	}
+	if turn.Finished != "" {
+		s.MergeDone = true
+	}
 }
 
 // Complete is called once a turn is over, for the reason that the host gives.
 // It returns the handoff to clear the context on, if there is one.
 func (s *Session) Complete(reason string) (path string) {
-	path, s.Ready = s.Ready, ""
+	path = s.Ready
+	s.Ready = ""
 	if reason == "answer" {
 		return path
 	}
-	s.Request, s.Paused = request{}, s.Paused || reason == "aborted"
+	s.Request = request{}
+	if reason == "aborted" {
+		s.Paused = true
+	}
 	return ""
 }

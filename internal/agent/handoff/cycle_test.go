@@ -17,7 +17,8 @@ type chat struct {
 }
 
 func newChat(t *testing.T, mode Mode) *chat {
-	return &chat{t, t.TempDir(), Turn{Mode: mode, Context: Context{60, 100}, Folder: Locate(t.TempDir()), Now: time.Now()}}
+	turn := Turn{Mode: mode, Context: Context{Used: 60, Window: 100}, Folder: Locate(t.TempDir()), Now: time.Now()}
+	return &chat{T: t, config: t.TempDir(), Turn: turn}
 }
 
 func (c *chat) on(event func(*Session)) {
@@ -39,7 +40,8 @@ func (c *chat) expect(text string, event func(*Session) (Cue, error)) {
 		c.Helper()
 		cue, err := event(s)
 		c.must(err)
-		if said := cue.Claude + cue.User; !strings.Contains(said, text) || text == "" && said != "" {
+		said := cue.Claude + cue.User
+		if !strings.Contains(said, text) || (text == "" && said != "") {
 			c.Fatalf("said %q, want %q", said, text)
 		}
 	})
@@ -63,7 +65,8 @@ func (c *chat) complete(reason string, clears bool) {
 	c.Helper()
 	c.on(func(s *Session) {
 		c.Helper()
-		if path := s.Complete(reason); (path != "") != clears {
+		path := s.Complete(reason)
+		if (path != "") != clears {
 			c.Fatalf("clears on %q, want %t", path, clears)
 		}
 	})
@@ -167,13 +170,16 @@ func TestAResumedConversationThatStartsFullDoesNotLoop(t *testing.T) {
 	c.stop(asks)
 
 	c.on((*Session).End)
-	if left, _ := os.ReadDir(c.config + "/dotclaude-handoff"); len(left) > 0 {
+	left, err := os.ReadDir(c.config + "/dotclaude-handoff")
+	c.must(err)
+	if len(left) > 0 {
 		t.Errorf("left %v", left)
 	}
 }
 
 func TestNoConversationIsPointedToAnOldOrPartialHandoff(t *testing.T) {
-	for text, age := range map[string]time.Duration{whole: 8 * 24 * time.Hour, "## Goal\nAdd login.": 0} {
+	ages := map[string]time.Duration{whole: 8 * 24 * time.Hour, "## Goal\nAdd login.": 0}
+	for text, age := range ages {
 		c := newChat(t, Manual)
 		c.must(textfile.Replace(c.Folder.NewPath(c.Now.Add(-age)), []byte(text)))
 		c.expect("", func(s *Session) (Cue, error) { return s.Inherit(c.Folder, c.Now) })

@@ -20,14 +20,14 @@ const (
 	nameLayout = "handoff-20060102T150405Z.md"
 	// takenName is the file that names the last handoff that a new conversation was pointed to.
 	takenName = ".taken"
-	// shelfLife is how long a handoff waits for a new conversation.
-	shelfLife = 7 * 24 * time.Hour
+	// maxAge is how long a handoff waits for a new conversation.
+	maxAge = 7 * 24 * time.Hour
 )
 
 // ErrNone says that a project has no handoff file.
 var ErrNone = errors.New("no handoff file in " + folderName)
 
-// Folder holds the handoffs of one working tree.
+// Folder contains the handoffs of one working tree.
 type Folder string
 
 // Locate returns the folder for work in dir, which need not be in a repository. It creates nothing.
@@ -40,12 +40,16 @@ func Locate(dir string) Folder {
 
 // NewPath returns the path for a handoff that is written now. No file has it.
 func (f Folder) NewPath(now time.Time) string {
-	for ; ; now = now.Add(time.Second) {
-		if path := filepath.Join(string(f), now.UTC().Format(nameLayout)); !textfile.Exists(path) {
+	for {
+		path := f.join(now.UTC().Format(nameLayout))
+		if !textfile.Exists(path) {
 			return path
 		}
+		now = now.Add(time.Second)
 	}
 }
+
+func (f Folder) join(name string) string { return filepath.Join(string(f), name) }
 
 // Newest returns the handoff with the latest time in its name.
 func (f Folder) Newest() (string, error) {
@@ -55,35 +59,42 @@ func (f Folder) Newest() (string, error) {
 	}
 	for _, entry := range slices.Backward(entries) {
 		if _, ok := writtenAt(entry.Name()); ok && !entry.IsDir() {
-			return filepath.Join(string(f), entry.Name()), nil
+			return f.join(entry.Name()), nil
 		}
 	}
 	return "", ErrNone
 }
 
-func writtenAt(path string) (time.Time, bool) {
+// writtenAt returns the time in the name of a handoff file. ok is false for any other name.
+func writtenAt(path string) (at time.Time, ok bool) {
 	at, err := time.Parse(nameLayout, filepath.Base(path))
 	return at, err == nil && at.Format(nameLayout) == filepath.Base(path)
 }
 
 // Take returns the newest handoff if it is recent and complete, and only to the first conversation that asks.
-func (f Folder) Take(now time.Time) (path string, err error) {
-	if path, err = f.Newest(); errors.Is(err, ErrNone) {
+func (f Folder) Take(now time.Time) (string, error) {
+	path, err := f.Newest()
+	if errors.Is(err, ErrNone) {
 		return "", nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", err
 	}
-	at, _ := writtenAt(path)
-	taken, _ := os.ReadFile(filepath.Join(string(f), takenName)) // no mark, none taken
-	if string(taken) == filepath.Base(path) || now.Sub(at).Abs() > shelfLife || !complete(path) {
+	name := filepath.Base(path)
+	at, _ := writtenAt(name)
+	taken, _ := os.ReadFile(f.join(takenName)) // without that file, none was taken
+	if string(taken) == name || now.Sub(at).Abs() > maxAge || !isComplete(path) {
 		return "", nil
 	}
-	return path, errors.Join(f.hide(), textfile.Replace(filepath.Join(string(f), takenName), []byte(filepath.Base(path))))
+	if err := textfile.Replace(f.join(takenName), []byte(name)); err != nil {
+		return path, err
+	}
+	return path, f.ignoreInGit()
 }
 
-// hide keeps the folder out of git, also in a project that has no other use for .dotclaude/.
-func (f Folder) hide() error {
-	ignore := filepath.Join(string(f), ".gitignore")
+// ignoreInGit keeps the folder out of git, also in a project that has no other use for .dotclaude/.
+func (f Folder) ignoreInGit() error {
+	ignore := f.join(".gitignore")
 	if !textfile.Exists(string(f)) || textfile.Exists(ignore) {
 		return nil
 	}

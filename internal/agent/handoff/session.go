@@ -23,13 +23,14 @@ type Session struct {
 type state struct {
 	// Began is when the conversation started, if the project had a .dotclaude/ by then.
 	Began time.Time `json:"began,omitzero"`
-	// Resumed holds from a start on a handoff until the context is seen below the threshold.
+	// Resumed is true from a start on a handoff until the context is seen below the threshold.
 	// If that never happens, clearing again would not help, and would go on for ever.
 	Resumed bool `json:"resumed,omitempty"`
-	// Paused holds from an interruption until the user's next prompt.
+	// Paused is true from an interruption until the user's next prompt.
 	Paused bool `json:"paused,omitempty"`
-	// Noted says that Claude was asked to wrap up. The other two say that a trigger has had its hint or its handoff.
-	Noted       bool `json:"noted,omitempty"`
+	// Noted says that Claude was asked to wrap up.
+	Noted bool `json:"noted,omitempty"`
+	// ContextDone and MergeDone say that a full context, and a merge or an accept, have had their hint or handoff.
 	ContextDone bool `json:"context_done,omitempty"`
 	MergeDone   bool `json:"merge_done,omitempty"`
 
@@ -40,22 +41,33 @@ type state struct {
 
 // request is a handoff that Claude was asked for.
 type request struct {
-	Path  string `json:"path"`
-	Typed bool   `json:"typed,omitempty"`
-	// Writing holds until the turn that was asked ends.
+	Path string `json:"path"`
+	// Typed says that the user asked for it with /dotclaude:handoff.
+	Typed bool `json:"typed,omitempty"`
+	// Writing is true until the turn that was asked ends.
 	Writing bool `json:"writing,omitempty"`
-	Retries int  `json:"retries,omitempty"`
-	Waited  int  `json:"waited,omitempty"`
+	// Retries counts the times that Claude was asked again, and Waited the turns since it was last asked.
+	Retries int `json:"retries,omitempty"`
+	Waited  int `json:"waited,omitempty"`
 }
 
 // Open returns the memory of a session, given Claude Code's folder. What cannot be read starts afresh.
 func Open(config, sessionID string) *Session {
-	s := &Session{file: filepath.Join(config, "dotclaude-handoff", url.PathEscape(sessionID)+".json")}
-	if data, err := os.ReadFile(s.file); err != nil || json.Unmarshal(data, &s.state) != nil {
-		s.state = state{}
+	file := filepath.Join(config, "dotclaude-handoff", url.PathEscape(sessionID)+".json")
+	saved := readState(file)
+	return &Session{state: saved, file: file, saved: saved}
+}
+
+func readState(file string) state {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return state{}
 	}
-	s.saved = s.state
-	return s
+	var saved state
+	if err := json.Unmarshal(data, &saved); err != nil {
+		return state{}
+	}
+	return saved
 }
 
 // Save writes the memory, if it has changed.
@@ -64,10 +76,11 @@ func (s *Session) Save() error {
 		return nil
 	}
 	if s.state == (state{}) {
-		if err := os.Remove(s.file); !errors.Is(err, fs.ErrNotExist) {
-			return err
+		err := os.Remove(s.file)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
 		}
-		return nil
+		return err
 	}
 	data, err := json.Marshal(s.state)
 	if err != nil {

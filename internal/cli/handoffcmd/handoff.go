@@ -3,13 +3,11 @@ package handoffcmd
 
 import (
 	"errors"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/agent/handoff"
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/host/claude/hostdir"
 )
 
 // New returns the subtree.
@@ -19,11 +17,6 @@ func New(env *command.Env) *cobra.Command {
 		path(env), newest(env), check(env), resume(env))
 }
 
-type result struct {
-	Path   string `json:"path"`
-	Prompt string `json:"prompt,omitempty"`
-}
-
 func path(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:     "path",
@@ -31,7 +24,8 @@ func path(env *command.Env) *cobra.Command {
 		Example: "  dotclaude handoff path",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return printPath(env, "%s", handoff.Locate(env.Dir).NewPath(env.Now()))
+			result := handoff.NewFile(env.Dir, env.Now())
+			return env.Print(result, func(p *command.Printer) { p.Line("%s", result.Path) })
 		},
 	}
 }
@@ -43,11 +37,11 @@ func newest(env *command.Env) *cobra.Command {
 		Example: "  cat \"$(dotclaude handoff newest)\"",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			file, err := choose(env, nil)
+			result, err := handoff.NewestFile(env.Dir)
 			if err != nil {
-				return err
+				return reportIfNone(env, err)
 			}
-			return printPath(env, "%s", file)
+			return env.Print(result, func(p *command.Printer) { p.Line("%s", result.Path) })
 		},
 	}
 }
@@ -59,14 +53,11 @@ func check(env *command.Env) *cobra.Command {
 		Example: "  dotclaude handoff check",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			file, err := choose(env, args)
+			result, err := handoff.Check(env.Dir, fileArgument(env, args))
 			if err != nil {
-				return err
+				return reportIfNone(env, err)
 			}
-			if _, err := handoff.Read(file); err != nil {
-				return err
-			}
-			return printPath(env, "%s is complete.", file)
+			return env.Print(result, func(p *command.Printer) { p.Line("%s is complete.", result.Path) })
 		},
 	}
 }
@@ -78,41 +69,28 @@ func resume(env *command.Env) *cobra.Command {
 		Example: "  claude \"$(dotclaude handoff resume)\"",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			file, err := choose(env, args)
+			result, err := handoff.Prompt(cmd.Context(), env.Dir, fileArgument(env, args))
 			if err != nil {
-				return err
+				return reportIfNone(env, err)
 			}
-			prompt, err := handoff.Resume(cmd.Context(), env.Dir, file)
-			if err != nil {
-				return err
-			}
-			return env.Print(result{Path: relative(env, file), Prompt: prompt}, func(p *command.Printer) { p.Block("", prompt) })
+			return env.Print(result, func(p *command.Printer) { p.Block("", result.Prompt) })
 		},
 	}
 }
 
-// choose returns the file that the arguments name, or the latest.
-func choose(env *command.Env, args []string) (string, error) {
-	if len(args) > 0 {
-		return env.Path(args[0]), nil
+// fileArgument returns the file that the arguments name, or "".
+func fileArgument(env *command.Env, args []string) string {
+	if len(args) == 0 {
+		return ""
 	}
-	file, err := handoff.Locate(env.Dir).Newest()
-	if errors.Is(err, handoff.ErrNone) {
-		env.Notice(func(p *command.Printer) { p.Line("No handoff file in .dotclaude/handoff.") })
-		return "", command.ErrReported
-	}
-	return file, err
+	return env.Path(args[0])
 }
 
-func printPath(env *command.Env, format, file string) error {
-	file = relative(env, file)
-	return env.Print(result{Path: file}, func(p *command.Printer) { p.Line(format, file) })
-}
-
-// relative returns a path as seen from the current folder.
-func relative(env *command.Env, file string) string {
-	if short, err := filepath.Rel(hostdir.Resolve(env.Dir), hostdir.Resolve(filepath.Dir(file))); err == nil {
-		return filepath.Join(short, filepath.Base(file))
+// reportIfNone prints handoff.ErrNone as a plain notice, and passes any other error on.
+func reportIfNone(env *command.Env, err error) error {
+	if !errors.Is(err, handoff.ErrNone) {
+		return err
 	}
-	return file
+	env.Notice(func(p *command.Printer) { p.Line("No handoff file in .dotclaude/handoff.") })
+	return command.ErrReported
 }
