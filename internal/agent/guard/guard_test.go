@@ -91,7 +91,8 @@ func TestShell(t *testing.T) {
 
 func TestADenialRepeatsTheCommand(t *testing.T) {
 	main, _, _ := checkouts(t)
-	if reason := agentIn(main, main).Shell("ls && timeout 5 git stash pop"); !strings.HasPrefix(reason, "`git stash pop` uses the stash") {
+	reason := agentIn(main, main).Shell("ls && timeout 5 git stash pop")
+	if !strings.HasPrefix(reason, "`git stash pop` uses the stash") {
 		t.Errorf("got %q", reason)
 	}
 }
