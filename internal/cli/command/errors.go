@@ -2,20 +2,19 @@ package command
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"dotclaude/internal/text/input"
 )
 
 // UsageError is a command line that makes no sense. It exits 2.
-type UsageError struct{ Message string }
-
-func (e *UsageError) Error() string { return e.Message }
+type UsageError = input.Error
 
 // Usagef returns a *UsageError.
 func Usagef(format string, args ...any) error {
-	return &UsageError{Message: fmt.Sprintf(format, args...)}
+	return input.Errorf(format, args...)
 }
 
 // ErrReported exits 1 and prints nothing more: the command has shown its findings itself.
