@@ -2,15 +2,10 @@
 package rulescmd
 
 import (
-	"os"
-	"path/filepath"
-
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/host/claude/hostdir"
 	"dotclaude/internal/host/claude/rules"
-	"dotclaude/internal/sys/git"
 )
 
 // New returns the subtree.
@@ -29,54 +24,36 @@ func check(env *command.Env) *cobra.Command {
 		Args:              cobra.MaximumNArgs(2),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			dir, project, err := folders(env, args)
-			if err != nil {
-				return err
+			request := rules.CheckRequest{WorkDir: env.Dir}
+			if len(args) > 0 {
+				request.Rules = env.Path(args[0])
 			}
-			report, err := rules.Check(cmd.Context(), dir, project)
+			if len(args) > 1 {
+				request.Project = env.Path(args[1])
+			}
+			report, err := rules.Check(cmd.Context(), env.Getenv, request)
 			if err != nil {
 				return err
 			}
 			warn(env, report.Warnings)
-			err = env.Print(report, func(p *command.Printer) {
-				for _, problem := range report.Problems {
-					p.Line("%s", problem)
-				}
-				p.Line("%d rules checked, %d problems", report.Checked, len(report.Problems))
-			})
-			if err == nil && len(report.Problems) > 0 {
+			err = env.Print(report, func(p *command.Printer) { printReport(p, report) })
+			if err != nil {
+				return err
+			}
+			if len(report.Problems) > 0 {
 				return command.ErrReported
 			}
-			return err
+			return nil
 		},
 	}
 }
 
 // folders fills in what the arguments of `check` leave out.
-func folders(env *command.Env, args []string) (dir, project string, err error) {
-	project = hostdir.Project(env.Getenv, env.Dir)
-	dir = rules.Dir(project)
-	if len(args) > 0 {
-		dir = filepath.Clean(env.Path(args[0]))
-		// The patterns of a project's rules start beside its .claude. The user's own start at each project.
-		config, _ := hostdir.Config(env.Getenv) // with no such folder, these rules are not the user's
-		owner := filepath.Dir(filepath.Dir(dir))
-		if _, err := git.Locate(owner); err == nil && rules.Dir(owner) == dir && filepath.Dir(dir) != config {
-			project = hostdir.Resolve(owner)
-		}
+func printReport(p *command.Printer, report rules.Report) {
+	for _, problem := range report.Problems {
+		p.Line("%s", problem)
 	}
-	if len(args) > 1 {
-		project = hostdir.Resolve(env.Path(args[1]))
-	}
-	for _, folder := range []string{dir, project} {
-		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-			return "", "", command.Usagef("%s: no such folder", folder)
-		}
-	}
-	if _, err := git.Locate(project); err != nil {
-		return "", "", command.Usagef("%v", err)
-	}
-	return dir, project, nil
+	p.Line("%d rules checked, %d problems", report.Checked, len(report.Problems))
 }
 
 func forFile(env *command.Env) *cobra.Command {
@@ -86,29 +63,26 @@ func forFile(env *command.Env) *cobra.Command {
 		Example: "  dotclaude rules for src/api/users.ts",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			config, err := hostdir.Config(env.Getenv)
+			loading, err := rules.For(env.Getenv, env.Dir, env.Path(args[0]))
 			if err != nil {
 				return err
 			}
-			file := filepath.Clean(env.Path(args[0]))
-			if info, err := os.Stat(file); err == nil && info.IsDir() {
-				return command.Usagef("%s is a folder; rules load for files", file)
-			}
-			loaded, warnings := rules.For(config, hostdir.Project(env.Getenv, env.Dir), file)
-			warn(env, warnings)
-			if len(loaded) == 0 && !env.JSON {
+			warn(env, loading.Warnings)
+			if len(loading.Rules) == 0 && !env.JSON {
 				env.Notice(func(p *command.Printer) { p.Line("No rule loads for %s.", args[0]) })
 			}
-			return env.Print(loaded, func(p *command.Printer) {
-				for _, rule := range loaded {
-					why := rule.Glob
-					if rule.Always {
-						why = "(always)"
-					}
-					p.Line("%s  %s", rule.Rule, p.Paint(command.Dim, why))
-				}
-			})
+			return env.Print(loading.Rules, func(p *command.Printer) { printLoaded(p, loading.Rules) })
 		},
+	}
+}
+
+func printLoaded(p *command.Printer, loaded []rules.Loaded) {
+	for _, rule := range loaded {
+		why := rule.Glob
+		if rule.Always {
+			why = "(always)"
+		}
+		p.Line("%s  %s", rule.Rule, p.Paint(command.Dim, why))
 	}
 }
 

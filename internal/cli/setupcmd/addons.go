@@ -1,7 +1,7 @@
 package setupcmd
 
 import (
-	"cmp"
+	"context"
 
 	"github.com/spf13/cobra"
 
@@ -18,12 +18,9 @@ func addons(env *command.Env) *cobra.Command {
 		Example: "  dotclaude setup addons\n  dotclaude setup addons --apply",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			found := setup.FindAddons(cmd.Context(), hostdir.Project(env.Getenv, env.Dir))
-			if apply {
-				if err := found.Apply(cmd.Context(), env.Err); err != nil {
-					return err
-				}
-				found = setup.FindAddons(cmd.Context(), found.Project)
+			found, err := runAddons(cmd.Context(), env, apply)
+			if err != nil {
+				return err
 			}
 			return env.Print(found, func(p *command.Printer) { printAddons(p, found) })
 		},
@@ -32,13 +29,18 @@ func addons(env *command.Env) *cobra.Command {
 	return cmd
 }
 
+func runAddons(ctx context.Context, env *command.Env, apply bool) (setup.Addons, error) {
+	project := hostdir.Project(env.Getenv, env.Dir)
+	if apply {
+		return setup.ApplyAddons(ctx, project, env.Err)
+	}
+	return setup.FindAddons(ctx, project), nil
+}
+
 func printAddons(p *command.Printer, found setup.Addons) {
 	p.Line("Add-ons:")
 	for _, addon := range found.Tools {
-		state := "not found"
-		if addon.Found {
-			state = cmp.Or(addon.Version, "("+cmp.Or(addon.Problem, "no version")+")")
-		}
+		state := toolState(addon)
 		if addon.Index != "" {
 			state += ", index " + addon.Index + " (" + found.Project + ")"
 		}
@@ -50,13 +52,26 @@ func printAddons(p *command.Printer, found setup.Addons) {
 	}
 	p.Line("Steps, all optional:")
 	for _, step := range found.Steps {
-		switch {
-		case step.Command == "":
+		if step.Command == "" {
 			p.Line("  %s", step.Text)
-		case step.Global:
-			p.Line("  %s: %s  %s", step.Text, step.Command, p.Paint(command.Dim, "(changes this computer; run it yourself)"))
-		default:
-			p.Line("  %s: %s  %s", step.Text, step.Command, p.Paint(command.Dim, "(--apply runs it, once the tool is installed)"))
+			continue
 		}
+		remark := "(--apply runs it, once the tool is installed)"
+		if step.Global {
+			remark = "(changes this computer; run it yourself)"
+		}
+		p.Line("  %s: %s  %s", step.Text, step.Command, p.Paint(command.Dim, remark))
 	}
+}
+
+func toolState(addon setup.Addon) string {
+	switch {
+	case !addon.Found:
+		return "not found"
+	case addon.Version != "":
+		return addon.Version
+	case addon.Problem != "":
+		return "(" + addon.Problem + ")"
+	}
+	return "(no version)"
 }

@@ -2,8 +2,6 @@ package setupcmd
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -12,112 +10,84 @@ import (
 	"dotclaude/internal/text/phrase"
 )
 
-// target is the flags that `settings` and `drift` share.
-type target struct {
-	scope setup.Scope
-	setup.Options
-}
+const matchesSnippet = "Settings match the snippet."
 
-func (t *target) register(cmd *cobra.Command) {
+// addTargetFlags defines the flags that `settings` and `drift` share.
+func addTargetFlags(cmd *cobra.Command, target *setup.Target) {
 	flags := cmd.Flags()
-	flags.StringVar((*string)(&t.scope), "scope", string(setup.User), "the settings file: user, project or local")
-	flags.BoolVar(&t.KeepModels, "keep-models", false, "leave availableModels as it is")
-	flags.BoolVar(&t.Advisor, "advisor", false, "also turn on Claude Code's advisor tool")
-	scopes := cobra.FixedCompletions([]string{"user", "project", "local"}, cobra.ShellCompDirectiveNoFileComp)
-	_ = cmd.RegisterFlagCompletionFunc("scope", scopes) // the flag was just defined
-}
-
-func (t *target) places(env *command.Env) (setup.Places, error) {
-	if !slices.Contains(setup.Scopes(), t.scope) {
-		return setup.Places{}, command.Usagef("unknown scope %q; use user, project or local", t.scope)
-	}
-	return setup.Locate(env.Getenv, env.Dir)
+	flags.StringVar((*string)(&target.Scope), "scope", string(setup.User), "the settings file: user, project or local")
+	flags.BoolVar(&target.KeepModels, "keep-models", false, "leave availableModels as it is")
+	flags.BoolVar(&target.Advisor, "advisor", false, "also turn on Claude Code's advisor tool")
+	_ = cmd.RegisterFlagCompletionFunc("scope", command.Choices("user", "project", "local")) // the flag exists
 }
 
 func settings(env *command.Env) *cobra.Command {
-	var (
-		to                    target
-		apply, remove, dryRun bool
-	)
+	var request setup.Request
+	var apply, dryRun bool
 	cmd := &cobra.Command{
 		Use:   "settings",
 		Short: "Preview, apply or remove the settings that the workflow needs",
 		Long: "Preview, apply or remove the settings that the workflow needs.\n" +
 			"Without --apply or --remove it writes nothing. With either, it first makes a backup.",
-		Example: "  dotclaude setup settings --scope local\n  dotclaude setup settings --scope local --apply\n" +
-			"  dotclaude setup settings --scope local --remove",
+		Example: `  dotclaude setup settings --scope local
+  dotclaude setup settings --scope local --apply
+  dotclaude setup settings --scope local --remove`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			places, err := to.places(env)
+			request.Write = (apply || request.Remove) && !dryRun
+			plan, err := setup.Settings(cmd.Context(), env.Getenv, env.Dir, request, env.Now())
 			if err != nil {
 				return err
 			}
-			var plan *setup.Plan
-			unchanged, hint := "Settings match the snippet.", "Run again with --apply to write."
-			if remove {
-				unchanged, hint = "Nothing to remove: this computer has no record of a change by setup that is still in the file.", "Run again without --dry-run to write."
-				plan, err = places.Removal(to.scope)
-			} else {
-				plan, err = places.Merge(cmd.Context(), to.scope, to.Options)
-			}
-			if err != nil {
-				return fmt.Errorf("nothing was written: %w", err)
-			}
-			if (apply || remove) && !dryRun {
-				if err := plan.Apply(env.Now()); err != nil {
-					return err
-				}
-			}
-			return env.Print(plan, func(p *command.Printer) { printPlan(p, plan, unchanged, "Dry run: nothing was written. "+hint) })
+			return env.Print(plan, func(p *command.Printer) { printSettings(p, plan, request.Remove) })
 		},
 	}
-	to.register(cmd)
+	addTargetFlags(cmd, &request.Target)
 	cmd.Flags().BoolVar(&apply, "apply", false, "write the changes")
-	cmd.Flags().BoolVar(&remove, "remove", false, "take out what setup added, and put back what it replaced")
+	cmd.Flags().BoolVar(&request.Remove, "remove", false, "take out what setup added, and put back what it replaced")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "with --remove, only list the changes")
 	cmd.MarkFlagsMutuallyExclusive("apply", "dry-run")
 	return cmd
 }
 
 func drift(env *command.Env) *cobra.Command {
-	var to target
+	var target setup.Target
 	cmd := &cobra.Command{
 		Use:     "drift",
 		Short:   "List how a settings file differs from the snippet, and exit 1 if it does",
 		Example: "  dotclaude setup drift --scope project",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			places, err := to.places(env)
+			plan, err := setup.Drift(env.Getenv, env.Dir, target)
 			if err != nil {
 				return err
 			}
-			plan, err := places.Drift(to.scope, to.Options)
+			hint := "To merge the snippet, run `" + target.ApplyCommand() + "`."
+			err = env.Print(plan, func(p *command.Printer) { printPlan(p, plan, matchesSnippet, hint) })
 			if err != nil {
 				return err
 			}
-			err = env.Print(plan, func(p *command.Printer) {
-				printPlan(p, plan, "Settings match the snippet.", "To merge the snippet, run `"+to.command()+"`.")
-			})
-			if err == nil && len(plan.Changes) > 0 {
+			if len(plan.Changes) > 0 {
 				return command.ErrReported
 			}
-			return err
+			return nil
 		},
 	}
-	to.register(cmd)
+	addTargetFlags(cmd, &target)
 	return cmd
 }
 
-// command returns the command line that applies what the flags describe.
-func (t *target) command() string {
-	line := setup.ApplyCommand(t.scope)
-	if t.KeepModels {
-		line += " --keep-models"
+func printSettings(p *command.Printer, plan *setup.Plan, removal bool) {
+	const (
+		dryRun          = "Dry run: nothing was written. "
+		nothingToRemove = "Nothing to remove: " +
+			"this computer has no record of a change by setup that is still in the file."
+	)
+	if removal {
+		printPlan(p, plan, nothingToRemove, dryRun+"Run again without --dry-run to write.")
+	} else {
+		printPlan(p, plan, matchesSnippet, dryRun+"Run again with --apply to write.")
 	}
-	if t.Advisor {
-		line += " --advisor"
-	}
-	return line
 }
 
 // printPlan ends with one of the two sentences if the plan is empty or was not applied.
@@ -146,8 +116,10 @@ func printPlan(p *command.Printer, plan *setup.Plan, empty, unapplied string) {
 }
 
 func printChange(p *command.Printer, change setup.Change) {
-	if path := p.Paint(command.Bold, change.Path); change.Added == nil && change.Removed == nil {
-		p.Line("  %s: %s -> %s", path, cmp.Or(string(change.Old), "(unset)"), cmp.Or(string(change.New), "(unset)"))
+	path := p.Paint(command.Bold, change.Path)
+	if change.Added == nil && change.Removed == nil {
+		const unset = "(unset)"
+		p.Line("  %s: %s -> %s", path, cmp.Or(string(change.Old), unset), cmp.Or(string(change.New), unset))
 	} else {
 		p.Line("  %s:", path)
 	}

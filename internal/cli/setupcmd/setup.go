@@ -9,7 +9,9 @@ import (
 
 // New returns the subtree.
 func New(env *command.Env) *cobra.Command {
-	return command.Group("setup", "Give Claude Code the settings and tools that the workflow needs",
-		"  dotclaude setup settings --scope local\n  dotclaude setup settings --scope local --apply\n  dotclaude setup addons",
+	const example = `  dotclaude setup settings --scope local
+  dotclaude setup settings --scope local --apply
+  dotclaude setup addons`
+	return command.Group("setup", "Give Claude Code the settings and tools that the workflow needs", example,
 		settings(env), drift(env), addons(env))
 }

@@ -1,4 +1,3 @@
-// Package install writes the embedded plugin to disk and registers it with Claude Code.
 package install
 
 import (
@@ -14,6 +13,7 @@ import (
 
 	"github.com/tidwall/sjson"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/plugin"
 )
@@ -21,47 +21,58 @@ import (
 // inventory lists the files that an install wrote, so that the next one deletes those and no others.
 const inventory = ".installed"
 
-// Build is the program that goes into the plugin's bin/.
-type Build struct{ Executable, Version string }
-
-// WritePlugin makes dir a plugin folder. Each file is replaced in one step, so a running session goes on working.
-func WritePlugin(dir string, build Build) error {
+// writePlugin makes dir a plugin folder, with a copy of the running program in its bin/.
+// Each file is replaced in one step, so a running session goes on working.
+func writePlugin(dir, version string) error {
 	files, err := plugin.Files()
 	if err != nil {
 		return err
 	}
-	if files[plugin.Manifest], err = sjson.Set(files[plugin.Manifest], "version", build.Version); err != nil {
+	manifest, err := sjson.Set(files[plugin.Manifest], "version", version)
+	if err != nil {
 		return err
 	}
-	binary, err := os.ReadFile(build.Executable)
+	files[plugin.Manifest] = manifest
+	executable, err := os.Executable()
+	if err != nil {
+		return fmt.Errorf("find this program: %w", err)
+	}
+	binary, err := os.ReadFile(executable)
 	if err != nil {
 		return fmt.Errorf("read this program: %w", err)
 	}
 	files["bin/dotclaude"] = string(binary)
-	return mirror(dir, files)
+	return writeFiles(dir, files)
 }
 
-// RemovePlugin deletes what WritePlugin wrote, and the folder if nothing else is in it.
-func RemovePlugin(dir string) error {
-	old, err := written(dir)
+// removeFiles deletes what writeFiles wrote, and the folder if nothing else is in it.
+func removeFiles(dir string) error {
+	old, err := installedFiles(dir)
 	if err != nil {
 		return err
 	}
 	return prune(dir, append(old, inventory))
 }
 
-func mirror(dir string, files map[string]string) error {
-	old, err := written(dir)
+// writeFiles writes the files into dir, and deletes those of an earlier install that are not among them.
+func writeFiles(dir string, files map[string]string) error {
+	old, err := installedFiles(dir)
 	if err != nil {
 		return err
 	}
-	stale := slices.DeleteFunc(old, func(name string) bool { _, kept := files[name]; return kept })
+	var stale []string
+	for _, name := range old {
+		if _, kept := files[name]; !kept {
+			stale = append(stale, name)
+		}
+	}
 	if err := prune(dir, stale); err != nil {
 		return err
 	}
 	// The inventory goes first, so that an install that is cut short can be run again.
 	names := slices.Sorted(maps.Keys(files))
-	if err := textfile.Replace(filepath.Join(dir, inventory), []byte(strings.Join(names, "\n")+"\n")); err != nil {
+	list := strings.Join(names, "\n") + "\n"
+	if err := textfile.Replace(filepath.Join(dir, inventory), []byte(list)); err != nil {
 		return err
 	}
 	for _, name := range names {
@@ -78,18 +89,19 @@ func mirror(dir string, files map[string]string) error {
 	return nil
 }
 
-// written returns the files of an earlier install. It refuses a folder that holds someone else's.
-func written(dir string) ([]string, error) {
+// installedFiles returns the files of an earlier install. It refuses a folder that has files but no inventory.
+func installedFiles(dir string) ([]string, error) {
 	list, err := os.ReadFile(filepath.Join(dir, inventory))
 	if err == nil {
-		return slices.DeleteFunc(strings.Split(string(list), "\n"), func(name string) bool { return !filepath.IsLocal(name) }), nil
+		return lists.Filter(strings.Split(string(list), "\n"), filepath.IsLocal), nil
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	if len(entries) > 0 {
-		return nil, fmt.Errorf("%s holds files that `dotclaude install` did not write; name a new or empty folder", dir)
+		const fix = "name a new or empty folder"
+		return nil, fmt.Errorf("%s holds files that `dotclaude install` did not write; %s", dir, fix)
 	}
 	return nil, nil
 }
@@ -97,12 +109,13 @@ func written(dir string) ([]string, error) {
 // prune deletes the files, and each folder up to dir that this leaves empty.
 func prune(dir string, names []string) error {
 	for _, name := range names {
-		if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		err := os.Remove(filepath.Join(dir, name))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		for name != "." {
 			name = path.Dir(name)
-			_ = os.Remove(filepath.Join(dir, name)) // fails while the folder holds anything
+			_ = os.Remove(filepath.Join(dir, name)) // fails unless the folder is empty
 		}
 	}
 	return nil

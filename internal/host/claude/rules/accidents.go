@@ -15,15 +15,12 @@ func (r Rule) accidents(content, text string) []string {
 	var found []string
 	typed := frontmatter.Parse(strings.ReplaceAll(text, "\r", "\n"))
 	if r.Always() {
-		if cause := r.whyAlways(text, typed); cause != "" {
+		cause := r.whyAlways(text, typed)
+		if cause != "" {
 			found = append(found, "always loads: "+cause)
 		}
 	} else {
-		for line := range strings.Lines(typed.Field("paths").Raw()) {
-			if item, ok := strings.CutPrefix(strings.TrimSpace(line), "- !"); ok {
-				found = append(found, fmt.Sprintf("!%s is ignored, because YAML reads an unquoted ! as a tag; put it in quotes", item))
-			}
-		}
+		found = unquotedNegations(typed.Field("paths"))
 	}
 	if !utf8.ValidString(content) {
 		found = append(found, "is not UTF-8 text, so some characters reach Claude garbled; save the file as UTF-8")
@@ -34,7 +31,18 @@ func (r Rule) accidents(content, text string) []string {
 	return found
 }
 
-// whyAlways names the slip that makes a rule load in every session. It is empty if that looks intended.
+// unquotedNegations returns a warning for each item of the list that starts with a bare !.
+func unquotedNegations(paths frontmatter.Field) []string {
+	var found []string
+	for line := range strings.Lines(paths.Raw()) {
+		if item, ok := strings.CutPrefix(strings.TrimSpace(line), "- !"); ok {
+			found = append(found, "!"+item+" is ignored, because YAML reads an unquoted ! as a tag; put it in quotes")
+		}
+	}
+	return found
+}
+
+// whyAlways names the mistake that makes a rule load in every session. It is empty if that looks intended.
 func (r Rule) whyAlways(text string, typed frontmatter.Document) string {
 	paths := typed.Field("paths")
 	meant := slices.DeleteFunc(paths.List(), func(item string) bool { return item == "" })
@@ -54,19 +62,24 @@ func (r Rule) whyAlways(text string, typed frontmatter.Document) string {
 	case len(meant) == 0:
 		return "`paths` is empty"
 	case r.Unparsed == nil:
-		return "Claude Code finds no pattern in `paths`; write a list of quoted patterns, with no `---` inside the front matter"
+		return "Claude Code finds no pattern in `paths`; " +
+			"write a list of quoted patterns, with no `---` inside the front matter"
 	}
-	if i := slices.IndexFunc(meant, func(item string) bool { return strings.ContainsAny(item[:1], "*{[") }); i >= 0 && !paths.IsYAML() {
-		return fmt.Sprintf("%s breaks the YAML; write each pattern in quotes, on a line of its own: - %q", meant[i], meant[i])
+	for _, item := range meant {
+		if !paths.IsYAML() && strings.ContainsAny(item[:1], "*{[") {
+			const fix = "write each pattern in quotes, on a line of its own"
+			return fmt.Sprintf("%s breaks the YAML; %s: - %q", item, fix, item)
+		}
 	}
 	return "Claude Code ignores front matter that does not parse"
 }
 
 // hasPathsLine reports whether one of the first lines looks like front matter that missed its place.
 func hasPathsLine(text string) bool {
-	const lines = 5
-	head := strings.SplitN(text, "\n", lines+1)
-	return slices.ContainsFunc(head[:min(lines, len(head))], func(line string) bool { return strings.HasPrefix(line, "paths:") })
+	const firstLines = 5
+	lines := strings.SplitN(text, "\n", firstLines+1)
+	lines = lines[:min(firstLines, len(lines))]
+	return slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "paths:") })
 }
 
 // misnamedKey looks for the keys with which other editors scope a rule, and for near misses.

@@ -21,6 +21,7 @@ type term struct {
 // A backslash escapes nothing here, as in Claude Code.
 func parseBraces(pattern string) []term {
 	paired := pairedBraces(pattern)
+	// group is a pair of braces whose end is still to come, with the terms before it.
 	type group struct {
 		before  []term
 		choices [][]term
@@ -29,33 +30,43 @@ func parseBraces(pattern string) []term {
 	var current []term
 	start := 0
 	for i := range len(pattern) {
-		if !paired[i] && (pattern[i] != ',' || len(open) == 0) {
+		separatesChoices := pattern[i] == ',' && len(open) > 0
+		if !paired[i] && !separatesChoices {
 			continue
 		}
 		current = append(current, term{text: pattern[start:i]})
 		start = i + 1
 		if pattern[i] == '{' {
-			open, current = append(open, group{before: current}), nil
+			open = append(open, group{before: current})
+			current = nil
 			continue
 		}
 		inner := &open[len(open)-1]
-		inner.choices, current = append(inner.choices, trimmed(current)), nil
+		inner.choices = append(inner.choices, trimmed(current))
+		current = nil
 		if pattern[i] == '}' {
-			current, open = append(inner.before, term{choices: inner.choices}), open[:len(open)-1]
+			current = append(inner.before, term{choices: inner.choices})
+			open = open[:len(open)-1]
 		}
 	}
 	return append(current, term{text: pattern[start:]})
 }
 
+// pairedBraces marks the offset of each brace that has a partner, with something between the two.
 func pairedBraces(pattern string) []bool {
 	paired := make([]bool, len(pattern))
 	var open []int
 	for i := range len(pattern) {
-		if pattern[i] == '{' {
+		switch {
+		case pattern[i] == '{':
 			open = append(open, i)
-		} else if last := len(open) - 1; pattern[i] == '}' && last >= 0 {
-			paired[open[last]], paired[i] = open[last] < i-1, open[last] < i-1
-			open = open[:last]
+		case pattern[i] == '}' && len(open) > 0:
+			partner := open[len(open)-1]
+			open = open[:len(open)-1]
+			if partner < i-1 {
+				paired[partner] = true
+				paired[i] = true
+			}
 		}
 	}
 	return paired
@@ -75,7 +86,7 @@ func count(terms []term) int {
 	for _, t := range terms {
 		sum := 0
 		for _, choice := range t.choices {
-			sum = add(sum, count(choice))
+			sum = saturatingAdd(sum, count(choice))
 		}
 		if sum > math.MaxInt/product {
 			return math.MaxInt
@@ -85,7 +96,13 @@ func count(terms []term) int {
 	return product
 }
 
-func add(a, b int) int { return min(a, math.MaxInt-b) + b }
+// saturatingAdd returns a+b, or math.MaxInt if that is less. Neither may be negative.
+func saturatingAdd(a, b int) int {
+	if a > math.MaxInt-b {
+		return math.MaxInt
+	}
+	return a + b
+}
 
 // expand lists the patterns, with the leftmost choice changing slowest.
 func expand(terms []term) []string {

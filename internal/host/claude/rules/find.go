@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/host/claude/hostdir"
 	"dotclaude/internal/sys/textfile"
 )
 
@@ -28,7 +27,8 @@ func (f Finding) String() string {
 
 // unreadable turns the error of a file into a finding that does not repeat its path.
 func unreadable(path string, err error) Finding {
-	if fault := textfile.AsFault(err); fault != nil {
+	fault := textfile.AsFault(err)
+	if fault != nil {
 		return Finding{Rule: path, Message: fault.Cause}
 	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
@@ -54,12 +54,12 @@ func list(dir string) listing {
 }
 
 func (l *listing) visit(path string) {
-	target := hostdir.Resolve(path)
+	target := textfile.RealPath(path)
 	if l.seen[target] {
 		return
 	}
 	info, err := os.Stat(path)
-	switch extension := filepath.Ext(path); {
+	switch {
 	case err != nil:
 		l.unreadable = append(l.unreadable, unreadable(path, err))
 	case info.IsDir():
@@ -71,15 +71,24 @@ func (l *listing) visit(path string) {
 		for _, entry := range entries {
 			l.visit(filepath.Join(path, entry.Name()))
 		}
-	case extension == ".md" && info.Mode().IsRegular():
+	case filepath.Ext(path) == ".md" && info.Mode().IsRegular():
 		l.seen[target] = true
 		l.rules = append(l.rules, path)
-	case slices.Contains([]string{".md", ".mdc", ".markdown"}, strings.ToLower(extension)) || strings.HasSuffix(path, ".md.txt"):
-		l.misnamed = append(l.misnamed, Finding{Rule: path, Message: "never loads: a rule is a file whose name ends in .md"})
+	case looksLikeMarkdown(path):
+		const message = "never loads: a rule is a file whose name ends in .md"
+		l.misnamed = append(l.misnamed, Finding{Rule: path, Message: message})
 	}
 }
 
-// within returns a path as seen from a folder that holds it.
+func looksLikeMarkdown(path string) bool {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".md", ".mdc", ".markdown":
+		return true
+	}
+	return strings.HasSuffix(path, ".md.txt")
+}
+
+// within returns a path as seen from a folder. ok is false if the path lies outside it.
 func within(dir, path string) (relative string, ok bool) {
 	relative, err := filepath.Rel(dir, path)
 	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
@@ -88,11 +97,12 @@ func within(dir, path string) (relative string, ok bool) {
 // Dir returns the rules folder of a project.
 func Dir(project string) string { return filepath.Join(project, ".claude", "rules") }
 
-const linkedOutside = "links to a file outside the project, which Claude Code loads only once you approve external includes"
+const linkedOutside = "links to a file outside the project, " +
+	"which Claude Code loads only once you approve external includes"
 
-// leaves reports whether a rule in the project is a link to a file outside it.
-func leaves(project, rule string) bool {
+// linksOutside reports whether a rule in the project is a link to a file outside it.
+func linksOutside(project, rule string) bool {
 	_, linkInside := within(project, rule)
-	_, targetInside := within(project, hostdir.Resolve(rule))
+	_, targetInside := within(project, textfile.RealPath(rule))
 	return linkInside && !targetInside
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"dotclaude/internal/host/claude/hostdir"
+	"dotclaude/internal/sys/textfile"
 )
 
 // sampleFiles are tried on each rule of testdata/patterns.tsv.
@@ -66,16 +66,16 @@ func write(t testing.TB, path, content string) {
 }
 
 func namesFor(config, project, file string) []string {
-	loaded, _ := For(config, project, filepath.Join(project, file))
 	var names []string
-	for _, rule := range loaded {
+	for _, rule := range load(config, project, filepath.Join(project, file)).Rules {
 		names = append(names, strings.TrimSuffix(filepath.Base(rule.Rule), ".md"))
 	}
 	return names
 }
 
 func TestEachPatternLoadsForTheFilesThatItDoesInTheHost(t *testing.T) {
-	config, project := t.TempDir(), hostdir.Resolve(t.TempDir())
+	config := t.TempDir()
+	project := textfile.RealPath(t.TempDir())
 	all := samples(t)
 	for _, s := range all {
 		writeRule(t, Dir(project), s.name, s.frontMatter)
@@ -83,7 +83,9 @@ func TestEachPatternLoadsForTheFilesThatItDoesInTheHost(t *testing.T) {
 	for _, file := range sampleFiles {
 		names := namesFor(config, project, file)
 		for _, s := range all {
-			if got, want := slices.Contains(names, s.name), slices.Contains(s.loadsFor, file); got != want {
+			got := slices.Contains(names, s.name)
+			want := slices.Contains(s.loadsFor, file)
+			if got != want {
 				t.Errorf("%q loads for %s: %t, want %t", s.frontMatter, file, got, want)
 			}
 		}
@@ -102,15 +104,18 @@ func writeNestedRules(t testing.TB, config, project string) {
 	write(t, filepath.Join(Dir(project), "cursor.mdc"), "RULE<cursor>\n")
 }
 
-func TestPatternsStartAtTheFolderThatHoldsTheRules(t *testing.T) {
-	config, project := t.TempDir(), filepath.Join(hostdir.Resolve(t.TempDir()), "project")
+func TestPatternsStartAtTheFolderThatHasTheRules(t *testing.T) {
+	config := t.TempDir()
+	project := filepath.Join(textfile.RealPath(t.TempDir()), "project")
 	writeNestedRules(t, config, project)
-	for file, want := range map[string][]string{
+	tests := map[string][]string{
 		"src/e.go":     {"user", "above", "in-subfolder"},
 		"src/b.ts":     {"above"},
 		"lib/src/d.ts": {"above", "lib-src", "lib"},
-	} {
-		if got := namesFor(config, project, file); !slices.Equal(got, want) {
+	}
+	for file, want := range tests {
+		got := namesFor(config, project, file)
+		if !slices.Equal(got, want) {
 			t.Errorf("%s loads %q, want %q", file, got, want)
 		}
 	}

@@ -31,7 +31,8 @@ func newMatcher(patterns []string) matcher {
 
 // match returns the index of the pattern that makes a path match, or -1.
 func (m matcher) match(path string) int {
-	if result := m.lines.MatchDetail(m.fold(path)); result.Ignored {
+	result := m.lines.MatchDetail(m.fold(path))
+	if result.Ignored {
 		return result.Line - 1
 	}
 	return -1
@@ -42,20 +43,28 @@ func (m matcher) match(path string) int {
 // ranges intact. Patterns with more letters than that leaves room for are matched by their bytes.
 func (m matcher) fold(text string) string {
 	text = strings.ToLower(text)
-	if 2*len(m.letters) >= utf8.RuneSelf || len(text) == utf8.RuneCountInString(text) {
+	tooManyLetters := 2*len(m.letters) >= utf8.RuneSelf
+	oneByteEach := len(text) == utf8.RuneCountInString(text)
+	if tooManyLetters || oneByteEach {
 		return text
 	}
 	folded := make([]byte, 0, len(text))
 	for _, r := range text {
-		if r >= utf8.RuneSelf {
-			rank, own := slices.BinarySearch(m.letters, r)
-			if r = rune(utf8.RuneSelf + 2*rank); own {
-				r++
-			}
-		}
-		folded = append(folded, byte(r))
+		folded = append(folded, m.byteFor(r))
 	}
 	return string(folded)
+}
+
+func (m matcher) byteFor(r rune) byte {
+	if r < utf8.RuneSelf {
+		return byte(r)
+	}
+	rank, inPatterns := slices.BinarySearch(m.letters, r)
+	gap := byte(utf8.RuneSelf + 2*rank)
+	if inPatterns {
+		return gap + 1
+	}
+	return gap
 }
 
 // withoutTail drops a final "/**", as Claude Code does. This is why "src/**" matches any folder named src.
@@ -73,7 +82,8 @@ func gitignoreLine(pattern string) string {
 	var line strings.Builder
 	inClass := false
 	for i := 0; i < len(pattern); i++ {
-		switch c := pattern[i]; {
+		c := pattern[i]
+		switch {
 		case c == '\\' && i+1 < len(pattern):
 			line.WriteByte(c)
 			i++
@@ -83,7 +93,10 @@ func gitignoreLine(pattern string) string {
 		case c == '[' || c == ']':
 			inClass = c == '['
 		case strings.HasPrefix(pattern[i:], "***"):
-			i = len(pattern) - len(strings.TrimLeft(pattern[i:], "*")) - 1
+			// Three or more stars count as one.
+			for i+1 < len(pattern) && pattern[i+1] == '*' {
+				i++
+			}
 		}
 		line.WriteByte(pattern[i])
 	}

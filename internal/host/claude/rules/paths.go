@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -30,7 +31,8 @@ func hostPaths(text string) (patterns []string, body string, err error) {
 		return nil, text, nil
 	}
 	// The leading line break stands for the opening dashes, so that YAML's line numbers are the file's.
-	block, body := "\n"+match[1], text[len(match[0]):]
+	block := "\n" + match[1]
+	body = text[len(match[0]):]
 	value, err := pathsValue(block)
 	if err != nil {
 		value, err = pathsValue(repair(block))
@@ -44,16 +46,18 @@ func hostPaths(text string) (patterns []string, body string, err error) {
 // pathsValue returns the value of the last `paths` key, or nil.
 func pathsValue(block string) (*yaml.Node, error) {
 	var root yaml.Node
-	if err := yaml.Unmarshal([]byte(block), &root); err != nil || len(root.Content) == 0 {
+	if err := yaml.Unmarshal([]byte(block), &root); err != nil {
 		return nil, err
+	}
+	if len(root.Content) == 0 {
+		return nil, nil
 	}
 	if root.Content[0].Kind != yaml.MappingNode {
 		return nil, errors.New("not a list of `key: value` lines")
 	}
 	var paths *yaml.Node
-	pairs := root.Content[0].Content
-	for i := 0; i < len(pairs); i += 2 {
-		key, value := pairs[i], pairs[i+1]
+	for pair := range slices.Chunk(root.Content[0].Content, 2) {
+		key, value := pair[0], pair[1]
 		// The YAML specification asks for this indentation. Claude Code's parser insists, and ours does not.
 		for _, item := range value.Content {
 			if value.Style&yaml.FlowStyle != 0 && item.Column <= key.Column {
@@ -67,15 +71,20 @@ func pathsValue(block string) (*yaml.Node, error) {
 	return paths, nil
 }
 
-// repair is Claude Code's second try: it indents with spaces, and quotes each one-line value that holds
+// repair is Claude Code's second try: it indents with spaces, and quotes each one-line value that has
 // YAML's special characters. It does not look at list items.
 func repair(block string) string {
 	lines := strings.Split(block, "\n")
 	for i, line := range lines {
 		rest := strings.TrimLeft(line, "\t")
 		lines[i] = strings.Repeat("  ", len(line)-len(rest)) + rest
-		if entry := entryPattern().FindStringSubmatch(line); entry != nil && needsQuotes(entry[2]) {
-			lines[i] = entry[1] + ": " + strconv.Quote(entry[2])
+		entry := entryPattern().FindStringSubmatch(line)
+		if entry == nil {
+			continue
+		}
+		key, value := entry[1], entry[2]
+		if needsQuotes(value) {
+			lines[i] = key + ": " + strconv.Quote(value)
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -110,6 +119,7 @@ func patternsIn(node *yaml.Node, seen map[*yaml.Node]bool) []string {
 	case yaml.ScalarNode:
 		switch node.ShortTag() {
 		case "!!null", "!!bool", "!!int", "!!float":
+			return nil
 		default:
 			return frontmatter.SplitCommas(node.Value)
 		}

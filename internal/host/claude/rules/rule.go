@@ -3,7 +3,6 @@ package rules
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"dotclaude/internal/sys/textfile"
@@ -21,7 +20,7 @@ type Rule struct {
 
 	empty   bool
 	matcher matcher
-	// owners holds, for each pattern of the matcher, its index in Globs.
+	// owners has, for each pattern of the matcher, its index in Globs.
 	owners []int
 }
 
@@ -49,13 +48,17 @@ func Read(path string) (Rule, error) {
 
 // Parse reads the content of a rule file.
 func Parse(content string) Rule {
-	text := strings.ReplaceAll(strings.TrimPrefix(strings.ToValidUTF8(content, "\ufffd"), "\ufeff"), "\r\n", "\n")
+	text := strings.ToValidUTF8(content, "\ufffd")
+	text = strings.TrimPrefix(text, "\ufeff")
+	text = strings.ReplaceAll(text, "\r\n", "\n")
 	patterns, body, err := hostPaths(text)
 	rule := Rule{Globs: expandAll(patterns), Unparsed: err, empty: strings.TrimSpace(body) == ""}
 	var expanded []string
 	for i, glob := range rule.Globs {
-		expanded = append(expanded, glob.Expanded...)
-		rule.owners = append(rule.owners, slices.Repeat([]int{i}, len(glob.Expanded))...)
+		for _, pattern := range glob.Expanded {
+			expanded = append(expanded, pattern)
+			rule.owners = append(rule.owners, i)
+		}
 	}
 	rule.matcher = newMatcher(expanded)
 	rule.Accidents = rule.accidents(content, text)
@@ -85,17 +88,25 @@ func expandAll(patterns []string) []Glob {
 
 // Always reports whether the rule loads in every session, whichever files are read.
 func (r Rule) Always() bool {
-	return !slices.ContainsFunc(r.Globs, func(glob Glob) bool {
-		return glob.Expanded == nil || slices.ContainsFunc(glob.Expanded, func(pattern string) bool {
-			return withoutTail(pattern) != "" && withoutTail(pattern) != "**"
-		})
-	})
+	for _, glob := range r.Globs {
+		if glob.Expanded == nil {
+			return false
+		}
+		for _, pattern := range glob.Expanded {
+			pattern = withoutTail(pattern)
+			if pattern != "" && pattern != "**" {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // Match returns the glob that loads the rule for a path, which has slashes and starts at the rule's project.
 func (r Rule) Match(path string) (glob string, ok bool) {
-	if i := r.matcher.match(path); i >= 0 {
-		return r.Globs[r.owners[i]].Text, true
+	i := r.matcher.match(path)
+	if i < 0 {
+		return "", false
 	}
-	return "", false
+	return r.Globs[r.owners[i]].Text, true
 }

@@ -24,27 +24,42 @@ func TestRealRulesReadAsTheirAuthorsMeant(t *testing.T) {
 		}
 		var patterns, expanded []string
 		for _, glob := range rule.Globs {
-			patterns, expanded = append(patterns, glob.Text), append(expanded, glob.Expanded...)
+			patterns = append(patterns, glob.Text)
+			expanded = append(expanded, glob.Expanded...)
 		}
-		for i, got := range [][]string{patterns, expanded} {
-			var want []string
-			if err := json.Unmarshal([]byte(row[i+1]), &want); err != nil {
-				t.Fatal(err)
-			}
-			if !slices.Equal(got, want) {
-				t.Errorf("%s: got %q, want %q", row[0], got, want)
-			}
-		}
+		expectList(t, row[0], patterns, row[1])
+		expectList(t, row[0], expanded, row[2])
+	}
+}
+
+func expectList(t *testing.T, name string, got []string, wantJSON string) {
+	t.Helper()
+	var want []string
+	if err := json.Unmarshal([]byte(wantJSON), &want); err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("%s: got %q, want %q", name, got, want)
 	}
 }
 
 func TestARuleThatAlwaysLoadsByAccidentSaysWhy(t *testing.T) {
 	causes := map[string]string{
-		"no-paths": "", "no-front-matter": "",
-		"globs-key": "`globs:`", "capital-key": "`Paths:`", "unquoted-item": `- "**/*.go"`, "everything": "`**` is the same",
-		"empty-list": "is empty", "empty-value": "is empty", "blank-first-line": "line 1", "unclosed": "no closing",
-		"cr": "carriage return", "dashes-in-value": "no `---` inside", "single-quoted-commas": "a line of its own",
-		"no-space": "does not parse", "flow-unindented": "does not parse",
+		"no-paths":             "",
+		"no-front-matter":      "",
+		"globs-key":            "`globs:`",
+		"capital-key":          "`Paths:`",
+		"unquoted-item":        `- "**/*.go"`,
+		"everything":           "`**` is the same",
+		"empty-list":           "is empty",
+		"empty-value":          "is empty",
+		"blank-first-line":     "line 1",
+		"unclosed":             "no closing",
+		"cr":                   "carriage return",
+		"dashes-in-value":      "no `---` inside",
+		"single-quoted-commas": "a line of its own",
+		"no-space":             "does not parse",
+		"flow-unindented":      "does not parse",
 	}
 	for _, s := range samples(t) {
 		rule := Parse(s.frontMatter + "text\n")
@@ -59,26 +74,33 @@ func TestARuleThatAlwaysLoadsByAccidentSaysWhy(t *testing.T) {
 }
 
 func TestBracesAreCountedWithoutBeingExpanded(t *testing.T) {
-	for pattern, want := range map[string]int{
-		"a": 1, "{a,{b,c}}{d,e}": 6, "{a,b": 1, "{}": 1,
+	counts := map[string]int{
+		"a":                          1,
+		"{a,{b,c}}{d,e}":             6,
+		"{a,b":                       1,
+		"{}":                         1,
 		strings.Repeat("{a,b}", 40):  1 << 40,
 		strings.Repeat("{a,b}", 500): math.MaxInt,
-	} {
+	}
+	for pattern, want := range counts {
 		glob := expandAll([]string{pattern})[0]
 		if glob.Count != want || (glob.Expanded == nil) != (want > MaxPatterns) {
-			t.Errorf("%.20s: counted %d and expanded %d, want a count of %d", pattern, glob.Count, len(glob.Expanded), want)
+			t.Errorf("%.20s: counted %d and expanded %d, want %d", pattern, glob.Count, len(glob.Expanded), want)
 		}
 	}
 }
 
 func TestDeepNestingCountsAgainstTheBudget(t *testing.T) {
 	const depth = 100_000
-	if glob := expandAll([]string{strings.Repeat("{", depth) + strings.Repeat("a}", depth)})[0]; glob.Expanded != nil {
+	pattern := strings.Repeat("{", depth) + strings.Repeat("a}", depth)
+	glob := expandAll([]string{pattern})[0]
+	if glob.Expanded != nil {
 		t.Error("expanded it")
 	}
 }
 
-// FuzzPattern checks that the count is exact, the budget holds, and neither case nor a second pattern hides a match.
+// FuzzPattern checks that the count is exact, the budget is kept,
+// and neither case nor a second pattern hides a match.
 func FuzzPattern(f *testing.F) {
 	for _, s := range samples(f) {
 		for _, glob := range Parse(s.frontMatter).Globs {
@@ -93,10 +115,12 @@ func FuzzPattern(f *testing.F) {
 		list := "---\npaths:\n  - " + strconv.Quote(pattern) + "\n"
 		rule := Parse(list + "---\ntext")
 		_, matched := rule.Match(path)
-		if _, lower := rule.Match(strings.ToLower(path)); lower != matched {
+		_, lower := rule.Match(strings.ToLower(path))
+		if lower != matched {
 			t.Fatalf("matches %q: %t, but in lower case: %t", path, matched, lower)
 		}
-		if _, longer := Parse(list + "  - \"other\"\n---\ntext").Match(path); matched && !longer {
+		_, longer := Parse(list + "  - \"other\"\n---\ntext").Match(path)
+		if matched && !longer {
 			t.Fatalf("one more pattern takes back %q", path)
 		}
 	})
@@ -109,7 +133,8 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, content string) {
 		rule := Parse(content)
-		if _, matched := rule.Match("src/e.go"); rule.Unparsed != nil && (matched || !rule.Always()) {
+		_, matched := rule.Match("src/e.go")
+		if rule.Unparsed != nil && (matched || !rule.Always()) {
 			t.Fatalf("has patterns despite %v", rule.Unparsed)
 		}
 	})

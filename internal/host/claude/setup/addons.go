@@ -49,29 +49,39 @@ func FindAddons(ctx context.Context, project string) Addons {
 		steps = append(steps, Step{Text: "install Node.js, which brings npm and npx", Global: true})
 	}
 	if !graph.Found {
-		steps = append(steps, Step{Text: "install codegraph", Command: "npm install -g @colbymchenry/codegraph", Global: true})
+		steps = append(steps, npmInstall("codegraph", "@colbymchenry/codegraph"))
 	}
-	if graph.Index = "built"; !textfile.Exists(filepath.Join(project, ".codegraph")) {
+	if textfile.Exists(filepath.Join(project, ".codegraph")) {
+		graph.Index = "built"
+	} else {
+		graph.Index = "missing"
 		// Not `codegraph install`, which edits Claude Code's configuration.
-		graph.Index, steps = "missing", append(steps, Step{Text: "build the project's index", Command: "codegraph init -y"})
+		steps = append(steps, Step{Text: "build the project's index", Command: "codegraph init -y"})
 	}
 	if !browser.Found {
-		steps = append(steps, Step{Text: "install agent-browser", Command: "npm install -g agent-browser", Global: true})
+		steps = append(steps, npmInstall("agent-browser", "agent-browser"))
 	}
 	return Addons{Project: project, Tools: []Addon{graph, browser, docs}, Steps: steps}
 }
 
+func npmInstall(tool, npmPackage string) Step {
+	return Step{Text: "install " + tool, Command: "npm install -g " + npmPackage, Global: true}
+}
+
+// probe looks for a tool on the PATH, and asks it for its version.
 func probe(ctx context.Context, dir, plugin, tool string) Addon {
 	addon := Addon{Plugin: plugin, Tool: tool}
 	if _, err := exec.LookPath(tool); err != nil {
 		return addon
 	}
+	addon.Found = true
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, tool, "--version")
-	cmd.Dir, cmd.WaitDelay = dir, time.Second
+	cmd.Dir = dir
+	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
-	if addon.Found = true; err != nil {
+	if err != nil {
 		addon.Problem = fmt.Sprintf("`%s --version` failed: %v", tool, err)
 		return addon
 	}
@@ -80,9 +90,10 @@ func probe(ctx context.Context, dir, plugin, tool string) Addon {
 	return addon
 }
 
-// Apply runs the steps that stay inside the project and whose tool is there. Their output goes to progress.
-func (a Addons) Apply(ctx context.Context, progress io.Writer) error {
-	for _, step := range a.Steps {
+// ApplyAddons runs the steps that stay inside the project and whose tool is there, and returns the state after them.
+// Their output goes to progress.
+func ApplyAddons(ctx context.Context, project string, progress io.Writer) (Addons, error) {
+	for _, step := range FindAddons(ctx, project).Steps {
 		if step.Global {
 			continue
 		}
@@ -91,10 +102,12 @@ func (a Addons) Apply(ctx context.Context, progress io.Writer) error {
 		if cmd.Err != nil {
 			continue // the step stays on offer, after the one that installs its tool
 		}
-		cmd.Dir, cmd.Stdout, cmd.Stderr = a.Project, progress, progress
+		cmd.Dir = project
+		cmd.Stdout = progress
+		cmd.Stderr = progress
 		if err := cmd.Run(); err != nil {
-			return fmt.Errorf("%s: %w", step.Command, err)
+			return Addons{}, fmt.Errorf("%s: %w", step.Command, err)
 		}
 	}
-	return nil
+	return FindAddons(ctx, project), nil
 }

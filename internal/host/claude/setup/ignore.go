@@ -10,7 +10,10 @@ import (
 	"dotclaude/internal/sys/textfile"
 )
 
-const worktreesDir = ".claude/worktrees/"
+const (
+	worktreesDir = ".claude/worktrees/"
+	excludeFile  = ".git/info/exclude"
+)
 
 // ignore is a line in a repository's info/exclude.
 type ignore struct {
@@ -27,7 +30,7 @@ func (i ignore) change() Change {
 	if i.Path != worktreesDir {
 		reason = "your local settings must not be committed"
 	}
-	return Change{Path: ".git/info/exclude", Added: []string{i.pattern()}, Reason: reason}
+	return Change{Path: excludeFile, Added: []string{i.pattern()}, Reason: reason}
 }
 
 // inUse reports whether the line still hides anything.
@@ -42,27 +45,38 @@ func (i ignore) inUse(project string) bool {
 
 // missingIgnores returns what git should ignore in the project and does not. Outside a repository that is nothing.
 func (p Places) missingIgnores(ctx context.Context, scope Scope) ([]ignore, error) {
-	_, noRepository := git.Locate(p.Project)
-	// Git does not look beyond a link, and commits nothing there.
-	link, _ := os.Readlink(filepath.Join(p.Project, ".claude"))
-	if noRepository != nil || link != "" {
-		return nil, nil //nolint:nilerr // settings need no repository
-	}
-	wanted := []ignore{{Path: worktreesDir}}
-	switch scope {
-	case User:
-		wanted[0].Project = p.Project
-	case Local:
-		wanted = append(wanted, ignore{Path: ".claude/settings.local.json"})
+	if !p.gitSeesClaudeFolder() {
+		return nil, nil
 	}
 	var missing []ignore
-	for _, line := range wanted {
-		_, err := git.In(p.Project).Run(ctx, "--no-literal-pathspecs", "check-ignore", "--quiet", "--no-index", line.Path)
-		if git.ExitCode(err) == 1 {
+	for _, line := range p.wantedIgnores(scope) {
+		_, err := git.In(p.Project).Run(ctx,
+			"--no-literal-pathspecs", "check-ignore", "--quiet", "--no-index", line.Path)
+		switch {
+		case git.ExitCode(err) == 1:
 			missing = append(missing, line)
-		} else if err != nil {
+		case err != nil:
 			return nil, err
 		}
 	}
 	return missing, nil
+}
+
+// gitSeesClaudeFolder is false outside a repository, and if .claude is a symlink, beyond which git commits nothing.
+func (p Places) gitSeesClaudeFolder() bool {
+	if _, err := git.Locate(p.Project); err != nil {
+		return false
+	}
+	target, _ := os.Readlink(filepath.Join(p.Project, ".claude")) // it is empty for anything but a link
+	return target == ""
+}
+
+func (p Places) wantedIgnores(scope Scope) []ignore {
+	switch scope {
+	case User:
+		return []ignore{{Project: p.Project, Path: worktreesDir}}
+	case Local:
+		return []ignore{{Path: worktreesDir}, {Path: ".claude/settings.local.json"}}
+	}
+	return []ignore{{Path: worktreesDir}}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/jsonedit"
 	"dotclaude/internal/text/jsonline"
 )
@@ -21,8 +22,13 @@ type Change struct {
 	Reason  string   `json:"reason"`
 }
 
-// step is one edit, with what it takes to undo it: a value that was set, or an entry that was added.
-type step struct {
+const (
+	emptyObject = "{}"
+	emptyList   = "[]"
+)
+
+// edit is a value that was set or an entry that was added, with what it takes to undo that.
+type edit struct {
 	Path jsonedit.Path `json:"path"`
 	// Old is the text that New replaced, byte for byte. It is empty for a new key.
 	Old   string `json:"old,omitempty"`
@@ -32,117 +38,140 @@ type step struct {
 	Alone bool `json:"alone,omitempty"`
 }
 
-// opens reports whether the step only made room for others.
-func (s step) opens() bool { return s.New == "{}" || s.New == "[]" }
+// addsContainer reports whether the edit only wrote an empty object or list, for later edits to fill.
+func (e edit) addsContainer() bool { return e.New == emptyObject || e.New == emptyList }
 
-// editor changes a document and keeps account.
+// editor changes a document and lists what it did: as edits for the record, and as changes for the user.
 type editor struct {
 	doc     *jsonedit.Document
-	steps   []step
+	edits   []edit
 	changes []Change
 }
 
 func (e *editor) merge(wants []want) error {
 	for _, w := range wants {
-		merge := e.set
+		var err error
 		if w.entries != nil {
-			merge = e.add
+			err = e.addEntries(w)
+		} else {
+			err = e.setValue(w)
 		}
-		if err := merge(w); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (e *editor) set(w want) error {
-	old, value := e.doc.Raw(w.path), jsonline.String(w.value)
+func (e *editor) setValue(w want) error {
+	old := e.doc.Raw(w.path)
+	value := jsonline.String(w.value)
 	if jsonedit.Equal(old, value) {
 		return nil
 	}
-	if err := e.open(w.path[:len(w.path)-1], "{}"); err != nil {
+	if err := e.ensureContainer(w.path.Parent(), emptyObject); err != nil {
 		return err
 	}
-	e.steps = append(e.steps, step{Path: w.path, Old: old, New: value})
-	e.changes = append(e.changes, Change{Path: w.path.String(), Old: compact(old), New: compact(value), Reason: w.reason})
+	e.edits = append(e.edits, edit{Path: w.path, Old: old, New: value})
+	change := Change{Path: w.path.String(), Old: compact(old), New: compact(value), Reason: w.reason}
+	e.changes = append(e.changes, change)
 	return e.doc.Set(w.path, value)
 }
 
-func (e *editor) add(w want) error {
+func (e *editor) addEntries(w want) error {
 	present := e.doc.Texts(w.path)
-	missing := slices.DeleteFunc(slices.Clone(w.entries), func(entry string) bool { return slices.Contains(present, entry) })
+	missing := lists.Filter(w.entries, func(entry string) bool { return !slices.Contains(present, entry) })
 	if len(missing) == 0 {
 		return nil
 	}
-	if err := e.open(w.path, "[]"); err != nil {
+	if err := e.ensureContainer(w.path, emptyList); err != nil {
 		return err
 	}
-	for _, entry := range missing {
-		e.doc.Insert(w.path, entry, entry == defaults)
-		e.steps = append(e.steps, step{Path: w.path, Entry: entry, Alone: len(present) == 0 && entry == missing[0]})
+	for i, entry := range missing {
+		goesFirst := entry == defaults
+		e.doc.Insert(w.path, entry, goesFirst)
+		e.edits = append(e.edits, edit{Path: w.path, Entry: entry, Alone: len(present) == 0 && i == 0})
 	}
 	e.changes = append(e.changes, Change{Path: w.path.String(), Added: missing, Reason: w.reason})
 	return nil
 }
 
-// open makes sure that a path holds a container of the same type as the empty one.
-func (e *editor) open(path jsonedit.Path, empty string) error {
+// ensureContainer makes sure that there is an object or a list at the path, as empty is emptyObject or emptyList.
+// One that is there but empty counts as an edit too, so that undo restores the space inside it.
+func (e *editor) ensureContainer(path jsonedit.Path, empty string) error {
 	old := e.doc.Raw(path)
 	switch {
 	case old == "":
-		if err := e.open(path[:len(path)-1], "{}"); err != nil {
+		if err := e.ensureContainer(path.Parent(), emptyObject); err != nil {
 			return err
 		}
-	case old[0] != empty[0]:
-		return e.doc.Fault(path, path.String()+" must be "+map[string]string{"{}": "an object, in { }", "[]": "a list, in [ ]"}[empty])
+	case empty == emptyObject && old[0] != '{':
+		return e.doc.Fault(path, path.String()+" must be an object, in { }")
+	case empty == emptyList && old[0] != '[':
+		return e.doc.Fault(path, path.String()+" must be a list, in [ ]")
 	case !jsonedit.Equal(old, empty):
 		return nil
 	}
-	e.steps = append(e.steps, step{Path: path, Old: old, New: empty})
+	e.edits = append(e.edits, edit{Path: path, Old: old, New: empty})
 	return e.doc.SetRaw(path, empty)
 }
 
-// undo takes back the steps, the last first. It returns the paths that it leaves, because the user has changed them since.
-func (e *editor) undo(steps []step) (kept []string, err error) {
-	for _, s := range slices.Backward(steps) {
-		current := e.doc.Raw(s.Path)
+// undo takes back the edits, the last first.
+// It returns the paths that it leaves as they are, because the user has changed them since.
+func (e *editor) undo(edits []edit) (kept []string, err error) {
+	for _, done := range slices.Backward(edits) {
+		path := done.Path.String()
+		current := e.doc.Raw(done.Path)
 		switch {
-		case s.Entry != "":
-			e.remove(s)
-			continue
-		case !jsonedit.Equal(current, s.New):
-			if current != "" && !s.opens() && !slices.Contains(kept, s.Path.String()) {
-				kept = append(kept, s.Path.String())
+		case done.Entry != "":
+			e.removeEntry(done)
+		case !jsonedit.Equal(current, done.New):
+			if current != "" && !done.addsContainer() && !slices.Contains(kept, path) {
+				kept = append(kept, path)
 			}
-			continue
-		// A status line that the user has made their own still needs its type.
-		case s.Path.String() == "statusLine.type" && slices.Contains(kept, statusKey):
-			continue
-		case s.Old == "":
-			e.doc.Delete(s.Path)
+		case path == "statusLine.type" && slices.Contains(kept, statusKey):
+			// A status line that the user has made their own still needs its type.
 		default:
-			if err := e.doc.SetRaw(s.Path, s.Old); err != nil {
+			if err := e.restoreValue(done, current); err != nil {
 				return nil, err
 			}
-		}
-		if !s.opens() {
-			e.changes = append(e.changes, Change{Path: s.Path.String(), Old: compact(current), New: compact(s.Old), Reason: "setup set it"})
 		}
 	}
 	slices.Reverse(e.changes)
 	return kept, nil
 }
 
-func (e *editor) remove(s step) {
+func (e *editor) restoreValue(done edit, current string) error {
+	if !done.addsContainer() {
+		e.changes = append(e.changes, Change{
+			Path:   done.Path.String(),
+			Old:    compact(current),
+			New:    compact(done.Old),
+			Reason: "setup set it",
+		})
+	}
+	if done.Old == "" {
+		e.doc.Delete(done.Path)
+		return nil
+	}
+	return e.doc.SetRaw(done.Path, done.Old)
+}
+
+func (e *editor) removeEntry(done edit) {
 	// Without this entry, rules that the user has added since would replace Claude Code's own.
-	if s.Entry == defaults && s.Alone && len(e.doc.Texts(s.Path)) > 1 || !e.doc.Remove(s.Path, s.Entry) {
+	if done.Entry == defaults && done.Alone && len(e.doc.Texts(done.Path)) > 1 {
 		return
 	}
-	if last := len(e.changes) - 1; last >= 0 && e.changes[last].Path == s.Path.String() {
-		e.changes[last].Removed = slices.Insert(e.changes[last].Removed, 0, s.Entry)
+	removed := e.doc.Remove(done.Path, done.Entry)
+	if !removed {
 		return
 	}
-	e.changes = append(e.changes, Change{Path: s.Path.String(), Removed: []string{s.Entry}, Reason: "setup added them"})
+	path := done.Path.String()
+	if len(e.changes) == 0 || e.changes[len(e.changes)-1].Path != path {
+		e.changes = append(e.changes, Change{Path: path, Reason: "setup added them"})
+	}
+	change := &e.changes[len(e.changes)-1]
+	change.Removed = slices.Insert(change.Removed, 0, done.Entry)
 }
 
 func compact(raw string) json.RawMessage {

@@ -8,10 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"dotclaude/internal/host/claude/hostdir"
 	"dotclaude/internal/host/claude/install"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/input"
 	"dotclaude/internal/text/jsonedit"
 )
 
@@ -30,6 +33,14 @@ const (
 // Scopes lists them from the weakest to the strongest.
 func Scopes() []Scope { return []Scope{User, Project, Local} }
 
+// check returns an *input.Error for a name that is no scope.
+func (s Scope) check() error {
+	if !slices.Contains(Scopes(), s) {
+		return input.Errorf("unknown scope %q; use user, project or local", s)
+	}
+	return nil
+}
+
 // Places are the folders that setup works in.
 type Places struct {
 	// Config is the user's Claude Code folder.
@@ -45,7 +56,10 @@ func Locate(getenv func(string) string, dir string) (Places, error) {
 		return Places{}, err
 	}
 	marketplace, err := install.Locate(getenv)
-	return Places{Config: config, Project: hostdir.Project(getenv, dir), Marketplace: marketplace, getenv: getenv}, err
+	if err != nil {
+		return Places{}, err
+	}
+	return Places{Config: config, Project: hostdir.Project(getenv, dir), Marketplace: marketplace, getenv: getenv}, nil
 }
 
 // File returns the settings file of a scope.
@@ -68,38 +82,45 @@ type settings struct {
 }
 
 func (p Places) read(scope Scope) (settings, error) {
-	file := settings{scope: scope, path: p.File(scope)}
-	var err error
-	file.saved, err = textfile.ReadBytes(file.path, maxFileSize)
-	if errors.Is(err, fs.ErrNotExist) {
-		if target, err := os.Readlink(file.path); err == nil {
-			return file, fmt.Errorf("%s is a link to %s, which does not exist; create that file or remove the link", file.path, target)
-		}
-	} else if err != nil {
-		return file, err
+	path := p.File(scope)
+	saved, err := readIfExists(path)
+	if err != nil {
+		return settings{}, err
 	}
-	file.Document, err = jsonedit.Parse(file.path, file.saved)
-	return file, err
+	document, err := jsonedit.Parse(path, saved)
+	if err != nil {
+		return settings{}, err
+	}
+	return settings{Document: document, scope: scope, path: path, saved: saved}, nil
+}
+
+// readIfExists returns nil for a file that is missing. A symlink whose target is missing is an error.
+func readIfExists(path string) ([]byte, error) {
+	data, err := textfile.ReadBytes(path, maxFileSize)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return data, err
+	}
+	if target, err := os.Readlink(path); err == nil {
+		const fix = "create that file or remove the link"
+		return nil, fmt.Errorf("%s is a link to %s, which does not exist; %s", path, target, fix)
+	}
+	return nil, nil
 }
 
 // readAll returns the files that Claude Code loads, the strongest last, and the faults of those that it ignores.
 func (p Places) readAll() (files []settings, faults []error) {
 	for _, scope := range Scopes() {
-		if file, err := p.read(scope); err != nil {
+		file, err := p.read(scope)
+		if err != nil {
 			faults = append(faults, err)
-		} else {
-			files = append(files, file)
+			continue
 		}
+		files = append(files, file)
 	}
 	return files, faults
 }
 
-// deciding returns the strongest file that sets a path.
-func deciding(files []settings, path jsonedit.Path) (found settings, ok bool) {
-	for _, file := range files {
-		if file.Raw(path) != "" {
-			found, ok = file, true
-		}
-	}
-	return found, ok
+// strongest returns the last of the files that sets a path.
+func strongest(files []settings, path jsonedit.Path) (settings, bool) {
+	return lists.FindLast(files, func(file settings) bool { return file.Raw(path) != "" })
 }

@@ -15,7 +15,7 @@ import (
 	"dotclaude/internal/text/jsonline"
 )
 
-// scratch returns places in a new folder, with the given variables.
+// scratch returns places in a new folder. The variables are names and values, in turn.
 func scratch(t testing.TB, variables ...string) Places {
 	home := t.TempDir()
 	env := map[string]string{"HOME": home, "CLAUDE_PROJECT_DIR": filepath.Join(home, "project")}
@@ -46,21 +46,20 @@ func content(t testing.TB, path string) string {
 	return string(data)
 }
 
-func applied(t testing.TB, plan *Plan, err error) *Plan {
+func apply(t testing.TB, plan *Plan) {
 	t.Helper()
-	if err == nil {
-		err = plan.Apply(time.Now())
-	}
-	if err != nil {
+	if err := plan.apply(time.Now()); err != nil {
 		t.Fatal(err)
 	}
-	return plan
 }
 
 func merge(t testing.TB, p Places, scope Scope) settings {
 	t.Helper()
-	plan, err := p.Merge(t.Context(), scope, Options{})
-	applied(t, plan, err)
+	plan, err := p.planMerge(t.Context(), scope, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	apply(t, plan)
 	file, err := p.read(scope)
 	if err != nil {
 		t.Fatal(err)
@@ -70,8 +69,12 @@ func merge(t testing.TB, p Places, scope Scope) settings {
 
 func remove(t testing.TB, p Places, scope Scope) *Plan {
 	t.Helper()
-	plan, err := p.Removal(scope)
-	return applied(t, plan, err)
+	plan, err := p.planRemoval(scope)
+	if err != nil {
+		t.Fatal(err)
+	}
+	apply(t, plan)
+	return plan
 }
 
 const handWritten = `{
@@ -99,18 +102,21 @@ func savedForms() []string {
 		strings.ReplaceAll(handWritten, "\n", "\r\n"), strings.ReplaceAll(handWritten, "\n", "\r"),
 		strings.Replace(handWritten, "\n", "\r\n", 4), strings.ReplaceAll(handWritten, "\t", "    "),
 		strings.NewReplacer("\n", "", "\t", "").Replace(handWritten),
-		"", " \r\n", "\ufeff", "{}", "{ }\r\n", "{\n}\n", `{"env":{"A":"1"},"env":{"B":"2"}}`, `{"\u0065nv":{},"availableModels":null}`,
+		"", " \r\n", "\ufeff", "{}", "{ }\r\n", "{\n}\n",
+		`{"env":{"A":"1"},"env":{"B":"2"}}`, `{"\u0065nv":{},"availableModels":null}`,
 	}
 }
 
 // roundTrip checks that a merge settles in one run, and that removing it gives back the bytes.
 func roundTrip(t testing.TB, p Places, scope Scope, text string) {
 	merge(t, p, scope)
-	if plan, err := p.Drift(scope, Options{}); err != nil || len(plan.Changes) > 0 {
+	plan, err := p.planSnippet(scope, Options{})
+	if err != nil || len(plan.Changes) > 0 {
 		t.Errorf("%q still differs after a merge: %v, %v", text, plan, err)
 	}
 	remove(t, p, scope)
-	if got := content(t, p.File(scope)); got != text {
+	got := content(t, p.File(scope))
+	if got != text {
 		t.Errorf("got %q, want %q", got, text)
 	}
 }
@@ -132,7 +138,7 @@ func FuzzApplyThenRemove(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		p := scratch(t)
 		write(t, p.File(User), text)
-		if _, err := p.Drift(User, Options{}); err == nil {
+		if _, err := p.planSnippet(User, Options{}); err == nil {
 			roundTrip(t, p, User, text)
 		}
 	})
@@ -143,13 +149,17 @@ func TestAMergeKeepsTheUsersTextAndLineEnds(t *testing.T) {
 	write(t, p.File(User), strings.ReplaceAll(handWritten, "\n", "\r\n"))
 	file := merge(t, p, User)
 	got := string(file.saved)
-	if untouched := strings.ReplaceAll(handWritten[:strings.Index(handWritten, ` ],`)], "\n", "\r\n"); !strings.HasPrefix(got, untouched) {
+	untouched, _, _ := strings.Cut(handWritten, ` ],`)
+	if !strings.HasPrefix(got, strings.ReplaceAll(untouched, "\n", "\r\n")) {
 		t.Errorf("the start of the file changed:\n%s", got)
 	}
-	if strings.Count(got, "\n") != strings.Count(got, "\r\n") || strings.Contains(got, "\n ") || !strings.HasSuffix(got, "}") {
+	onlyCRLF := strings.Count(got, "\n") == strings.Count(got, "\r\n")
+	indentsWithSpaces := strings.Contains(got, "\n ")
+	if !onlyCRLF || indentsWithSpaces || !strings.HasSuffix(got, "}") {
 		t.Errorf("new text is not spaced like the old: %q", got)
 	}
-	if rules := file.Texts(key("autoMode.allow")); rules[0] != defaults || rules[1] != "Deploys to staging" {
+	rules := file.Texts(key("autoMode.allow"))
+	if rules[0] != defaults || rules[1] != "Deploys to staging" {
 		t.Errorf("auto mode allows %q", rules)
 	}
 }
@@ -171,7 +181,8 @@ func TestRemoveLeavesWhatTheUserChangedSince(t *testing.T) {
 	want := `{"worktree": {"baseRef": "fresh"}, "permissions": {"allow": ["Bash(make *)"]}, "theme": "dark",
 		"env": {"CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS": "9"}, "statusLine": {"type": "command", "command": "mine"},
 		"autoMode": {"soft_deny": ["$defaults", "Deploys"]}}`
-	if got := content(t, file.path); !jsonedit.Equal(got, want) {
+	got := content(t, file.path)
+	if !jsonedit.Equal(got, want) {
 		t.Errorf("got %s", got)
 	}
 	if len(plan.Notices) != 2 {
@@ -180,7 +191,7 @@ func TestRemoveLeavesWhatTheUserChangedSince(t *testing.T) {
 }
 
 func TestTheStatusLineChainsToTheOneInForce(t *testing.T) {
-	for _, c := range []struct{ user, local, want string }{
+	tests := []struct{ user, local, want string }{
 		{"", "", "BIN statusline"},
 		{"", "it's && b", `BIN statusline --then 'it'\''s && b'`},
 		{"~/line.sh", "", "BIN statusline --then '~/line.sh'"},
@@ -188,7 +199,8 @@ func TestTheStatusLineChainsToTheOneInForce(t *testing.T) {
 		{"x", "tee log | dotclaude statusline", "tee log | dotclaude statusline"},
 		{"", "'/gone for good/dotclaude' statusline --then x", "BIN statusline --then x"},
 		{"", `bun --no-env-file "/old/bin/dotclaude-statusline"`, "BIN statusline"},
-	} {
+	}
+	for _, c := range tests {
 		p := scratch(t)
 		write(t, p.Marketplace.Binary(), "")
 		for scope, command := range map[Scope]string{User: c.user, Local: c.local} {
@@ -196,7 +208,9 @@ func TestTheStatusLineChainsToTheOneInForce(t *testing.T) {
 				write(t, p.File(scope), `{"statusLine":{"type":"command","command":`+jsonline.String(command)+`}}`)
 			}
 		}
-		if got, want := merge(t, p, Local).Text(key(statusKey)), strings.Replace(c.want, "BIN", shell.Quote(p.Marketplace.Binary()), 1); got != want {
+		got := merge(t, p, Local).Text(key(statusKey))
+		want := strings.Replace(c.want, "BIN", shell.Quote(p.Marketplace.Binary()), 1)
+		if got != want {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}
@@ -204,31 +218,39 @@ func TestTheStatusLineChainsToTheOneInForce(t *testing.T) {
 
 func TestMythosTakesFablesPlaceWhereTheNewestCatalogOffersIt(t *testing.T) {
 	const offer = `{"catalog":{"config":{"models":[{"id":"claude-mythos-5-1"}]}}}`
-	for newest, want := range map[string]string{
-		offer: mythos,
-		strings.Replace(offer, `"}]`, `","disabled":true}]`, 1):        fable,
-		strings.Replace(offer, `"}]`, `","section":"deprecated"}]`, 1): fable,
-		offer[:len(offer)-1]: fable,
-	} {
+	tests := []struct{ newest, want string }{
+		{offer, mythos},
+		{strings.Replace(offer, `"}]`, `","disabled":true}]`, 1), fable},
+		{strings.Replace(offer, `"}]`, `","section":"deprecated"}]`, 1), fable},
+		{strings.TrimSuffix(offer, "}"), fable},
+	}
+	for _, test := range tests {
 		p := scratch(t)
 		write(t, filepath.Join(filepath.Dir(p.Config), ".claude.json"), `{"oauthAccount":{"organizationUuid":"org"}}`)
-		for age, file := range [][2]string{{"other-a.json", offer}, {"org-b.json", newest}, {"org-c.json", offer}} {
-			path, then := filepath.Join(p.Config, "cache", "model-catalog", file[0]), time.Now().Add(-time.Duration(age)*time.Hour)
-			write(t, path, file[1])
-			if err := os.Chtimes(path, then, then); err != nil {
-				t.Fatal(err)
-			}
+		writeCatalog(t, p, "other-a.json", offer, 0)
+		writeCatalog(t, p, "org-b.json", test.newest, time.Hour)
+		writeCatalog(t, p, "org-c.json", offer, 2*time.Hour)
+		got := merge(t, p, User).Texts(key(modelsKey))
+		if !slices.Equal(got, append([]string{test.want}, agentModels()...)) {
+			t.Errorf("%s: got %q", test.newest, got)
 		}
-		if got := merge(t, p, User).Texts(key(modelsKey)); !slices.Equal(got, append([]string{want}, agentModels()...)) {
-			t.Errorf("%s: got %q", newest, got)
-		}
+	}
+}
+
+func writeCatalog(t *testing.T, p Places, name, text string, age time.Duration) {
+	path := filepath.Join(p.Config, "cache", "model-catalog", name)
+	write(t, path, text)
+	modified := time.Now().Add(-age)
+	if err := os.Chtimes(path, modified, modified); err != nil {
+		t.Fatal(err)
 	}
 }
 
 func TestTheCapFollowsTheAccountExceptInASharedFile(t *testing.T) {
 	p := scratch(t, "CLAUDE_CODE_RATE_LIMIT_TIER", "default_claude_max_20x")
 	for scope, want := range map[Scope]string{User: "20", Project: "5", Local: "20"} {
-		if got := merge(t, p, scope).Text(key(capKey)); got != want {
+		got := merge(t, p, scope).Text(key(capKey))
+		if got != want {
 			t.Errorf("%s: got %s, want %s", scope, got, want)
 		}
 	}

@@ -58,7 +58,7 @@ func agentModels() []string {
 	return []string{"claude-opus-5-5", "claude-sonnet-5-5", "claude-haiku-5-5"}
 }
 
-// snippet returns what a file should hold, and adds the notices that explain its picks.
+// snippet returns what a file should contain, and adds the notices that explain its choices.
 func (plan *Plan) snippet(file settings, options Options) []want {
 	login := plan.places.account()
 	if file.scope == Project {
@@ -68,25 +68,16 @@ func (plan *Plan) snippet(file settings, options Options) []want {
 	} else {
 		plan.notice("Account tier: %s.", login.tier)
 	}
-	wants := []want{
-		{path: key(allowKey), entries: allowRules(),
-			reason: "a skill's own grant ends when one of its agents finishes, and the workflow would stop at a prompt"},
-		{path: key(baseRefKey), value: "head",
-			reason: "an agent's worktree otherwise starts from the remote's default branch, without your local commits"},
-		{path: key(capKey), value: strconv.Itoa(login.subagents),
-			reason: "caps the agents that run at once; dotclaude allows fewer as your usage limits fill"},
-		{path: key(denyKey), entries: []string{"Agent(claude-code-guide)", "Agent(statusline-setup)"},
-			reason: "the workflow uses neither agent type, and their descriptions take context in every request"},
-		{path: key(denyKey), entries: []string{
-			"Read(**/.env)", "Read(**/.env.local)", "Read(**/.env.*.local)", "Read(**/.env.production)", "Read(**/*.pem)",
-			"Read(~/.ssh/id_*)", "Read(~/.aws/credentials)", "Read(~/.gnupg/**)", "Read(~/.netrc)", "Read(~/.git-credentials)",
-		}, reason: "agents search the project unattended, and must not read secrets"},
-	}
+	wants := commonWants(login.subagents)
 	if !options.KeepModels {
 		wants = append(wants, plan.models(file, login))
 	}
 	if options.Advisor {
-		wants = append(wants, want{path: key("advisorModel"), value: "opus", reason: "--advisor: Claude may consult Opus in the middle of a task"})
+		wants = append(wants, want{
+			path:   key("advisorModel"),
+			value:  "opus",
+			reason: "--advisor: Claude may consult Opus in the middle of a task",
+		})
 	}
 	wants = append(wants, plan.places.statusLine(file)...)
 	if file.scope == User {
@@ -95,42 +86,101 @@ func (plan *Plan) snippet(file settings, options Options) []want {
 	return wants
 }
 
+// commonWants returns the part of the snippet that every scope gets.
+func commonWants(subagents int) []want {
+	return []want{
+		{
+			path:    key(allowKey),
+			entries: allowRules(),
+			reason: "a skill's own grant ends when one of its agents finishes, " +
+				"and the workflow would stop at a prompt",
+		},
+		{
+			path:   key(baseRefKey),
+			value:  "head",
+			reason: "an agent's worktree otherwise starts from the remote's default branch, without your local commits",
+		},
+		{
+			path:   key(capKey),
+			value:  strconv.Itoa(subagents),
+			reason: "caps the agents that run at once; dotclaude allows fewer as your usage limits fill",
+		},
+		{
+			path:    key(denyKey),
+			entries: []string{"Agent(claude-code-guide)", "Agent(statusline-setup)"},
+			reason:  "the workflow uses neither agent type, and their descriptions take context in every request",
+		},
+		{
+			path: key(denyKey),
+			entries: []string{
+				"Read(**/.env)", "Read(**/.env.local)", "Read(**/.env.*.local)", "Read(**/.env.production)",
+				"Read(**/*.pem)", "Read(~/.ssh/id_*)", "Read(~/.aws/credentials)", "Read(~/.gnupg/**)",
+				"Read(~/.netrc)", "Read(~/.git-credentials)",
+			},
+			reason: "agents search the project unattended, and must not read secrets",
+		},
+	}
+}
+
 func (plan *Plan) models(file settings, login account) want {
-	models := append([]string{fable}, agentModels()...)
+	first := fable
 	if login.mythos || slices.Contains(file.Texts(key(modelsKey)), mythos) {
-		models[0] = mythos
+		first = mythos
 		plan.notice("The model list holds %s in place of %s.", mythos, fable)
 	}
+	models := append([]string{first}, agentModels()...)
 	files, _ := plan.places.readAll()
-	if chosen, ok := deciding(files, key("model")); ok && !offered(models, chosen.Text(key("model"))) {
-		plan.notice("Your model, %s, is not in the model list. Use --keep-models to go on using it.", chosen.Text(key("model")))
+	if chooser, ok := strongest(files, key("model")); ok {
+		chosen := chooser.Text(key("model"))
+		if !offered(models, chosen) {
+			plan.notice("Your model, %s, is not in the model list. Use --keep-models to go on using it.", chosen)
+		}
 	}
-	return want{path: key(modelsKey), value: models,
-		reason: "an agent whose model is not listed silently runs on yours; /model will offer only these, unless you use --keep-models"}
+	return want{
+		path:  key(modelsKey),
+		value: models,
+		reason: "an agent whose model is not listed silently runs on yours; " +
+			"/model will offer only these, unless you use --keep-models",
+	}
 }
 
 // offered reports whether a list of models admits one. Either side may be a family, such as "opus".
 func offered(list []string, model string) bool {
-	model, _, _ = strings.Cut(model, "[")
-	return slices.Contains([]string{"default", "best", "opusplan"}, model) || slices.ContainsFunc(list, func(entry string) bool {
+	model, _, _ = strings.Cut(model, "[") // a suffix such as [1m] names the size of the context
+	if model == "default" || model == "best" || model == "opusplan" {
+		return true
+	}
+	return slices.ContainsFunc(list, func(entry string) bool {
 		return entry != "" && (strings.Contains(model, entry) || strings.Contains(entry, model))
 	})
 }
 
 func autoMode() []want {
+	const (
+		gateBypass = "Gate bypass: changing .dotclaude/store.db or a file in .dotclaude/spec/journal/ " +
+			"by any means other than a dotclaude or git command"
+		sharedCheckout = "Shared checkout: a subagent stashing, " +
+			"or changing the branch of the main checkout or discarding its edits"
+		rootRights     = "Root rights: running a command through sudo, su or doas"
+		agentWorktrees = "Agent worktrees: inside its own worktree under .claude/worktrees/, " +
+			"a subagent resetting to the commit that its brief names; removing such a worktree once its work is merged"
+	)
 	return []want{
-		{path: key("autoMode.hard_deny"), entries: []string{
-			defaults,
-			"Gate bypass: changing .dotclaude/store.db or a file in .dotclaude/spec/journal/ by any means other than a dotclaude or git command",
-			"Shared checkout: a subagent stashing, or changing the branch of the main checkout or discarding its edits",
-		}, reason: "auto mode must not approve a way around the gates"},
-		{path: key("autoMode.soft_deny"), entries: []string{defaults, "Root rights: running a command through sudo, su or doas"},
-			reason: "auto mode approves root rights only when you asked for them"},
-		{path: key("autoMode.allow"), entries: []string{
-			defaults,
-			"Agent worktrees: inside its own worktree under .claude/worktrees/, a subagent resetting to the commit that its brief names; " +
-				"removing such a worktree once its work is merged",
-		}, reason: "auto mode would take these steps of the workflow for destructive git commands"},
+		{
+			path:    key("autoMode.hard_deny"),
+			entries: []string{defaults, gateBypass, sharedCheckout},
+			reason:  "auto mode must not approve a way around the gates",
+		},
+		{
+			path:    key("autoMode.soft_deny"),
+			entries: []string{defaults, rootRights},
+			reason:  "auto mode approves root rights only when you asked for them",
+		},
+		{
+			path:    key("autoMode.allow"),
+			entries: []string{defaults, agentWorktrees},
+			reason:  "auto mode would take these steps of the workflow for destructive git commands",
+		},
 	}
 }
 

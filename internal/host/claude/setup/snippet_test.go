@@ -9,23 +9,23 @@ import (
 	"dotclaude/plugin"
 )
 
-func allowed(command string) bool {
-	return slices.ContainsFunc(allowRules(), func(rule string) bool { return covers(rule, "Bash", command) })
-}
+func allowed(command string) bool { return anyCovers(allowRules(), "Bash", command) }
 
 func TestEveryCommandOfTheWorkflowsSkillsAndAgentsIsAllowed(t *testing.T) {
 	files, err := plugin.Files()
 	if err != nil {
 		t.Fatal(err)
 	}
+	dotclaudeCall := regexp.MustCompile("(?m)(?:`|^ +)(dotclaude[ -][^`\n]+)")
 	checked := 0
 	for name, text := range files {
 		// These two change settings and run a skill's own command, which the user is to see.
 		if !strings.HasSuffix(name, ".md") || name == "skills/setup/SKILL.md" || name == "skills/learn/SKILL.md" {
 			continue
 		}
-		for _, match := range regexp.MustCompile("(?m)(?:`|^ +)(dotclaude[ -][^`\n]+)").FindAllStringSubmatch(text, -1) {
-			if checked++; !allowed(match[1]) {
+		for _, match := range dotclaudeCall.FindAllStringSubmatch(text, -1) {
+			checked++
+			if !allowed(match[1]) {
 				t.Errorf("%s runs %s, which would ask for permission", name, match[1])
 			}
 		}
@@ -36,25 +36,35 @@ func TestEveryCommandOfTheWorkflowsSkillsAndAgentsIsAllowed(t *testing.T) {
 }
 
 func TestCommandsThatRunUnseenCodeOrChangeSettingsAreNotAllowed(t *testing.T) {
-	for _, command := range []string{"skill create x", "skill edit x", "skill verify x", "setup settings --apply", "install", "restore", "statusline --then x"} {
+	commands := []string{
+		"skill create x", "skill edit x", "skill verify x",
+		"setup settings --apply", "install", "restore", "statusline --then x",
+	}
+	for _, command := range commands {
 		if allowed("dotclaude " + command) {
 			t.Errorf("allows dotclaude %s", command)
 		}
 	}
 }
 
-func TestTheModelListHoldsEveryAgentsModel(t *testing.T) {
+func TestTheModelListHasEveryAgentsModel(t *testing.T) {
 	files, err := plugin.Files()
 	if err != nil {
 		t.Fatal(err)
 	}
 	var named []string
+	modelLine := regexp.MustCompile(`(?m)^model: (\S+)`)
 	for _, text := range files {
-		if match := regexp.MustCompile(`(?m)^model: (\S+)`).FindStringSubmatch(text); match != nil {
+		match := modelLine.FindStringSubmatch(text)
+		if match != nil {
 			named = append(named, match[1])
 		}
 	}
-	if named = slices.Compact(slices.Sorted(slices.Values(named))); !slices.Equal(named, slices.Sorted(slices.Values(agentModels()))) {
+	slices.Sort(named)
+	named = slices.Compact(named)
+	listed := agentModels()
+	slices.Sort(listed)
+	if !slices.Equal(named, listed) {
 		t.Errorf("the agents name %q", named)
 	}
 }

@@ -20,22 +20,25 @@ func (p Places) statusLine(file settings) []want {
 	}
 	current := file.Text(key(statusKey))
 	if file.scope == Local && current == "" {
-		files, _ := p.readAll()
-		if inherited, ok := deciding(slices.DeleteFunc(files, func(f settings) bool { return f.scope == Local }), key(statusKey)); ok {
-			if current = inherited.Text(key(statusKey)); isOurStatusLine(current) {
-				return nil
-			}
+		current = p.inheritedStatusLine()
+		if isOurStatusLine(current) {
+			return nil
 		}
 	}
-	command, reason := shell.Quote(p.binary())+" statusline", "shows the change and its progress, and records your usage limits"
-	switch program, arguments := missingProgram(current); {
-	case program != "":
-		command, reason = command+arguments, program+" no longer exists"
+	command := shell.Quote(p.binary()) + " statusline"
+	reason := "shows the change and its progress, and records your usage limits"
+	missing, arguments := missingProgram(current)
+	switch {
+	case missing != "":
+		command += arguments
+		reason = missing + " no longer exists"
 	case isOurStatusLine(current):
 		command = current
-	// The status line of dotclaude 1.0 reads files that this version does not write.
-	case strings.TrimSpace(current) != "" && !strings.Contains(current, "/bin/dotclaude-statusline"):
-		command, reason = command+" --then "+shell.Quote(current), reason+"; your own status line still runs"
+	case strings.Contains(current, "/bin/dotclaude-statusline"):
+		// The status line of dotclaude 1.0 is dropped: it reads files that this version does not write.
+	case strings.TrimSpace(current) != "":
+		command += " --then " + shell.Quote(current)
+		reason += "; your own status line still runs"
 	}
 	return []want{
 		{path: key("statusLine.type"), value: "command", reason: "the status line is a command"},
@@ -43,24 +46,29 @@ func (p Places) statusLine(file settings) []want {
 	}
 }
 
+// inheritedStatusLine returns the command that the user's and the project's settings give, or "".
+func (p Places) inheritedStatusLine() string {
+	files, _ := p.readAll()
+	files = slices.DeleteFunc(files, func(f settings) bool { return f.scope == Local })
+	file, ok := strongest(files, key(statusKey))
+	if !ok {
+		return ""
+	}
+	return file.Text(key(statusKey))
+}
+
 // binary returns the installed plugin's copy of this program, whose path survives an update.
 // Without one it is the dotclaude beside the running program, which may be dotclaude-setup.
 func (p Places) binary() string {
-	if running, err := os.Executable(); err == nil && !textfile.Exists(p.Marketplace.Binary()) {
-		return filepath.Join(filepath.Dir(running), "dotclaude")
+	installed := p.Marketplace.Binary()
+	if textfile.Exists(installed) {
+		return installed
 	}
-	return p.Marketplace.Binary()
-}
-
-// Stranded lists the scopes whose status line runs a dotclaude that is gone, and with it any that it chained to.
-func (p Places) Stranded() (scopes []Scope) {
-	files, _ := p.readAll()
-	for _, file := range files {
-		if program, _ := missingProgram(file.Text(key(statusKey))); program != "" {
-			scopes = append(scopes, file.scope)
-		}
+	running, err := os.Executable()
+	if err != nil {
+		return installed
 	}
-	return scopes
+	return filepath.Join(filepath.Dir(running), "dotclaude")
 }
 
 func isOurStatusLine(command string) bool {

@@ -35,7 +35,7 @@ func LastReply(path string) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	// A tool result after the reply can be of any length, so the window grows until it holds a reply.
+	// A tool result after the reply can be of any length, so the window grows until it contains a reply.
 	for window := int64(64 << 10); ; window *= 8 {
 		tail := make([]byte, min(window, size))
 		if _, err := file.ReadAt(tail, size-int64(len(tail))); err != nil {
@@ -43,10 +43,11 @@ func LastReply(path string) (Reply, error) {
 		}
 		lines := bytes.Split(tail, []byte("\n"))
 		if window < size {
-			lines = lines[1:]
+			lines = lines[1:] // the window may start in the middle of a line
 		}
 		for _, line := range slices.Backward(lines) {
-			if reply := parse(line); reply.Tokens > 0 {
+			reply := parse(line)
+			if reply.Tokens > 0 {
 				return reply, nil
 			}
 		}
@@ -56,15 +57,15 @@ func LastReply(path string) (Reply, error) {
 	}
 }
 
-// parse gives no tokens for a line that is torn, or that the host made up to report an error.
+// parse gives no tokens for a line that is only partly written, or that the host made up to report an error.
 func parse(line []byte) Reply {
 	if gjson.GetBytes(line, "type").Str != "assistant" || !gjson.ValidBytes(line) {
 		return Reply{}
 	}
 	message := gjson.GetBytes(line, "message")
 	usage := message.Get("usage")
-	return Reply{
-		Model:  message.Get("model").Str,
-		Tokens: usage.Get("input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int() + usage.Get("cache_read_input_tokens").Int(),
-	}
+	input := usage.Get("input_tokens").Int()
+	cacheWrites := usage.Get("cache_creation_input_tokens").Int()
+	cacheReads := usage.Get("cache_read_input_tokens").Int()
+	return Reply{Model: message.Get("model").Str, Tokens: input + cacheWrites + cacheReads}
 }
