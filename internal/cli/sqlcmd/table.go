@@ -2,122 +2,92 @@ package sqlcmd
 
 import (
 	"encoding/csv"
-	"fmt"
-	"math"
-	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/width"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/text/jsonline"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/view/sqlquery"
 	"dotclaude/store"
 )
 
-func text(cell any) string {
-	switch value := cell.(type) {
-	case nil:
-		return ""
-	case []byte:
-		return fmt.Sprintf("x'%x'", value)
-	case float64:
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	}
-	return fmt.Sprint(cell)
-}
-
-func cells(table store.Table, render func(cell any) string) [][]string {
-	rows := make([][]string, len(table.Rows)+1)
-	for _, name := range table.Columns {
-		rows[0] = append(rows[0], render(name))
-	}
-	for i, row := range table.Rows {
-		for _, cell := range row {
-			rows[i+1] = append(rows[i+1], render(cell))
-		}
+// renderRows returns the names of the columns and then each row, with every cell rendered.
+func renderRows(table store.Table, render func(cell any) string) [][]string {
+	header := lists.Map(table.Columns, func(name string) string { return render(name) })
+	rows := [][]string{header}
+	for _, row := range table.Rows {
+		rows = append(rows, lists.Map(row, render))
 	}
 	return rows
 }
 
 func printTable(p *command.Printer, table store.Table) {
-	rows := cells(table, func(cell any) string { return strings.ReplaceAll(command.Escape(text(cell)), "\t", `\t`) })
+	rows := renderRows(table, tableCell)
 	widths := make([]int, len(table.Columns))
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = max(widths[i], columns(cell))
+			widths[i] = max(widths[i], displayWidth(cell))
 		}
 	}
-	for number, row := range rows {
-		var line strings.Builder
-		for i, cell := range row {
-			line.WriteString(cell + strings.Repeat(" ", widths[i]-columns(cell)+2))
-		}
-		if trimmed := strings.TrimRight(line.String(), " "); number == 0 {
-			p.Line("%s", p.Paint(command.Bold, trimmed))
-		} else {
-			p.Line("%s", command.Painted(trimmed))
-		}
+	p.Line("%s", p.Paint(command.Bold, alignRow(rows[0], widths)))
+	for _, row := range rows[1:] {
+		p.Line("%s", command.Painted(alignRow(row, widths)))
 	}
 }
 
-// columns returns how wide a terminal draws the text.
-func columns(text string) (count int) {
+// tableCell escapes tabs too, since they would break the alignment.
+func tableCell(cell any) string {
+	return strings.ReplaceAll(command.Escape(sqlquery.Text(cell)), "\t", `\t`)
+}
+
+func alignRow(row []string, widths []int) string {
+	const gap = 2
+	var line strings.Builder
+	for i, cell := range row {
+		line.WriteString(cell)
+		line.WriteString(strings.Repeat(" ", widths[i]-displayWidth(cell)+gap))
+	}
+	return strings.TrimRight(line.String(), " ")
+}
+
+// displayWidth returns how many columns a terminal draws the text in.
+func displayWidth(text string) int {
+	columns := 0
 	for _, r := range text {
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			count += 2
-		} else if !unicode.Is(unicode.Mn, r) {
-			count++
+		kind := width.LookupRune(r).Kind()
+		switch {
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+			columns += 2
+		case !unicode.Is(unicode.Mn, r):
+			columns++
 		}
 	}
-	return count
+	return columns
 }
 
 func writeCSV(env *command.Env, table store.Table) error {
 	terminal := command.IsTerminal(env.Out)
-	return csv.NewWriter(env.Out).WriteAll(cells(table, func(cell any) string {
-		value, isText := cell.(string)
-		if !isText {
-			return text(cell)
-		}
-		if start := strings.TrimLeft(value, " \n"); start != "" && strings.ContainsRune("=+-@\t\r＝＋－＠", []rune(start)[0]) {
-			value = "'" + value
-		}
+	rows := renderRows(table, func(cell any) string {
 		if terminal {
-			return command.Escape(value)
+			return command.Escape(csvCell(cell))
 		}
-		return value
-	}))
+		return csvCell(cell)
+	})
+	return csv.NewWriter(env.Out).WriteAll(rows)
 }
 
-// objects is a table as JSON: an array of objects whose keys keep the order of the columns.
-type objects store.Table
-
-func (o objects) MarshalJSON() ([]byte, error) {
-	// A join can give two columns one name, and an object cannot hold both.
-	keys, taken := make([]string, len(o.Columns)), map[string]bool{}
-	for i, name := range o.Columns {
-		keys[i] = name
-		for n := 1; taken[keys[i]]; n++ {
-			keys[i] = fmt.Sprintf("%s:%d", name, n)
-		}
-		taken[keys[i]] = true
+// csvCell puts a ' before text that a spreadsheet would run as a formula.
+func csvCell(cell any) string {
+	text, isText := cell.(string)
+	if !isText {
+		return sqlquery.Text(cell)
 	}
-	rows := make([]string, len(o.Rows))
-	for r, row := range o.Rows {
-		members := make([]string, len(row))
-		for i, cell := range row {
-			members[i] = encode(keys[i]) + ":" + encode(cell)
-		}
-		rows[r] = "{" + strings.Join(members, ",") + "}"
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(text, " \n"))
+	if strings.ContainsRune("=+-@\t\r＝＋－＠", first) {
+		return "'" + text
 	}
-	return []byte("[" + strings.Join(rows, ",") + "]"), nil
-}
-
-func encode(cell any) string {
-	_, isBlob := cell.([]byte)
-	if number, _ := cell.(float64); isBlob || math.IsInf(number, 0) {
-		cell = text(cell)
-	}
-	return jsonline.String(cell) + "\n"
+	return text
 }
