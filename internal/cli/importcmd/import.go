@@ -2,10 +2,6 @@
 package importcmd
 
 import (
-	"fmt"
-	"path/filepath"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
@@ -18,7 +14,8 @@ import (
 
 // New returns the subtree.
 func New(env *command.Env) *cobra.Command {
-	return command.Group("import", "Bring in the specs and changes of another tool", "  dotclaude import openspec --dry-run", fromOpenSpec(env))
+	return command.Group("import", "Bring in the specs and changes of another tool",
+		"  dotclaude import openspec --dry-run", fromOpenSpec(env))
 }
 
 func fromOpenSpec(env *command.Env) *cobra.Command {
@@ -26,9 +23,12 @@ func fromOpenSpec(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "openspec [DIR]",
 		Short: "Import an OpenSpec folder (default openspec/)",
-		Long: `Specs become living specs, open changes become drafts with additions and amendments, and the archive becomes
-history. A ticked task stays a claim. The source is only read, and a second run changes nothing.`,
-		Example:           "  dotclaude import openspec --dry-run\n  dotclaude import openspec --verify 'npm test'\n  dotclaude import openspec packages/api/openspec",
+		Long: "Specs become living specs, open changes become drafts with additions and amendments, " +
+			"and the archive becomes\n" +
+			"history. A ticked task stays a claim. The source is only read, and a second run changes nothing.",
+		Example: `  dotclaude import openspec --dry-run
+  dotclaude import openspec --verify 'npm test'
+  dotclaude import openspec packages/api/openspec`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -36,17 +36,17 @@ history. A ticked task stays a claim. The source is only read, and a second run 
 			if err != nil {
 				return err
 			}
-			dir := env.Path("openspec")
+			dir := ""
 			if len(args) > 0 {
 				dir = env.Path(args[0])
-			} else if !textfile.Exists(dir) {
-				dir = filepath.Join(p.Here.Root, "openspec")
 			}
-			if options.Dir, err = openspec.Locate(dir); err != nil {
+			// This comes before the store is opened, so that a wrong folder creates none.
+			options.Dir, err = openspec.Locate(dir, env.Dir, p.Here.Root)
+			if err != nil {
 				return err
 			}
 			access := command.Create
-			if options.Verify = strings.TrimSpace(options.Verify); options.DryRun {
+			if options.DryRun {
 				access = command.Read
 			}
 			return env.WithFlow(cmd.Context(), access, func(f *flow.Flow) error {
@@ -54,7 +54,7 @@ history. A ticked task stays a claim. The source is only read, and a second run 
 				if err != nil {
 					return err
 				}
-				return env.Print(report, func(p *command.Printer) { printReport(p, report, options) })
+				return env.Print(report, func(p *command.Printer) { printReport(p, report) })
 			})
 		},
 	}
@@ -63,36 +63,49 @@ history. A ticked task stays a claim. The source is only read, and a second run 
 	return cmd
 }
 
-func printReport(p *command.Printer, r openspec.Report, options openspec.Options) {
-	for _, list := range []struct {
-		title  string
-		faults []textfile.Fault
-	}{{"Not carried over:", r.Skipped}, {"Worth a look:", r.Notes}} {
-		if len(list.faults) == 0 {
-			continue
-		}
-		p.Line("%s", p.Paint(command.Yellow, list.title))
-		for _, fault := range list.faults {
-			p.Line("  %s: %s", strings.TrimSuffix(fmt.Sprintf("%s:%d", fault.File, fault.Line), ":0"), fault.Cause)
-		}
-		p.Line("")
-	}
+func printReport(p *command.Printer, r openspec.Report) {
+	printFaults(p, "Not carried over:", r.Skipped)
+	printFaults(p, "Worth a look:", r.Notes)
 	if r.Specs+r.Open+r.Archived == 0 {
 		p.Line("Nothing new to import; %d specs and changes were imported before.", r.Unchanged)
 		return
 	}
-	count := phrase.Count
-	p.Line("%s", map[bool]string{true: "Would import:", false: "Imported:"}[r.DryRun])
-	p.Line("  %s, with %s and %s", count(r.Specs, "spec"), count(r.Requirements, "requirement"), count(r.Scenarios, "scenario"))
-	p.Line("  %s as drafts, with %s, %s and %s", count(r.Open, "open change"), count(r.Additions, "addition"), count(r.Amendments, "amendment"), count(r.Removals, "removal"))
-	p.Line("  %d of their %s ticked, kept as claims", r.Ticked, count(r.Tasks, "task"))
-	p.Line("  %s as unproven history", count(r.Archived, "archived change"))
+	if r.DryRun {
+		p.Line("Would import:")
+	} else {
+		p.Line("Imported:")
+	}
+	p.Line("  %s, with %s and %s", phrase.Count(r.Specs, "spec"),
+		phrase.Count(r.Requirements, "requirement"), phrase.Count(r.Scenarios, "scenario"))
+	p.Line("  %s as drafts, with %s, %s and %s", phrase.Count(r.Open, "open change"),
+		phrase.Count(r.Additions, "addition"), phrase.Count(r.Amendments, "amendment"),
+		phrase.Count(r.Removals, "removal"))
+	p.Line("  %d of their %s ticked, kept as claims", r.Ticked, phrase.Count(r.Tasks, "task"))
+	p.Line("  %s as unproven history", phrase.Count(r.Archived, "archived change"))
+
+	const specify = "dotclaude spec specify <id>"
 	switch {
 	case r.DryRun:
 		p.Line("Nothing was written.")
-	case r.Open > 0 && options.Verify == "":
-		p.Line("Next: commit %s/. To take up a draft, set `verify:` in its change.md and run: dotclaude spec specify <id>", project.Dir)
+	case r.NeedsVerify:
+		p.Line("Next: commit %s/. To take up a draft, set `verify:` in its change.md and run: %s", project.Dir, specify)
 	default:
-		p.Line("Next: commit %s/. To take up a draft, run: dotclaude spec specify <id>", project.Dir)
+		p.Line("Next: commit %s/. To take up a draft, run: %s", project.Dir, specify)
 	}
+}
+
+// printFaults prints a list under its title, unless it is empty.
+func printFaults(p *command.Printer, title string, faults []textfile.Fault) {
+	if len(faults) == 0 {
+		return
+	}
+	p.Line("%s", p.Paint(command.Yellow, title))
+	for _, fault := range faults {
+		if fault.Line == 0 {
+			p.Line("  %s: %s", fault.File, fault.Cause)
+		} else {
+			p.Line("  %s:%d: %s", fault.File, fault.Line, fault.Cause)
+		}
+	}
+	p.Line("")
 }

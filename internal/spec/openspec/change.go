@@ -12,51 +12,45 @@ import (
 	"dotclaude/internal/text/markdown"
 )
 
-// change is one of OpenSpec's on its way to a folder of ours.
+// change converts one of OpenSpec's changes into a folder of ours.
 type change struct {
 	*plan
 	folder
+	// id is our name for it, and origin its folder in the source.
 	id, origin string
 	archived   bool
-	proposal   string
+	// proposal is the text of proposal.md, if that can go into change.md.
+	proposal string
 	// remarks go into change.md, for whoever takes the change on.
 	remarks []string
 }
 
-func (c *change) add(name, text string) {
-	c.files = append(c.files, output{name, []byte(text)})
+// sourceFile is a file of the source, with its content.
+type sourceFile struct {
+	path string
+	data []byte
 }
 
-func (p *plan) planChange(origin string, files []string) error {
-	contents, all := map[string][]byte{}, ""
-	for _, file := range files {
-		data, err := p.bytes(file)
-		if fault := textfile.AsFault(err); fault != nil && path.Ext(file) != ".md" {
-			p.skip(file, 0, "it %s", fault.Cause)
-			continue
-		} else if err != nil {
-			return err
-		}
-		text, err := textfile.Decode(file, data)
-		if err != nil {
-			text = string(data)
-		}
-		contents[file], all = data, all+file+specfile.Digest(text)
+// planChange converts the change whose folder in the source is origin.
+func (p *plan) planChange(origin string, paths []string) error {
+	files, err := p.readChangeFiles(paths)
+	if err != nil {
+		return err
 	}
-	if p.importedBefore(origin, specfile.Digest(all)) {
+	digest := digestOf(files)
+	if p.skipIfImported(origin, digest) {
 		return nil
 	}
-	c := &change{plan: p, origin: origin, archived: strings.HasPrefix(origin, "changes/archive/")}
+	c := &change{plan: p, origin: origin, archived: isArchived(origin)}
 	c.chooseName()
 	for _, file := range files {
-		if data, ok := contents[file]; ok {
-			if err := c.take(file, data); err != nil {
-				return err
-			}
+		if err := c.importFile(file); err != nil {
+			return err
 		}
 	}
-	c.add("change.md", c.head(specfile.Digest(all)))
-	if p.changes = append(p.changes, c.folder); c.archived {
+	c.addChangeFile(digest)
+	p.changes = append(p.changes, c.folder)
+	if c.archived {
 		p.Archived++
 	} else {
 		p.Open++
@@ -64,120 +58,227 @@ func (p *plan) planChange(origin string, files []string) error {
 	return nil
 }
 
+// readChangeFiles reads the files. It skips an attachment that is too large or a link.
+func (p *plan) readChangeFiles(paths []string) ([]sourceFile, error) {
+	var files []sourceFile
+	for _, file := range paths {
+		data, err := p.source.readBytes(file)
+		fault := textfile.AsFault(err)
+		if fault != nil && path.Ext(file) != ".md" {
+			p.skip(file, 0, "it %s", fault.Cause)
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, sourceFile{path: file, data: data})
+	}
+	return files, nil
+}
+
+// digestOf identifies the names and contents of the files. The encoding and the line ends of a text do not count.
+func digestOf(files []sourceFile) string {
+	var all strings.Builder
+	for _, file := range files {
+		text, err := textfile.Decode(file.path, file.data)
+		if err != nil {
+			text = string(file.data)
+		}
+		all.WriteString(file.path + specfile.Digest(text))
+	}
+	return specfile.Digest(all.String())
+}
+
+// chooseName gives the change an id that is valid and free, and its folder a name.
 func (c *change) chooseName() {
-	name, date := path.Base(c.origin), ""
+	folderName := path.Base(c.origin)
+	name := folderName
 	if c.archived {
-		date = strings.TrimSuffix(name, specfile.ArchivedID(name))
-		name = specfile.ArchivedID(name)
+		name = specfile.ArchivedID(folderName)
 	}
 	c.id = slug(name)
-	for n := 2; c.ids[strings.ToLower(c.id)]; n++ {
+	for n := 2; c.takenIDs[strings.ToLower(c.id)]; n++ {
 		c.id = fmt.Sprintf("%s-%d", slug(name), n)
 	}
-	if c.ids[strings.ToLower(c.id)] = true; c.id != name {
+	c.takenIDs[strings.ToLower(c.id)] = true
+	if c.id != name {
 		c.note(c.origin, 0, "the change is named %s, since its own name is taken or is no id", c.id)
 	}
-	if c.name = c.id; c.archived {
+	c.name = c.id
+	if c.archived {
+		date := strings.TrimSuffix(folderName, name)
 		c.name = "archive/" + date + c.id
 	}
 }
 
-// take converts one of the change's files, or lets it travel as it is.
-func (c *change) take(file string, data []byte) error {
-	name := strings.TrimPrefix(file, c.origin+"/")
-	text, err := textfile.Decode(file, data)
-	capability, isDelta := capabilityOf(c.origin+"/specs", file)
+func (c *change) addFile(name, text string) {
+	c.files = append(c.files, output{name: name, data: []byte(text)})
+}
+
+// importFile converts one of the change's files, or else copies it.
+func (c *change) importFile(file sourceFile) error {
+	if capability, isDelta := capabilityOf(c.origin+"/specs", file.path); isDelta {
+		return c.importDelta(file, capability)
+	}
+	text, err := textfile.Decode(file.path, file.data)
+	isText := err == nil
+	name := c.nameOf(file)
 	switch {
-	case isDelta && err == nil:
-		if c.has(capability) {
-			break
-		}
-		doc, parseErr := parse(file, capability, text)
-		if parseErr == nil {
-			c.takeDelta(doc)
-			return nil
-		}
-		err = parseErr
-	case err != nil:
-	case name == "proposal.md" && inert(text) && frontmatter.Parse(text).Start == 0:
+	case isText && name == "proposal.md" && canEmbed(text):
 		c.proposal = text
-		return nil
-	case name == "design.md" && inert(text) && frontmatter.Parse(text).Start == 0:
-		c.add(name, specfile.Head("design", "id", c.id)+"\n"+text)
-		return nil
-	case name == "tasks.md":
+	case isText && name == "design.md" && canEmbed(text):
+		c.addFile(name, specfile.Head("design", "id", c.id)+"\n"+text)
+	case isText && name == "tasks.md":
 		c.countTasks(text)
+		c.copyFile(file)
+	default:
+		c.copyFile(file)
 	}
-	if isDelta && !c.archived {
-		if err != nil {
-			return err
-		}
-		c.skip(file, 0, "another delta of this change has the capability %s; this one is kept as a file only", capability)
-	}
-	// These names mean something here.
-	if top, _, _ := strings.Cut(name, "/"); slices.Contains([]string{"change.md", "design.md", "events.jsonl", "requirements", "packages", "bases", "imported"}, top) {
-		name = "openspec/" + name
-		c.note(file, 0, "it is kept as %s", name)
-	}
-	c.files = append(c.files, output{name, data})
 	return nil
 }
 
-// has reports whether the change has a file for the capability already.
-func (c *change) has(capability string) bool {
-	return slices.ContainsFunc(c.files, func(o output) bool {
-		return strings.EqualFold(o.name, "requirements/"+capability+".md") || strings.EqualFold(o.name, specfile.ImportedFile(capability))
+// nameOf returns a file's path within the change.
+func (c *change) nameOf(file sourceFile) string { return strings.TrimPrefix(file.path, c.origin+"/") }
+
+// canEmbed reports whether prose can stand below our front matter without being read as requirements, or hiding any.
+func canEmbed(text string) bool {
+	outline := markdown.Scan(text)
+	if outline.Unclosed > 0 || conflictOffset(outline) >= 0 || frontmatter.Parse(text).Start > 0 {
+		return false
+	}
+	for _, heading := range outline.Headings {
+		if strings.HasPrefix(strings.ToUpper(heading.Text), "REQ-") {
+			return false
+		}
+	}
+	return true
+}
+
+// copyFile keeps a file as it is. One whose name means something to dotclaude goes below openspec/.
+func (c *change) copyFile(file sourceFile) {
+	name := c.nameOf(file)
+	top, _, _ := strings.Cut(name, "/")
+	switch top {
+	case "change.md", "design.md", "events.jsonl", "requirements", "packages", "bases", "imported":
+		name = "openspec/" + name
+		c.note(file.path, 0, "it is kept as %s", name)
+	}
+	c.files = append(c.files, output{name: name, data: file.data})
+}
+
+// importDelta converts a delta. One that cannot be read fails an open change, and is copied for an archived one.
+func (c *change) importDelta(file sourceFile, capability string) error {
+	err := c.convertOrCopyDelta(file, capability)
+	if err != nil && c.archived {
+		c.copyFile(file)
+		return nil
+	}
+	return err
+}
+
+func (c *change) convertOrCopyDelta(file sourceFile, capability string) error {
+	text, err := textfile.Decode(file.path, file.data)
+	if err != nil {
+		return err
+	}
+	if c.hasDelta(capability) {
+		if !c.archived {
+			c.skip(file.path, 0,
+				"another delta of this change has the capability %s; this one is kept as a file only", capability)
+		}
+		c.copyFile(file)
+		return nil
+	}
+	doc, err := parse(file.path, capability, text)
+	if err != nil {
+		return err
+	}
+	// The living spec decides the case of the capability's name.
+	living := c.living[strings.ToLower(capability)]
+	if len(living) > 0 {
+		doc.capability = living[0].Capability
+	}
+	if c.archived {
+		c.addArchivedDelta(doc)
+	} else {
+		c.addOpenDelta(doc)
+	}
+	return nil
+}
+
+// hasDelta reports whether the change has a file for the capability already.
+func (c *change) hasDelta(capability string) bool {
+	return slices.ContainsFunc(c.files, func(file output) bool {
+		return strings.EqualFold(file.name, "requirements/"+capability+".md") ||
+			strings.EqualFold(file.name, specfile.ImportedFile(capability))
 	})
 }
 
-func (c *change) takeDelta(doc *document) {
-	if living := c.living[strings.ToLower(doc.capability)]; len(living) > 0 {
-		doc.capability = living[0].Capability
-	}
-	if !c.archived {
-		c.convert(doc)
-		return
-	}
-	// The archive is not replayed. A requirement that still lives gets its number, by which `spec history` finds it.
-	c.add(specfile.ImportedFile(doc.capability), doc.rewrite(func(b block) string {
-		if r, lives := c.find(doc.capability, b.name); lives && b.section != removed {
-			return specfile.Heading(r.Number, b.name) + doc.text[b.body:b.end]
+// addArchivedDelta keeps a delta as history, without replaying it.
+// A requirement that still lives gets its number, by which `spec history` finds it.
+func (c *change) addArchivedDelta(doc *document) {
+	text := doc.rewrite(func(b block) string {
+		living, lives := c.findLiving(doc.capability, b.name)
+		if lives && b.section != removed {
+			return doc.numbered(b, living.Number)
 		}
-		return doc.text[b.start:b.end]
-	}))
+		return doc.verbatim(b)
+	})
+	c.addFile(specfile.ImportedFile(doc.capability), text)
 }
 
 func (c *change) countTasks(text string) {
-	tasks, ticked := 0, 0
+	var tasks, ticked int
 	for line := range strings.Lines(markdown.Scan(text).Prose) {
-		line = strings.TrimSpace(line)
-		if box := strings.ToLower(strings.TrimLeft(line, "-*+ \t")); box != strings.ToLower(line) && (strings.HasPrefix(box, "[ ]") || strings.HasPrefix(box, "[x]")) {
-			tasks, ticked = tasks+1, ticked+strings.Count(box[:3], "x")
+		line = strings.ToLower(strings.TrimSpace(line))
+		item := strings.TrimLeft(line, "-*+ \t")
+		if item == line {
+			continue // no list item
+		}
+		switch {
+		case strings.HasPrefix(item, "[ ]"):
+			tasks++
+		case strings.HasPrefix(item, "[x]"):
+			tasks++
+			ticked++
 		}
 	}
 	if !c.archived {
-		c.Tasks, c.Ticked = c.Tasks+tasks, c.Ticked+ticked
+		c.Tasks += tasks
+		c.Ticked += ticked
 	}
-	c.remarks = append(c.remarks, fmt.Sprintf("`tasks.md` has %d of %d tasks ticked. A tick is a claim: nothing here was verified.", ticked, tasks))
+	const remark = "`tasks.md` has %d of %d tasks ticked. A tick is a claim: nothing here was verified."
+	c.remarks = append(c.remarks, fmt.Sprintf(remark, ticked, tasks))
 }
 
-func (c *change) head(digest string) string {
-	keys := "size: medium\n"
-	if !c.archived {
-		keys += strings.TrimRight("verify: "+frontmatter.Quote(c.verify), " ") + "\n"
-		if !slices.ContainsFunc(c.files, func(o output) bool { return path.Dir(o.name) == "requirements" }) {
-			c.note(c.origin, 0, "it has no delta, so the draft has no requirement yet")
-		}
-	}
-	text := strings.TrimSuffix(specfile.Head("change", "id", c.id), "---\n") + keys + "---\n\n" + mark(c.origin, digest) + "\n"
-	if headings := markdown.Scan(c.proposal).Headings; len(headings) == 0 || headings[0].Level != 1 {
-		text += "# " + c.id + "\n\n"
+// addChangeFile adds change.md. It comes last, since it tells what became of the other files.
+func (c *change) addChangeFile(digest string) {
+	hasRequirements := slices.ContainsFunc(c.files, func(o output) bool { return path.Dir(o.name) == "requirements" })
+	if !c.archived && !hasRequirements {
+		c.note(c.origin, 0, "it has no delta, so the draft has no requirement yet")
 	}
 	if slices.ContainsFunc(c.files, func(o output) bool { return o.name == "proposal.md" }) {
 		c.remarks = append(c.remarks, "The proposal is in `proposal.md`.")
 	}
-	if text = strings.TrimRight(text+c.proposal, "\n") + "\n"; len(c.remarks) > 0 {
+
+	text := c.frontMatter() + "\n" + mark(c.origin, digest) + "\n"
+	headings := markdown.Scan(c.proposal).Headings
+	if len(headings) == 0 || headings[0].Level != 1 {
+		text += "# " + c.id + "\n\n"
+	}
+	text = strings.TrimRight(text+c.proposal, "\n") + "\n"
+	if len(c.remarks) > 0 {
 		text += "\n## From the import\n\n- " + strings.Join(c.remarks, "\n- ") + "\n"
 	}
-	return text
+	c.addFile("change.md", text)
+}
+
+func (c *change) frontMatter() string {
+	const fence = "---\n"
+	text := strings.TrimSuffix(specfile.Head("change", "id", c.id), fence)
+	text += "size: medium\n"
+	if !c.archived {
+		text += strings.TrimRight("verify: "+frontmatter.Quote(c.verify), " ") + "\n"
+	}
+	return text + fence
 }

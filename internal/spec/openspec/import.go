@@ -1,59 +1,97 @@
+// Package openspec imports a folder of OpenSpec's: its specs, its open changes and its archive.
 package openspec
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
 
 	"dotclaude/internal/flow"
-	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/textfile"
 )
 
 // Options say what to import.
 type Options struct {
-	// Dir is OpenSpec's folder.
+	// Dir is OpenSpec's folder, as Locate returns it.
 	Dir string
 	// Verify is the standing check that each draft gets.
 	Verify string
 	DryRun bool
 }
 
-// Locate returns OpenSpec's folder, given that or the project that holds it.
-func Locate(dir string) (string, error) {
+// Report is what an import brought, or would bring. What an earlier run brought only counts as Unchanged.
+type Report struct {
+	Specs        int `json:"specs"`
+	Requirements int `json:"requirements"`
+	Scenarios    int `json:"scenarios"`
+	Open         int `json:"open_changes"`
+	// Additions, Amendments and Removals are those of the open changes, as are the tasks.
+	Additions  int `json:"additions"`
+	Amendments int `json:"amendments"`
+	Removals   int `json:"removals"`
+	Tasks      int `json:"tasks"`
+	Ticked     int `json:"ticked"`
+	Archived   int `json:"archived_changes"`
+	// Unchanged counts the specs and changes that were imported before.
+	Unchanged int `json:"unchanged"`
+	// Skipped is what was not carried over, and Notes what was carried over in another form or needs a look.
+	Skipped []textfile.Fault `json:"not_carried_over"`
+	Notes   []textfile.Fault `json:"notes"`
+	DryRun  bool             `json:"dry_run"`
+	// NeedsVerify says that there are new drafts, and that they have no verify command.
+	NeedsVerify bool `json:"-"`
+}
+
+// Locate returns OpenSpec's folder. dir is that folder, or the project that contains it.
+// If dir is empty, it is openspec/ in workDir, or else in the root of the checkout.
+func Locate(dir, workDir, root string) (string, error) {
+	if dir == "" {
+		dir = filepath.Join(workDir, "openspec")
+		if !textfile.Exists(dir) {
+			dir = filepath.Join(root, "openspec")
+		}
+	}
 	for _, candidate := range []string{filepath.Join(dir, "openspec"), dir} {
 		if textfile.Exists(filepath.Join(candidate, "specs")) || textfile.Exists(filepath.Join(candidate, "changes")) {
 			return candidate, nil
 		}
 	}
-	return "", fmt.Errorf("%s has no specs/ and no changes/; name OpenSpec's folder, as in: dotclaude import openspec path/to/openspec", dir)
+	const fix = "name OpenSpec's folder, as in: dotclaude import openspec path/to/openspec"
+	return "", fmt.Errorf("%s has no specs/ and no changes/; %s", dir, fix)
 }
 
 // Import writes the source's specs as living specs, its open changes as drafts and its archive as history, and
 // has the store take them in. It only reads the source. What an earlier run brought is left as it is.
 func Import(ctx context.Context, f *flow.Flow, options Options) (Report, error) {
-	p := &plan{
-		Report: Report{DryRun: options.DryRun, Skipped: []textfile.Fault{}, Notes: []textfile.Fault{}},
-		source: source{options.Dir}, root: f.Project.Main, verify: options.Verify,
-		living: map[string][]specfile.Requirement{}, earlier: map[string]string{}, ids: map[string]bool{},
-	}
-	prepare := func() error {
-		known, knownErr := f.Store.Changes(ctx)
-		highest, err := f.HighestRequirement(ctx)
-		p.next = highest + 1
-		p.survey(known)
-		return cmp.Or(knownErr, err, p.gather())
-	}
+	p := newPlan(f.Project.Main, options)
 	if options.DryRun {
-		err := prepare()
+		err := p.prepare(ctx, f)
 		return p.Report, err
 	}
 	err := f.AddFiles(ctx, func() error {
-		if err := prepare(); err != nil {
+		if err := p.prepare(ctx, f); err != nil {
 			return err
 		}
 		return p.write()
 	})
 	return p.Report, err
+}
+
+// prepare fills the plan from the store, the project's files and the source.
+func (p *plan) prepare(ctx context.Context, f *flow.Flow) error {
+	known, err := f.Store.Changes(ctx)
+	if err != nil {
+		return err
+	}
+	highest, err := f.HighestRequirement(ctx)
+	if err != nil {
+		return err
+	}
+	p.nextNumber = highest + 1
+	p.readProject(known)
+	if err := p.readSource(); err != nil {
+		return err
+	}
+	p.NeedsVerify = p.Open > 0 && p.verify == ""
+	return nil
 }

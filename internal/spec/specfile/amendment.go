@@ -1,6 +1,7 @@
 package specfile
 
 import (
+	"fmt"
 	"strings"
 
 	"dotclaude/store"
@@ -13,13 +14,15 @@ func (c *Change) RequirementsFile(capability string) string {
 	return c.Dir + "/requirements/" + capability + ".md"
 }
 
-// BaseFile returns the path of the file with the living texts that the change's amendments of a capability started from.
+// BaseFile returns the path of the file with the living texts that the change's amendments of a capability
+// started from, relative to the checkout.
 func (c *Change) BaseFile(capability string) string { return c.Dir + "/bases/" + capability + ".md" }
 
 // BaseHead returns the start of a new base file.
 func BaseHead(capability string) string {
 	return Head("base", "capability", capability) +
-		"\n<!-- The living texts that this change's amendments started from. `dotclaude spec amend` keeps this file: do not edit it. -->\n"
+		"\n<!-- The living texts that this change's amendments started from. " +
+		"`dotclaude spec amend` keeps this file: do not edit it. -->\n"
 }
 
 const removedMark = "[REMOVED:"
@@ -37,40 +40,45 @@ const (
 )
 
 func (c *Change) readBases() {
-	for _, capability := range c.list(c.Root, c.Dir+"/bases") {
-		if doc, ok := c.read("bases/"+capability+".md", "base", "capability", capability); ok {
-			// A question in a living text is not this change's to answer there.
-			for len(c.Questions) > 0 && c.Questions[len(c.Questions)-1].File == doc.name {
-				c.Questions = c.Questions[:len(c.Questions)-1]
+	for _, capability := range c.listIDs(c.Root, c.Dir+"/bases") {
+		questionsBefore := len(c.Questions)
+		doc, ok := c.read("bases/"+capability+".md", "base", "capability", capability)
+		if !ok {
+			continue
+		}
+		// An open question in a living text is not this change's to answer.
+		c.Questions = c.Questions[:questionsBefore]
+		for _, base := range doc.requirements(capability) {
+			if _, twice := Find(c.Bases, base.Number); twice {
+				doc.faultAt(base.Line, "%s has two bases; keep the one that the amendment started from", base.ID())
 			}
-			for _, base := range doc.requirements(capability) {
-				if _, twice := Find(c.Bases, base.Number); twice {
-					doc.at(base.Line, "%s has two bases; keep the one that the amendment started from", base.ID())
-				}
-				c.Bases, c.Texts[base.Digest] = append(c.Bases, base), base.Text
-			}
+			c.Bases = append(c.Bases, base)
+			c.Texts[base.Digest] = base.Text
 		}
 	}
 }
 
 // markAmendment gives a requirement its base, if it has one.
 func (c *Change) markAmendment(r *Requirement) {
-	removes := len(r.Text) >= len(removedMark) && strings.EqualFold(r.Text[:len(removedMark)], removedMark)
+	removes := hasPrefixFold(r.Text, removedMark)
 	base, amends := Find(c.Bases, r.Number)
+	if !amends {
+		if removes {
+			command := fmt.Sprintf("dotclaude spec amend %s %s --remove --reason <why>", c.ID, r.ID())
+			c.fault(r.File, r.Line,
+				"%s is marked as removed, but has no base; delete it here, and run `%s`", r.ID(), command)
+		}
+		return
+	}
+	r.Base = base.Digest
+	r.Removes = removes
 	switch {
-	case !amends && removes:
-		c.fault(r.File, r.Line, "%s is marked as removed, but has no base; delete it here, and run `dotclaude spec amend %s %[1]s --remove --reason <why>`", r.ID(), c.ID)
-	case !amends:
 	case base.Capability != r.Capability:
-		c.fault(r.File, r.Line, "%s amends a requirement of %s, so it belongs in %s", r.ID(), base.Capability, c.RequirementsFile(base.Capability))
+		c.fault(r.File, r.Line, "%s amends a requirement of %s, so it belongs in %s",
+			r.ID(), base.Capability, c.RequirementsFile(base.Capability))
 	case len(c.Conflicts) == 0 && strings.Contains(r.Text, conflictMarker+OursLabel):
 		// Inside a code fence a marker is otherwise only text.
-		c.Conflicts = append(c.Conflicts, c.fault(r.File, r.Line, "%s holds the conflict markers of a rebase; resolve the conflict", r.ID()))
+		fault := c.fault(r.File, r.Line, "%s holds the conflict markers of a rebase; resolve the conflict", r.ID())
+		c.Conflicts = append(c.Conflicts, fault)
 	}
-	r.Base, r.Removes = base.Digest, amends && removes
-}
-
-// Untouched reports whether a requirement is still the template's placeholder.
-func (r Requirement) Untouched() bool {
-	return strings.HasSuffix(fill("requirement.md", "{requirement}", r.ID()), "\n"+r.Source+"\n")
 }

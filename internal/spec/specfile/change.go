@@ -22,9 +22,9 @@ type Change struct {
 	Requirements []Requirement
 	// Bases are the living texts that its amendments started from.
 	Bases []Requirement
-	// Status is the original's `status` key.
+	// Status is the `status` key, in which dotclaude 1.0 kept the state.
 	Status string
-	// Texts holds each file and requirement by its digest.
+	// Texts has each file and requirement by its digest.
 	Texts map[string]string
 }
 
@@ -33,53 +33,62 @@ func Sizes() []string { return []string{store.Trivial, store.Medium, store.Large
 
 // ReadChange reads the change id from its folder, which is relative to changes/ in the checkout root.
 func ReadChange(root, folder, id string) *Change {
-	c := &Change{Root: root, Dir: path.Join(project.ChangesDir, folder), ID: id, Title: id, Texts: map[string]string{}}
+	dir := path.Join(project.ChangesDir, folder)
+	c := &Change{Root: root, Dir: dir, ID: id, Title: id, Texts: map[string]string{}}
 	c.Spec = store.Spec{Size: store.Medium, Digests: map[string]string{}}
 	c.Place = store.Place{File: c.Dir + "/change.md", Verify: 1}
 	doc, found := c.read("change.md", "change", "id", id, "size", "verify")
-	if c.Found = found; found {
+	c.Found = found
+	if found {
 		c.readHead(doc)
 	} else if len(c.Faults) == 0 {
 		c.fault(c.Place.File, 1, "the file is missing")
 	}
 	c.readBases()
-	for _, capability := range c.list(root, c.Dir+"/requirements") {
+	for _, capability := range c.listIDs(root, c.Dir+"/requirements") {
 		if doc, ok := c.read("requirements/"+capability+".md", "requirements", "capability", capability); ok {
-			c.add(doc.requirements(capability))
+			c.addRequirements(doc.requirements(capability))
 		}
 	}
 	c.read("design.md", "design", "id", id)
 	return c
 }
 
+// read parses one of the change's files, as Findings.parse does, and keeps its text and digest.
 func (c *Change) read(name, kind, identity, id string, keys ...string) (file, bool) {
 	text, found := c.readText(c.Root, c.Dir+"/"+name)
 	if !found {
 		return file{}, false
 	}
-	c.Spec.Digests[name] = Digest(text)
-	c.Texts[c.Spec.Digests[name]] = text
+	digest := Digest(text)
+	c.Spec.Digests[name] = digest
+	c.Texts[digest] = text
 	return c.parse(c.Dir+"/"+name, text, kind, identity, id, keys...), true
 }
 
+// readHead takes in what change.md says.
 func (c *Change) readHead(doc file) {
-	if size := doc.Field("size"); slices.Contains(Sizes(), size.Text()) {
+	size := doc.Field("size")
+	if slices.Contains(Sizes(), size.Text()) {
 		c.Spec.Size = size.Text()
 	} else if size.Line > 0 {
-		doc.at(size.Line, "`size` is %q, and must be one of %s", size.Text(), strings.Join(Sizes(), ", "))
+		doc.faultAt(size.Line, "`size` is %q, and must be one of %s", size.Text(), strings.Join(Sizes(), ", "))
 	}
-	c.Spec.Verify, c.Place.Verify = doc.verify(), doc.Field("verify").Line
+	c.Spec.Verify = doc.verify()
+	c.Place.Verify = doc.Field("verify").Line
 	c.Status = doc.Field("status").Text()
-	if headings := doc.outline.Headings; len(headings) > 0 && headings[0].Level == 1 && headings[0].Text != "" {
+	headings := doc.outline.Headings
+	if len(headings) > 0 && headings[0].Level == 1 && headings[0].Text != "" {
 		c.Title = headings[0].Text
 	}
-	c.add(doc.requirements(c.ID))
+	c.addRequirements(doc.requirements(c.ID))
 }
 
-func (c *Change) add(requirements []Requirement) {
+func (c *Change) addRequirements(requirements []Requirement) {
 	for _, requirement := range requirements {
 		c.markAmendment(&requirement)
-		c.Requirements, c.Spec.Requirements = append(c.Requirements, requirement), append(c.Spec.Requirements, requirement.Requirement)
+		c.Requirements = append(c.Requirements, requirement)
+		c.Spec.Requirements = append(c.Spec.Requirements, requirement.Requirement)
 		c.Texts[requirement.Digest] = requirement.Text
 	}
 }

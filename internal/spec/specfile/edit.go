@@ -5,15 +5,13 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
-	"dotclaude/internal/text/frontmatter"
-	"dotclaude/internal/text/markdown"
 )
 
-// Edit is one file on its way to a new text. What is not edited keeps its bytes.
+// Edit changes the text of one file in memory, until Save writes it. What is not edited keeps its bytes.
 type Edit struct {
 	// File is relative to the checkout.
 	File string
@@ -26,18 +24,22 @@ type Edit struct {
 
 // OpenEdit reads the file. One that is missing is empty.
 func OpenEdit(root, file string) (*Edit, error) {
-	e := &Edit{root: root, File: file}
-	var err error
-	if e.data, err = textfile.ReadBytes(filepath.Join(root, file), MaxFileSize); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	data, err := textfile.ReadBytes(filepath.Join(root, file), MaxFileSize)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	e.Before, err = textfile.Decode(file, e.data)
-	e.Text = e.Before
-	return e, err
+	text, err := textfile.Decode(file, data)
+	if err != nil {
+		return nil, err
+	}
+	return &Edit{File: file, Before: text, Text: text, root: root, data: data}, nil
 }
 
 // Set replaces the whole text.
-func (e *Edit) Set(text string) { e.data, e.Text = textfile.Rewrite(e.data, text), text }
+func (e *Edit) Set(text string) {
+	e.data = textfile.Rewrite(e.data, text)
+	e.Text = text
+}
 
 // Save writes the file, if its text differs.
 func (e *Edit) Save() error {
@@ -58,8 +60,10 @@ func (e *Edit) Append(kind, capability, block string) {
 	if strings.TrimSpace(text) == "" {
 		text = Head(kind, "capability", capability) + "\n# " + capability + "\n"
 	}
-	ends := len(text) - len(strings.TrimRight(text, "\n"))
-	e.Set(text + strings.Repeat("\n", max(0, 2-ends)) + block + "\n")
+	for !strings.HasSuffix(text, "\n\n") {
+		text += "\n"
+	}
+	e.Set(text + block + "\n")
 }
 
 // Requirements returns those in the new text. They have no capability.
@@ -67,11 +71,11 @@ func (e *Edit) Requirements() []Requirement { return RequirementsIn(e.File, e.Te
 
 // RequirementsIn returns the requirements in a text, whatever else is wrong with it. They have no capability.
 func RequirementsIn(name, text string) []Requirement {
-	doc := file{Findings: &Findings{}, name: name, Document: frontmatter.Parse(text)}
-	doc.outline = markdown.Scan(doc.Body)
+	doc := newFile(&Findings{}, name, text)
+	bodyStart := len(text) - len(doc.Body)
 	found := doc.requirements("")
 	for i := range found {
-		found[i].start += len(text) - len(doc.Body)
+		found[i].start += bodyStart
 	}
 	return found
 }
@@ -81,10 +85,7 @@ func (e *Edit) Find(number int64) (Requirement, bool) { return Find(e.Requiremen
 
 // Find returns the first of the requirements that has the number.
 func Find(requirements []Requirement, number int64) (Requirement, bool) {
-	if i := slices.IndexFunc(requirements, func(r Requirement) bool { return r.Number == number }); i >= 0 {
-		return requirements[i], true
-	}
-	return Requirement{}, false
+	return lists.Find(requirements, func(r Requirement) bool { return r.Number == number })
 }
 
 // Replace puts a block in the place of a requirement that Requirements or Find returned since the last
@@ -92,7 +93,8 @@ func Find(requirements []Requirement, number int64) (Requirement, bool) {
 func (e *Edit) Replace(old Requirement, block string) {
 	before, after := e.Text[:old.start], e.Text[old.start+len(old.Source):]
 	if block == "" {
-		if after = strings.TrimLeft(after, " \t\n"); after == "" {
+		after = strings.TrimLeft(after, " \t\n")
+		if after == "" {
 			before = strings.TrimRight(before, "\n") + "\n"
 		}
 	}

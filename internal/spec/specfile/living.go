@@ -30,45 +30,60 @@ func (c *Change) Living() Living { return ReadLivingFor(c.Root, c.Spec.Requireme
 
 // ReadLivingFor reads the living specs that share a number or a capability with the requirements.
 func ReadLivingFor(root string, requirements []store.Requirement) Living {
-	numbers, capabilities := map[int64]bool{}, map[string]bool{}
+	numbers := map[int64]bool{}
+	capabilities := map[string]bool{}
 	for _, requirement := range requirements {
-		numbers[requirement.Number], capabilities[strings.ToLower(requirement.Capability)] = true, true
+		numbers[requirement.Number] = true
+		capabilities[strings.ToLower(requirement.Capability)] = true
 	}
 	return readLiving(root, func(capability string, mentioned []int64) bool {
-		return capabilities[strings.ToLower(capability)] || slices.ContainsFunc(mentioned, func(n int64) bool { return numbers[n] })
+		if capabilities[strings.ToLower(capability)] {
+			return true
+		}
+		return slices.ContainsFunc(mentioned, func(n int64) bool { return numbers[n] })
 	})
 }
 
 // readLiving parses the wanted specs, and as few others as it takes to know the highest number.
 func readLiving(root string, wanted func(capability string, mentioned []int64) bool) Living {
 	var living Living
-	type skipped struct {
-		capability, text string
-		highest          int64
-	}
-	var rest []skipped
-	living.Capabilities = living.list(root, project.SpecsDir)
+	var unparsed []unparsedSpec
+	living.Capabilities = living.listIDs(root, project.SpecsDir)
 	for _, capability := range living.Capabilities {
 		text, found := living.readText(root, LivingFile(capability))
-		if mentioned := mentions(text); found && wanted(capability, mentioned) {
+		if !found {
+			continue
+		}
+		mentioned := mentionedNumbers(text)
+		if wanted(capability, mentioned) {
 			living.Requirements = append(living.Requirements, living.parseSpec(capability, text)...)
 		} else if len(mentioned) > 0 {
-			rest = append(rest, skipped{capability, text, slices.Max(mentioned)})
+			unparsed = append(unparsed, unparsedSpec{capability, text, slices.Max(mentioned)})
 		}
 	}
 	living.Highest = Highest(living.Requirements)
-	slices.SortFunc(rest, func(a, b skipped) int { return cmp.Compare(b.highest, a.highest) })
-	for _, spec := range rest {
-		if spec.highest > living.Highest {
-			living.Highest = max(living.Highest, Highest(new(Findings).parseSpec(spec.capability, spec.text)))
+	slices.SortFunc(unparsed, func(a, b unparsedSpec) int { return cmp.Compare(b.highestMention, a.highestMention) })
+	for _, spec := range unparsed {
+		if spec.highestMention <= living.Highest {
+			break
 		}
+		var ignored Findings
+		requirements := ignored.parseSpec(spec.capability, spec.text)
+		living.Highest = max(living.Highest, Highest(requirements))
 	}
 	return living
 }
 
+// unparsedSpec is a living spec that was read but not wanted. None of its requirements is above highestMention.
+type unparsedSpec struct {
+	capability, text string
+	highestMention   int64
+}
+
 func (f *Findings) parseSpec(capability, text string) []store.Requirement {
+	doc := f.parse(LivingFile(capability), text, "spec", "capability", capability)
 	var requirements []store.Requirement
-	for _, requirement := range f.parse(LivingFile(capability), text, "spec", "capability", capability).requirements(capability) {
+	for _, requirement := range doc.requirements(capability) {
 		requirements = append(requirements, requirement.Requirement)
 	}
 	return requirements
@@ -82,12 +97,11 @@ func Highest(requirements []store.Requirement) (highest int64) {
 	return highest
 }
 
-// mentions returns the number of every requirement id in the text, be it a heading or not.
-func mentions(text string) []int64 {
+// mentionedNumbers returns the number of every requirement id in the text, be it a heading or not.
+func mentionedNumbers(text string) []int64 {
 	var numbers []int64
-	for _, after := range strings.Split(text, "REQ-")[1:] {
-		digits := after[:len(after)-len(strings.TrimLeft(after, "0123456789"))]
-		if number, ok := Number("REQ-" + digits); ok {
+	for _, after := range strings.Split(text, idPrefix)[1:] {
+		if number, ok := Number(idPrefix + leadingDigits(after)); ok {
 			numbers = append(numbers, number)
 		}
 	}

@@ -1,6 +1,7 @@
 package specfile
 
 import (
+	"slices"
 	"strings"
 
 	"dotclaude/internal/text/frontmatter"
@@ -11,41 +12,58 @@ import (
 func (c *Change) Prose(name string) string { return ProseOf(c.Texts[c.Spec.Digests[name]]) }
 
 // ProseOf returns a file's text without its front matter, its title and its requirements, and without
-// the sections that are then empty or hold only a template's comments.
+// the sections that are then empty or have only a template's comments.
 func ProseOf(text string) string {
 	body := frontmatter.Body(text)
 	outline := markdown.Scan(body)
-	// Code is blank in the outline's prose, as comments are.
-	says := func(start, end int) bool {
-		for _, code := range outline.Code {
-			if start <= code.Start && code.Start < end {
-				return true
-			}
-		}
-		return strings.TrimSpace(outline.Prose[start:end]) != ""
-	}
-	var parts []string
-	end, below, requirement := len(body), 0, make([]bool, len(outline.Headings))
-	for i, heading := range outline.Headings {
-		requirement[i] = heading.Level == 3 && resemblesID(heading.Text) || heading.Level > 3 && i > 0 && requirement[i-1]
-	}
+	inRequirement := requirementHeadings(outline.Headings)
+
 	// Going backward, a heading stays if it has text, or if the last one that stayed lies below it.
-	for i := len(outline.Headings) - 1; i >= 0; i-- {
-		heading := outline.Headings[i]
+	var parts []string
+	end := len(body)
+	keptLevel := 0
+	for i, heading := range slices.Backward(outline.Headings) {
+		isTitle := i == 0 && heading.Level == 1
 		switch {
-		case i == 0 && heading.Level == 1:
+		case isTitle:
 			parts = append(parts, body[heading.End:end])
-		case !requirement[i] && (says(heading.End, end) || below > heading.Level):
-			parts, below = append(parts, body[heading.Start:end]), heading.Level
+		case !inRequirement[i] && (hasContent(outline, heading.End, end) || keptLevel > heading.Level):
+			parts = append(parts, body[heading.Start:end])
+			keptLevel = heading.Level
 		}
 		end = heading.Start
 	}
-	prose := body[:end]
-	for i := len(parts) - 1; i >= 0; i-- {
-		prose += parts[i]
-	}
-	if kept := markdown.Scan(prose); strings.TrimSpace(kept.Prose) == "" && len(kept.Code) == 0 {
+	parts = append(parts, body[:end])
+	slices.Reverse(parts)
+
+	prose := strings.Join(parts, "")
+	kept := markdown.Scan(prose)
+	if strings.TrimSpace(kept.Prose) == "" && len(kept.Code) == 0 {
 		return ""
 	}
 	return prose
+}
+
+// requirementHeadings reports for each heading whether it starts a requirement or lies inside one.
+func requirementHeadings(headings []markdown.Heading) []bool {
+	marks := make([]bool, len(headings))
+	inside := false
+	for i, heading := range headings {
+		if heading.Level <= 3 {
+			inside = heading.Level == 3 && resemblesID(heading.Text)
+		}
+		marks[i] = inside
+	}
+	return marks
+}
+
+// hasContent reports whether there is code, or text other than comments, between two offsets.
+func hasContent(outline markdown.Outline, start, end int) bool {
+	// Code is blank in the outline's prose, as comments are.
+	for _, code := range outline.Code {
+		if start <= code.Start && code.Start < end {
+			return true
+		}
+	}
+	return strings.TrimSpace(outline.Prose[start:end]) != ""
 }

@@ -3,6 +3,7 @@ package specfile
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"dotclaude/store"
 )
@@ -16,17 +17,25 @@ type Requirement struct {
 	start int
 }
 
+const idPrefix = "REQ-"
+
 // Number returns the number in an id such as REQ-7 or REQ-007.
 func Number(id string) (int64, bool) {
-	digits, ok := strings.CutPrefix(id, "REQ-")
+	digits, ok := strings.CutPrefix(id, idPrefix)
 	number, err := strconv.ParseUint(digits, 10, 48)
 	return int64(number), ok && err == nil
 }
 
+func leadingDigits(text string) string {
+	rest := strings.TrimLeft(text, "0123456789")
+	return text[:len(text)-len(rest)]
+}
+
 // Heading writes a requirement's heading line.
 func Heading(number int64, name string) string {
-	if strings.HasSuffix(name, "#") && strings.HasSuffix(" "+strings.TrimRight(name, "#"), " ") {
-		// Markdown drops a heading's last run of #, so the name's own needs another after it.
+	// Markdown drops a heading's last word if that is a run of #, so such a word of the name needs another after it.
+	lastWord := name[strings.LastIndex(name, " ")+1:]
+	if lastWord != "" && strings.Trim(lastWord, "#") == "" {
 		name += " #"
 	}
 	return "### " + store.Requirement{Number: number}.ID() + ": " + name + "\n"
@@ -37,57 +46,98 @@ func Render(r store.Requirement) string {
 	return strings.TrimRight(Heading(r.Number, r.Name)+"\n"+r.Text, "\n")
 }
 
+// requirements returns those in the file, and notes each line that looks like the heading of one but is none.
 func (f file) requirements(capability string) []Requirement {
 	var found []Requirement
-	headings := map[int]bool{}
 	for i, heading := range f.outline.Headings {
-		headings[heading.Line] = true
-		// Chinese and Japanese keyboards type a full-width colon.
-		id, name, _ := strings.Cut(strings.Replace(heading.Text, "：", ":", 1), ":")
-		if strings.HasPrefix(heading.Text, id+":") {
-			name = heading.Text[len(id)+1:]
-		}
-		number, ok := Number(strings.TrimSpace(id))
-		name = strings.TrimSpace(name)
-		if !ok || name == "" || heading.Level != 3 {
-			if (ok && name != "") || (heading.Level == 3 && resemblesID(heading.Text)) {
-				f.at(f.line(heading.Line), malformedHeading)
-			}
-			continue
-		}
-		end := f.below(i)
-		text := trimBlankLines(f.Body[heading.End:end])
-		found = append(found, Requirement{
-			Source: strings.TrimRight(f.Body[heading.Start:end], " \t\n"), start: heading.Start,
-			Requirement: store.Requirement{
-				Number: number, Capability: capability, Name: name, Text: text, Digest: Digest(name + "\n" + text),
-				File: f.name, Line: f.line(heading.Line),
-			},
-		})
-	}
-	number := 0
-	for line := range strings.Lines(f.outline.Prose) {
-		if number++; strings.HasPrefix(line, "#") && !headings[number] && resemblesID(strings.TrimLeft(line, "#")) {
-			f.at(f.line(number), malformedHeading)
-		} else if id, _, named := strings.Cut(strings.TrimLeft(line, "*_#> "), ":"); named && !headings[number] && strings.HasPrefix(id, "REQ-") {
-			if _, ok := Number(strings.TrimRight(id, "*_")); ok {
-				f.doubt(f.line(number), "this line is no heading, so it starts no requirement; one starts with `### %s: <name>`", strings.TrimRight(id, "*_"))
-			}
+		id, name := CutHeading(heading.Text)
+		number, isID := Number(id)
+		hasIDAndName := isID && name != ""
+		switch {
+		case hasIDAndName && heading.Level == 3:
+			found = append(found, f.requirementAt(i, number, capability, name))
+		case hasIDAndName, heading.Level == 3 && resemblesID(heading.Text):
+			f.faultAt(f.fileLine(heading.Line), malformedHeading)
 		}
 	}
+	f.checkNearHeadings()
 	return found
 }
 
-const malformedHeading = "a requirement's heading must read `### REQ-<number>: <name>`, with plain spaces and a plain hyphen"
+// CutHeading splits the text of a heading such as "REQ-1: Lockout" at its first colon, and trims both parts.
+// A full-width colon counts too, since Chinese and Japanese keyboards type that.
+func CutHeading(text string) (label, name string) {
+	at := strings.IndexAny(text, ":：")
+	if at < 0 {
+		return strings.TrimSpace(text), ""
+	}
+	_, colonLength := utf8.DecodeRuneInString(text[at:])
+	return strings.TrimSpace(text[:at]), strings.TrimSpace(text[at+colonLength:])
+}
+
+// requirementAt returns the requirement under the heading with that index.
+func (f file) requirementAt(index int, number int64, capability, name string) Requirement {
+	heading := f.outline.Headings[index]
+	end := f.sectionEnd(index)
+	text := trimBlankLines(f.Body[heading.End:end])
+	return Requirement{
+		Requirement: store.Requirement{
+			Number:     number,
+			Capability: capability,
+			Name:       name,
+			Text:       text,
+			Digest:     Digest(name + "\n" + text),
+			File:       f.name,
+			Line:       f.fileLine(heading.Line),
+		},
+		Source: strings.TrimRight(f.Body[heading.Start:end], " \t\n"),
+		start:  heading.Start,
+	}
+}
+
+// checkNearHeadings notes the lines that were meant to start a requirement, but that Markdown takes for text.
+func (f file) checkNearHeadings() {
+	isHeading := map[int]bool{}
+	for _, heading := range f.outline.Headings {
+		isHeading[heading.Line] = true
+	}
+	number := 0
+	for line := range strings.Lines(f.outline.Prose) {
+		number++
+		if isHeading[number] {
+			continue
+		}
+		if strings.HasPrefix(line, "#") && resemblesID(strings.TrimLeft(line, "#")) {
+			f.faultAt(f.fileLine(number), malformedHeading)
+			continue
+		}
+		label, _, hasColon := strings.Cut(strings.TrimLeft(line, "*_#> "), ":")
+		if !hasColon || !strings.HasPrefix(label, idPrefix) {
+			continue
+		}
+		id := strings.TrimRight(label, "*_")
+		if _, ok := Number(id); ok {
+			f.doubtAt(f.fileLine(number),
+				"this line is no heading, so it starts no requirement; one starts with `### %s: <name>`", id)
+		}
+	}
+}
+
+const malformedHeading = "a requirement's heading must read `### REQ-<number>: <name>`, " +
+	"with plain spaces and a plain hyphen"
 
 // resemblesID reports whether text starts with something that was meant as a requirement's id.
 func resemblesID(text string) bool {
-	rest, ok := strings.CutPrefix(strings.ToUpper(strings.TrimLeft(strings.TrimSpace(text), "*_`[")), "REQ")
-	number := strings.TrimLeft(rest, " _-‐‑–—")
-	return ok && (strings.HasPrefix(rest, "-") || (number != "" && '0' <= number[0] && number[0] <= '9'))
+	text = strings.TrimLeft(strings.TrimSpace(text), "*_`[")
+	rest, ok := strings.CutPrefix(strings.ToUpper(text), "REQ")
+	if !ok {
+		return false
+	}
+	afterSeparator := strings.TrimLeft(rest, " _-‐‑–—")
+	return strings.HasPrefix(rest, "-") || leadingDigits(afterSeparator) != ""
 }
 
-// trimBlankLines keeps the indent of the first line, which may make it code.
+// trimBlankLines drops the blank lines around a text. It keeps the indent of the first line, which may make it code.
 func trimBlankLines(text string) string {
 	text = strings.TrimRight(text, " \t\n")
 	blank := text[:len(text)-len(strings.TrimLeft(text, " \t\n"))]

@@ -5,9 +5,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/frontmatter"
 	"dotclaude/store"
 )
@@ -16,70 +16,98 @@ import (
 // Of the front matter it changes `title` and `satisfies` only: a command or a path names code, which has not moved.
 func Renumber(text string, numbers map[int64]int64) string {
 	doc := frontmatter.Parse(text)
+	frontMatter := text[:len(text)-len(doc.Body)]
 	var out strings.Builder
-	key, line := "", 0
-	for head := range strings.Lines(text[:len(text)-len(doc.Body)]) {
-		line++
-		if i := slices.IndexFunc(doc.Fields, func(f frontmatter.Field) bool { return f.Line == line }); i >= 0 {
-			key = doc.Fields[i].Key
+	key := ""
+	number := 0
+	for line := range strings.Lines(frontMatter) {
+		number++
+		if field, ok := lists.Find(doc.Fields, func(f frontmatter.Field) bool { return f.Line == number }); ok {
+			key = field.Key
 		}
-		if key == "title" || key == "satisfies" {
-			head = renumberMentions(head, numbers, key == "satisfies")
+		switch key {
+		case "title":
+			line = renumberMentions(line, numbers, strings.HasPrefix)
+		case "satisfies":
+			line = renumberMentions(line, numbers, hasPrefixFold) // it accepts ids in any case
 		}
-		out.WriteString(head)
+		out.WriteString(line)
 	}
-	return out.String() + renumberMentions(doc.Body, numbers, false)
+	out.WriteString(renumberMentions(doc.Body, numbers, strings.HasPrefix))
+	return out.String()
 }
 
-func renumberMentions(text string, numbers map[int64]int64, anyCase bool) string {
-	const prefix = "REQ-"
-	inWord := func(i int) bool {
-		return i >= 0 && i < len(text) && ('0' <= text[i] && text[i] <= '9' || 'a' <= text[i]|0x20 && text[i]|0x20 <= 'z')
-	}
+// renumberMentions changes the ids that stand as whole words. hasPrefix decides whether their case matters.
+func renumberMentions(text string, numbers map[int64]int64, hasPrefix func(text, prefix string) bool) string {
 	var out strings.Builder
-	done := 0
-	for i := 0; i+len(prefix) < len(text); i++ {
-		if word := text[i : i+len(prefix)]; (word != prefix && (!anyCase || !strings.EqualFold(word, prefix))) || inWord(i-1) {
+	copied := 0
+	for start := range len(text) {
+		if !hasPrefix(text[start:], idPrefix) || isAlphanumericAt(text, start-1) {
 			continue
 		}
-		end := len(text) - len(strings.TrimLeft(text[i+len(prefix):], "0123456789"))
-		old, ok := Number(prefix + text[i+len(prefix):end])
-		if next := numbers[old]; ok && next != 0 && !inWord(end) {
-			out.WriteString(text[done:i] + store.Requirement{Number: next}.ID())
-			done = end
+		digits := leadingDigits(text[start+len(idPrefix):])
+		end := start + len(idPrefix) + len(digits)
+		old, ok := Number(idPrefix + digits)
+		if !ok || numbers[old] == 0 || isAlphanumericAt(text, end) {
+			continue
 		}
+		out.WriteString(text[copied:start])
+		out.WriteString(store.Requirement{Number: numbers[old]}.ID())
+		copied = end
 	}
-	return out.String() + text[done:]
+	out.WriteString(text[copied:])
+	return out.String()
+}
+
+// isAlphanumericAt reports whether the text has an ASCII letter or digit at the offset, which may lie outside it.
+func isAlphanumericAt(text string, offset int) bool {
+	if offset < 0 || offset >= len(text) {
+		return false
+	}
+	c := text[offset]
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
 }
 
 // Renumbered returns the requirement as it reads with the new numbers.
 func (r Requirement) Renumbered(numbers map[int64]int64) Requirement {
 	next := RequirementsIn(r.File, Renumber(r.Source, numbers))[0]
-	next.Capability, next.Line = r.Capability, r.Line
+	next.Capability = r.Capability
+	next.Line = r.Line
 	return next
 }
 
 // Renamed returns the text of one of the change's files as it reads once the change has the id and the folder dir.
 func (c *Change) Renamed(file, text, id, dir string) string {
-	switch name := strings.TrimPrefix(file, c.Dir+"/"); {
+	name := strings.TrimPrefix(file, c.Dir+"/")
+	switch {
 	case name == "change.md" || name == "design.md":
-		return strings.Replace(frontmatter.Set(text, "id", id), "\n# "+c.ID+"\n", "\n# "+id+"\n", 1)
+		text = frontmatter.Set(text, "id", id)
+		return strings.Replace(text, "\n# "+c.ID+"\n", "\n# "+id+"\n", 1)
 	case path.Dir(name) == "packages":
-		body := frontmatter.Parse(text).Body
-		return text[:len(text)-len(body)] + strings.ReplaceAll(body, c.Dir+"/", dir+"/")
+		body := frontmatter.Body(text)
+		frontMatter := strings.TrimSuffix(text, body)
+		return frontMatter + strings.ReplaceAll(body, c.Dir+"/", dir+"/")
 	}
 	return text
 }
 
 // Edits opens every Markdown file in the change's folder, at any depth.
-func (c *Change) Edits() (edits []*Edit, err error) {
-	err = fs.WalkDir(os.DirFS(filepath.Join(c.Root, c.Dir)), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() || path.Ext(name) != ".md" || strings.HasPrefix(entry.Name(), ".") {
+func (c *Change) Edits() ([]*Edit, error) {
+	var edits []*Edit
+	folder := os.DirFS(filepath.Join(c.Root, c.Dir))
+	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
 			return err
 		}
+		if !entry.Type().IsRegular() || path.Ext(name) != ".md" || strings.HasPrefix(entry.Name(), ".") {
+			return nil
+		}
 		edit, err := OpenEdit(c.Root, c.Dir+"/"+name)
+		if err != nil {
+			return err
+		}
 		edits = append(edits, edit)
-		return err
+		return nil
 	})
 	return edits, err
 }

@@ -16,7 +16,10 @@ type Spec struct {
 }
 
 // Capabilities names the living specs in a checkout.
-func Capabilities(root string) []string { return new(Findings).list(root, project.SpecsDir) }
+func Capabilities(root string) []string {
+	var ignored Findings
+	return ignored.listIDs(root, project.SpecsDir)
+}
 
 // ReadSpec reads one living spec.
 func ReadSpec(root, capability string) Spec {
@@ -24,7 +27,8 @@ func ReadSpec(root, capability string) Spec {
 	if !ValidID(capability) {
 		return spec
 	}
-	if spec.Text, spec.Found = spec.readText(root, LivingFile(capability)); spec.Found {
+	spec.Text, spec.Found = spec.readText(root, LivingFile(capability))
+	if spec.Found {
 		spec.Requirements = spec.parseSpec(capability, spec.Text)
 	}
 	return spec

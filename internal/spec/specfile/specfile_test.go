@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,9 +17,30 @@ import (
 
 const (
 	changeHead = "---\nschema: dotclaude-spec/2\nkind: change\nid: a\nverify: true\n---\n"
-	briefText  = "---\nschema: dotclaude-spec/2\nkind: package\nid: P1\ntitle: Café\ndeps: [P2]\nowns:\n  - src/a/\n  - b c.txt\nsatisfies: [REQ-1]\nverify: [ -f a#b ]\n---\n\n## Goal\n\nOne.\n\n## Acceptance\n\nTwo.\n"
+	briefText  = `---
+schema: dotclaude-spec/2
+kind: package
+id: P1
+title: Café
+deps: [P2]
+owns:
+  - src/a/
+  - b c.txt
+satisfies: [REQ-1]
+verify: [ -f a#b ]
+---
+
+## Goal
+
+One.
+
+## Acceptance
+
+Two.
+`
 )
 
+// saved writes the files of the change "a", and reads it.
 func saved(t testing.TB, files map[string]string) *Change {
 	root := t.TempDir()
 	for name, text := range files {
@@ -35,19 +57,23 @@ func saved(t testing.TB, files map[string]string) *Change {
 
 func TestFilesMeanTheSameHoweverTheyAreSaved(t *testing.T) {
 	read := func(save func(string) string) (store.Spec, store.Brief) {
-		change := saved(t, map[string]string{"change.md": save(changeHead + "### REQ-1: Naïve\n\nText.\n"), "packages/P1.md": save(briefText)})
+		change := saved(t, map[string]string{
+			"change.md":      save(changeHead + "### REQ-1: Naïve\n\nText.\n"),
+			"packages/P1.md": save(briefText),
+		})
 		brief, _ := change.ReadBrief("P1")
-		if faults := append(change.Faults, brief.Faults...); len(faults) > 0 {
+		faults := slices.Concat(change.Faults, brief.Faults)
+		if len(faults) > 0 {
 			t.Fatal(faults)
 		}
 		change.Spec.Requirements[0].File = ""
 		return change.Spec, brief.Brief
 	}
 	wantSpec, wantBrief := read(func(text string) string { return text })
-	if want := []string{"src/a/", "b c.txt"}; wantBrief.Verify != "[ -f a#b ]" || !reflect.DeepEqual(wantBrief.Owns, want) {
+	if wantBrief.Verify != "[ -f a#b ]" || !slices.Equal(wantBrief.Owns, []string{"src/a/", "b c.txt"}) {
 		t.Fatalf("the clean brief reads as %+v", wantBrief)
 	}
-	for name, save := range map[string]func(string) string{
+	waysToSave := map[string]func(string) string{
 		"CRLF":             func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
 		"byte order mark":  func(text string) string { return "\ufeff" + text },
 		"no final newline": func(text string) string { return strings.TrimSuffix(text, "\n") },
@@ -56,18 +82,23 @@ func TestFilesMeanTheSameHoweverTheyAreSaved(t *testing.T) {
 			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 			return encoded
 		},
-	} {
-		if spec, brief := read(save); !reflect.DeepEqual(spec, wantSpec) || !reflect.DeepEqual(brief, wantBrief) {
+	}
+	for name, save := range waysToSave {
+		spec, brief := read(save)
+		if !reflect.DeepEqual(spec, wantSpec) || !reflect.DeepEqual(brief, wantBrief) {
 			t.Errorf("%s: read %+v and %+v", name, spec, brief)
 		}
 	}
 }
 
 func TestAMistypedRequirementIsAFaultAndNeverLost(t *testing.T) {
-	for _, heading := range []string{
-		"## REQ-2: Two", "#### REQ-2: Two", "###REQ-2: Two", "###\u00a0REQ-2: Two", "### REQ 2: Two", "### req-2: Two", "### REQ–2: Two",
-		"### REQ-2 Two", "### REQ-2:", "### **REQ-2: Two**", "### REQ-x: Two", "### REQ-99999999999999999999: Two", "```", "<!-- open", "<<<<<<< HEAD",
-	} {
+	headings := []string{
+		"## REQ-2: Two", "#### REQ-2: Two", "###REQ-2: Two", "###\u00a0REQ-2: Two",
+		"### REQ 2: Two", "### req-2: Two", "### REQ–2: Two", "### REQ-2 Two", "### REQ-2:",
+		"### **REQ-2: Two**", "### REQ-x: Two", "### REQ-99999999999999999999: Two",
+		"```", "<!-- open", "<<<<<<< HEAD",
+	}
+	for _, heading := range headings {
 		change := saved(t, map[string]string{"change.md": changeHead + "### REQ-1: One\n\n" + heading + "\n\nText.\n"})
 		if len(change.Faults) != 1 || change.Faults[0].Line != 9 {
 			t.Errorf("%q: %v", heading, change.Faults)
@@ -76,25 +107,26 @@ func TestAMistypedRequirementIsAFaultAndNeverLost(t *testing.T) {
 }
 
 func TestAMistypedBriefIsAFaultAtItsLine(t *testing.T) {
-	for edit, want := range map[[2]string]string{
-		{"id: P1", "id: P2"}:                      ":4: `id`",
-		{"title: Café", "wave: first"}:            ":5: `wave`",
-		{"title: Café", "agent: robot"}:           ":5: `agent`",
-		{"title: Café", "deps: []"}:               ":6: `deps` is set twice",
-		{"[P2]", "[P2"}:                           ":6: the list in `deps`",
-		{"src/a/", `src\a`}:                       ":7: `owns`",
-		{"src/a/", "src/{a,b}"}:                   ":7: `owns` has the wildcard",
-		{"src/a/", "./"}:                          ":7: `owns`",
-		{"[ -f a#b ]", "`make test`"}:             ":11: `verify` stands in backticks",
-		{"[ -f a#b ]", "the user's tests pass"}:   ":11: `verify` is no shell command",
-		{"[ -f a#b ]", "\n  - make\n  - make x"}:  ":11: `verify` takes one command",
-		{"[ -f a#b ]", "make\nmake test"}:         ":12: not a `key: value` line",
-		{"## Goal\n\nOne.", "## Goal"}:            ":14: the Goal section is empty",
-		{"schema: dotclaude-spec/2", "schema: 3"}: ":2: `schema`",
-	} {
-		faults := ParseBrief("P1.md", "P1", strings.Replace(briefText, edit[0], edit[1], 1)).Faults
-		if len(faults) != 1 || !strings.Contains(faults[0].Error(), want) {
-			t.Errorf("%q: %v, want %s", edit[1], faults, want)
+	tests := []struct{ old, replacement, want string }{
+		{"id: P1", "id: P2", ":4: `id`"},
+		{"title: Café", "wave: first", ":5: `wave`"},
+		{"title: Café", "agent: robot", ":5: `agent`"},
+		{"title: Café", "deps: []", ":6: `deps` is set twice"},
+		{"[P2]", "[P2", ":6: the list in `deps`"},
+		{"src/a/", `src\a`, ":7: `owns`"},
+		{"src/a/", "src/{a,b}", ":7: `owns` has the wildcard"},
+		{"src/a/", "./", ":7: `owns`"},
+		{"[ -f a#b ]", "`make test`", ":11: `verify` stands in backticks"},
+		{"[ -f a#b ]", "the user's tests pass", ":11: `verify` is no shell command"},
+		{"[ -f a#b ]", "\n  - make\n  - make x", ":11: `verify` takes one command"},
+		{"[ -f a#b ]", "make\nmake test", ":12: not a `key: value` line"},
+		{"## Goal\n\nOne.", "## Goal", ":14: the Goal section is empty"},
+		{"schema: dotclaude-spec/2", "schema: 3", ":2: `schema`"},
+	}
+	for _, test := range tests {
+		faults := ParseBrief("P1.md", "P1", strings.Replace(briefText, test.old, test.replacement, 1)).Faults
+		if len(faults) != 1 || !strings.Contains(faults[0].Error(), test.want) {
+			t.Errorf("%q: %v, want %s", test.replacement, faults, test.want)
 		}
 	}
 }
@@ -106,20 +138,27 @@ func TestLimitsAreNamed(t *testing.T) {
 	}
 	change := saved(t, files)
 	change.BriefIDs()
-	if faults := fmt.Sprint(change.Faults); !strings.Contains(faults, "4 MiB") || !strings.Contains(faults, "5,000 packages") {
+	faults := fmt.Sprint(change.Faults)
+	if !strings.Contains(faults, "4 MiB") || !strings.Contains(faults, "5,000 packages") {
 		t.Error(faults)
 	}
 }
 
 func TestAVerifyCommandSurvivesTheTemplates(t *testing.T) {
-	for _, command := range []string{"true", "[ -f x ]", "! grep a#b x", "echo 'a: b' # c", `"my tool" --x "y"`, "a &&\nb", "echo {id} 登录\t\x7f", "1.10"} {
+	commands := []string{
+		"true", "[ -f x ]", "! grep a#b x", "echo 'a: b' # c",
+		`"my tool" --x "y"`, "a &&\nb", "echo {id} 登录\t\x7f", "1.10",
+	}
+	for _, command := range commands {
 		root := t.TempDir()
 		if _, err := WriteTemplates(root, Outline{ID: "a", Size: store.Large, Verify: command, Number: 7}); err != nil {
 			t.Fatal(err)
 		}
 		change := ReadChange(root, "a", "a")
-		if brief := change.NewBrief("P1"); change.Spec.Verify != command || brief.Brief.Verify != command || len(change.Faults)+len(brief.Faults) > 0 {
-			t.Errorf("%q came back as %q and %q: %v", command, change.Spec.Verify, brief.Brief.Verify, append(change.Faults, brief.Faults...))
+		brief := change.NewBrief("P1")
+		faults := slices.Concat(change.Faults, brief.Faults)
+		if change.Spec.Verify != command || brief.Brief.Verify != command || len(faults) > 0 {
+			t.Errorf("%q came back as %q and %q: %v", command, change.Spec.Verify, brief.Brief.Verify, faults)
 		}
 	}
 }
@@ -127,7 +166,8 @@ func TestAVerifyCommandSurvivesTheTemplates(t *testing.T) {
 func TestTheExampleBriefInTheDesignTemplateIsValid(t *testing.T) {
 	_, example, _ := strings.Cut(fill("design.md", "{requirement}", "REQ-1"), "\n    ---")
 	example = strings.TrimSuffix(strings.ReplaceAll("---"+example, "\n    ", "\n"), "-->\n")
-	if brief := ParseBrief("P1.md", "P1", example); len(brief.Faults) > 0 || len(brief.Brief.Owns) != 2 {
+	brief := ParseBrief("P1.md", "P1", example)
+	if len(brief.Faults) > 0 || len(brief.Brief.Owns) != 2 {
 		t.Errorf("%+v", brief)
 	}
 }
@@ -141,14 +181,15 @@ func FuzzRequirements(f *testing.F) {
 			t.Skip("textfile turns line ends into \\n")
 		}
 		const head = "---\nschema: dotclaude-spec/2\nkind: spec\ncapability: a\n---\n"
+		ParseBrief("P1.md", "P1", body) // it must not panic
 		var findings Findings
-		ParseBrief("P1.md", "P1", body)
 		requirements := findings.parse("a.md", head+body, "spec", "capability", "a").requirements("a")
 		if len(findings.Faults) > 0 {
 			return
 		}
 		for _, want := range requirements {
-			if got := new(Findings).parseSpec("a", head+want.Source+"\n"); len(got) != 1 || got[0].Number != want.Number || got[0].Digest != want.Digest {
+			got := new(Findings).parseSpec("a", head+want.Source+"\n")
+			if len(got) != 1 || got[0].Number != want.Number || got[0].Digest != want.Digest {
 				t.Errorf("%+v came back as %+v", want, got)
 			}
 		}

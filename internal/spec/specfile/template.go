@@ -1,6 +1,7 @@
 package specfile
 
 import (
+	"cmp"
 	"embed"
 	"path"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 //go:embed templates
 var templates embed.FS
 
+// fill returns a template with its placeholders replaced. pairs has each placeholder and its text, in turn.
 func fill(name string, pairs ...string) string {
 	text, _ := templates.ReadFile("templates/" + name) // embedded
 	return strings.NewReplacer(pairs...).Replace(string(text))
@@ -31,40 +33,64 @@ type Outline struct {
 
 // RequirementsTemplate returns the requirements file of a new change.
 func RequirementsTemplate(capability string, number int64) string {
-	return fill("requirements.md", "{capability}", capability) + fill("requirement.md", "{requirement}", store.Requirement{Number: number}.ID())
+	return fill("requirements.md", "{capability}", capability) + placeholderRequirement(number)
+}
+
+func placeholderRequirement(number int64) string {
+	return fill("requirement.md", "{requirement}", store.Requirement{Number: number}.ID())
+}
+
+// Untouched reports whether a requirement is still the template's placeholder.
+func (r Requirement) Untouched() bool {
+	return strings.HasSuffix(placeholderRequirement(r.Number), "\n"+r.Source+"\n")
 }
 
 // WriteTemplates writes those files of a new change that are missing, and returns their paths.
 func WriteTemplates(root string, o Outline) ([]string, error) {
-	verify, capability := strings.TrimRight(" "+frontmatter.Quote(o.Verify), " "), o.Capability
-	if capability == "" {
-		capability = o.ID
-	}
-	pairs := []string{
-		"{id}", o.ID, "{size}", o.Size, "{verify}", verify, "{capability}", capability, "{requirement}", store.Requirement{Number: o.Number}.ID(),
-	}
-	head, requirement := fill("change.md", pairs...), fill("requirement.md", pairs...)
-	var files [][2]string
-	if o.Size == store.Trivial && capability == o.ID {
-		head += "\n## Requirements\n" + requirement
-	} else {
-		files = append(files, [2]string{"requirements/" + capability + ".md", RequirementsTemplate(capability, o.Number)})
-	}
-	if o.Size == store.Large {
-		files = append(files, [2]string{"design.md", fill("design.md", pairs...)})
-	}
-	// change.md comes last, so a folder that has it is whole.
 	var written []string
-	for _, file := range append(files, [2]string{"change.md", head}) {
-		name := path.Join(project.ChangesDir, o.ID, file[0])
-		if !textfile.Exists(filepath.Join(root, name)) {
-			if err := textfile.Replace(filepath.Join(root, name), []byte(file[1])); err != nil {
-				return nil, err
-			}
-			written = append(written, name)
+	for _, file := range o.files() {
+		name := path.Join(project.ChangesDir, o.ID, file.name)
+		target := filepath.Join(root, name)
+		if textfile.Exists(target) {
+			continue
 		}
+		if err := textfile.Replace(target, []byte(file.text)); err != nil {
+			return nil, err
+		}
+		written = append(written, name)
 	}
 	return written, nil
+}
+
+// filledTemplate is a file of a new change. Its name is relative to the change's folder.
+type filledTemplate struct{ name, text string }
+
+// files returns the files of the new change. change.md comes last, so a folder that has it is whole.
+func (o Outline) files() []filledTemplate {
+	capability := cmp.Or(o.Capability, o.ID)
+	verify := ""
+	if o.Verify != "" {
+		verify = " " + frontmatter.Quote(o.Verify)
+	}
+	pairs := []string{
+		"{id}", o.ID,
+		"{size}", o.Size,
+		"{verify}", verify,
+		"{capability}", capability,
+		"{requirement}", store.Requirement{Number: o.Number}.ID(),
+	}
+	var files []filledTemplate
+	head := fill("change.md", pairs...)
+	if o.Size == store.Trivial && capability == o.ID {
+		head += "\n## Requirements\n" + placeholderRequirement(o.Number)
+	} else {
+		text := RequirementsTemplate(capability, o.Number)
+		files = append(files, filledTemplate{"requirements/" + capability + ".md", text})
+	}
+	if o.Size == store.Large {
+		files = append(files, filledTemplate{"design.md", fill("design.md", pairs...)})
+	}
+	return append(files, filledTemplate{"change.md", head})
 }
 
 // SetVerify sets the command in change.md, and leaves the rest of the file as it is.
@@ -78,15 +104,22 @@ func (c *Change) SetVerify(command string) error {
 	return textfile.Replace(path, textfile.Rewrite(old, text))
 }
 
-const generatedMark = "<!-- While this line is here, `dotclaude spec specify` keeps `satisfies` and `verify` up to date. -->"
+const generatedMark = "<!-- While this line is here, " +
+	"`dotclaude spec specify` keeps `satisfies` and `verify` up to date. -->"
 
 // Generated reports whether the gate wrote the brief, and so keeps it up to date.
 func (b Brief) Generated() bool { return strings.Contains(b.Text, generatedMark) }
 
 // NewBrief returns the brief that a trivial or medium change is given.
 func (c *Change) NewBrief(id string) Brief {
-	return ParseBrief(c.BriefFile(id), id, fill("generated.md",
-		"{package}", id, "{title}", frontmatter.Quote(c.Title), "{verify}", frontmatter.Quote(c.Spec.Verify), "{dir}", c.Dir, "{mark}", generatedMark))
+	text := fill("generated.md",
+		"{package}", id,
+		"{title}", frontmatter.Quote(c.Title),
+		"{verify}", frontmatter.Quote(c.Spec.Verify),
+		"{dir}", c.Dir,
+		"{mark}", generatedMark,
+	)
+	return ParseBrief(c.BriefFile(id), id, text)
 }
 
 // With returns the brief with one key set to a value as it is typed.

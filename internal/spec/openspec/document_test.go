@@ -9,7 +9,8 @@ import (
 )
 
 func FuzzEachRequirementOfASpecGetsItsNumber(f *testing.F) {
-	f.Add("## Requirements\n### Requirement: A\ntext\n#### Scenario: s\n```\n### Requirement: B\n```\n### Requirement：C")
+	f.Add("## Requirements\n### Requirement: A\ntext\n#### Scenario: s\n" +
+		"```\n### Requirement: B\n```\n### Requirement：C")
 	f.Add("---\ntitle: x\n---\n## REMOVED Requirements\n- `### Requirement: A`\n- FROM: `###")
 	f.Add("### Requirement:#")
 	f.Add("### Requirement: A\n### REQ-1: mine\n")
@@ -23,26 +24,28 @@ func FuzzEachRequirementOfASpecGetsItsNumber(f *testing.F) {
 			t.Skip()
 		}
 		for _, s := range doc.sections {
-			doc.mentions(s)
+			doc.mentions(s) // it must not panic
 		}
 		var number int64
 		out := specfile.Head("spec", "capability", "c") + "\n" + doc.rewrite(func(b block) string {
 			number++
-			return specfile.Heading(number, b.name) + doc.text[b.body:b.end]
+			return doc.numbered(b, number)
 		})
-		if got := specfile.RequirementsIn("c.md", out); len(got) != len(doc.blocks) {
+		got := specfile.RequirementsIn("c.md", out)
+		if len(got) != len(doc.blocks) {
 			t.Errorf("%d requirements became %d:\n%s", len(doc.blocks), len(got), out)
 		}
 	})
 }
 
 func TestSlugGivesDistinctIDs(t *testing.T) {
+	names := []string{"auth", "api/v2", "archive", "登录", "注册", "añadir", "_private", strings.Repeat("long/", 40)}
 	seen := map[string]bool{}
-	for _, name := range []string{"auth", "api/v2", "archive", "登录", "注册", "añadir", "_private", strings.Repeat("long/", 40)} {
-		if id := slug(name); !specfile.ValidID(id) || seen[id] {
+	for _, name := range names {
+		id := slug(name)
+		if !specfile.ValidID(id) || seen[id] {
 			t.Errorf("%q became %q", name, id)
-		} else {
-			seen[id] = true
 		}
+		seen[id] = true
 	}
 }
