@@ -5,41 +5,53 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
 	"dotclaude/internal/flow"
-	m "dotclaude/internal/markup"
 )
 
 // Export returns the overview and each open change as one page that has no script and loads nothing,
 // and how many changes that is.
 func Export(ctx context.Context, f *flow.Flow) (html string, changes int, err error) {
-	v := newView(ctx, f)
-	open, err := v.openChanges()
+	l := newLoader(ctx, f)
+	overview, err := l.overview(true)
 	if err != nil {
 		return "", 0, err
 	}
-	v.exported = map[string]bool{}
-	for _, change := range open {
-		v.exported[change.ID] = true
-	}
-	whole, err := v.overview(true)
-	if err != nil {
-		return "", 0, err
-	}
-	v.depth = 1
-	parts := []m.HTML{whole.body}
-	for _, change := range open {
-		body, err := v.change(change)
+	var open []changeData
+	for _, change := range overview.open {
+		data, err := l.change(change)
 		if err != nil {
 			return "", 0, err
 		}
-		parts = append(parts, m.El("article.exported", body))
+		open = append(open, data)
 	}
+	return l.renderer().exportDocument(overview, open), len(open), nil
+}
+
+func (r renderer) exportDocument(overview overviewData, changes []changeData) string {
+	r.exported = map[string]bool{}
+	for _, data := range changes {
+		r.exported[data.Change.ID] = true
+	}
+	body := g.Group{r.overviewPage(overview).body}
+	r.depth = 1
+	for _, data := range changes {
+		body = append(body, h.Article(h.Class("exported"), r.changePage(data).body))
+	}
+	stamp := h.Span(h.Class("stamp"), g.Text("As of "+r.now.Format("2 Jan 2006, 15:04 MST")))
+	return r.document(page{title: "Board", body: body}, inlineStyle(), stamp)
+}
+
+// inlineStyle is the style sheet, with a content security policy that allows nothing else.
+func inlineStyle() g.Node {
 	style := asset("board.css")
 	digest := sha256.Sum256([]byte(style))
-	head := m.Join(
-		m.El("meta", m.Attrs{"http-equiv", "Content-Security-Policy",
-			"content", "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'; base-uri 'none'; form-action 'none'"}),
-		m.El("style", m.HTML(style)))
-	bar := m.El("span.stamp", "As of ", v.now.Format("2 Jan 2006, 15:04 MST"))
-	return string(v.frame(page{title: "Board", body: m.Join(parts)}, head, bar)), len(open), nil
+	source := "'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'"
+	exportPolicy := "default-src 'none'; style-src " + source + "; base-uri 'none'; form-action 'none'"
+	return g.Group{
+		h.Meta(g.Attr("http-equiv", "Content-Security-Policy"), h.Content(exportPolicy)),
+		h.StyleEl(g.Raw(style)),
+	}
 }

@@ -1,135 +1,133 @@
 package board
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"dotclaude/internal/agent/runs"
-	"dotclaude/internal/flow"
-	m "dotclaude/internal/markup"
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/text/markdown"
-	"dotclaude/internal/view/diagram"
-	"dotclaude/store"
+	"dotclaude/internal/text/phrase"
 )
 
-// symbols gives each state a shape of its own, like the one that the command line prints.
-const symbols m.HTML = `<svg class="symbols" aria-hidden="true">` +
-	`<symbol id="i-planned" viewBox="0 0 16 16"><circle cx="8" cy="8" r="6"/></symbol>` +
-	`<symbol id="i-doing" viewBox="0 0 16 16"><circle cx="8" cy="8" r="6"/><path fill="currentColor" stroke="none" d="M6.3 5l4.7 3-4.7 3z"/></symbol>` +
-	`<symbol id="i-verified" viewBox="0 0 16 16"><circle cx="8" cy="8" r="6"/><path fill="currentColor" stroke="none" d="M8 2a6 6 0 0 0 0 12z"/></symbol>` +
-	`<symbol id="i-approved" viewBox="0 0 16 16"><circle cx="8" cy="8" r="6"/><circle cx="8" cy="8" r="2.4" fill="currentColor"/></symbol>` +
-	`<symbol id="i-done" viewBox="0 0 16 16"><path stroke-width="2" d="M3 8.5l3.4 3.4L13 4.6"/></symbol>` +
-	`<symbol id="i-blocked" viewBox="0 0 16 16"><path stroke-width="2" d="M4 4l8 8M12 4l-8 8"/></symbol>` +
-	`<symbol id="i-failed" viewBox="0 0 16 16"><path d="M8 2.2l6.3 11.2H1.7zM8 6.6v2.8M8 11.4v.1"/></symbol>` +
-	`<symbol id="i-canceled" viewBox="0 0 16 16"><circle cx="8" cy="8" r="6"/><path d="M3.8 12.2l8.4-8.4"/></symbol></svg>`
+// The components in this file are shared by the pages. A component returns nil if it has nothing to show.
 
-// tone names the shape and colour of a state, a reason to wait or an outcome.
-func tone(state string) string {
-	switch state {
-	case store.Doing, store.Implementing, runs.Running, flow.Revised:
-		return "doing"
-	case store.Verified, store.Specified, flow.ToReview:
-		return "verified"
-	case store.Approved, store.Accepted, flow.ToMerge:
-		return "approved"
-	case store.Done, store.Archived, runs.Completed, "delivered", "living":
-		return "done"
-	case store.Blocked:
-		return "blocked"
-	case flow.VerifyFailed, flow.MergeFailed, flow.Rejected, runs.Failed, runs.TurnLimit, diagram.Missing, "unproven":
-		return "failed"
-	case store.Canceled, runs.Killed, runs.Expired:
-		return "canceled"
+func (r renderer) heading(level int, content ...g.Node) g.Node {
+	// The class keeps the look of the level, whatever the depth.
+	return g.El("h"+strconv.Itoa(level+r.depth), h.Class("h"+strconv.Itoa(level)), g.Group(content))
+}
+
+func pageHeader(content ...g.Node) g.Node { return h.Header(h.Class("head"), g.Group(content)) }
+
+// section is a titled part of a page. The remark stands beside the title.
+func (r renderer) section(id, title, remark string, content ...g.Node) g.Node {
+	return h.Section(h.ID(id), r.sectionHeader(title, g.Text(remark)), g.Group(content))
+}
+
+func (r renderer) sectionHeader(title string, remark g.Node) g.Node {
+	return h.Header(r.heading(2, g.Text(title)), h.Span(h.Class("remark"), remark))
+}
+
+// split puts two columns side by side.
+func split(main, side g.Node) g.Node { return h.Div(h.Class("split"), h.Div(main), h.Div(side)) }
+
+// column is one column of a width that is good for reading.
+func column(content ...g.Node) g.Node { return h.Div(h.Class("column"), g.Group(content)) }
+
+// spread puts its content on one line, from edge to edge.
+func spread(content ...g.Node) g.Node { return h.Div(h.Class("line"), g.Group(content)) }
+
+func card(content ...g.Node) g.Node { return h.Div(h.Class("card padded"), g.Group(content)) }
+
+// emptyCard stands in for a list that has no rows.
+func emptyCard(content ...g.Node) g.Node { return h.P(h.Class("card nothing"), g.Group(content)) }
+
+func rowList(rows ...g.Node) g.Node { return h.Ul(h.Class("card rows"), g.Group(rows)) }
+
+// rowTitle is the first line of a row, and leads to what the row is about.
+func rowTitle(href string, content ...g.Node) g.Node {
+	return h.P(h.Class("title"), link(href, content...))
+}
+
+// notice is a warning, with the command that mends it if there is one.
+func notice(text, fix string) g.Node {
+	message := g.Group{g.Text(text)}
+	if fix != "" {
+		message = append(message, space(), command(fix))
 	}
-	return "planned"
+	return h.P(h.Class("notice doing"), icon(unproven), h.Span(message))
 }
 
-func icon(state string) m.HTML {
-	return m.El("svg.icon."+tone(state), m.Attrs{"aria-hidden", "true"}, m.El("use", m.Attrs{"href", "#i-" + tone(state)}))
-}
-
-// badge shows a state by shape, word and colour.
-func badge(state string) m.HTML { return m.El("span.badge."+tone(state), icon(state), state) }
-
-// typed is a line of the user's text, which may run right to left.
-func typed(text string) m.HTML { return m.El("bdi", text) }
-
-// command is a line to copy. Each word is an element, so that the line breaks between words and not at a dash.
-func command(line string) m.HTML {
-	words := m.Each(strings.Fields(line), func(word string) m.HTML { return " " + m.El("span", word) })
-	return m.El("code.command", m.HTML(strings.TrimPrefix(string(words), " ")))
-}
-
-func commit(sha string) m.HTML {
-	return m.If(sha != "", m.El("code", m.Attrs{"title", sha}, git.Label(sha)))
-}
-
-// prose renders Markdown whose headings start at the level top.
-func (v view) prose(text string, top int) m.HTML {
-	return m.El("div.prose", markdown.HTML(text, top+v.depth))
-}
-
-// unfolded says how details start out.
-func unfolded(open bool) m.Attrs {
-	if open {
-		return m.Attrs{"open", ""}
-	}
-	return nil
-}
-
-func nothing(content ...any) m.HTML { return m.El("p.card.nothing", content...) }
-
-func notice(text, fix string) m.HTML {
-	return m.El("p.notice.doing", icon("unproven"), m.El("span", text, m.If(fix != "", " ", command(fix))))
-}
-
-// facts writes the parts that are not empty, with dots between them.
-func facts(parts ...any) m.HTML {
-	return m.El("span.facts", m.Each(parts, func(part any) m.HTML { return m.If(m.Join(part) != "", m.El("span", part), " ") }))
-}
-
-func sentence(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
-}
-
-func percent(part, whole float64) string { return fmt.Sprintf("%.2f%%", 100*part/whole) }
-
-// agentName drops the plugin's prefix from the names of its own agents.
-func agentName(agent string) string { return strings.TrimPrefix(agent, "dotclaude:") }
-
-// progress is a bar of the packages by state, with the same counts in words.
-func progress(counts flow.Counts) m.HTML {
-	if counts.Total() == 0 {
-		return ""
-	}
-	var bars, words []m.HTML
-	before, total := 0, float64(counts.Total())
-	for _, state := range []string{store.Done, store.Approved, store.Verified, store.Doing, store.Blocked, store.Planned} {
-		if n := *counts.Of(state); n > 0 {
-			bars = append(bars, m.El("rect."+state, m.Attrs{"x", percent(float64(before), total), "width", percent(float64(n), total), "height", "100%"}))
-			words, before = append(words, m.El("span", icon(state), n, " ", state), " "), before+n
+// facts writes the parts that are not nil. The style sheet puts dots between them.
+func facts(parts ...g.Node) g.Node {
+	var spans g.Group
+	for _, part := range parts {
+		if part != nil {
+			spans = append(spans, h.Span(part), space())
 		}
 	}
-	return m.El("div.progress", m.El("svg.meter", m.Attrs{"aria-hidden", "true"}, bars), m.El("div.tally", words))
+	return h.Span(h.Class("facts"), spans)
 }
 
-// evidence lists the steps that stand behind a package's state.
-func evidence(work flow.Work) m.HTML {
-	run, passed := work.Passed()
-	review, approved := work.Approval()
-	return m.El("span.evidence", facts(
-		m.If(!work.Proven, badge("unproven")),
-		m.If(passed, m.El("code", run.Command), " passed", m.If(work.Commit != "", " at ", commit(work.Commit))),
-		m.If(approved, "approved", m.If(review.Actor != "", " by ", typed(review.Actor))),
-		m.If(work.Merged != "", "merged at ", commit(work.Merged)),
-		m.If(!passed && work.Proven && work.State != store.Canceled, "no evidence yet")))
+func optionalText(text string) g.Node { return g.If(text != "", g.Text(text)) }
+
+func countText(n int, noun string) g.Node { return g.Text(phrase.Count(n, noun)) }
+
+func space() g.Node { return g.Text(" ") }
+
+func bold(text string) g.Node { return h.B(g.Text(text)) }
+
+func code(text string) g.Node { return h.Code(g.Text(text)) }
+
+func tag(text string) g.Node { return h.Span(h.Class("tag"), g.Text(text)) }
+
+func quietLine(content ...g.Node) g.Node { return h.P(h.Class("quiet"), g.Group(content)) }
+
+func quietSpan(content ...g.Node) g.Node { return h.Span(h.Class("quiet"), g.Group(content)) }
+
+func bigFigure(content ...g.Node) g.Node { return h.P(h.Class("figure"), g.Group(content)) }
+
+// userText is a line that a person or an agent wrote, which may run right to left.
+func userText(text string) g.Node { return g.El("bdi", g.Text(text)) }
+
+// rowName is an id and a title, as a row shows them.
+func rowName(id, title string) g.Node { return g.Group{bold(id), space(), userText(title)} }
+
+// headingName is an id and a title, as a heading shows them.
+func headingName(id, title string) g.Node { return g.Group{idLabel(id), space(), userText(title)} }
+
+func idLabel(id string) g.Node { return h.Span(h.Class("id"), g.Text(id)) }
+
+// command is a line to copy. Each word is an element, so that the line breaks between words and not at a dash.
+func command(line string) g.Node {
+	var words g.Group
+	for i, word := range strings.Fields(line) {
+		if i > 0 {
+			words = append(words, space())
+		}
+		words = append(words, h.Span(g.Text(word)))
+	}
+	return h.Code(h.Class("command"), words)
 }
 
-// covering is a package's line below a requirement.
-func covering(href string, work flow.Work) m.HTML {
-	return m.El("li", badge(work.State), m.El("div", link(href, m.El("b", work.ID), " ", typed(work.Title)), evidence(work)))
+func commit(sha string) g.Node {
+	if sha == "" {
+		return nil
+	}
+	return h.Code(h.Title(sha), g.Text(git.Label(sha)))
 }
+
+// labeled puts a label before a value.
+func labeled(label string, value g.Node) g.Node { return g.Group{g.Text(label), value} }
+
+// prose renders Markdown whose headings start at the level top.
+func (r renderer) prose(text string, top int) g.Node {
+	return h.Div(h.Class("prose"), markdown.HTML(text, top+r.depth))
+}
+
+// decorative hides a picture from screen readers, since the text beside it says the same.
+func decorative() g.Node { return h.Aria("hidden", "true") }
+
+func intAttr(name string, value int) g.Node { return g.Attr(name, strconv.Itoa(value)) }

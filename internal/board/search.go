@@ -2,77 +2,94 @@ package board
 
 import (
 	"net/url"
-	"path"
-	"slices"
-	"strings"
 
-	m "dotclaude/internal/markup"
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
 	"dotclaude/internal/text/phrase"
 	"dotclaude/internal/view/search"
 	"dotclaude/store"
 )
 
-const hitsShown = 50
+func (r renderer) emptySearchPage() page {
+	body := g.Group{
+		pageHeader(r.heading(1, g.Text("Search"))),
+		emptyCard(g.Text("Type some words above, to look through requirements, briefs, findings and notes.")),
+	}
+	return page{title: "Search", body: body}
+}
 
-func (v view) search(values url.Values) (page, error) {
-	query := search.Query{Text: strings.TrimSpace(values.Get("q")), Limit: hitsShown}
-	if slices.Contains(search.Kinds(), values.Get("kind")) {
-		query.Kind = values.Get("kind")
+func (r renderer) searchPage(query search.Query, result search.Result) page {
+	body := g.Group{
+		pageHeader(r.heading(1, headingName("Search", query.Text)), h.P(resultFacts(result))),
+		g.Map(result.Skipped, func(fault string) g.Node { return notice("Not searched: "+fault, "") }),
+		column(kindFilters(query), hitList(result.Hits)),
 	}
-	if query.Text == "" {
-		return page{title: "Search", body: m.Join(m.El("header.head", v.heading(1, "Search")),
-			nothing("Type some words above, to look through requirements, briefs, findings and notes."))}, nil
-	}
-	result, err := search.Find(v.ctx, v.f, query)
-	if err != nil {
-		return page{}, err
-	}
+	return page{title: query.Text, query: query.Text, body: body}
+}
+
+func resultFacts(result search.Result) g.Node {
 	count := phrase.Count(len(result.Hits), "result")
 	if result.More {
 		count = "The best " + count
 	}
-	list := nothing("Nothing matches. Try fewer words, or other ones.")
-	if len(result.Hits) > 0 {
-		list = m.El("ol.card.rows", m.Each(result.Hits, hit))
-	}
-	kinds := m.Each(append([]string{""}, search.Kinds()...), func(kind string) m.HTML {
-		attrs := m.Attrs{"href", "/search?" + url.Values{"q": {query.Text}, "kind": {kind}}.Encode()}
-		if kind == query.Kind {
-			attrs = append(attrs, "aria-current", "true")
-		}
-		if kind == "" {
-			return m.El("a", attrs, "all")
-		}
-		return m.El("a", attrs, kind, "s")
-	})
-	return page{title: query.Text, query: query.Text, body: m.Join(
-		m.El("header.head", v.heading(1, m.El("span.id", "Search"), " ", typed(query.Text)),
-			m.El("p", facts(count, m.If(result.Partial, "no text has all the words, and these have some")))),
-		m.Each(result.Skipped, func(fault string) m.HTML { return notice("Not searched: "+fault, "") }),
-		m.El("div.column", m.El("nav.filters", m.Attrs{"aria-label", "Kinds of text"}, kinds), list),
-	)}, nil
+	return facts(g.Text(count), g.If(result.Partial, g.Text("no text has all the words, and these have some")))
 }
 
-func hit(found search.Hit) m.HTML {
-	href := path.Join("/changes", url.PathEscape(found.Change), url.PathEscape(found.Package))
-	where := found.Change
-	switch {
-	case found.State == search.Living:
-		href, where = specHref(found.Capability)+"#"+found.ID, found.Capability
-	case found.Kind != search.Requirement:
-		where = ""
-	case found.State == store.Archived:
-		href = "/requirements/" + found.ID
-	default:
-		href += "#" + found.Change + "::" + found.ID
+func kindFilters(query search.Query) g.Node {
+	filters := g.Group{kindFilter(query, "", "all")}
+	for _, kind := range search.Kinds() {
+		filters = append(filters, kindFilter(query, kind, kind+"s"))
 	}
-	return m.El("li",
-		m.El("p.title", link(href, m.El("b", found.ID), " ", typed(found.Title))),
-		m.El("p.snippet", m.Attrs{"dir", "auto"}, m.Each(found.Spans, func(span search.Span) m.HTML {
-			if span.Match {
-				return m.El("mark", span.Text)
-			}
-			return m.Text(span.Text)
-		})),
-		m.El("p.quiet", facts(found.Kind, where, found.State)))
+	return h.Nav(h.Class("filters"), h.Aria("label", "Kinds of text"), filters)
+}
+
+func kindFilter(query search.Query, kind, name string) g.Node {
+	values := url.Values{"q": {query.Text}, "kind": {kind}}
+	return link("/search?"+values.Encode(), g.If(kind == query.Kind, h.Aria("current", "true")), g.Text(name))
+}
+
+func hitList(hits []search.Hit) g.Node {
+	if len(hits) == 0 {
+		return emptyCard(g.Text("Nothing matches. Try fewer words, or other ones."))
+	}
+	return h.Ol(h.Class("card rows"), g.Map(hits, hitRow))
+}
+
+func hitRow(hit search.Hit) g.Node {
+	return h.Li(
+		rowTitle(hitHref(hit), rowName(hit.ID, hit.Title)),
+		h.P(h.Class("snippet"), h.Dir("auto"), g.Map(hit.Spans, snippetSpan)),
+		quietLine(facts(optionalText(hit.Kind), optionalText(hitPlace(hit)), optionalText(hit.State))),
+	)
+}
+
+func hitHref(hit search.Hit) string {
+	switch {
+	case hit.State == search.Living:
+		return specHref(hit.Capability) + "#" + hit.ID
+	case hit.Kind != search.Requirement:
+		return changeHref(hit.Change, hit.Package)
+	case store.State(hit.State) == store.StateArchived:
+		return requirementHref(hit.ID)
+	}
+	return changeHref(hit.Change, hit.Package) + "#" + partAnchor(hit.Change, hit.ID)
+}
+
+// hitPlace names the spec or the change that a requirement is in.
+func hitPlace(hit search.Hit) string {
+	switch {
+	case hit.State == search.Living:
+		return hit.Capability
+	case hit.Kind == search.Requirement:
+		return hit.Change
+	}
+	return ""
+}
+
+func snippetSpan(span search.Span) g.Node {
+	if span.Match {
+		return h.Mark(g.Text(span.Text))
+	}
+	return g.Text(span.Text)
 }

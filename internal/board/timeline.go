@@ -1,155 +1,188 @@
 package board
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
 	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/flow"
-	m "dotclaude/internal/markup"
 	"dotclaude/internal/text/phrase"
-	"dotclaude/internal/view/report"
 	"dotclaude/store"
 )
 
-// timeline has a row for each package, and on it a bar for each agent's run. Runs stay in the clone
-// that made them, so without any it shows when each package was doing.
-func (v view) timeline(d flow.Dossier, history []runs.Run) m.HTML {
-	remark := func(n int) string { return "At most " + phrase.Count(n, "agent") + " at a time" }
-	byAgents := len(history) > 0
-	if !byAgents {
-		history = v.spells(d)
-		remark = func(n int) string { return "At most " + phrase.Count(n, "package") + " doing at a time" }
+// timeline draws a row for each package of a change, and on it a bar for each agent run. Agent runs stay in the
+// clone that made them, so without any it has a bar for each period in which a package was doing.
+type timeline struct {
+	renderer
+	change store.Change
+	// bars are in the order of their starts. byAgents says that they are agent runs.
+	bars     []runs.Run
+	byAgents bool
+	axis     axis
+}
+
+func (r renderer) timelineSection(data changeData) g.Node {
+	t := timeline{renderer: r, change: data.Change, bars: data.agentRuns, byAgents: len(data.agentRuns) > 0}
+	class := "card timeline"
+	if !t.byAgents {
+		t.bars = doingPeriods(data, r.now)
+		class += " spells"
 	}
-	if len(history) == 0 {
-		return ""
+	if len(t.bars) == 0 {
+		return nil
 	}
-	axis := newAxis(history)
+	t.axis = newAxis(t.bars)
+	chart := h.Div(h.Class(class), t.ruler(), t.rows(), t.legend())
+	return r.section(partAnchor(slug(data.Change), "timeline"), "Timeline", t.remark(), chart)
+}
+
+func (t timeline) remark() string {
+	most := maxConcurrent(t.bars)
+	if t.byAgents {
+		return "At most " + phrase.Count(most, "agent") + " at a time"
+	}
+	return "At most " + phrase.Count(most, "package") + " doing at a time"
+}
+
+func (t timeline) ruler() g.Node {
+	return h.Div(h.Class("ruler"), h.P(h.Class("axis"), t.rulerMark(t.axis.start), t.rulerMark(t.axis.end)))
+}
+
+// rulerMark also has the seconds if the whole timeline is short.
+func (t timeline) rulerMark(at time.Time) g.Node {
+	text := t.clock(at)
+	if t.axis.end.Sub(t.axis.start) < 10*time.Minute {
+		text += at.Format(":05")
+	}
+	return h.Span(g.Text(text))
+}
+
+func (t timeline) legend() g.Node {
+	text := "This clone has no agent runs for the change, so each bar is a time in which the package was doing."
+	if t.byAgents {
+		text = "A filled bar is an agent that did the package's work. " +
+			"An outlined one is any other, such as its reviewer."
+	}
+	if len(t.axis.pauses) > 0 {
+		text += " A grey band is a long pause, drawn short."
+	}
+	return quietLine(g.Text(text))
+}
+
+// rows lists the packages in the order of their first bars.
+func (t timeline) rows() g.Node {
 	var order []string
 	byPackage := map[string][]runs.Run{}
-	for _, run := range history {
+	for _, run := range t.bars {
 		if byPackage[run.Package] == nil {
 			order = append(order, run.Package)
 		}
 		byPackage[run.Package] = append(byPackage[run.Package], run)
 	}
-	breaks := m.Each(axis.pauses, func(p pause) m.HTML {
-		return m.El("rect.pause", m.Attrs{"x", axis.at(p.start), "width", axis.span(p.start, p.end), "height", "100%"},
-			m.El("title", "Nothing ran for ", report.Duration(p.end.Sub(p.start).Seconds())))
-	})
-	rows := m.Each(order, func(pkg string) m.HTML {
-		var who []string
-		var busy time.Duration
-		bars := m.Each(byPackage[pkg], func(run runs.Run) m.HTML {
-			name, took := agentName(run.Agent), max(0, run.End.Sub(run.Start))
-			if run.Outcome != runs.Completed {
-				name += " (" + run.Outcome + ")"
-			}
-			if busy += took; !slices.Contains(who, name) {
-				who = append(who, name)
-			}
-			class := "rect.run." + tone(run.Outcome)
-			if !run.Claims {
-				class += ".helper"
-			}
-			return m.El(class, m.Attrs{"x", axis.at(run.Start), "width", axis.span(run.Start, run.End), "y", 9, "height", 14, "rx", 3},
-				m.El("title", fmt.Sprintf("%s, from %s, for %s", name, v.clock(run.Start), report.Duration(took.Seconds()))))
-		})
-		return m.El("li", link(v.href(d.Change, pkg), m.El("b", pkg)), m.El("svg", m.Attrs{"aria-hidden", "true"}, breaks, bars),
-			m.El("span.quiet", facts(report.Duration(busy.Seconds()), m.If(byAgents, strings.Join(who, ", ")))))
-	})
-	legend := "This clone has no agent runs for the change, so each bar is a time in which the package was doing."
-	if byAgents {
-		legend = "A filled bar is an agent that did the package's work. An outlined one is any other, such as its reviewer."
-	}
-	mark := func(at time.Time) m.HTML {
-		return m.El("span", v.clock(at), m.If(axis.end.Sub(axis.start) < 10*time.Minute, at.Format(":05")))
-	}
-	class := "div.card.timeline"
-	if !byAgents {
-		class += ".spells"
-	}
-	return v.section(anchor(d.Change, ":timeline"), "Timeline", remark(sideBySide(history)), m.El(class,
-		m.El("div.ruler", m.El("p.axis", mark(axis.start), mark(axis.end))),
-		m.El("ul.scroll.tall", rows),
-		m.El("p.quiet", legend, m.If(len(axis.pauses) > 0, " A grey band is a long pause, drawn short."))))
+	pauses := g.Map(t.axis.pauses, t.pauseBand)
+	rows := g.Map(order, func(pkg string) g.Node { return t.row(pkg, byPackage[pkg], pauses) })
+	return h.Ul(h.Class("scroll tall"), rows)
 }
 
-// spells returns each stretch in which a package was doing, as if it were a run.
-func (v view) spells(d flow.Dossier) (spells []runs.Run) {
-	for _, pkg := range d.Packages {
-		trail := d.Trails.Of(pkg.ID)
-		for i, event := range trail {
-			if event.State != store.Doing || !flow.Dated(event) {
+func (t timeline) row(pkg string, bars []runs.Run, pauses g.Node) g.Node {
+	return h.Li(
+		link(t.href(t.change, pkg), bold(pkg)),
+		h.SVG(decorative(), pauses, g.Map(bars, t.bar)),
+		quietSpan(t.rowFacts(bars)),
+	)
+}
+
+// rowFacts says how long the bars of a row took in all, and which agents they were.
+func (t timeline) rowFacts(bars []runs.Run) g.Node {
+	var total time.Duration
+	var names []string
+	for _, run := range bars {
+		total += runLength(run)
+		name := runName(run)
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return facts(g.Text(duration(total)), g.If(t.byAgents, optionalText(strings.Join(names, ", "))))
+}
+
+func (t timeline) bar(run runs.Run) g.Node {
+	class := "run " + tone(run.Outcome)
+	if !run.Claims {
+		class += " helper"
+	}
+	description := fmt.Sprintf("%s, from %s, for %s", runName(run), t.clock(run.Start), duration(runLength(run)))
+	return g.El("rect", h.Class(class),
+		t.extent(run.Start, run.End), intAttr("y", 9), intAttr("height", 14), intAttr("rx", 3),
+		tooltip(description),
+	)
+}
+
+func (t timeline) pauseBand(p pause) g.Node {
+	return g.El("rect", h.Class("pause"),
+		t.extent(p.start, p.end), h.Height("100%"),
+		tooltip("Nothing ran for "+duration(p.length())),
+	)
+}
+
+// extent is the attributes that place a rectangle between two times.
+func (t timeline) extent(start, end time.Time) g.Node {
+	return g.Group{g.Attr("x", t.axis.position(start)), h.Width(t.axis.width(start, end))}
+}
+
+// runName names the agent, and the outcome unless it completed.
+func runName(run runs.Run) string {
+	if run.Outcome == runs.Completed {
+		return agentName(run.Agent)
+	}
+	return agentName(run.Agent) + " (" + run.Outcome + ")"
+}
+
+func runLength(run runs.Run) time.Duration { return max(0, run.End.Sub(run.Start)) }
+
+// doingPeriods returns each period in which a package was doing, as if it were an agent run.
+func doingPeriods(data changeData, now time.Time) []runs.Run {
+	var periods []runs.Run
+	for _, pkg := range data.Packages {
+		events := data.Trails.Of(pkg.ID)
+		for i, event := range events {
+			if !event.In(store.StateDoing) || !flow.Dated(event) {
 				continue
 			}
-			spell := runs.Run{Agent: store.Doing, Package: pkg.ID, Claims: true, Start: event.Time(), End: v.now, Outcome: runs.Running}
-			if i+1 < len(trail) {
-				spell.End, spell.Outcome = trail[i+1].Time(), runs.Completed
+			period := runs.Run{Agent: event.State, Package: pkg.ID, Claims: true, Start: event.Time()}
+			switch {
+			case i+1 < len(events):
+				period.End = events[i+1].Time()
+				period.Outcome = runs.Completed
+			case data.Change.Open():
+				period.End = now
+				period.Outcome = runs.Running
+			default:
+				// The change was finished around the package, so the period has no known end.
+				continue
 			}
-			if spell.End.After(spell.Start) && (spell.Outcome == runs.Completed || d.Change.Open()) {
-				spells = append(spells, spell)
+			if period.End.After(period.Start) {
+				periods = append(periods, period)
 			}
 		}
 	}
-	slices.SortStableFunc(spells, func(a, b runs.Run) int { return a.Start.Compare(b.Start) })
-	return spells
+	slices.SortStableFunc(periods, func(a, b runs.Run) int { return a.Start.Compare(b.Start) })
+	return periods
 }
 
-// sideBySide returns the most runs that went on at one moment. They are in the order of their starts.
-func sideBySide(history []runs.Run) (most int) {
+// maxConcurrent returns the most runs that went on at one moment. They are in the order of their starts.
+func maxConcurrent(history []runs.Run) int {
+	most := 0
 	var ends []time.Time
 	for _, run := range history {
-		ends = append(slices.DeleteFunc(ends, func(end time.Time) bool { return !end.After(run.Start) }), run.End)
+		ends = slices.DeleteFunc(ends, func(end time.Time) bool { return !end.After(run.Start) })
+		ends = append(ends, run.End)
 		most = max(most, len(ends))
 	}
 	return most
-}
-
-type pause struct{ start, end time.Time }
-
-// axis maps times to shares of a track. A night between two runs would leave them too thin to see, so a long pause is cut.
-type axis struct {
-	start, end time.Time
-	pauses     []pause
-	// cut is how long each of the pauses is drawn.
-	cut time.Duration
-}
-
-func newAxis(history []runs.Run) axis {
-	a := axis{start: history[0].Start, end: history[0].Start}
-	var idle time.Duration
-	for _, run := range history {
-		if run.Start.After(a.end) {
-			a.pauses, idle = append(a.pauses, pause{a.end, run.Start}), idle+run.Start.Sub(a.end)
-		}
-		if run.End.After(a.end) {
-			a.end = run.End
-		}
-	}
-	busy := max(a.end.Sub(a.start)-idle, time.Second)
-	a.pauses = slices.DeleteFunc(a.pauses, func(p pause) bool { return p.end.Sub(p.start) < busy/4 })
-	a.cut = busy / 25
-	return a
-}
-
-func (a axis) offset(at time.Time) float64 {
-	offset := at.Sub(a.start)
-	for _, p := range a.pauses {
-		if !p.end.After(at) {
-			offset -= p.end.Sub(p.start) - a.cut
-		}
-	}
-	return offset.Seconds()
-}
-
-func (a axis) length() float64 { return cmp.Or(a.offset(a.end), 1) }
-
-func (a axis) at(t time.Time) string { return percent(a.offset(t), a.length()) }
-
-func (a axis) span(start, end time.Time) string {
-	return percent(max(a.offset(end)-a.offset(start), a.length()/300), a.length())
 }

@@ -6,93 +6,133 @@ import (
 	"strings"
 	"time"
 
-	"dotclaude/internal/agent/runs"
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
 	"dotclaude/internal/agent/usage"
-	m "dotclaude/internal/markup"
-	"dotclaude/store/db"
 )
 
-// The chart goes back at most chartSpan from the newest sample, and at most chartSamples.
+// chartSpan is how far the chart goes back from the newest sample.
+const chartSpan = 7 * day
+
+// The chart is drawn in a box that stretches to fit. Its height is 100, so that one unit is one percent.
 const (
-	chartSpan    = 7 * 24 * time.Hour
-	chartSamples = 2000
+	chartWidth   = 1000
+	chartViewBox = "0 0 1000 100"
+	chartGrid    = "M0 0H1000M0 50H1000M0 100H1000"
 )
 
 // limit is one of the account's two limits.
 type limit struct {
 	name, class string
-	of          func(*usage.Sample) *usage.Window
+	// window returns nil if the sample says nothing of this limit.
+	window func(*usage.Sample) *usage.Window
 }
 
 func limits() []limit {
 	return []limit{
-		{"Five-hour limit", "five", func(s *usage.Sample) *usage.Window { return s.FiveHour }},
-		{"Seven-day limit", "seven", func(s *usage.Sample) *usage.Window { return s.SevenDay }},
+		{name: "Five-hour limit", class: "five", window: func(s *usage.Sample) *usage.Window { return s.FiveHour }},
+		{name: "Seven-day limit", class: "seven", window: func(s *usage.Sample) *usage.Window { return s.SevenDay }},
 	}
 }
 
-// usage shows the rows, which are newest first.
-func (v view) usage(rows []db.UsageSample, room runs.Room) m.HTML {
-	if len(rows) == 0 {
-		return v.section("usage", "Usage", nil, nothing("No sample yet. The plugin takes them while Claude Code runs."))
+func (r renderer) usageSection(agents agentData) g.Node {
+	const id, title = "usage", "Usage"
+	if len(agents.samples) == 0 {
+		return r.section(id, title, "", emptyCard(g.Text("No sample yet. The plugin takes them while Claude Code runs.")))
 	}
-	newest := usage.SampleFrom(rows[0])
-	var samples []*usage.Sample
-	for _, row := range slices.Backward(rows) {
-		if sample := usage.SampleFrom(row); newest.At.Sub(sample.At) <= chartSpan && !sample.At.After(newest.At) {
-			samples = append(samples, sample)
+	room := agents.room
+	allowance := quietLine(g.Textf("%d of %d agents may run: %s.", room.Agents, room.Cap, room.Reason))
+	return h.Section(h.ID(id),
+		r.sectionHeader(title, r.ago(agents.samples[0].At)),
+		h.Div(h.Class("card padded usage"), r.gaugesAndChart(agents.samples), allowance),
+	)
+}
+
+func (r renderer) gaugesAndChart(newestFirst []*usage.Sample) g.Node {
+	var gauges g.Group
+	for _, l := range limits() {
+		if window := l.window(newestFirst[0]); window != nil {
+			gauges = append(gauges, r.gauge(l, window))
 		}
 	}
-	gauges := m.Each(limits(), func(l limit) m.HTML { return v.gauge(l, l.of(newest)) })
-	return v.section("usage", "Usage", v.ago(newest.At), m.El("div.card.padded.usage",
-		m.If(gauges != "", m.El("div.gauges", gauges), v.chart(samples)),
-		m.El("p.quiet", fmt.Sprintf("%d of %d agents may run: %s.", room.Agents, room.Cap, room.Reason))))
+	if len(gauges) == 0 {
+		return nil
+	}
+	return g.Group{h.Div(h.Class("gauges"), gauges), r.chart(chartSamples(newestFirst))}
 }
 
-func (v view) gauge(l limit, window *usage.Window) m.HTML {
-	if window == nil {
-		return ""
-	}
+func (r renderer) gauge(l limit, window *usage.Window) g.Node {
 	reset := ""
-	if window.ResetsAt.After(v.now) {
-		reset = "resets " + v.clock(window.ResetsAt)
+	if window.ResetsAt.After(r.now) {
+		reset = "resets " + r.clock(window.ResetsAt)
 	} else if !window.ResetsAt.IsZero() {
 		reset = "has since reset"
 	}
-	key := m.El("svg.key", m.Attrs{"aria-hidden", "true"}, m.El("path.curve."+l.class, m.Attrs{"d", "M0 5H18"}))
-	return m.El("div", m.El("p.quiet", key, l.name), m.El("p.figure", fmt.Sprintf("%.0f%%", window.Used)), m.El("p.quiet", reset))
+	key := h.SVG(h.Class("key"), decorative(), svgPath("curve "+l.class, "M0 5H18"))
+	return tile(g.Group{key, g.Text(l.name)}, fmt.Sprintf("%.0f%%", window.Used), reset)
 }
 
-// chart draws each limit's use over time, in a box of 1000 by 100 that stretches to fit.
-func (v view) chart(samples []*usage.Sample) m.HTML {
-	start, end := samples[0].At, samples[len(samples)-1].At
-	if !end.After(start) {
-		return ""
-	}
-	curves := m.Each(limits(), func(l limit) m.HTML {
-		var line strings.Builder
-		var last *usage.Window
-		x := func(at time.Time) float64 { return 1000 * at.Sub(start).Seconds() / end.Sub(start).Seconds() }
-		for i, sample := range samples {
-			window, pen := l.of(sample), "L"
-			switch {
-			case window == nil:
-				last = nil
-				continue
-			case last == nil:
-				pen = "M"
-			case last.ResetsAt.After(samples[i-1].At) && last.ResetsAt.Before(sample.At):
-				// Use does not ebb away between two samples: it drops at the reset.
-				fmt.Fprintf(&line, "H%.1fV100", x(last.ResetsAt))
-			}
-			fmt.Fprintf(&line, "%s%.1f %.1f", pen, x(sample.At), 100-min(max(window.Used, 0), 100))
-			last = window
+// chartSamples returns those within chartSpan of the newest, oldest first.
+func chartSamples(newestFirst []*usage.Sample) []*usage.Sample {
+	var samples []*usage.Sample
+	for _, sample := range slices.Backward(newestFirst) {
+		age := newestFirst[0].At.Sub(sample.At)
+		if 0 <= age && age <= chartSpan {
+			samples = append(samples, sample)
 		}
-		return m.El("path.curve."+l.class, m.Attrs{"d", line.String()})
-	})
-	return m.El("figure.chart",
-		m.El("div.scale", m.Attrs{"aria-hidden", "true"}, m.El("span", "100%"), m.El("span", "50%"), m.El("span", "0")),
-		m.El("svg", m.Attrs{"viewBox", "0 0 1000 100", "preserveAspectRatio", "none", "role", "img", "aria-label", "Use of both limits over time"},
-			m.El("path.grid", m.Attrs{"d", "M0 0H1000M0 50H1000M0 100H1000"}), curves),
-		m.El("figcaption.axis", m.El("span", v.clock(start)), m.El("span", v.clock(end))))
+	}
+	return samples
+}
+
+// chart draws each limit's use over time.
+func (r renderer) chart(samples []*usage.Sample) g.Node {
+	start := samples[0].At
+	end := samples[len(samples)-1].At
+	if !end.After(start) {
+		return nil
+	}
+	scale := h.Div(h.Class("scale"), decorative(), axisLabels("100%", "50%", "0"))
+	plot := h.SVG(
+		g.Attr("viewBox", chartViewBox),
+		g.Attr("preserveAspectRatio", "none"),
+		h.Role("img"),
+		h.Aria("label", "Use of both limits over time"),
+		svgPath("grid", chartGrid),
+		g.Map(limits(), func(l limit) g.Node { return svgPath("curve "+l.class, curvePath(l, samples)) }),
+	)
+	caption := h.FigCaption(h.Class("axis"), axisLabels(r.clock(start), r.clock(end)))
+	return h.Figure(h.Class("chart"), scale, plot, caption)
+}
+
+func axisLabels(labels ...string) g.Node {
+	return g.Map(labels, func(label string) g.Node { return h.Span(g.Text(label)) })
+}
+
+// curvePath returns the SVG path data of one limit. The line has a gap where a sample says nothing of the limit.
+func curvePath(l limit, samples []*usage.Sample) string {
+	start := samples[0].At
+	span := samples[len(samples)-1].At.Sub(start)
+	x := func(at time.Time) float64 { return chartWidth * at.Sub(start).Seconds() / span.Seconds() }
+
+	var data strings.Builder
+	var previous *usage.Window
+	for i, sample := range samples {
+		window := l.window(sample)
+		if window == nil {
+			previous = nil
+			continue
+		}
+		pen := "L"
+		if previous == nil {
+			pen = "M"
+		} else if previous.ResetsAt.After(samples[i-1].At) && previous.ResetsAt.Before(sample.At) {
+			// Use does not fall evenly between two samples: it drops to zero at the reset.
+			fmt.Fprintf(&data, "H%.1fV100", x(previous.ResetsAt))
+		}
+		used := min(max(window.Used, 0), 100)
+		fmt.Fprintf(&data, "%s%.1f %.1f", pen, x(sample.At), 100-used)
+		previous = window
+	}
+	return data.String()
 }

@@ -6,98 +6,137 @@ import (
 	"strconv"
 
 	"github.com/yuin/goldmark/v2/ast"
-
-	"dotclaude/internal/markup"
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
 )
+
+// lowestHeading is the level of <h6>.
+const lowestHeading = 6
 
 // HTML renders a text for a page, with its highest heading at the level top. Raw HTML is shown as text and
 // comments are left out. An image becomes a link, and a link that is not to the web or to mail becomes text.
-func HTML(text string, top int) markup.HTML {
-	r := renderer{source: []byte(text)}
-	root := parse(r.source)
-	highest := 6
+func HTML(text string, top int) g.Group {
+	source := []byte(text)
+	root := parse(source)
+	highest := lowestHeading
 	for node := range root.Children() {
 		if heading, ok := node.(*ast.Heading); ok {
 			highest = min(highest, heading.Level)
 		}
 	}
-	r.top, r.shift = top, top-highest
-	return r.children(root)
+	return renderer{source: source, top: top, shift: top - highest}.children(root)
 }
 
 type renderer struct {
-	source     []byte
+	source []byte
+	// top is the highest level that a heading gets, and shift is added to the level of each.
 	top, shift int
 }
 
-func (r renderer) children(parent ast.Node) markup.HTML {
-	return markup.Each(slices.Collect(parent.Children()), r.node)
+func (r renderer) children(parent ast.Node) g.Group {
+	var nodes g.Group
+	for child := range parent.Children() {
+		nodes = append(nodes, r.node(child))
+	}
+	return nodes
 }
 
-func (r renderer) node(node ast.Node) markup.HTML {
-	// Each block takes its direction from its own text, as Arabic beside English needs.
-	auto := markup.Attrs{"dir", "auto"}
+func (r renderer) node(node ast.Node) g.Node {
 	switch node := node.(type) {
 	case *ast.Heading:
-		return markup.El("h"+strconv.Itoa(min(max(node.Level+r.shift, r.top), 6)), auto, r.children(node))
+		return r.heading(node)
 	case *ast.Paragraph:
-		if rows := tableRows(node, r.source); rows != nil {
-			return table(rows)
-		}
-		return markup.El("p", auto, r.children(node))
+		return r.paragraph(node)
 	case *ast.Blockquote:
-		return markup.El("blockquote", r.children(node))
+		return h.BlockQuote(r.children(node))
 	case *ast.List:
-		if node.IsOrdered() {
-			return markup.El("ol", markup.Attrs{"start", node.Start}, r.children(node))
-		}
-		return markup.El("ul", r.children(node))
+		return r.list(node)
 	case *ast.ListItem:
-		return markup.El("li", r.children(node))
+		return h.Li(r.children(node))
 	case *ast.ThematicBreak:
-		return markup.El("hr")
+		return h.Hr()
 	case *ast.CodeBlock:
-		return markup.El("pre", markup.El("code", node.Value.Str(r.source)))
+		return h.Pre(h.Code(g.Text(node.Value.Str(r.source))))
 	case *ast.HTMLBlock:
 		rest := afterComment(node.Value.Str(r.source))
-		return markup.If(rest != "", markup.El("p", auto, rest))
+		return g.If(rest != "", h.P(ownDirection(), g.Text(rest)))
 	case *ast.RawHTML:
-		return markup.Text(afterComment(node.Value.Str(r.source)))
+		return g.Text(afterComment(node.Value.Str(r.source)))
 	case *ast.Text:
-		return markup.Join(node.Value.Value(r.source), markup.If(node.HardLineBreak(), markup.El("br")), markup.If(node.SoftLineBreak(), "\n"))
+		return r.text(node)
 	case *ast.CodeSpan:
-		return markup.El("code", node.Value.Value(r.source))
+		return h.Code(g.Text(node.Value.Value(r.source)))
 	case *ast.Emphasis:
-		return markup.El("em", r.children(node))
+		return h.Em(r.children(node))
 	case *ast.Strong:
-		return markup.El("strong", r.children(node))
+		return h.Strong(r.children(node))
 	case *ast.Link:
 		return link(node.Destination.Value(r.source), r.children(node))
 	case *ast.Image:
-		return link(node.Destination.Value(r.source), markup.Join("[image] ", r.children(node)))
+		return link(node.Destination.Value(r.source), g.Group{g.Text("[image] "), r.children(node)})
 	case *ast.AutoLink:
-		return link(node.Destination.Value(r.source), markup.Text(node.Label.Value(r.source)))
+		return link(node.Destination.Value(r.source), g.Group{g.Text(node.Label.Value(r.source))})
 	}
 	return r.children(node)
 }
 
-func link(destination string, label markup.HTML) markup.HTML {
-	if target, err := url.Parse(destination); err == nil && slices.Contains([]string{"http", "https", "mailto"}, target.Scheme) {
-		return markup.El("a", markup.Attrs{"href", target.String(), "rel", "noreferrer"}, label)
-	}
-	return markup.Join(label, markup.If(destination != "" && markup.Text(destination) != label, " (", destination, ")"))
+// ownDirection has a block take its direction from its own text, as Arabic beside English needs.
+func ownDirection() g.Node { return h.Dir("auto") }
+
+func (r renderer) heading(node *ast.Heading) g.Node {
+	level := min(max(node.Level+r.shift, r.top), lowestHeading)
+	return g.El("h"+strconv.Itoa(level), ownDirection(), r.children(node))
 }
 
-func table(rows [][]string) markup.HTML {
-	row := func(tag string, cells []string) markup.HTML {
-		return markup.El("tr", markup.Each(cells, func(cell string) markup.HTML {
-			r := renderer{source: []byte(cell)}
-			if only, ok := parse(r.source).FirstChild().(*ast.Paragraph); ok {
-				return markup.El(tag, r.children(only))
-			}
-			return markup.El(tag, cell)
-		}))
+func (r renderer) paragraph(node *ast.Paragraph) g.Node {
+	if rows := tableRows(node, r.source); rows != nil {
+		return table(rows)
 	}
-	return markup.El("div.scroll", markup.El("table", markup.El("thead", row("th", rows[0])),
-		markup.El("tbody", markup.Each(rows[1:], func(cells []string) markup.HTML { return row("td", cells) }))))
+	return h.P(ownDirection(), r.children(node))
+}
+
+func (r renderer) list(node *ast.List) g.Node {
+	if node.IsOrdered() {
+		return h.Ol(g.Attr("start", strconv.Itoa(node.Start)), r.children(node))
+	}
+	return h.Ul(r.children(node))
+}
+
+func (r renderer) text(node *ast.Text) g.Node {
+	return g.Group{
+		g.Text(node.Value.Value(r.source)),
+		g.If(node.HardLineBreak(), h.Br()),
+		g.If(node.SoftLineBreak(), g.Text("\n")),
+	}
+}
+
+func link(destination string, label g.Group) g.Node {
+	target, err := url.Parse(destination)
+	if err == nil && slices.Contains([]string{"http", "https", "mailto"}, target.Scheme) {
+		return h.A(h.Href(target.String()), h.Rel("noreferrer"), label)
+	}
+	address := g.Group{g.Text(destination)}
+	if destination == "" || address.String() == label.String() {
+		return label
+	}
+	return g.Group{label, g.Text(" ("), address, g.Text(")")}
+}
+
+func table(rows [][]string) g.Node {
+	head := h.THead(tableRow(h.Th, rows[0]))
+	body := h.TBody(g.Map(rows[1:], func(cells []string) g.Node { return tableRow(h.Td, cells) }))
+	return h.Div(h.Class("scroll"), h.Table(head, body))
+}
+
+func tableRow(element func(...g.Node) g.Node, cells []string) g.Node {
+	return h.Tr(g.Map(cells, func(cell string) g.Node { return element(cellContent(cell)) }))
+}
+
+// cellContent styles a cell's text. One that would start another kind of block, such as "-", stays plain.
+func cellContent(cell string) g.Node {
+	r := renderer{source: []byte(cell)}
+	if paragraph, ok := parse(r.source).FirstChild().(*ast.Paragraph); ok {
+		return r.children(paragraph)
+	}
+	return g.Text(cell)
 }

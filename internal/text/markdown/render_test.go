@@ -9,28 +9,40 @@ import (
 )
 
 func TestHTML(t *testing.T) {
-	for text, want := range map[string]string{
-		"## A\n\n### B":                         "<h3>A</h3><h4>B</h4>",
-		"*a* **b** `<c>` &amp; \\*":             "<p><em>a</em> <strong>b</strong> <code>&lt;c&gt;</code> &amp; *</p>",
-		"3. a\n4. b":                            `<ol start="3"><li><p>a</p></li><li><p>b</p></li></ol>`,
-		"```\n<b>\n```":                         "<pre><code>&lt;b&gt;\n</code></pre>",
-		"<script>alert(1)</script>":             "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>",
-		"<!-- hint -->\n\na <!-- b --> <c>":     "<p>a  &lt;c&gt;</p>",
-		"[a](https://example.com/?x=1&y=\"2\")": `<p><a href="https://example.com/?x=1&amp;y=&#34;2&#34;" rel="noreferrer">a</a></p>`,
-		"[a](javascript:alert(1))":              "<p>a (javascript:alert(1))</p>",
-		"[a](JaVa&#115;cript:x) <data:text>":    "<p>a (JaVascript:x) data:text</p>",
-		"[a][b]\n\n[b]: vbscript:x":             "<p>a (vbscript:x)</p>",
-		"![a](http://example.com/p.png)":        `<p><a href="http://example.com/p.png" rel="noreferrer">[image] a</a></p>`,
-		"| a | b |\n|---|:-:|\n| `x\\|y` | - |": `<div class="scroll"><table><thead><tr><th>a</th><th>b</th></tr></thead><tbody><tr><td><code>x|y</code></td><td>-</td></tr></tbody></table></div>`,
+	for _, test := range []struct{ text, want string }{
+		{"## A\n\n### B", "<h3>A</h3><h4>B</h4>"},
+		{"*a* **b** `<c>` &amp; \\*", "<p><em>a</em> <strong>b</strong> <code>&lt;c&gt;</code> &amp; *</p>"},
+		{"3. a\n4. b", `<ol start="3"><li><p>a</p></li><li><p>b</p></li></ol>`},
+		{"```\n<b>\n```", "<pre><code>&lt;b&gt;\n</code></pre>"},
+		{"<script>alert(1)</script>", "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>"},
+		{"<!-- hint -->\n\na <!-- b --> <c>", "<p>a  &lt;c&gt;</p>"},
+		{
+			`[a](https://example.com/?x=1&y="2")`,
+			`<p><a href="https://example.com/?x=1&amp;y=&#34;2&#34;" rel="noreferrer">a</a></p>`,
+		},
+		{"[a](javascript:alert(1))", "<p>a (javascript:alert(1))</p>"},
+		{"[a](JaVa&#115;cript:x) <data:text>", "<p>a (JaVascript:x) data:text</p>"},
+		{"[a][b]\n\n[b]: vbscript:x", "<p>a (vbscript:x)</p>"},
+		{
+			"![a](http://example.com/p.png)",
+			`<p><a href="http://example.com/p.png" rel="noreferrer">[image] a</a></p>`,
+		},
+		{
+			"| a | b |\n|---|:-:|\n| `x\\|y` | - |",
+			`<div class="scroll"><table><thead><tr><th>a</th><th>b</th></tr></thead>` +
+				`<tbody><tr><td><code>x|y</code></td><td>-</td></tr></tbody></table></div>`,
+		},
 	} {
-		if got := strings.ReplaceAll(string(HTML(text, 3)), ` dir="auto"`, ""); got != want {
-			t.Errorf("%q\n got %s\nwant %s", text, got, want)
+		got := strings.ReplaceAll(HTML(test.text, 3).String(), ` dir="auto"`, "")
+		if got != test.want {
+			t.Errorf("%q\n got %s\nwant %s", test.text, got, test.want)
 		}
 	}
 }
 
 func TestAHugeParagraphStaysPlain(t *testing.T) {
-	if got := HTML(strings.Repeat("*a* [", maxStyled), 1); strings.Contains(string(got), "<em>") {
+	got := HTML(strings.Repeat("*a* [", maxStyled), 1).String()
+	if strings.Contains(got, "<em>") {
 		t.Error("it was styled")
 	}
 }
@@ -50,18 +62,31 @@ func TestInert(t *testing.T) {
 
 // The judge is goldmark's own CommonMark parser, with nothing left out.
 func FuzzEscapedTextIsInert(f *testing.F) {
-	for _, seed := range []string{"<b>x</b>", "[a](b) ![c](d) <http://e>", "a\n===", "1. a | b", "``a`<b>`` `c`", "- # a\n  <div>", "\\`<i>`", "[x]: y", "---"} {
+	for _, seed := range []string{
+		"<b>x</b>", "[a](b) ![c](d) <http://e>", "a\n===", "1. a | b", "``a`<b>`` `c`",
+		"- # a\n  <div>", "\\`<i>`", "[x]: y", "---",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, written := range []string{Inert(text), Escape(text), "a " + Span(text)} {
-			_ = ast.Walk(parser.New().Parse([]byte(written)), func(node ast.Node, _ bool) (ast.WalkStatus, error) {
-				switch node.(type) {
-				case *ast.RawHTML, *ast.HTMLBlock, *ast.Link, *ast.Image, *ast.AutoLink, *ast.Heading, *ast.LinkReferenceDefinition:
-					t.Fatalf("%q became %q, which holds a %s", text, written, node.Kind())
-				}
-				return ast.WalkContinue, nil
-			})
+			if node := findActive(parser.New().Parse([]byte(written))); node != nil {
+				t.Fatalf("%q became %q, which contains a %s", text, written, node.Kind())
+			}
 		}
 	})
+}
+
+// findActive returns the first HTML, link, image or heading in the tree, or nil.
+func findActive(node ast.Node) ast.Node {
+	switch node.(type) {
+	case *ast.RawHTML, *ast.HTMLBlock, *ast.Link, *ast.Image, *ast.AutoLink, *ast.Heading, *ast.LinkReferenceDefinition:
+		return node
+	}
+	for child := range node.Children() {
+		if found := findActive(child); found != nil {
+			return found
+		}
+	}
+	return nil
 }

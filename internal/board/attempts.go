@@ -1,0 +1,125 @@
+package board
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"dotclaude/internal/flow"
+	"dotclaude/store"
+)
+
+// attemptsSection shows the newest attempt first.
+func (r renderer) attemptsSection(attempts []attempt) g.Node {
+	const id, title = "attempts", "Attempts"
+	if len(attempts) == 0 {
+		return r.section(id, title, "", emptyCard(g.Text("Work on it has not begun.")))
+	}
+	var cards g.Group
+	for i, one := range slices.Backward(attempts) {
+		cards = append(cards, r.attemptCard(i+1, one))
+	}
+	return r.section(id, title, strconv.Itoa(len(attempts)), cards)
+}
+
+func (r renderer) attemptCard(number int, events attempt) g.Node {
+	name := h.Div(r.heading(3, g.Textf("Attempt %d", number)), space(), commit(events.sha()))
+	return h.Article(h.Class("card attempt"), h.ID(fmt.Sprint("attempt-", number)),
+		h.Header(h.Class("line"), name, badge(outcome(events.last()))),
+		h.Ol(g.Map(events, r.eventRow)),
+	)
+}
+
+// outcome is why the event sent its package back, or else the state that it left the package in.
+func outcome(event store.Event) string { return cmp.Or(flow.Setback(event), event.State) }
+
+func (r renderer) eventRow(event attemptEvent) g.Node {
+	description := h.Div(
+		spread(eventTitle(event.Event), r.ago(event.Time())),
+		verifyLine(event),
+		g.If(event.Note != "", h.P(quoted(event.Note))),
+		g.If(len(event.Conflicts) > 0, h.P(conflicts(event.Conflicts))),
+		findingList(event.Findings),
+		outputDetails(event),
+	)
+	return h.Li(h.ID(event.ID), icon(outcome(event.Event)), description)
+}
+
+func eventTitle(event store.Event) g.Node {
+	details := facts(
+		g.If(event.Actor != "", labeled("by ", userText(event.Actor))),
+		optionalText(event.Decision),
+		g.If(!event.Proven, g.Text(unproven)),
+	)
+	return h.P(bold(capitalize(eventName(event))), space(), quietSpan(details))
+}
+
+func eventName(event store.Event) string {
+	if !event.Proven {
+		return "marked " + event.State
+	}
+	name := outcome(event)
+	switch store.State(name) {
+	case store.StateDoing:
+		return "started"
+	case store.StateVerified:
+		return "verify passed"
+	case store.StateDone:
+		return "merged"
+	}
+	return name
+}
+
+// verifyLine says which command the event ran, and how that ended.
+func verifyLine(event attemptEvent) g.Node {
+	if event.Verify == nil {
+		return nil
+	}
+	took := time.Duration(event.DurationMS) * time.Millisecond
+	return quietLine(facts(
+		code(event.Verify.Command),
+		g.Textf("exit %d", event.Verify.Exit),
+		g.If(took > 0, g.Text(duration(took))),
+		g.If(event.SHA != "", labeled("at ", commit(cmp.Or(event.Merged, event.SHA)))),
+		g.If(!event.ranHere, g.Text("its output is in the clone that ran it")),
+		g.If(event.ranHere && !event.hasOutput(), g.Text("no output")),
+	))
+}
+
+func (e attemptEvent) hasOutput() bool { return strings.TrimSpace(e.output) != "" }
+
+// quoted is the attributes and the text of an element that shows a note or a finding.
+func quoted(text string) g.Node { return g.Group{h.Class("said"), h.Dir("auto"), g.Text(text)} }
+
+func findingList(findings []string) g.Node {
+	if len(findings) == 0 {
+		return nil
+	}
+	items := g.Map(findings, func(finding string) g.Node { return h.Li(quoted(finding)) })
+	return h.Ul(h.Class("findings"), items)
+}
+
+// outputDetails starts out unfolded if the command failed.
+func outputDetails(event attemptEvent) g.Node {
+	if !event.hasOutput() {
+		return nil
+	}
+	return h.Details(g.If(event.In(store.StateDoing), h.Open()),
+		h.Summary(h.Class("quiet"), g.Text("Output")),
+		h.Div(h.Class("output"), h.TabIndex("0"), h.Pre(g.Text(plainOutput(event.output)))),
+	)
+}
+
+// plainOutput drops the colours and cursor moves that test runners print.
+func plainOutput(output string) string {
+	// As a package-level variable, this would be compiled at the start of every hook call.
+	escapes := regexp.MustCompile("\x1b\\[[0-?]*[ -/]*[@-~]")
+	return strings.TrimRight(escapes.ReplaceAllString(output, ""), "\n")
+}

@@ -1,0 +1,50 @@
+package board
+
+import (
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"dotclaude/internal/flow"
+	"dotclaude/store"
+)
+
+// coveringRow is a package's line below a requirement.
+func coveringRow(href string, work flow.Work) g.Node {
+	return h.Li(
+		badge(work.State),
+		h.Div(link(href, rowName(work.ID, work.Title)), evidence(work)),
+	)
+}
+
+// evidence lists the verify, the review and the merge that stand behind a package's state.
+func evidence(work flow.Work) g.Node {
+	var parts []g.Node
+	if !work.Proven {
+		parts = append(parts, badge(unproven))
+	}
+	run, passed := work.Passed()
+	if passed {
+		parts = append(parts, passedAt(run.Command, work.Commit))
+	}
+	if review, ok := work.Approval(); ok {
+		parts = append(parts, approvedBy(review.Actor))
+	}
+	if work.Merged != "" {
+		parts = append(parts, labeled("merged at ", commit(work.Merged)))
+	}
+	if !passed && work.Proven && store.State(work.State) != store.StateCanceled {
+		parts = append(parts, g.Text("no evidence yet"))
+	}
+	return h.Span(h.Class("evidence"), facts(parts...))
+}
+
+func passedAt(verify, sha string) g.Node {
+	return g.Group{code(verify), g.Text(" passed"), g.If(sha != "", labeled(" at ", commit(sha)))}
+}
+
+func approvedBy(actor string) g.Node {
+	if actor == "" {
+		return g.Text("approved")
+	}
+	return labeled("approved by ", userText(actor))
+}

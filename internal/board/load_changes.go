@@ -1,0 +1,144 @@
+package board
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+
+	"dotclaude/internal/agent/runs"
+	"dotclaude/internal/flow"
+	"dotclaude/internal/text/natural"
+	"dotclaude/internal/text/phrase"
+	"dotclaude/internal/view/report"
+	"dotclaude/store"
+)
+
+const changesPerPage = 100
+
+// changesData is one page of the list of all changes.
+type changesData struct {
+	rows                     []listedChange
+	openCount, finishedCount int
+	// pageNumber counts from 1.
+	pageNumber, pageCount int
+}
+
+type listedChange struct {
+	change store.Change
+	counts flow.Counts
+	// absent says that the change is open and its folder is not checked out.
+	absent bool
+}
+
+// changes lists the open changes, and then the finished ones.
+func (l loader) changes(pageNumber string) (changesData, error) {
+	open, finished, err := l.allChanges()
+	if err != nil {
+		return changesData{}, err
+	}
+	all := slices.Concat(open, finished)
+	pageCount := max(1, (len(all)+changesPerPage-1)/changesPerPage)
+	number, err := strconv.Atoi(pageNumber)
+	if err != nil || number < 1 || number > pageCount {
+		return changesData{}, notFoundError("the list has " + phrase.Count(pageCount, "page"))
+	}
+	start := (number - 1) * changesPerPage
+	end := min(len(all), start+changesPerPage)
+	rows, err := l.listedChanges(all[start:end])
+	if err != nil {
+		return changesData{}, err
+	}
+	return changesData{
+		rows:          rows,
+		openCount:     len(open),
+		finishedCount: len(finished),
+		pageNumber:    number,
+		pageCount:     pageCount,
+	}, nil
+}
+
+// allChanges returns two lists, each with the change of the newest event first.
+func (l loader) allChanges() (open, finished []store.Change, err error) {
+	all, err := l.f.Store.Changes(l.ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	slices.SortFunc(all, newestFirst)
+	for _, change := range all {
+		if change.Open() {
+			open = append(open, change)
+		} else {
+			finished = append(finished, change)
+		}
+	}
+	return open, finished, nil
+}
+
+func newestFirst(a, b store.Change) int {
+	return cmp.Or(cmp.Compare(b.Touched, a.Touched), natural.Compare(a.ID, b.ID))
+}
+
+func (l loader) listedChanges(changes []store.Change) ([]listedChange, error) {
+	counts, err := l.f.Counts(l.ctx)
+	if err != nil {
+		return nil, err
+	}
+	var rows []listedChange
+	for _, change := range changes {
+		absent := change.Open() && !l.f.Project.Present(change)
+		rows = append(rows, listedChange{change: change, counts: counts[change.Key], absent: absent})
+	}
+	return rows, nil
+}
+
+// changeData is what the page of one change shows.
+type changeData struct {
+	flow.Dossier
+	status    flow.Status
+	deps      flow.Deps
+	agentRuns []runs.Run
+	figures   report.Report
+	// about and design are the prose of change.md and design.md.
+	about, design string
+}
+
+func (l loader) changeNamed(id string) (changeData, error) {
+	change, err := l.f.Change(l.ctx, id)
+	if err != nil {
+		return changeData{}, err
+	}
+	return l.change(change)
+}
+
+func (l loader) change(change store.Change) (changeData, error) {
+	contents, err := l.f.Dossier(l.ctx, change)
+	if err != nil {
+		return changeData{}, err
+	}
+	status, err := l.f.Status(l.ctx, change)
+	if err != nil {
+		return changeData{}, err
+	}
+	deps, err := l.f.Deps(l.ctx, change)
+	if err != nil {
+		return changeData{}, err
+	}
+	agentRuns, err := l.agentRuns(change)
+	if err != nil {
+		return changeData{}, err
+	}
+	figures, err := report.Read(l.ctx, l.f, change, time.Time{})
+	if err != nil {
+		return changeData{}, err
+	}
+	return changeData{
+		Dossier:   contents,
+		status:    status,
+		deps:      deps,
+		agentRuns: agentRuns,
+		figures:   figures,
+		about:     contents.Files.Prose("change.md"),
+		design:    contents.Files.Prose("design.md"),
+	}, nil
+}

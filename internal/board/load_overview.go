@@ -1,0 +1,119 @@
+package board
+
+import (
+	"math"
+	"slices"
+
+	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/store"
+)
+
+// shortListRows is how many rows a list on the overview has until the reader asks for all.
+const shortListRows = 12
+
+// overviewData is what the overview shows.
+type overviewData struct {
+	// open is every open change whose files are checked out, and openRows the ones to list.
+	open     []store.Change
+	openRows []openChange
+	// waitingCount counts the packages that need a person, and waitingRows are the ones to list.
+	waitingCount int
+	waitingRows  []waitingPackage
+	// lastFinished is read only if no change is open.
+	lastFinished []listedChange
+	// unknownChanges counts those that have a journal and are not in the store.
+	unknownChanges int
+	agents         agentData
+}
+
+type openChange struct {
+	change store.Change
+	status flow.Status
+	files  *specfile.Change
+}
+
+type waitingPackage struct {
+	pkg    store.Package
+	reason string
+	// event is the one that left the package waiting.
+	event store.Event
+}
+
+// overview cuts each list at shortListRows, unless all is set.
+func (l loader) overview(all bool) (overviewData, error) {
+	open, err := l.f.Store.Recent(l.ctx, math.MaxInt32)
+	if err != nil {
+		return overviewData{}, err
+	}
+	slices.SortFunc(open, newestFirst)
+	agents, err := l.agents()
+	if err != nil {
+		return overviewData{}, err
+	}
+	waiting, err := l.f.Waiting(l.ctx, open)
+	if err != nil {
+		return overviewData{}, err
+	}
+	unknown, err := l.f.UnknownJournals(l.ctx)
+	if err != nil {
+		return overviewData{}, err
+	}
+
+	data := overviewData{open: open, waitingCount: len(waiting), unknownChanges: len(unknown), agents: agents}
+	if len(open) == 0 {
+		data.lastFinished, err = l.lastFinished()
+		return data, err
+	}
+	if !all {
+		waiting = shortList(waiting)
+		open = shortList(open)
+	}
+	data.waitingRows, err = l.waitingPackages(waiting)
+	if err != nil {
+		return overviewData{}, err
+	}
+	data.openRows, err = l.openChanges(open)
+	return data, err
+}
+
+func shortList[T any](items []T) []T { return items[:min(len(items), shortListRows)] }
+
+func (l loader) waitingPackages(waiting []flow.Waiting) ([]waitingPackage, error) {
+	var rows []waitingPackage
+	for _, one := range waiting {
+		pkg, err := l.f.Store.Package(l.ctx, one.Change, one.Package)
+		if err != nil {
+			return nil, err
+		}
+		events, err := l.f.Store.PackageEvents(l.ctx, pkg)
+		if err != nil {
+			return nil, err
+		}
+		event, _ := lists.Find(events, func(e store.Event) bool { return e.ID == one.Event })
+		rows = append(rows, waitingPackage{pkg: pkg, reason: one.Reason, event: event})
+	}
+	return rows, nil
+}
+
+func (l loader) openChanges(changes []store.Change) ([]openChange, error) {
+	var rows []openChange
+	for _, change := range changes {
+		status, err := l.f.Status(l.ctx, change)
+		if err != nil {
+			return nil, err
+		}
+		files := specfile.ReadChange(l.f.Project.Home(change), change.Folder, change.ID)
+		rows = append(rows, openChange{change: change, status: status, files: files})
+	}
+	return rows, nil
+}
+
+func (l loader) lastFinished() ([]listedChange, error) {
+	_, finished, err := l.allChanges()
+	if err != nil || len(finished) == 0 {
+		return nil, err
+	}
+	return l.listedChanges(shortList(finished))
+}

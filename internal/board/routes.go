@@ -1,0 +1,104 @@
+package board
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/view/search"
+)
+
+// route answers one request: it loads what the page shows, and then renders it.
+type route func(l loader, r renderer, req *http.Request) (page, error)
+
+// routes maps each pattern of [http.ServeMux] to its page.
+func routes() map[string]route {
+	return map[string]route{
+		"/{$}":                        overviewRoute,
+		"/changes":                    changesRoute,
+		"/changes/{change}":           changeRoute,
+		"/changes/{change}/{package}": packageRoute,
+		"/specs":                      specsRoute,
+		"/specs/{capability}":         specRoute,
+		"/requirements/{id}":          requirementRoute,
+		"/search":                     searchRoute,
+		"/":                           unknownRoute,
+	}
+}
+
+func overviewRoute(l loader, r renderer, req *http.Request) (page, error) {
+	data, err := l.overview(req.URL.Query().Has("all"))
+	if err != nil {
+		return page{}, err
+	}
+	return r.overviewPage(data), nil
+}
+
+func changesRoute(l loader, r renderer, req *http.Request) (page, error) {
+	data, err := l.changes(cmp.Or(req.URL.Query().Get("page"), "1"))
+	if err != nil {
+		return page{}, err
+	}
+	return r.changesPage(data), nil
+}
+
+func changeRoute(l loader, r renderer, req *http.Request) (page, error) {
+	data, err := l.changeNamed(req.PathValue("change"))
+	if err != nil {
+		return page{}, err
+	}
+	return r.changePage(data), nil
+}
+
+func packageRoute(l loader, r renderer, req *http.Request) (page, error) {
+	data, err := l.packageNamed(req.PathValue("change") + "/" + req.PathValue("package"))
+	if err != nil {
+		return page{}, err
+	}
+	return r.packagePage(data), nil
+}
+
+func specsRoute(l loader, r renderer, _ *http.Request) (page, error) {
+	return r.specsPage(l.livingSpecs()), nil
+}
+
+func specRoute(l loader, r renderer, req *http.Request) (page, error) {
+	capability := req.PathValue("capability")
+	spec, err := l.livingSpec(capability)
+	if err != nil {
+		return page{}, err
+	}
+	return r.specPage(capability, spec), nil
+}
+
+func requirementRoute(l loader, r renderer, req *http.Request) (page, error) {
+	history, err := l.requirement(req.PathValue("id"))
+	if err != nil {
+		return page{}, err
+	}
+	return r.requirementPage(history), nil
+}
+
+// maxHits is how many results a search shows.
+const maxHits = 50
+
+func searchRoute(l loader, r renderer, req *http.Request) (page, error) {
+	values := req.URL.Query()
+	query := search.Query{Text: strings.TrimSpace(values.Get("q")), Limit: maxHits}
+	if query.Text == "" {
+		return r.emptySearchPage(), nil
+	}
+	if slices.Contains(search.Kinds(), values.Get("kind")) {
+		query.Kind = values.Get("kind")
+	}
+	result, err := l.search(query)
+	if err != nil {
+		return page{}, err
+	}
+	return r.searchPage(query, result), nil
+}
+
+func unknownRoute(loader, renderer, *http.Request) (page, error) {
+	return page{}, notFoundError("the board has no such page")
+}
