@@ -19,11 +19,17 @@ import (
 
 const defaultPort = 7417
 
+type options struct {
+	port int
+	open bool
+	// export says that --export was given, and file is its value.
+	export bool
+	file   string
+}
+
 // New returns the command.
 func New(env *command.Env) *cobra.Command {
-	var port int
-	var open bool
-	var file string
+	var opts options
 	cmd := &cobra.Command{
 		Use:   "board",
 		Short: "Watch the changes, packages and agents in a browser",
@@ -32,22 +38,30 @@ func New(env *command.Env) *cobra.Command {
 		Example: "  dotclaude board --open\n  dotclaude board --port 0 --json\n  dotclaude board --export board.html",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			switch {
-			case port < 0 || port > 65535:
-				return command.Usagef("--port %d: a port is from 1 to 65535, or 0 for any free one", port)
-			case !cmd.Flags().Changed("export"):
-				return serve(cmd.Context(), env, port, open)
-			case file == "":
-				return command.Usagef("--export needs a file's name")
-			}
-			return export(cmd.Context(), env, file, open)
+			opts.export = cmd.Flags().Changed("export")
+			return run(cmd.Context(), env, opts)
 		},
 	}
-	cmd.Flags().IntVar(&port, "port", defaultPort, "listen on port `N`, or for 0 on any free one")
-	cmd.Flags().BoolVar(&open, "open", false, "open the board, or the exported file, in a browser")
-	cmd.Flags().StringVar(&file, "export", "", "write one self-contained HTML `FILE` (- for stdout), and serve nothing")
+	flags := cmd.Flags()
+	flags.IntVar(&opts.port, "port", defaultPort, "listen on port `N`, or for 0 on any free one")
+	flags.BoolVar(&opts.open, "open", false, "open the board, or the exported file, in a browser")
+	flags.StringVar(&opts.file, "export", "", "write one self-contained HTML `FILE` (- for stdout), and serve nothing")
 	cmd.MarkFlagsMutuallyExclusive("port", "export")
 	return cmd
+}
+
+func run(ctx context.Context, env *command.Env, opts options) error {
+	switch {
+	case opts.port < 0 || opts.port > 65535:
+		return command.Usagef("--port %d: a port is from 1 to 65535, or 0 for any free one", opts.port)
+	case !opts.export:
+		return serve(ctx, env, opts.port, opts.open)
+	case opts.file == "":
+		return command.Usagef("--export needs a file's name")
+	case opts.file == "-" && (opts.open || env.JSON):
+		return command.Usagef("--export - prints the page, so it goes with neither --open nor --json")
+	}
+	return export(ctx, env, opts.file, opts.open)
 }
 
 func serve(ctx context.Context, env *command.Env, port int, open bool) error {
@@ -59,12 +73,15 @@ func serve(ctx context.Context, env *command.Env, port int, open bool) error {
 		return err
 	}
 	defer listener.Close()
-	// A folder that is no project, or a store that cannot be read, is told of here and not in the browser.
+	// A folder that is no project, or a store that cannot be read, is reported here and not in the browser.
 	if err := reader(ctx, func(*flow.Flow) error { return nil }); err != nil {
 		return err
 	}
 	url := "http://" + listener.Addr().String() + "/"
-	if err := env.Print(map[string]string{"url": url}, func(p *command.Printer) { p.Line("The board is at %s (Ctrl-C ends it)", url) }); err != nil {
+	err = env.Print(map[string]string{"url": url}, func(p *command.Printer) {
+		p.Line("The board is at %s (Ctrl-C ends it)", url)
+	})
+	if err != nil {
 		return err
 	}
 	if open {
@@ -74,9 +91,6 @@ func serve(ctx context.Context, env *command.Env, port int, open bool) error {
 }
 
 func export(ctx context.Context, env *command.Env, file string, open bool) error {
-	if file == "-" && (open || env.JSON) {
-		return command.Usagef("--export - prints the page, so it goes with neither --open nor --json")
-	}
 	return env.WithFlow(ctx, command.Read, func(f *flow.Flow) error {
 		html, changes, err := board.Export(ctx, f)
 		if err != nil {

@@ -2,8 +2,8 @@
 package reportcmd
 
 import (
-	"strings"
-	"unicode/utf8"
+	"context"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -13,87 +13,79 @@ import (
 	"dotclaude/store"
 )
 
+type options struct {
+	since    string
+	markdown bool
+}
+
 // New returns the command.
 func New(env *command.Env) *cobra.Command {
-	var from string
-	var asMarkdown bool
+	var opts options
 	cmd := &cobra.Command{
 		Use:   "report [<change>]",
 		Short: "Show what the work cost: time, first tries, rework, turns and tokens",
 		Long: "Reports on one change, or on the whole project.\n" +
 			"For one change, the Markdown is a pull request description: its requirements, packages and evidence.",
-		Example: "  dotclaude report\n  dotclaude report --since 2026-10-01 --json\n  dotclaude report login --markdown | gh pr create --title Login --body-file -",
-		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: env.CompleteIDs(command.OpenChanges | command.FinishedChanges),
+		Example: "  dotclaude report\n" +
+			"  dotclaude report --since 2026-10-01 --json\n" +
+			"  dotclaude report login --markdown | gh pr create --title Login --body-file -",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: env.CompleteIDs(command.OpenChanges | command.FinishedChanges),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ctx := cmd.Context()
-			since, err := env.Time("since", from, false)
-			switch {
-			case err != nil:
-				return err
-			case asMarkdown && env.JSON:
-				return command.Usagef("pick one of --json and --markdown")
-			case len(args) > 0 && args[0] == "":
-				return command.Usagef("the change's id is empty")
-			}
-			return env.WithFlow(ctx, command.Read, func(f *flow.Flow) (err error) {
-				var change store.Change
-				if len(args) > 0 {
-					if change, err = f.Change(ctx, args[0]); err != nil {
-						return err
-					}
-				}
-				figures, err := report.Read(ctx, f, change, since)
-				if err != nil {
-					return err
-				}
-				if !asMarkdown {
-					return env.Print(figures, func(p *command.Printer) { printReport(p, figures) })
-				}
-				text := figures.Markdown()
-				if len(args) > 0 {
-					dossier, err := f.Dossier(ctx, change)
-					if err != nil {
-						return err
-					}
-					text = figures.PullRequest(dossier)
-				}
-				return env.Print(nil, func(p *command.Printer) { p.Block("", text) })
-			})
+			return run(cmd.Context(), env, opts, args)
 		},
 	}
-	cmd.Flags().StringVar(&from, "since", "", "count only what happened from `DATE` on: 2026-10-14, an RFC 3339 time, or a time ago such as 7d")
-	cmd.Flags().BoolVar(&asMarkdown, "markdown", false, "print Markdown")
+	cmd.Flags().StringVar(&opts.since, "since", "",
+		"count only what happened from `DATE` on: 2026-10-14, an RFC 3339 time, or a time ago such as 7d")
+	cmd.Flags().BoolVar(&opts.markdown, "markdown", false, "print Markdown")
 	return cmd
 }
 
-func printReport(p *command.Printer, figures report.Report) {
-	p.Line("%s", p.Paint(command.Bold, figures.Scope()))
-	tables := figures.Tables()
-	if len(tables) == 0 {
-		p.Line("No move or agent run is on record.")
+func run(ctx context.Context, env *command.Env, opts options, args []string) error {
+	since, err := env.Time("since", opts.since, false)
+	if err != nil {
+		return err
 	}
-	for _, table := range tables {
-		widths := make([]int, len(table.Rows[0]))
-		for _, row := range table.Rows {
-			for i := range row {
-				row[i] = command.Escape(row[i])
-				widths[i] = max(widths[i], utf8.RuneCountInString(row[i]))
-			}
-		}
-		p.Line("")
-		for number, row := range table.Rows {
-			for i, cell := range row {
-				if padding := strings.Repeat(" ", widths[i]-utf8.RuneCountInString(cell)); i < table.Labels {
-					row[i] = cell + padding
-				} else {
-					row[i] = padding + cell
-				}
-			}
-			if line := strings.Join(row, "  "); number == 0 {
-				p.Line("%s", p.Paint(command.Bold, line))
-			} else {
-				p.Line("%s", line)
-			}
-		}
+	if opts.markdown && env.JSON {
+		return command.Usagef("pick one of --json and --markdown")
 	}
+	if len(args) > 0 && args[0] == "" {
+		return command.Usagef("the change's id is empty")
+	}
+	return env.WithFlow(ctx, command.Read, func(f *flow.Flow) error {
+		if len(args) == 0 {
+			return reportProject(ctx, env, f, since, opts)
+		}
+		return reportChange(ctx, env, f, args[0], since, opts)
+	})
+}
+
+func reportProject(ctx context.Context, env *command.Env, f *flow.Flow, since time.Time, opts options) error {
+	figures, err := report.Read(ctx, f, store.Change{}, since)
+	if err != nil {
+		return err
+	}
+	if opts.markdown {
+		return printMarkdown(env, figures.Markdown())
+	}
+	return printReport(env, figures)
+}
+
+func reportChange(ctx context.Context, env *command.Env, f *flow.Flow, id string, since time.Time, opts options) error {
+	change, err := f.Change(ctx, id)
+	if err != nil {
+		return err
+	}
+	figures, err := report.Read(ctx, f, change, since)
+	if err != nil {
+		return err
+	}
+	if !opts.markdown {
+		return printReport(env, figures)
+	}
+	contents, err := f.Dossier(ctx, change)
+	if err != nil {
+		return err
+	}
+	return printMarkdown(env, figures.PullRequest(contents))
 }

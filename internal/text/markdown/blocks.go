@@ -16,17 +16,23 @@ const maxDepth = 20
 // parseBlocks returns the tree of blocks, and the fenced blocks that have a closing fence.
 // goldmark's inline parsers are left out: they take quadratic time on unmatched openers.
 func parseBlocks(source []byte) (ast.Node, map[ast.Node]bool) {
-	fences := fenceParser{parser.NewFencedCodeBlockParser(), map[ast.Node]bool{}}
-	return parser.New(parser.WithDefaultParsers(false), blockParsers(fences)).Parse(source), fences.closed
+	fences := fenceParser{BlockParser: parser.NewFencedCodeBlockParser(), closed: map[ast.Node]bool{}}
+	root := parser.New(parser.WithDefaultParsers(false), blockParsers(fences)).Parse(source)
+	return root, fences.closed
 }
 
 func blockParsers(fences parser.BlockParser) parser.Option {
 	var parsers []util.PrioritizedValue[parser.BlockParser]
 	for priority, block := range []parser.BlockParser{
-		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(),
-		shallowParser{parser.NewListParser()}, parser.NewListItemParser(),
-		parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), fences,
-		shallowParser{parser.NewBlockquoteParser()}, commentParser{parser.NewHTMLBlockParser()},
+		parser.NewSetextHeadingParser(),
+		parser.NewThematicBreakParser(),
+		shallowParser{parser.NewListParser()},
+		parser.NewListItemParser(),
+		parser.NewCodeBlockParser(),
+		parser.NewATXHeadingParser(),
+		fences,
+		shallowParser{parser.NewBlockquoteParser()},
+		commentParser{parser.NewHTMLBlockParser()},
 		parser.NewParagraphParser(),
 	} {
 		parsers = append(parsers, util.Prioritized(block, priority))
@@ -67,7 +73,8 @@ func (p shallowParser) Open(parent ast.Node, reader text.Reader, pc parser.Conte
 type commentParser struct{ parser.BlockParser }
 
 func (p commentParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	if line, _ := reader.PeekLine(); !bytes.HasPrefix(bytes.TrimLeft(line, " \t"), []byte(commentOpen)) {
+	line, _ := reader.PeekLine()
+	if !bytes.HasPrefix(bytes.TrimLeft(line, " \t"), []byte(commentOpen)) {
 		return nil, parser.NoChildren
 	}
 	return p.BlockParser.Open(parent, reader, pc)

@@ -42,8 +42,15 @@ func escape(text string) string {
 // escapeLineStart keeps a line from starting a list or underlining a heading.
 func escapeLineStart(line string) string {
 	rest := strings.TrimLeft(line, "0123456789")
-	number := line[:len(line)-len(rest)]
-	if rest != "" && (number == "" && strings.Contains("-+=", rest[:1]) || number != "" && strings.Contains(".)", rest[:1])) {
+	if rest == "" {
+		return line
+	}
+	number := strings.TrimSuffix(line, rest)
+	markers := "-+="
+	if number != "" {
+		markers = ".)"
+	}
+	if strings.Contains(markers, rest[:1]) {
 		return number + `\` + rest
 	}
 	return line
@@ -51,17 +58,23 @@ func escapeLineStart(line string) string {
 
 // Span writes a text as a code span on one line.
 func Span(text string) string {
-	text, fence := oneLine(text), "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
+	text = oneLine(text)
 	if text == "" {
 		return ""
 	}
+	fence := fenceFor(text, "`")
 	if fence != "`" {
 		text = " " + text + " "
 	}
 	return fence + text + fence
+}
+
+// fenceFor lengthens a run of backticks until the code does not contain it.
+func fenceFor(code, fence string) string {
+	for strings.Contains(code, fence) {
+		fence += "`"
+	}
+	return fence
 }
 
 // SpanInCell is Span for a table's cell, which a pipe would end.
@@ -85,11 +98,9 @@ func inertBlocks(parent ast.Node, source []byte, between string) string {
 		block := ""
 		switch node := node.(type) {
 		case *ast.Heading:
-			block = wrap("**", inertInlines(node, source))
+			block = emphasize("**", inertInlines(node, source))
 		case *ast.Paragraph:
-			if block = escapeLineStart(strings.TrimSpace(inertInlines(node, source))); tableRows(node, source) != nil {
-				block = fenced(string(source[node.Source()[0].Start:node.Source()[len(node.Source())-1].Stop]))
-			}
+			block = inertParagraph(node, source)
 		case *ast.CodeBlock:
 			block = fenced(node.Value.Str(source))
 		case *ast.HTMLBlock:
@@ -97,11 +108,7 @@ func inertBlocks(parent ast.Node, source []byte, between string) string {
 		case *ast.List:
 			block = inertBlocks(node, source, "\n")
 		case *ast.ListItem:
-			marker := "- "
-			if list := parent.(*ast.List); list.IsOrdered() {
-				marker = strconv.Itoa(min(list.Start+len(blocks), 999_999_999)) + ". "
-			}
-			block = marker + strings.ReplaceAll(inertBlocks(node, source, "\n\n"), "\n", "\n"+strings.Repeat(" ", len(marker)))
+			block = inertListItem(node, source, listMarker(parent.(*ast.List), len(blocks)))
 		default:
 			block = inertBlocks(node, source, "\n\n")
 		}
@@ -112,11 +119,31 @@ func inertBlocks(parent ast.Node, source []byte, between string) string {
 	return strings.Join(blocks, between)
 }
 
-func fenced(code string) string {
-	fence := "```"
-	for strings.Contains(code, fence) {
-		fence += "`"
+// inertParagraph writes a table as a code block.
+func inertParagraph(paragraph *ast.Paragraph, source []byte) string {
+	if tableRows(paragraph, source) != nil {
+		lines := paragraph.Source()
+		return fenced(string(source[lines[0].Start:lines[len(lines)-1].Stop]))
 	}
+	return escapeLineStart(strings.TrimSpace(inertInlines(paragraph, source)))
+}
+
+func listMarker(list *ast.List, index int) string {
+	// CommonMark allows a list's number nine digits.
+	const maxNumber = 999_999_999
+	if !list.IsOrdered() {
+		return "- "
+	}
+	return strconv.Itoa(min(list.Start+index, maxNumber)) + ". "
+}
+
+func inertListItem(item *ast.ListItem, source []byte, marker string) string {
+	indent := strings.Repeat(" ", len(marker))
+	return marker + strings.ReplaceAll(inertBlocks(item, source, "\n\n"), "\n", "\n"+indent)
+}
+
+func fenced(code string) string {
+	fence := fenceFor(code, "```")
 	code = strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
 			return ' '
@@ -126,7 +153,7 @@ func fenced(code string) string {
 	return fence + "\n" + strings.TrimRight(code, "\n") + "\n" + fence
 }
 
-func wrap(mark, text string) string {
+func emphasize(mark, text string) string {
 	if strings.TrimSpace(text) == "" {
 		return text
 	}
@@ -138,7 +165,8 @@ func inertInlines(parent ast.Node, source []byte) string {
 	for node := range parent.Children() {
 		switch node := node.(type) {
 		case *ast.Text:
-			if out.WriteString(escape(node.Value.Value(source))); node.SoftLineBreak() || node.HardLineBreak() {
+			out.WriteString(escape(node.Value.Value(source)))
+			if node.SoftLineBreak() || node.HardLineBreak() {
 				out.WriteByte(' ')
 			}
 		case *ast.CodeSpan:
@@ -152,9 +180,9 @@ func inertInlines(parent ast.Node, source []byte) string {
 		case *ast.AutoLink:
 			out.WriteString(escape(node.Label.Value(source)))
 		case *ast.Emphasis:
-			out.WriteString(wrap("*", inertInlines(node, source)))
+			out.WriteString(emphasize("*", inertInlines(node, source)))
 		case *ast.Strong:
-			out.WriteString(wrap("**", inertInlines(node, source)))
+			out.WriteString(emphasize("**", inertInlines(node, source)))
 		case *ast.Link:
 			out.WriteString(" " + inertInlines(node, source) + " (" + escape(node.Destination.Value(source)) + ")")
 		default:

@@ -11,9 +11,9 @@ import (
 
 // Outline is the structure of a text. Lines count from 1, and offsets are in bytes.
 type Outline struct {
-	// Headings holds those at the top level: none in code, an HTML comment, a quote or a list.
+	// Headings are those at the top level: none in code, an HTML comment, a quote or a list.
 	Headings []Heading
-	// Code holds the code blocks and code spans, at any depth, in order.
+	// Code is the code blocks and code spans, at any depth, in order.
 	Code []Code
 	// Prose is the text with code and HTML comments blanked to spaces. Offsets and line ends are kept.
 	Prose string
@@ -101,7 +101,11 @@ func (s *scanner) heading(node *ast.Heading) {
 		parts = append(parts, strings.TrimSpace(s.text[segment.Start:segment.Stop]))
 	}
 	s.outline.Headings = append(s.outline.Headings, Heading{
-		Level: node.Level, Text: strings.Join(parts, " "), Line: first, Start: s.lineStarts[first-1], End: s.lineEnd(last),
+		Level: node.Level,
+		Text:  strings.Join(parts, " "),
+		Line:  first,
+		Start: s.lineStarts[first-1],
+		End:   s.lineEnd(last),
 	})
 }
 
@@ -111,6 +115,7 @@ func (s *scanner) codeBlock(node *ast.CodeBlock, top bool) {
 	last := first + len(segments) - 1
 	switch {
 	case node.CodeBlockKind != ast.CodeBlockKindFenced:
+		// An indented block has no fence lines.
 	case s.closedFences[node]:
 		last += 2
 	default:
@@ -125,14 +130,21 @@ func (s *scanner) codeBlock(node *ast.CodeBlock, top bool) {
 		code.WriteByte('\n')
 	}
 	language, _ := node.Language(s.source)
-	s.outline.Code = append(s.outline.Code, Code{Block: true, Language: language, Text: code.String(), Line: first, Start: node.Pos()})
+	s.outline.Code = append(s.outline.Code, Code{
+		Block:    true,
+		Language: language,
+		Text:     code.String(),
+		Line:     first,
+		Start:    node.Pos(),
+	})
 	s.blank(node.Pos(), s.lineEnd(last))
 }
 
 // commentBlock blanks a comment that starts a line. What follows it on its last line is prose.
 func (s *scanner) commentBlock(node *ast.HTMLBlock, top bool) {
 	segments := node.Value.Segments()
-	start, end := segments[0].Start, segments[len(segments)-1].Stop
+	start := segments[0].Start
+	end := segments[len(segments)-1].Stop
 	if !strings.Contains(s.text[start:end], commentClose) {
 		s.blank(start, end)
 		if top {

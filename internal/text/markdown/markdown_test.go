@@ -24,7 +24,13 @@ func TestHeadings(t *testing.T) {
 		for _, h := range Scan(text).Headings {
 			got = append(got, fmt.Sprintf("%d|%s|%d|%s", h.Level, h.Text, h.Line, text[h.Start:h.End]))
 		}
-		want := []string{"1|One `x`|1|# One `x` ##\n", "2|Two lines|14|Two\nlines\n---\n", "3|Three|18|  ### Three\n", "1||22|#\n", "2|Last|23|## Last"}
+		want := []string{
+			"1|One `x`|1|# One `x` ##\n",
+			"2|Two lines|14|Two\nlines\n---\n",
+			"3|Three|18|  ### Three\n",
+			"1||22|#\n",
+			"2|Last|23|## Last",
+		}
 		for i := range want {
 			want[i] = convert(want[i])
 		}
@@ -55,7 +61,8 @@ func TestProseAndUnclosed(t *testing.T) {
 			{"", "", 0},
 		} {
 			got := Scan(convert(test.text))
-			if words := strings.Join(strings.Fields(got.Prose), " "); words != test.words || got.Unclosed != test.unclosed {
+			words := strings.Join(strings.Fields(got.Prose), " ")
+			if words != test.words || got.Unclosed != test.unclosed {
 				t.Errorf("%q: got %q, unclosed at %d", test.text, words, got.Unclosed)
 			}
 		}
@@ -86,7 +93,8 @@ func FuzzScanKeepsOffsets(f *testing.F) {
 		}
 		end := 0
 		for _, heading := range got.Headings {
-			if heading.Start < end || heading.End <= heading.Start || heading.Line != strings.Count(text[:heading.Start], "\n")+1 {
+			line := strings.Count(text[:heading.Start], "\n") + 1
+			if heading.Start < end || heading.End <= heading.Start || heading.Line != line {
 				t.Fatalf("misplaced %+v", heading)
 			}
 			end = heading.End
@@ -95,7 +103,9 @@ func FuzzScanKeepsOffsets(f *testing.F) {
 }
 
 func BenchmarkScanHostile(b *testing.B) {
-	for _, unit := range []string{">", "- ", "- a\n", "[", "` ``", "a <!--", "# a\n", "a\n", "```\n", "\n", "\t", "a\n=\n", "    a\n\n"} {
+	for _, unit := range []string{
+		">", "- ", "- a\n", "[", "` ``", "a <!--", "# a\n", "a\n", "```\n", "\n", "\t", "a\n=\n", "    a\n\n",
+	} {
 		text := strings.Repeat("- ", 50) + "a\n" + strings.Repeat(unit, 4<<20/len(unit)) + "x"
 		b.Run(fmt.Sprintf("%q", unit), func(b *testing.B) {
 			for b.Loop() {

@@ -17,13 +17,18 @@ func parse(source []byte) ast.Node {
 	var inlines []util.PrioritizedValue[parser.InlineParser]
 	links := parser.NewLinkParser()
 	for priority, inline := range []parser.InlineParser{
-		shortParser{parser.NewCodeSpanParser()}, shortLinkParser{shortParser{links}, links.(parser.CloseBlocker)},
-		shortParser{parser.NewAutoLinkParser()}, shortParser{parser.NewRawHTMLParser()}, shortParser{parser.NewEmphasisParser()},
+		shortParser{parser.NewCodeSpanParser()},
+		shortLinkParser{shortParser{links}, links.(parser.CloseBlocker)},
+		shortParser{parser.NewAutoLinkParser()},
+		shortParser{parser.NewRawHTMLParser()},
+		shortParser{parser.NewEmphasisParser()},
 	} {
 		inlines = append(inlines, util.Prioritized(inline, priority))
 	}
 	return parser.New(
-		parser.WithDefaultParsers(false), blockParsers(parser.NewFencedCodeBlockParser()), parser.WithInlineParsers(inlines...),
+		parser.WithDefaultParsers(false),
+		blockParsers(parser.NewFencedCodeBlockParser()),
+		parser.WithInlineParsers(inlines...),
 		parser.WithParagraphTransformers(util.Prioritized(parser.LinkReferenceParagraphTransformer, 0)),
 	).Parse(source)
 }
@@ -31,6 +36,7 @@ func parse(source []byte) ast.Node {
 // shortParser leaves a paragraph longer than maxStyled as plain text.
 type shortParser struct{ parser.InlineParser }
 
+// shortLinkParser is a shortParser that keeps the CloseBlock method of the link parser.
 type shortLinkParser struct {
 	shortParser
 	parser.CloseBlocker
@@ -38,7 +44,8 @@ type shortLinkParser struct {
 
 func (p shortParser) Parse(parent ast.Node, reader text.Reader, pc parser.Context) ast.Node {
 	if block, ok := parent.(ast.BlockNode); ok {
-		if lines := block.Source(); len(lines) > 0 && lines[len(lines)-1].Stop-lines[0].Start > maxStyled {
+		lines := block.Source()
+		if len(lines) > 0 && lines[len(lines)-1].Stop-lines[0].Start > maxStyled {
 			return nil
 		}
 	}
@@ -59,20 +66,29 @@ func afterComment(raw string) string {
 func tableRows(paragraph *ast.Paragraph, source []byte) [][]string {
 	lines := paragraph.Source()
 	line := func(i int) string { return strings.TrimSpace(string(source[lines[i].Start:lines[i].Stop])) }
-	if len(lines) < 2 || strings.Trim(line(1), "|-: \t") != "" || !strings.Contains(line(1), "|") || !strings.Contains(line(1), "-") {
+	if len(lines) < 2 || !isDelimiterRow(line(1)) {
 		return nil
 	}
-	var rows [][]string
-	for i := range lines {
-		if i == 1 {
-			continue
-		}
-		row := strings.TrimSuffix(strings.TrimPrefix(strings.ReplaceAll(line(i), `\|`, "\n"), "|"), "|")
-		cells := strings.Split(row, "|")
-		for j, cell := range cells {
-			cells[j] = strings.TrimSpace(strings.ReplaceAll(cell, "\n", "|"))
-		}
-		rows = append(rows, cells)
+	rows := [][]string{tableCells(line(0))}
+	for i := 2; i < len(lines); i++ {
+		rows = append(rows, tableCells(line(i)))
 	}
 	return rows
+}
+
+// isDelimiterRow reports whether the line is a table's row of dashes, such as |---|--:|.
+func isDelimiterRow(line string) bool {
+	return strings.Trim(line, "|-: \t") == "" && strings.Contains(line, "|") && strings.Contains(line, "-")
+}
+
+func tableCells(line string) []string {
+	// A line contains no line end, so one can stand in for an escaped pipe during the split.
+	const escapedPipe = "\n"
+	line = strings.ReplaceAll(line, `\|`, escapedPipe)
+	line = strings.TrimSuffix(strings.TrimPrefix(line, "|"), "|")
+	cells := strings.Split(line, "|")
+	for i, cell := range cells {
+		cells[i] = strings.TrimSpace(strings.ReplaceAll(cell, escapedPipe, "|"))
+	}
+	return cells
 }

@@ -14,7 +14,8 @@ func shaped(wave func(n int) int, deps func(n int) []int) (all flow.Deps, edges 
 		node := flow.Node{ID: fmt.Sprint("P", n), State: "planned"}
 		for _, dep := range deps(n) {
 			if dep >= 0 {
-				node.Deps, edges = append(node.Deps, fmt.Sprint("p", dep)), edges+1
+				node.Deps = append(node.Deps, fmt.Sprint("p", dep))
+				edges++
 			}
 		}
 		all.Waves = append(all.Waves, flow.Wave{Wave: int64(wave(n)), Packages: []flow.Node{node}})
@@ -24,7 +25,8 @@ func shaped(wave func(n int) int, deps func(n int) []int) (all flow.Deps, edges 
 
 func TestTwoHundredPackagesStayReadable(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	one, tens := func(int) int { return 1 }, func(n int) int { return n / 10 }
+	one := func(int) int { return 1 }
+	tens := func(n int) int { return n / 10 }
 	for name, c := range map[string]struct {
 		wave func(int) int
 		deps func(int) []int
@@ -43,7 +45,8 @@ func TestTwoHundredPackagesStayReadable(t *testing.T) {
 				deps, edges := shaped(c.wave, c.deps)
 				layout := Lay(deps, grid)
 				if len(layout.Boxes) != 200 || len(layout.Edges) != edges || layout.Width > columns*210+30 {
-					t.Fatalf("%d boxes and %d of %d edges, %d wide", len(layout.Boxes), len(layout.Edges), edges, layout.Width)
+					t.Fatalf("%d boxes and %d of %d edges, %d wide",
+						len(layout.Boxes), len(layout.Edges), edges, layout.Width)
 				}
 				checkNothingOverlaps(t, layout, grid)
 			})
@@ -67,8 +70,10 @@ func checkNothingOverlaps(t *testing.T, layout Layout, grid Grid) {
 		}
 		for _, edge := range layout.Edges {
 			for j, point := range edge.Points[1:] {
-				if before := edge.Points[j]; point.Y <= before.Y || hits(box, before, point) {
-					t.Fatalf("the edge from %s to %s rises, or crosses %s", layout.Boxes[edge.From].ID, layout.Boxes[edge.To].ID, box.ID)
+				before := edge.Points[j]
+				if point.Y <= before.Y || hits(box, before, point) {
+					from, to := layout.Boxes[edge.From], layout.Boxes[edge.To]
+					t.Fatalf("the edge from %s to %s rises, or crosses %s", from.ID, to.ID, box.ID)
 				}
 			}
 		}
@@ -80,7 +85,8 @@ func TestCyclesAndMissingDepsAreDrawn(t *testing.T) {
 	layout := Lay(flow.Deps{Waves: []flow.Wave{{Wave: 1, Packages: []flow.Node{
 		{ID: "A", Deps: []string{"B", "A"}}, {ID: "B", Deps: []string{"A", "gone"}},
 	}}}}, grid)
-	if first := layout.Boxes[0]; len(layout.Boxes) != 3 || len(layout.Edges) != 2 || first.ID != "gone" || first.State != Missing {
+	first := layout.Boxes[0]
+	if len(layout.Boxes) != 3 || len(layout.Edges) != 2 || first.ID != "gone" || first.State != Missing {
 		t.Fatalf("%+v", layout)
 	}
 	checkNothingOverlaps(t, layout, grid)

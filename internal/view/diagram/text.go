@@ -1,8 +1,8 @@
-// Package diagram draws a change's dependency graph: it lays it out for a page, or writes it as Mermaid or DOT.
 package diagram
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -10,59 +10,28 @@ import (
 	"dotclaude/store"
 )
 
-// Missing is the state of a dep that the change does not have.
-const Missing = "missing"
-
-// graph is the packages, then the missing deps. deps holds each node's, by index.
-type graph struct {
-	nodes []flow.Node
-	waves []int64
-	deps  [][]int
-}
-
-func newGraph(deps flow.Deps) graph {
-	var g graph
-	index := map[string]int{}
-	add := func(node flow.Node, wave int64) {
-		index[strings.ToLower(node.ID)] = len(g.nodes)
-		g.nodes, g.waves, g.deps = append(g.nodes, node), append(g.waves, wave), append(g.deps, nil)
-	}
-	for _, wave := range deps.Waves {
-		for _, node := range wave.Packages {
-			add(node, wave.Wave)
-		}
-	}
-	for i, node := range g.nodes {
-		for _, id := range node.Deps {
-			if _, known := index[strings.ToLower(id)]; !known {
-				add(flow.Node{ID: id, State: Missing}, g.waves[i])
-			}
-			g.deps[i] = append(g.deps[i], index[strings.ToLower(id)])
-		}
-	}
-	return g
-}
-
+// label is a node's id and title, and its state on a second line.
 func label(node flow.Node, escape func(string) string, lineBreak string) string {
 	name := node.ID
 	if node.Title != "" {
 		name += ": " + node.Title
 	}
-	return escape(strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r == ' ' || unicode.IsControl(r) }), " ")) + lineBreak + node.State
+	words := strings.FieldsFunc(name, func(r rune) bool { return r == ' ' || unicode.IsControl(r) })
+	return escape(strings.Join(words, " ")) + lineBreak + node.State
 }
 
-// colors returns a state's fill and outline. Both are light, so black text reads on any page.
+// colors returns a state's fill and outline. The fill is light, so black text reads on any page.
 func colors(state string) (fill, line string) {
-	switch state {
-	case store.Doing:
+	switch store.State(state) {
+	case store.StateDoing:
 		return "#fdf3d7", "#9a6700"
-	case store.Verified:
+	case store.StateVerified:
 		return "#e1eefe", "#0b62c4"
-	case store.Approved:
+	case store.StateApproved:
 		return "#eee8fd", "#6e43cf"
-	case store.Done:
+	case store.StateDone:
 		return "#dff5e5", "#1a7f37"
-	case store.Blocked, Missing:
+	case store.StateBlocked, Missing:
 		return "#fde7e5", "#c4291c"
 	}
 	return "#f4f4f2", "#6b6f76"
@@ -70,36 +39,41 @@ func colors(state string) (fill, line string) {
 
 // Mermaid writes the graph as a flowchart. An arrow leads from a package to one that waits for it.
 func Mermaid(deps flow.Deps) string {
-	// Mermaid reads HTML, Markdown, icons, formulas and directives in a label, so most punctuation goes in as an entity.
-	escape := func(text string) string {
-		var out strings.Builder
-		for i, r := range text {
-			if r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ,-'/?", r) || strings.HasPrefix(text[i:], ": ") {
-				out.WriteRune(r)
-			} else {
-				fmt.Fprintf(&out, "#%d;", r)
-			}
-		}
-		return out.String()
-	}
 	g := newGraph(deps)
-	var out, classes strings.Builder
+	var out strings.Builder
 	out.WriteString("flowchart TD\n")
-	styled := map[string]bool{}
+	var states []string
 	for i, node := range g.nodes {
 		// An id such as `end` is a keyword, so nodes are numbered.
-		fmt.Fprintf(&out, "  n%d[\"%s\"]:::%s\n", i+1, label(node, escape, "<br>"), node.State)
-		if fill, line := colors(node.State); !styled[node.State] {
-			styled[node.State] = true
-			fmt.Fprintf(&classes, "  classDef %s fill:%s,stroke:%s,color:#000\n", node.State, fill, line)
+		fmt.Fprintf(&out, "  n%d[\"%s\"]:::%s\n", i+1, label(node, escapeMermaid, "<br>"), node.State)
+		if !slices.Contains(states, node.State) {
+			states = append(states, node.State)
 		}
 	}
-	for i, deps := range g.deps {
-		for _, dep := range deps {
-			fmt.Fprintf(&out, "  n%d --> n%d\n", dep+1, i+1)
+	for _, edge := range g.edges() {
+		fmt.Fprintf(&out, "  n%d --> n%d\n", edge.from+1, edge.to+1)
+	}
+	for _, state := range states {
+		fill, line := colors(state)
+		fmt.Fprintf(&out, "  classDef %s fill:%s,stroke:%s,color:#000\n", state, fill, line)
+	}
+	return out.String()
+}
+
+// escapeMermaid writes most punctuation as entities, since Mermaid reads HTML, Markdown, icons, formulas and
+// directives in a label.
+func escapeMermaid(text string) string {
+	var out strings.Builder
+	for i, r := range text {
+		wordCharacter := r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r)
+		safePunctuation := strings.ContainsRune(" ,-'/?", r) || strings.HasPrefix(text[i:], ": ")
+		if wordCharacter || safePunctuation {
+			out.WriteRune(r)
+		} else {
+			fmt.Fprintf(&out, "#%d;", r)
 		}
 	}
-	return out.String() + classes.String()
+	return out.String()
 }
 
 // DOT writes the graph for Graphviz.
@@ -107,15 +81,14 @@ func DOT(change string, deps flow.Deps) string {
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;").Replace
 	g := newGraph(deps)
 	var out strings.Builder
-	fmt.Fprintf(&out, "digraph \"%s\" {\n  node [shape=box, style=\"rounded,filled\", fontname=\"sans-serif\"];\n", escape(change))
+	fmt.Fprintf(&out, "digraph \"%s\" {\n", escape(change))
+	out.WriteString("  node [shape=box, style=\"rounded,filled\", fontname=\"sans-serif\"];\n")
 	for i, node := range g.nodes {
 		fill, line := colors(node.State)
 		fmt.Fprintf(&out, "  n%d [label=\"%s\", fillcolor=%q, color=%q];\n", i+1, label(node, escape, `\n`), fill, line)
 	}
-	for i, deps := range g.deps {
-		for _, dep := range deps {
-			fmt.Fprintf(&out, "  n%d -> n%d;\n", dep+1, i+1)
-		}
+	for _, edge := range g.edges() {
+		fmt.Fprintf(&out, "  n%d -> n%d;\n", edge.from+1, edge.to+1)
 	}
 	return out.String() + "}\n"
 }

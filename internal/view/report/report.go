@@ -21,16 +21,19 @@ type Report struct {
 	Changes  int `json:"changes"`
 	Packages int `json:"packages"`
 	// PackageTime and ChangeTime have an entry for each open state.
-	PackageTime []Time `json:"package_time"`
-	ChangeTime  []Time `json:"change_time"`
-	FirstTry    struct {
-		Verify Share `json:"verify"`
-		Review Share `json:"review"`
-		// Both is of the packages that passed both, or failed either.
-		Both Share `json:"both"`
-	} `json:"first_try"`
-	Rework Rework  `json:"rework"`
-	Agents []Agent `json:"agents"`
+	PackageTime []Time   `json:"package_time"`
+	ChangeTime  []Time   `json:"change_time"`
+	FirstTry    FirstTry `json:"first_try"`
+	Rework      Rework   `json:"rework"`
+	Agents      []Agent  `json:"agents"`
+}
+
+// FirstTry is how many packages passed their first verify and their first review.
+type FirstTry struct {
+	Verify Share `json:"verify"`
+	Review Share `json:"review"`
+	// Both is of the packages that passed both, or failed either.
+	Both Share `json:"both"`
 }
 
 // Time is how long packages or changes were in one state. Count is how many were, and the median is theirs.
@@ -70,16 +73,12 @@ type Agent struct {
 
 // Read reports on the change, or for the zero Change on the whole project.
 func Read(ctx context.Context, f *flow.Flow, change store.Change, since time.Time) (Report, error) {
-	t := newTally(since, f.Project.Now())
-	changes := []store.Change{change}
-	var err error
-	if change.Key == 0 {
-		if changes, err = f.Store.Changes(ctx); err != nil {
-			return Report{}, err
-		}
-	}
-	if t.Change = change.ID; !since.IsZero() {
-		t.Since = since.UTC().Format(store.TimeFormat)
+	now := f.Project.Now()
+	t := newTally(since, now)
+	t.Change = change.ID
+	changes, err := changesInScope(ctx, f, change)
+	if err != nil {
+		return Report{}, err
 	}
 	for _, one := range changes {
 		if !one.Open() && one.Touched < t.Since {
@@ -91,12 +90,28 @@ func Read(ctx context.Context, f *flow.Flow, change store.Change, since time.Tim
 		}
 		t.addChange(flow.NewTrails(events))
 	}
-	err = f.Store.View(ctx, func(q *db.Queries) error {
-		history, err := runs.In(q, t.now).History(ctx, change, since)
-		t.Agents = ByAgent(history)
+	history, err := agentRuns(ctx, f, change, since, now)
+	if err != nil {
+		return Report{}, err
+	}
+	t.Agents = ByAgent(history)
+	return t.finish(), nil
+}
+
+func changesInScope(ctx context.Context, f *flow.Flow, change store.Change) ([]store.Change, error) {
+	if change.Key == 0 {
+		return f.Store.Changes(ctx)
+	}
+	return []store.Change{change}, nil
+}
+
+func agentRuns(ctx context.Context, f *flow.Flow, change store.Change, since, now time.Time) ([]runs.Run, error) {
+	var history []runs.Run
+	err := f.Store.View(ctx, func(q *db.Queries) (err error) {
+		history, err = runs.In(q, now).History(ctx, change, since)
 		return err
 	})
-	return t.finish(), err
+	return history, err
 }
 
 // ByAgent adds up runs, which are oldest first. The agents with the most tokens come first.
@@ -106,7 +121,8 @@ func ByAgent(history []runs.Run) []Agent {
 	for _, run := range history {
 		i := slices.IndexFunc(agents, func(a Agent) bool { return a.Agent == run.Agent && a.Model == run.Model })
 		if i < 0 {
-			i, agents = len(agents), append(agents, Agent{Agent: run.Agent, Model: run.Model})
+			i = len(agents)
+			agents = append(agents, Agent{Agent: run.Agent, Model: run.Model})
 		}
 		agents[i].Runs++
 		agents[i].Turns += run.Turns

@@ -6,110 +6,160 @@ import (
 	"time"
 
 	"dotclaude/internal/flow"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
 
-// tally is a report in the making. It keeps each subject's seconds in each state, for the medians.
+// tally adds up a report.
 type tally struct {
 	Report
 	since, now        time.Time
-	packages, changes map[string][]float64
+	packages, changes secondsByState
 }
+
+// secondsByState has, for each state, the seconds of each package or change that was in it. A median needs them all.
+type secondsByState map[store.State][]float64
 
 func newTally(since, now time.Time) *tally {
-	return &tally{since: since, now: now, packages: map[string][]float64{}, changes: map[string][]float64{}}
+	t := &tally{since: since, now: now, packages: secondsByState{}, changes: secondsByState{}}
+	if !since.IsZero() {
+		t.Since = since.UTC().Format(store.TimeFormat)
+	}
+	return t
 }
 
-func (t *tally) within(event store.Event) bool { return !event.Time().Before(t.since) }
+func (t *tally) inPeriod(event store.Event) bool { return !event.Time().Before(t.since) }
 
-func (t *tally) addChange(trails flow.Trails) {
+func (t *tally) addChange(bySubject flow.Trails) {
 	// A package that is still open in a finished change has no known end.
 	until := t.now
-	if slices.ContainsFunc(trails.Of(""), final) {
+	if slices.ContainsFunc(bySubject.Of(""), isFinal) {
 		until = time.Time{}
 	}
 	active := false
-	for subject, trail := range trails {
-		moved := slices.ContainsFunc(trail, t.within)
-		if active = active || moved; subject == "" {
-			t.addTime(t.changes, trail, until)
-			continue
+	for subject, events := range bySubject {
+		if slices.ContainsFunc(events, t.inPeriod) {
+			active = true
 		}
-		if moved {
-			t.Packages++
+		if subject == "" {
+			t.addTime(t.changes, events, until)
+		} else {
+			t.addPackage(events, until)
 		}
-		t.addTime(t.packages, trail, until)
-		t.addTries(trail)
-		t.addSetbacks(trail)
 	}
 	if active {
 		t.Changes++
 	}
 }
 
-func final(event store.Event) bool {
-	return event.State == store.Done || event.State == store.Archived || event.State == store.Canceled
+func (t *tally) addPackage(events []store.Event, until time.Time) {
+	if slices.ContainsFunc(events, t.inPeriod) {
+		t.Packages++
+	}
+	t.addTime(t.packages, events, until)
+	t.addFirstTries(events)
+	t.addRework(events)
 }
 
-// addTime counts from each event to the next, and from the last one to until.
-func (t *tally) addTime(into map[string][]float64, trail []store.Event, until time.Time) {
-	seconds, sentBack := map[string]float64{}, false
-	for i, event := range trail {
-		if final(event) {
+func isFinal(event store.Event) bool {
+	return event.In(store.StateDone, store.StateArchived, store.StateCanceled)
+}
+
+// addTime counts the time that one package or change spent in each state.
+func (t *tally) addTime(into secondsByState, events []store.Event, until time.Time) {
+	spent := map[store.State]float64{}
+	sentBack := false
+	for i, event := range events {
+		if isFinal(event) {
 			break
 		}
-		sentBack = sentBack || flow.Setback(event) != ""
-		start, end := event.Time(), until
-		if i+1 < len(trail) {
-			if end = trail[i+1].Time(); !flow.Dated(trail[i+1]) {
-				continue
-			}
+		if flow.Setback(event) != "" {
+			sentBack = true
 		}
-		if start.Before(t.since) {
-			start = t.since
-		}
-		// Two clones' clocks can disagree.
-		if !flow.Dated(event) || !end.After(start) {
+		seconds := t.secondsAfter(events, i, until)
+		if seconds == 0 {
 			continue
 		}
-		if seconds[event.State] += end.Sub(start).Seconds(); sentBack && event.State == store.Doing {
-			t.Rework.Seconds += end.Sub(start).Seconds()
+		spent[store.State(event.State)] += seconds
+		if sentBack && event.In(store.StateDoing) {
+			t.Rework.Seconds += seconds
 		}
 	}
-	for state, spent := range seconds {
-		into[state] = append(into[state], spent)
+	for state, seconds := range spent {
+		into[state] = append(into[state], seconds)
 	}
 }
 
-// addTries counts the package's first verify and first review. A state that no command or verdict stands behind is no try.
-func (t *tally) addTries(trail []store.Event) {
-	verify := slices.IndexFunc(trail, func(e store.Event) bool { return e.Move == "verify" && e.Verify != nil })
-	review := slices.IndexFunc(trail, func(e store.Event) bool { return e.Move == "review" && e.Verdict != "" })
-	count := func(share *Share, i int) {
-		if i >= 0 && t.within(trail[i]) {
-			if share.Of++; trail[i].State != store.Doing {
-				share.Passed++
-			}
-		}
+// secondsAfter returns the time from events[i] to the next event, or from the last one to until. It leaves out what
+// lies before the report's period, and is 0 if one of the events has no real time.
+func (t *tally) secondsAfter(events []store.Event, i int, until time.Time) float64 {
+	if !flow.Dated(events[i]) {
+		return 0
 	}
-	count(&t.FirstTry.Verify, verify)
-	count(&t.FirstTry.Review, review)
-	if verify >= 0 && trail[verify].State == store.Doing {
-		count(&t.FirstTry.Both, verify)
-	} else if verify >= 0 {
-		count(&t.FirstTry.Both, review)
+	start := events[i].Time()
+	if start.Before(t.since) {
+		start = t.since
+	}
+	end := until
+	if i+1 < len(events) {
+		if !flow.Dated(events[i+1]) {
+			return 0
+		}
+		end = events[i+1].Time()
+	}
+	// Two clones' clocks can disagree.
+	return max(0, end.Sub(start).Seconds())
+}
+
+// addFirstTries counts the package's first verify and first review. A state that no command or verdict stands
+// behind is no try.
+func (t *tally) addFirstTries(events []store.Event) {
+	verify, hasVerify := lists.Find(events, func(e store.Event) bool { return e.Is(store.MoveVerify) && e.Verify != nil })
+	review, hasReview := lists.Find(events, func(e store.Event) bool { return e.Is(store.MoveReview) && e.Verdict != "" })
+	if hasVerify {
+		t.addTry(&t.FirstTry.Verify, verify)
+	}
+	if hasReview {
+		t.addTry(&t.FirstTry.Review, review)
+	}
+	switch {
+	case hasVerify && !passed(verify):
+		t.addTry(&t.FirstTry.Both, verify)
+	case hasVerify && hasReview:
+		t.addTry(&t.FirstTry.Both, review)
 	}
 }
 
-func (t *tally) addSetbacks(trail []store.Event) {
-	counters := map[string]*int{
-		flow.VerifyFailed: &t.Rework.FailedVerifies, flow.Rejected: &t.Rework.Rejections,
-		flow.MergeFailed: &t.Rework.FailedMerges, flow.Revised: &t.Rework.Revisions,
+func (t *tally) addTry(share *Share, try store.Event) {
+	if !t.inPeriod(try) {
+		return
 	}
+	share.Of++
+	if passed(try) {
+		share.Passed++
+	}
+}
+
+// passed reports whether a verify or a review let its package go on.
+func passed(try store.Event) bool { return !try.In(store.StateDoing) }
+
+func (t *tally) addRework(events []store.Event) {
 	sentBack := false
-	for _, event := range trail {
-		if counter := counters[flow.Setback(event)]; counter != nil && t.within(event) {
-			*counter, sentBack = *counter+1, true
+	for _, event := range events {
+		reason := flow.Setback(event)
+		if reason == "" || !t.inPeriod(event) {
+			continue
+		}
+		sentBack = true
+		switch reason {
+		case flow.VerifyFailed:
+			t.Rework.FailedVerifies++
+		case flow.Rejected:
+			t.Rework.Rejections++
+		case flow.MergeFailed:
+			t.Rework.FailedMerges++
+		case flow.Revised:
+			t.Rework.Revisions++
 		}
 	}
 	if sentBack {
@@ -118,8 +168,10 @@ func (t *tally) addSetbacks(trail []store.Event) {
 }
 
 func (t *tally) finish() Report {
-	t.PackageTime = times(t.packages, store.Planned, store.Doing, store.Verified, store.Approved, store.Blocked)
-	t.ChangeTime = times(t.changes, store.Draft, store.Specified, store.Planned, store.Implementing, store.Accepted)
+	t.PackageTime = t.packages.times(
+		store.StatePlanned, store.StateDoing, store.StateVerified, store.StateApproved, store.StateBlocked)
+	t.ChangeTime = t.changes.times(
+		store.StateDraft, store.StateSpecified, store.StatePlanned, store.StateImplementing, store.StateAccepted)
 	t.Rework.Seconds = round(t.Rework.Seconds)
 	for i := range t.Agents {
 		t.Agents[i].Seconds = round(t.Agents[i].Seconds)
@@ -127,19 +179,31 @@ func (t *tally) finish() Report {
 	return t.Report
 }
 
-func times(spent map[string][]float64, states ...string) []Time {
-	list := make([]Time, len(states))
-	for i, state := range states {
-		each := slices.Sorted(slices.Values(spent[state]))
-		list[i] = Time{State: state, Count: len(each)}
+// times returns an entry for each of the states.
+func (s secondsByState) times(states ...store.State) []Time {
+	var times []Time
+	for _, state := range states {
+		each := s[state]
+		slices.Sort(each)
+		total := 0.0
 		for _, seconds := range each {
-			list[i].Seconds += seconds
+			total += seconds
 		}
-		if list[i].Seconds = round(list[i].Seconds); len(each) > 0 {
-			list[i].MedianSeconds = round((each[(len(each)-1)/2] + each[len(each)/2]) / 2)
-		}
+		times = append(times, Time{
+			State:         string(state),
+			Count:         len(each),
+			Seconds:       round(total),
+			MedianSeconds: round(median(each)),
+		})
 	}
-	return list
+	return times
+}
+
+func median(sorted []float64) float64 {
+	if len(sorted) == 0 {
+		return 0
+	}
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
 // round keeps the milliseconds, which is all that the store has.

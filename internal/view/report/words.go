@@ -8,23 +8,34 @@ import (
 	"strings"
 )
 
+// The units of time, in seconds.
+const (
+	minute = 60
+	hour   = 60 * minute
+	day    = 24 * hour
+)
+
 // Duration writes seconds in its two largest units, such as 3h 5m.
 func Duration(seconds float64) string {
 	whole := int64(math.Round(seconds))
-	two := func(large int64, unit string, small int64, smaller string) string {
-		return strings.TrimSuffix(fmt.Sprintf("%d%s %d%s", large, unit, small, smaller), " 0"+smaller)
-	}
 	switch {
 	case seconds > 0 && seconds < 1:
 		return "<1s"
-	case whole < 60:
+	case whole < minute:
 		return fmt.Sprintf("%ds", whole)
-	case whole < 3600:
-		return two(whole/60, "m", whole%60, "s")
-	case whole < 86400:
-		return two(whole/3600, "h", whole/60%60, "m")
+	case whole < hour:
+		return twoUnits(whole/minute, "m", whole%minute, "s")
+	case whole < day:
+		return twoUnits(whole/hour, "h", whole%hour/minute, "m")
 	}
-	return two(whole/86400, "d", whole/3600%24, "h")
+	return twoUnits(whole/day, "d", whole%day/hour, "h")
+}
+
+func twoUnits(large int64, largeUnit string, small int64, smallUnit string) string {
+	if small == 0 {
+		return fmt.Sprintf("%d%s", large, largeUnit)
+	}
+	return fmt.Sprintf("%d%s %d%s", large, largeUnit, small, smallUnit)
 }
 
 // Number writes a count with commas between its thousands.
@@ -43,61 +54,26 @@ func (s Share) Percent() string {
 	return fmt.Sprintf("%.0f%%", math.Round(100*float64(s.Passed)/float64(s.Of)))
 }
 
-// Table is a part of the report, in words. Its first row is the head, and the first Labels columns are not figures.
-type Table struct {
-	Labels int
-	Rows   [][]string
-}
+func count(n int) string { return Number(int64(n)) }
 
-// Tables returns the report for people. It leaves out a table that would have no rows.
-func (r Report) Tables() []Table {
-	count := func(n int) string { return Number(int64(n)) }
-	var tables []Table
-	add := func(labels int, rows ...[]string) {
-		if len(rows) > 1 {
-			tables = append(tables, Table{Labels: labels, Rows: rows})
-		}
+// countOf is like phrase.Count, with commas between the thousands.
+func countOf(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
 	}
-	for i, list := range [][]Time{r.PackageTime, r.ChangeTime} {
-		rows := [][]string{{[]string{"Package state", "Change state"}[i], []string{"Packages", "Changes"}[i], "Total", "Median"}}
-		for _, t := range list {
-			if t.Count > 0 {
-				rows = append(rows, []string{t.State, count(t.Count), Duration(t.Seconds), Duration(t.MedianSeconds)})
-			}
-		}
-		add(1, rows...)
-	}
-	rows := [][]string{{"First try", "Passed", "Of", "Share"}}
-	for i, share := range []Share{r.FirstTry.Verify, r.FirstTry.Review, r.FirstTry.Both} {
-		if share.Of > 0 {
-			rows = append(rows, []string{[]string{"verify", "review", "both"}[i], count(share.Passed), count(share.Of), share.Percent()})
-		}
-	}
-	if add(1, rows...); len(rows) > 1 || r.Rework != (Rework{}) {
-		add(1, []string{"Rework", "Total"}, []string{"packages sent back", count(r.Rework.Packages)},
-			[]string{"failed verifies", count(r.Rework.FailedVerifies)}, []string{"rejections", count(r.Rework.Rejections)},
-			[]string{"failed merges", count(r.Rework.FailedMerges)}, []string{"spec revisions", count(r.Rework.Revisions)},
-			[]string{"time doing again", Duration(r.Rework.Seconds)})
-	}
-	rows = [][]string{{"Agent", "Model", "Runs", "Turns", "Tokens", "Time"}}
-	for _, a := range r.Agents {
-		rows = append(rows, []string{a.Agent, cmp.Or(a.Model, "unknown"), count(a.Runs), Number(a.Turns), Number(a.Tokens), Duration(a.Seconds)})
-	}
-	add(2, rows...)
-	return tables
+	return count(n) + " " + noun
 }
 
 // Scope says in a line what the report covers.
 func (r Report) Scope() string {
-	plural := func(n int, noun string) string {
-		if n != 1 {
-			noun += "s"
-		}
-		return Number(int64(n)) + " " + noun
+	scope := cmp.Or(r.Change, countOf(r.Changes, "change")) + ", " + countOf(r.Packages, "package")
+	if r.Since == "" {
+		return scope
 	}
-	scope := cmp.Or(r.Change, plural(r.Changes, "change")) + ", " + plural(r.Packages, "package")
-	if r.Since != "" {
-		scope += ", since " + strings.Replace(strings.TrimSuffix(r.Since[:16], "T00:00"), "T", " ", 1) + " UTC"
+	since, clock, _ := strings.Cut(r.Since, "T")
+	clock = clock[:len("15:04")]
+	if clock != "00:00" {
+		since += " " + clock
 	}
-	return scope
+	return scope + ", since " + since + " UTC"
 }
