@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -32,13 +33,20 @@ type browser struct {
 
 func newBrowser(t *testing.T) *browser {
 	b := &browser{T: t, binary: filepath.Join(t.TempDir(), "dotclaude")}
-	if output, err := exec.Command("go", "build", "-o", b.binary, "dotclaude/cmd/dotclaude").CombinedOutput(); err != nil {
+	output, err := exec.Command("go", "build", "-o", b.binary, "dotclaude/cmd/dotclaude").CombinedOutput()
+	if err != nil {
 		t.Fatalf("build: %v\n%s", err, output)
 	}
 	// The browser can reach no name, so it talks to nothing but the board.
-	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.NoSandbox, chromedp.WSURLReadTimeout(2*time.Minute), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.NoSandbox,
+		chromedp.WSURLReadTimeout(2*time.Minute),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+	)
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	t.Cleanup(stop)
 	ctx, cancel := chromedp.NewContext(allocator)
+	t.Cleanup(cancel)
 	b.ctx = ctx
 	console := chromedp.Console(ctx)
 	go func() {
@@ -51,7 +59,6 @@ func newBrowser(t *testing.T) *browser {
 			b.mutex.Unlock()
 		}
 	}()
-	t.Cleanup(func() { cancel(); stop() })
 	return b
 }
 
@@ -75,18 +82,29 @@ func (b *browser) eval(expression string) string {
 
 func (b *browser) expect(expression, want string) {
 	b.Helper()
-	if got := b.eval(expression); got != want {
+	got := b.eval(expression)
+	if got != want {
 		b.Errorf("on %s, %s is %q, want %q", b.eval("location"), expression, got, want)
 	}
 }
 
 func (b *browser) await(expression string) {
 	b.Helper()
-	for deadline := time.Now().Add(time.Minute); b.eval("Boolean("+expression+")") != "true"; time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			b.Fatalf("never true: %s\n%s", expression, b.text())
-		}
+	if !eventually(func() bool { return b.eval("Boolean("+expression+")") == "true" }) {
+		b.Fatalf("never true: %s\n%s", expression, b.text())
 	}
+}
+
+// eventually reports whether the condition becomes true within a minute.
+func eventually(condition func() bool) bool {
+	deadline := time.Now().Add(time.Minute)
+	for !condition() {
+		if time.Now().After(deadline) {
+			return false
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	return true
 }
 
 func (b *browser) text() string { return b.eval("document.querySelector('main').textContent") }
@@ -102,7 +120,8 @@ func (b *browser) console() string {
 
 func (b *browser) checkConsole() {
 	b.Helper()
-	if shown := b.console(); shown != "" {
+	shown := b.console()
+	if shown != "" {
 		b.Errorf("the console of %s shows:\n%s", b.eval("location"), shown)
 	}
 }
@@ -110,7 +129,8 @@ func (b *browser) checkConsole() {
 // open shows a page, and waits until it has asked the board for news once.
 func (b *browser) open(url string) {
 	b.Helper()
-	if b.do(chromedp.Navigate(url)); strings.HasPrefix(url, "http") {
+	b.do(chromedp.Navigate(url))
+	if strings.HasPrefix(url, "http") {
 		b.await("document.getElementById('link').textContent == 'Live'")
 	}
 }
@@ -136,45 +156,58 @@ func (b *browser) serve(p *project) (url string, stop func()) {
 // move runs a command in a process of its own.
 func (b *browser) move(p *project, args ...string) {
 	b.Helper()
-	if output, err := exec.Command(b.binary, append([]string{"-C", p.dir, "spec"}, args...)...).CombinedOutput(); err != nil {
+	output, err := exec.Command(b.binary, append([]string{"-C", p.dir, "spec"}, args...)...).CombinedOutput()
+	if err != nil {
 		b.Fatalf("%v: %v\n%s", args, err, output)
 	}
 }
 
+// unreadableGraphText finds each text in a graph that leaves its box, or is less than 11 pixels high.
+const unreadableGraphText = `[...document.querySelectorAll('.node text')].filter(text => {
+	const inner = text.getBoundingClientRect(), outer = text.parentNode.querySelector('rect').getBoundingClientRect();
+	return inner.width && (inner.left < outer.left || inner.right > outer.right || inner.height < 11);
+}).map(text => text.textContent)`
+
 // look checks the page light and dark, wide and narrow. With DOTCLAUDE_SCREENSHOTS set to a folder, it saves each.
 func (b *browser) look(name string) {
 	b.Helper()
+	backgrounds := map[string]string{"light": "rgb(246, 246, 244)", "dark": "rgb(18, 19, 22)"}
+	screenshots := os.Getenv("DOTCLAUDE_SCREENSHOTS")
 	for _, width := range []int64{375, 1280} {
 		for _, scheme := range []string{"dark", "light"} {
 			b.do(chromedp.EmulateViewport(width, 800))
-			media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
-			if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, media); err != nil {
-				b.Fatal(err)
-			}
-			b.expect("getComputedStyle(document.body).backgroundColor", map[string]string{"light": "rgb(246, 246, 244)", "dark": "rgb(18, 19, 22)"}[scheme])
+			b.preferColorScheme(scheme)
+			b.expect("getComputedStyle(document.body).backgroundColor", backgrounds[scheme])
 			b.expect("document.documentElement.scrollWidth - document.documentElement.clientWidth", "0")
-			// In a graph, each text lies inside its box, and is at least 11 pixels high.
-			b.expect(`[...document.querySelectorAll('.node text')].filter(text => {
-				const inner = text.getBoundingClientRect(), outer = text.parentNode.querySelector('rect').getBoundingClientRect();
-				return inner.width && (inner.left < outer.left || inner.right > outer.right || inner.height < 11);
-			}).map(text => text.textContent)`, "")
-			if dir := os.Getenv("DOTCLAUDE_SCREENSHOTS"); dir != "" {
-				b.screenshot(filepath.Join(dir, fmt.Sprintf("%s-%d-%s.png", name, width, scheme)), width)
+			b.expect(unreadableGraphText, "")
+			if screenshots != "" {
+				b.screenshot(filepath.Join(screenshots, fmt.Sprintf("%s-%d-%s.png", name, width, scheme)), width)
 			}
 		}
 	}
 	b.checkConsole()
 }
 
+func (b *browser) preferColorScheme(scheme string) {
+	b.Helper()
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
 func (b *browser) screenshot(file string, width int64) {
-	var height int64
-	_, _ = fmt.Sscan(b.eval("Math.min(document.documentElement.scrollHeight, 2400)"), &height) // it is a number
+	height, err := strconv.ParseInt(b.eval("Math.min(document.documentElement.scrollHeight, 2400)"), 10, 64)
+	if err != nil {
+		b.Fatal(err)
+	}
 	b.do(chromedp.EmulateViewport(width, height))
 	picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
-	if err == nil {
-		err = os.WriteFile(file, picture, 0o666)
-	}
 	if err != nil {
+		b.Fatal(err)
+	}
+	if err := os.WriteFile(file, picture, 0o666); err != nil {
 		b.Fatal(err)
 	}
 }

@@ -24,7 +24,8 @@ func (b *browser) visit(name, url string, pages map[string][]string) {
 }
 
 func TestBrowserShowsEveryPage(t *testing.T) {
-	b, p := newBrowser(t), busy(t)
+	b := newBrowser(t)
+	p := busy(t)
 	url, _ := b.serve(p)
 	b.visit("busy", url, map[string][]string{
 		"/":                       {"Needs a person", "Open changes", "Agents at work", "Usage"},
@@ -43,11 +44,14 @@ func TestBrowserShowsEveryPage(t *testing.T) {
 	b.open("file://" + file)
 	b.look("export")
 	b.expect("performance.getEntriesByType('resource').length + document.scripts.length", "0")
-	b.expect("[...document.querySelectorAll('a')].map(a => a.getAttribute('href')).filter(href => !document.getElementById(href.slice(1)))", "")
+	const brokenLinks = `[...document.querySelectorAll('a')].map(a => a.getAttribute('href'))
+		.filter(href => !document.getElementById(href.slice(1)))`
+	b.expect(brokenLinks, "")
 }
 
 func TestBrowserFollowsMovesAndKeepsItsPlace(t *testing.T) {
-	b, p := newBrowser(t), busy(t)
+	b := newBrowser(t)
+	p := busy(t)
 	url, stop := b.serve(p)
 	b.do(chromedp.EmulateViewport(1280, 400))
 
@@ -76,7 +80,9 @@ func TestBrowserFollowsMovesAndKeepsItsPlace(t *testing.T) {
 	b.eval("document.querySelector('details').open = true, " + node + ".focus(), window.place = scrollY")
 	b.move(p, "review", "rate-limits/P5", "approve")
 	b.await(node + ".querySelector('.state').textContent == 'approved'")
-	b.expect("document.activeElement == "+node+" && document.querySelector('details').open && scrollY == window.place", "true")
+	b.expect("document.activeElement == "+node, "true")
+	b.expect("document.querySelector('details').open", "true")
+	b.expect("scrollY == window.place", "true")
 
 	// The keyboard leads on to the package, which follows too.
 	b.do(chromedp.KeyEvent(kb.Enter))
@@ -90,15 +96,14 @@ func TestBrowserFollowsMovesAndKeepsItsPlace(t *testing.T) {
 	// which also shows that this test would have seen an error on the console.
 	stop()
 	b.await("document.getElementById('link').textContent == 'Offline'")
-	for deadline := time.Now().Add(time.Minute); !strings.Contains(b.console(), "net::ERR_"); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("the console shows no failed request")
-		}
+	if !eventually(func() bool { return strings.Contains(b.console(), "net::ERR_") }) {
+		t.Fatal("the console shows no failed request")
 	}
 }
 
 func TestBrowserLeadsFromAnEmptyProjectToItsFirstChange(t *testing.T) {
-	b, p := newBrowser(t), newProject(t, time.Now())
+	b := newBrowser(t)
+	p := newProject(t, time.Now())
 	url, _ := b.serve(p)
 	b.visit("empty", url, map[string][]string{"/specs": {"no living spec"}, "/search": {"Type some words"}})
 	b.visit("empty", url, map[string][]string{"/": {"No change is open", "dotclaude spec specify login"}})
@@ -129,7 +134,8 @@ func TestBrowserDrawsTwoHundredPackages(t *testing.T) {
 	url, _ := b.serve(wide(t))
 	b.visit("wide", url, map[string][]string{"/changes/port": {"Wave 20", "P200"}})
 	b.expect("document.querySelectorAll('.roomy .node').length", "200")
-	b.expect("[...document.querySelectorAll('.roomy .node text')].filter(text => text.textContent.includes('…')).length", "0")
+	const texts = "[...document.querySelectorAll('.roomy .node text')]"
+	b.expect(texts+".filter(text => text.textContent.includes('…')).length", "0")
 }
 
 func TestBrowserShowsTheOpenSpecCorpus(t *testing.T) {
@@ -137,12 +143,18 @@ func TestBrowserShowsTheOpenSpecCorpus(t *testing.T) {
 	if shared == "" {
 		t.Skip("DOTCLAUDE_SHARED is not set")
 	}
-	b, p := newBrowser(t), newProject(t, time.Now())
+	b := newBrowser(t)
+	p := newProject(t, time.Now())
 	p.exits(0, "import", "openspec", filepath.Join(shared, "corpus", "openspec"))
 	url, _ := b.serve(p)
 	b.visit("corpus", url, map[string][]string{
-		"/": {"22 open changes"}, "/changes": {"22 open", "83 finished"}, "/specs": {"36 specs", "251 requirements"},
-		"/specs/cli-archive": {"Scenario"}, "/search?q=archive+command": {"cli-archive"}, "/requirements/REQ-21": {"Archive Process", "living"},
-		"/changes/make-codex-skills-only": {"About", "Requirements"}, "/changes/add-archive-command": {"archived"},
+		"/":                               {"22 open changes"},
+		"/changes":                        {"22 open", "83 finished"},
+		"/specs":                          {"36 specs", "251 requirements"},
+		"/specs/cli-archive":              {"Scenario"},
+		"/search?q=archive+command":       {"cli-archive"},
+		"/requirements/REQ-21":            {"Archive Process", "living"},
+		"/changes/make-codex-skills-only": {"About", "Requirements"},
+		"/changes/add-archive-command":    {"archived"},
 	})
 }

@@ -21,8 +21,12 @@ import (
 
 func TestMain(m *testing.M) {
 	for name, value := range map[string]string{
-		"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_AUTHOR_NAME": "demo", "GIT_AUTHOR_EMAIL": "demo@example.com",
-		"GIT_COMMITTER_NAME": "demo", "GIT_COMMITTER_EMAIL": "demo@example.com",
+		"GIT_CONFIG_GLOBAL":   os.DevNull,
+		"GIT_CONFIG_NOSYSTEM": "1",
+		"GIT_AUTHOR_NAME":     "demo",
+		"GIT_AUTHOR_EMAIL":    "demo@example.com",
+		"GIT_COMMITTER_NAME":  "demo",
+		"GIT_COMMITTER_EMAIL": "demo@example.com",
 	} {
 		if err := os.Setenv(name, value); err != nil {
 			panic(err)
@@ -51,8 +55,13 @@ func newProject(t testing.TB, start time.Time) *project {
 
 // at sets the clock to so many minutes after the start.
 func (p *project) at(minutes int) *project {
-	p.now = p.start.Add(time.Duration(minutes) * time.Minute)
+	p.now = p.minute(minutes)
 	return p
+}
+
+// minute returns the time so many minutes after the start.
+func (p *project) minute(minutes int) time.Time {
+	return p.start.Add(time.Duration(minutes) * time.Minute)
 }
 
 func (p *project) must(err error) {
@@ -72,14 +81,21 @@ func (p *project) sh(line string) {
 	p.Helper()
 	cmd := exec.Command("sh", "-c", line)
 	cmd.Dir = p.dir
-	if output, err := cmd.CombinedOutput(); err != nil {
+	output, err := cmd.CombinedOutput()
+	if err != nil {
 		p.Fatalf("%s: %v\n%s", line, err, output)
 	}
 }
 
 func (p *project) env() *command.Env {
-	getenv := func(name string) string { return map[string]string{"USER": "demo"}[name] }
-	return &command.Env{Dir: p.dir, Getenv: getenv, Now: func() time.Time { return p.now }, Out: new(bytes.Buffer), Err: new(bytes.Buffer)}
+	variables := map[string]string{"USER": "demo"}
+	return &command.Env{
+		Dir:    p.dir,
+		Getenv: func(name string) string { return variables[name] },
+		Now:    func() time.Time { return p.now },
+		Out:    new(bytes.Buffer),
+		Err:    new(bytes.Buffer),
+	}
 }
 
 // exits runs dotclaude, and returns its stdout and then its stderr.
@@ -93,7 +109,10 @@ func (p *project) exits(code int, args ...string) string {
 	return fmt.Sprint(env.Out) + fmt.Sprint(env.Err)
 }
 
-func (p *project) spec(args ...string) { p.Helper(); p.exits(0, append([]string{"spec"}, args...)...) }
+func (p *project) spec(args ...string) {
+	p.Helper()
+	p.exits(0, append([]string{"spec"}, args...)...)
+}
 
 func head(kind string, keys ...string) string {
 	return "---\nschema: dotclaude-spec/2\nkind: " + kind + "\n" + strings.Join(keys, "\n") + "\n---\n\n"
@@ -111,10 +130,19 @@ func (p *project) draft(id, capability, about, requirements string) {
 // brief writes a package that owns src/<folder>.
 func (p *project) brief(ref, folder, title string, wave int, deps, satisfies string) {
 	change, id, _ := strings.Cut(ref, "/")
-	p.write(".dotclaude/spec/changes/"+change+"/packages/"+id+".md", head("package", "id: "+id, fmt.Sprintf("title: %q", title), fmt.Sprint("wave: ", wave),
-		"deps: ["+deps+"]", "owns: [src/"+folder+"]", "satisfies: ["+satisfies+"]", "verify: ./check src/"+folder)+
-		"## Goal\n\n"+title+".\n\n## Steps\n\n1. Write a test in `src/"+folder+"` that fails without it.\n2. Make it pass, and commit.\n\n"+
-		"## Acceptance\n\nEach of its requirements holds, also for **two servers** that share one store.\n")
+	frontMatter := head("package",
+		"id: "+id,
+		fmt.Sprintf("title: %q", title),
+		fmt.Sprint("wave: ", wave),
+		"deps: ["+deps+"]",
+		"owns: [src/"+folder+"]",
+		"satisfies: ["+satisfies+"]",
+		"verify: ./check src/"+folder,
+	)
+	body := "## Goal\n\n" + title + ".\n\n" +
+		"## Steps\n\n1. Write a test in `src/" + folder + "` that fails without it.\n2. Make it pass, and commit.\n\n" +
+		"## Acceptance\n\nEach of its requirements is met, also for **two servers** that share one store.\n"
+	p.write(".dotclaude/spec/changes/"+change+"/packages/"+id+".md", frontMatter+body)
 }
 
 func (p *project) plan(id string) {
@@ -166,7 +194,8 @@ func (p *project) record(all ...run) {
 				p.must(err)
 				row.Package.Int64, row.Package.Valid = pkg.Key, true
 			}
-			p.must(f.Store.Update(p.Context(), func(q *db.Queries, _ time.Time) error { return q.RunSave(p.Context(), row) }))
+			save := func(q *db.Queries, _ time.Time) error { return q.RunSave(p.Context(), row) }
+			p.must(f.Store.Update(p.Context(), save))
 		}
 		return nil
 	}))
@@ -178,7 +207,7 @@ const (
 	reviewer    = "dotclaude:reviewer"
 )
 
-// has checks that the text holds the parts, in that order.
+// has checks that the text contains the parts, in that order.
 func has(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	rest := text
@@ -194,7 +223,8 @@ func has(t testing.TB, text string, parts ...string) {
 func lacks(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if i := strings.Index(text, part); i >= 0 {
+		i := strings.Index(text, part)
+		if i >= 0 {
 			t.Errorf("%q is there: %s", part, text[max(0, i-80):min(len(text), i+160)])
 		}
 	}

@@ -24,7 +24,8 @@ func history(t *testing.T) *project {
 	p.draft("sums", "sums", "# Add numbers\n\n## Why\n\nTotals are wrong.\n\n## Out of scope\n\n<!-- a hint -->\n",
 		"### REQ-1: Sum\n\nTwo and two make **four**.\n\n### REQ-2: Carry\n\nIt carries.\n")
 	p.at(10).spec("specify", "sums")
-	for id, satisfies := range map[string]string{"P1": "REQ-1", "P2": "REQ-1", "P3": "REQ-2", "P4": "REQ-2", "P5": "REQ-2"} {
+	packages := map[string]string{"P1": "REQ-1", "P2": "REQ-1", "P3": "REQ-2", "P4": "REQ-2", "P5": "REQ-2"}
+	for id, satisfies := range packages {
 		p.brief("sums/"+id, id, "Part "+id, 1, "", satisfies)
 	}
 	p.at(20).spec("plan", "sums")
@@ -72,7 +73,8 @@ func spent(state string, count int, total, median float64) report.Time {
 func (p *project) expectReport(want report.Report, args ...string) {
 	p.Helper()
 	var got report.Report
-	p.must(json.Unmarshal([]byte(p.exits(0, append([]string{"report", "--json"}, args...)...)), &got))
+	output := p.exits(0, append([]string{"report", "--json"}, args...)...)
+	p.must(json.Unmarshal([]byte(output), &got))
 	if !reflect.DeepEqual(got, want) {
 		p.Errorf("report %v\n got %+v\nwant %+v", args, got, want)
 	}
@@ -94,12 +96,17 @@ func TestTheReportsFigures(t *testing.T) {
 			spent("blocked", 1, 50, 50),
 		},
 		ChangeTime: []report.Time{
-			spent("draft", 1, 10, 10), spent("specified", 1, 10, 10), spent("planned", 1, 10, 10), spent("implementing", 1, 170, 170), spent("accepted", 0, 0, 0),
+			spent("draft", 1, 10, 10),
+			spent("specified", 1, 10, 10),
+			spent("planned", 1, 10, 10),
+			spent("implementing", 1, 170, 170),
+			spent("accepted", 0, 0, 0),
 		},
-		// Doing after a setback: P2 from 40 to 70 and from 80 to 100, P3 from 150, P4 from 180. That is 30 + 20 + 50 + 20.
+		// Doing again: P2 from 40 to 70 and from 80 to 100, P3 from 150, P4 from 180.
+		// That is 30 + 20 + 50 + 20.
 		Rework: report.Rework{Packages: 3, FailedVerifies: 1, Rejections: 2, FailedMerges: 1, Seconds: 120 * 60},
 		Agents: []report.Agent{
-			// The resumed agent's 80,000 tokens hold its first 50,000, so 40,000 + 80,000. 20 + 10 + 25 minutes.
+			// The resumed agent's 80,000 tokens include its first 50,000, so 40,000 + 80,000. 20 + 10 + 25 minutes.
 			{Agent: implementer, Model: "sonnet", Runs: 3, Turns: 35, Tokens: 120_000, Seconds: 55 * 60},
 			// The spawn that never started is no run.
 			{Agent: implementer, Model: "opus", Runs: 1, Turns: 8, Tokens: 30_000, Seconds: 20 * 60},
@@ -109,11 +116,17 @@ func TestTheReportsFigures(t *testing.T) {
 		},
 	}
 	// All but P2 passed their first verify. P1 and P4 passed their first review, and so both. P5 never tried.
-	want.FirstTry.Verify, want.FirstTry.Review, want.FirstTry.Both = report.Share{Passed: 3, Of: 4}, report.Share{Passed: 2, Of: 4}, report.Share{Passed: 2, Of: 4}
+	want.FirstTry = report.FirstTry{
+		Verify: report.Share{Passed: 3, Of: 4},
+		Review: report.Share{Passed: 2, Of: 4},
+		Both:   report.Share{Passed: 2, Of: 4},
+	}
 	p.expectReport(want, "sums")
 
 	// The whole project also has the run that named no package.
-	want.Change, want.Agents = "", append(want.Agents, report.Agent{Agent: "Explore", Model: "haiku", Runs: 1, Turns: 2, Tokens: 1_000, Seconds: 60})
+	explorer := report.Agent{Agent: "Explore", Model: "haiku", Runs: 1, Turns: 2, Tokens: 1_000, Seconds: 60}
+	want.Change = ""
+	want.Agents = append(want.Agents, explorer)
 	p.expectReport(want)
 
 	// From 105 on, P1 and P5 are over, and each stretch that had begun counts from 105.
@@ -127,23 +140,35 @@ func TestTheReportsFigures(t *testing.T) {
 			spent("blocked", 1, 15, 15),  // P3
 		},
 		ChangeTime: []report.Time{
-			spent("draft", 0, 0, 0), spent("specified", 0, 0, 0), spent("planned", 0, 0, 0), spent("implementing", 1, 95, 95), spent("accepted", 0, 0, 0),
+			spent("draft", 0, 0, 0),
+			spent("specified", 0, 0, 0),
+			spent("planned", 0, 0, 0),
+			spent("implementing", 1, 95, 95),
+			spent("accepted", 0, 0, 0),
 		},
 		Rework: report.Rework{Packages: 2, Rejections: 1, FailedMerges: 1, Seconds: 70 * 60},
 		Agents: []report.Agent{want.Agents[1], want.Agents[3]},
 	}
 	// P2's approval at 110 was its second review, so only P3 and P4 had first tries.
-	late.FirstTry.Verify, late.FirstTry.Review, late.FirstTry.Both = report.Share{Passed: 2, Of: 2}, report.Share{Passed: 1, Of: 2}, report.Share{Passed: 1, Of: 2}
+	late.FirstTry = report.FirstTry{
+		Verify: report.Share{Passed: 2, Of: 2},
+		Review: report.Share{Passed: 1, Of: 2},
+		Both:   report.Share{Passed: 1, Of: 2},
+	}
 	p.expectReport(late, "--since", "95m")
 
 	has(t, p.exits(0, "report", "sums"), "sums, 5 packages\n",
 		"Package state  Packages   Total  Median\nplanned               5  4h 20m     40m\n",
 		"verify          3   4    75%\n", "time doing again       2h\n",
 		"dotclaude:implementer  sonnet     3     35  120,000   55m\n")
-	has(t, p.exits(0, "report", "--markdown", "--since", "2026-03-02"), "# Report: 1 change, 5 packages, since 2026-03-02 UTC\n", "| both | 2 | 4 | 50% |\n")
+	has(t, p.exits(0, "report", "--markdown", "--since", "2026-03-02"),
+		"# Report: 1 change, 5 packages, since 2026-03-02 UTC\n", "| both | 2 | 4 | 50% |\n")
 	description := p.exits(0, "report", "sums", "--markdown")
-	has(t, description, "# Add numbers\n\nThe change `sums` is implementing, with 2 of 4 packages done.", "**Why**\n\nTotals are wrong.\n",
-		"### REQ-1: Sum\n\nTwo and two make **four**.\n\n*Delivered by P1, P2.*\n", "*Not delivered. Planned for P3, P4.*\n",
+	has(t, description,
+		"# Add numbers\n\nThe change `sums` is implementing, with 2 of 4 packages done.",
+		"**Why**\n\nTotals are wrong.\n",
+		"### REQ-1: Sum\n\nTwo and two make **four**.\n\n*Delivered by P1, P2.*\n",
+		"*Not delivered. Planned for P3, P4.*\n",
 		"| P1 | Part P1 | done | REQ-1 | `./check src/P1` passed at `", "`; approved by demo; merged at `",
 		"| P4 | Part P4 | doing | REQ-2 | none yet |\n| P5 | Part P5 | canceled | REQ-2 | Not needed. |\n",
 		"- P2, rejected: It overflows.\n", "## Cost\n", "| doing | 4 | 3h 20m | 50m |\n")
@@ -159,10 +184,13 @@ func TestTheReportsFigures(t *testing.T) {
 func TestHistoryWithoutAJournalHasNoFigures(t *testing.T) {
 	p := newProject(t, time.Now())
 	for folder, id := range map[string]string{"old": "old", "archive/2024-05-06-older": "older"} {
-		p.write(".dotclaude/spec/changes/"+folder+"/change.md", head("change", "id: "+id, "size: large", "status: implementing"))
-		p.write(".dotclaude/spec/changes/"+folder+"/packages/P1.md", head("package", "id: P1", "status: verified"))
+		dir := ".dotclaude/spec/changes/" + folder
+		p.write(dir+"/change.md", head("change", "id: "+id, "size: large", "status: implementing"))
+		p.write(dir+"/packages/P1.md", head("package", "id: P1", "status: verified"))
 	}
-	if got, want := p.exits(0, "report"), "2 changes, 2 packages\nNo move or agent run is on record.\n"; got != want {
+	const want = "2 changes, 2 packages\nNo move or agent run is on record.\n"
+	got := p.exits(0, "report")
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	has(t, p.words("/changes/old"), "Unproven: the history of this change, P1 skipped a gate.")

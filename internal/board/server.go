@@ -60,7 +60,8 @@ func Serve(ctx context.Context, listener net.Listener, reader Reader) error {
 		_ = server.Close() // a read that is cut off loses nothing
 	})
 	defer stop()
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+	err := server.Serve(listener)
+	if !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
 	return nil

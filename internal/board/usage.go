@@ -39,7 +39,8 @@ func limits() []limit {
 func (r renderer) usageSection(agents agentData) g.Node {
 	const id, title = "usage", "Usage"
 	if len(agents.samples) == 0 {
-		return r.section(id, title, "", emptyCard(g.Text("No sample yet. The plugin takes them while Claude Code runs.")))
+		message := g.Text("No sample yet. The plugin takes them while Claude Code runs.")
+		return r.section(id, title, "", emptyCard(message))
 	}
 	room := agents.room
 	allowance := quietLine(g.Textf("%d of %d agents may run: %s.", room.Agents, room.Cap, room.Reason))
@@ -52,7 +53,8 @@ func (r renderer) usageSection(agents agentData) g.Node {
 func (r renderer) gaugesAndChart(newestFirst []*usage.Sample) g.Node {
 	var gauges g.Group
 	for _, l := range limits() {
-		if window := l.window(newestFirst[0]); window != nil {
+		window := l.window(newestFirst[0])
+		if window != nil {
 			gauges = append(gauges, r.gauge(l, window))
 		}
 	}

@@ -90,7 +90,9 @@ async function follow() {
     }
     // A page that is slow to render is asked for less often, and a hidden one not at all.
     await new Promise((resolve) => setTimeout(resolve, Math.max(interval, performance.now() - began)));
-    if (document.hidden) await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+    if (document.hidden) {
+      await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+    }
   }
 }
 
@@ -104,7 +106,8 @@ function revealWork() {
     const box = graph.parentElement;
     if (!node || !box) continue;
     const { top, bottom } = node.getBoundingClientRect();
-    if (bottom > box.getBoundingClientRect().bottom) box.scrollTop = top - box.getBoundingClientRect().top - box.clientHeight / 3;
+    const visible = box.getBoundingClientRect();
+    if (bottom > visible.bottom) box.scrollTop = top - visible.top - box.clientHeight / 3;
   }
 }
 

@@ -89,7 +89,8 @@ func (r renderer) heading(node *ast.Heading) g.Node {
 }
 
 func (r renderer) paragraph(node *ast.Paragraph) g.Node {
-	if rows := tableRows(node, r.source); rows != nil {
+	rows := tableRows(node, r.source)
+	if rows != nil {
 		return table(rows)
 	}
 	return h.P(ownDirection(), r.children(node))

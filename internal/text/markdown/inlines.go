@@ -50,7 +50,8 @@ func (s *scanner) codeSpan(opener, closer, length int) {
 func backtickRuns(text string, start int) map[int][]int {
 	runs := map[int][]int{}
 	for i := start; i < len(text); i++ {
-		if length := runLength(text[i:]); length > 0 {
+		length := runLength(text[i:])
+		if length > 0 {
 			runs[length] = append(runs[length], i)
 			i += length
 		}

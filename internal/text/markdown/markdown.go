@@ -156,7 +156,8 @@ func (s *scanner) commentBlock(node *ast.HTMLBlock, top bool) {
 }
 
 func (s *scanner) inlines(node ast.BlockNode) {
-	if segments := node.Source(); len(segments) > 0 {
+	segments := node.Source()
+	if len(segments) > 0 {
 		s.scanInlines(segments[0].Start, segments[len(segments)-1].Stop)
 	}
 }

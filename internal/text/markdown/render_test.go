@@ -54,7 +54,8 @@ func TestInert(t *testing.T) {
 		"fixes #12 for @all":                            "fixes \\#\u206012 for @\u2060all",
 		"~~~\n```\n":                                    "````\n```\n````",
 	} {
-		if got := Inert(text); got != want {
+		got := Inert(text)
+		if got != want {
 			t.Errorf("%q\n got %q\nwant %q", text, got, want)
 		}
 	}
@@ -70,7 +71,8 @@ func FuzzEscapedTextIsInert(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, written := range []string{Inert(text), Escape(text), "a " + Span(text)} {
-			if node := findActive(parser.New().Parse([]byte(written))); node != nil {
+			node := findActive(parser.New().Parse([]byte(written)))
+			if node != nil {
 				t.Fatalf("%q became %q, which contains a %s", text, written, node.Kind())
 			}
 		}
@@ -84,7 +86,8 @@ func findActive(node ast.Node) ast.Node {
 		return node
 	}
 	for child := range node.Children() {
-		if found := findActive(child); found != nil {
+		found := findActive(child)
+		if found != nil {
 			return found
 		}
 	}

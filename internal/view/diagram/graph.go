@@ -36,7 +36,7 @@ func newGraph(deps flow.Deps) graph {
 	for i, node := range g.nodes {
 		for _, id := range node.Deps {
 			key := strings.ToLower(id)
-			if _, known := index[key]; !known {
+			if _, ok := index[key]; !ok {
 				add(flow.Node{ID: id, State: Missing}, g.waves[i])
 			}
 			g.deps[i] = append(g.deps[i], index[key])

@@ -114,8 +114,8 @@ func (t *tally) secondsAfter(events []store.Event, i int, until time.Time) float
 // addFirstTries counts the package's first verify and first review. A state that no command or verdict stands
 // behind is no try.
 func (t *tally) addFirstTries(events []store.Event) {
-	verify, hasVerify := lists.Find(events, func(e store.Event) bool { return e.Is(store.MoveVerify) && e.Verify != nil })
-	review, hasReview := lists.Find(events, func(e store.Event) bool { return e.Is(store.MoveReview) && e.Verdict != "" })
+	verify, hasVerify := lists.Find(events, isVerifyRun)
+	review, hasReview := lists.Find(events, isVerdict)
 	if hasVerify {
 		t.addTry(&t.FirstTry.Verify, verify)
 	}
@@ -129,6 +129,10 @@ func (t *tally) addFirstTries(events []store.Event) {
 		t.addTry(&t.FirstTry.Both, review)
 	}
 }
+
+func isVerifyRun(event store.Event) bool { return event.Is(store.MoveVerify) && event.Verify != nil }
+
+func isVerdict(event store.Event) bool { return event.Is(store.MoveReview) && event.Verdict != "" }
 
 func (t *tally) addTry(share *Share, try store.Event) {
 	if !t.inPeriod(try) {
