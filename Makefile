@@ -7,7 +7,7 @@ GOOPTS := -trimpath -tags nethttpomithttp2
 # CI passes TESTFLAGS=-race, which needs a C compiler.
 TESTFLAGS ?=
 
-.PHONY: build demo dist stress bench bench-peers install test test-host test-browser lint generate check-generated
+.PHONY: build demo dist stress bench bench-peers install test test-host test-browser lint generate check-generated check-compat
 
 build:
 	CGO_ENABLED=0 go build $(GOOPTS) -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -55,10 +55,14 @@ test-browser:
 
 lint:
 	golangci-lint run ./...
-	shellcheck .ci/run demo/demo.sh scripts/dist.sh integration/testdata/release.sh
+	shellcheck .ci/run demo/demo.sh scripts/dist.sh integration/testdata/release.sh integration/compat/scenario/*.sh
 
 generate:
 	go tool sqlc generate
 
 check-generated:
 	go tool sqlc diff
+
+# This build beside each commit in integration/testdata/releases.txt. Needs a clone with full history.
+check-compat: build
+	go run ./integration/compat
