@@ -47,16 +47,20 @@ func parseHelp(text string) help {
 		}
 		switch heading {
 		case "Usage:":
-			if match := usageLine.FindStringSubmatch(line); match != nil {
+			match := usageLine.FindStringSubmatch(line)
+			if match != nil {
 				parsed.path = match[1]
 			}
 		case "Flags:", "Global Flags:":
-			if match := flagLine.FindStringSubmatch(line); match != nil {
-				parsed.flags[match[2]] = flagHelp{shorthand: match[1], takesValue: match[3] != "", defaultValue: match[4]}
+			match := flagLine.FindStringSubmatch(line)
+			if match != nil {
+				shorthand, name, valueName, defaultValue := match[1], match[2], match[3], match[4]
+				parsed.flags[name] = flagHelp{shorthand, valueName != "", defaultValue}
 			}
 		case "Examples:", "Aliases:":
 		default:
-			if match := subcommandLine.FindStringSubmatch(line); match != nil {
+			match := subcommandLine.FindStringSubmatch(line)
+			if match != nil {
 				parsed.subcommands = append(parsed.subcommands, match[1])
 			}
 		}

@@ -87,11 +87,13 @@ func TestTwoProjectsMayDifferInTimesAndInIDsThatKeepTheirPartners(t *testing.T) 
 		{"the text around an id", `{"file":"a-0123abcd.jsonl"}`, `{"file":"b-4567abcd.jsonl"}`, false},
 	} {
 		got := describe("spec show", test.released, test.current, ids)
-		if same := len(got) == 0; same != test.same {
+		same := len(got) == 0
+		if same != test.same {
 			t.Errorf("%s: the differences are %q", test.name, got)
 		}
 	}
-	if got := describe("spec show", commit("a"), commit("1"), nil); len(got) == 0 {
+	got := describe("spec show", commit("a"), commit("1"), nil)
+	if len(got) == 0 {
 		t.Error("two reads of one project may differ in an id")
 	}
 }
@@ -116,7 +118,8 @@ func TestAFindingNamesTheCommandAndTheFieldOnce(t *testing.T) {
 		"`dotclaude spec plan a` (here): the exit code was 1, and is now 2: \"unknown flag\"",
 		"`dotclaude spec runs` (here): the output was \"20\\n\", and is now \"20 runs\\n\"",
 	}
-	if got := found.messages(); !slices.Equal(got, want) {
+	got := found.messages()
+	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
 	}
 }

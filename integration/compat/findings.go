@@ -64,7 +64,8 @@ func (f *findings) messages() []string {
 	var lines []string
 	for _, kind := range f.kinds {
 		line := f.first[kind]
-		if more := f.counts[kind] - 1; more > 0 {
+		more := f.counts[kind] - 1
+		if more > 0 {
 			line += fmt.Sprintf(" (and %d more like it)", more)
 		}
 		lines = append(lines, line)

@@ -28,6 +28,8 @@ func leewayFor(command string, ownProjects bool) leeway {
 		l.durations = []string{"seconds", "median_seconds"}
 	case is("usage"), is("spec runs"):
 		l.words = append(l.words, "reason")
+	case is("search"):
+		l.words = append(l.words, "skipped")
 	case is("handoff resume"):
 		l.words = append(l.words, "prompt")
 	case is("install"):

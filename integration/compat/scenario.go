@@ -72,7 +72,8 @@ func readCalls(dir string) ([]call, error) {
 		if err != nil {
 			return nil, err
 		}
-		calls = append(calls, call{command: parts["args"], exit: exit, stdout: parts["stdout"], stderr: parts["stderr"]})
+		recorded := call{command: parts["args"], exit: exit, stdout: parts["stdout"], stderr: parts["stderr"]}
+		calls = append(calls, recorded)
 	}
 	return calls, nil
 }

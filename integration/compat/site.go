@@ -92,7 +92,8 @@ func (s site) run(build release.Build, program string, args ...string) (call, er
 	cmd.Stdout = &stdout
 	cmd.Stderr = &stderr
 	err := cmd.Run()
-	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+	_, exited := errors.AsType[*exec.ExitError](err)
+	if err != nil && !exited {
 		return call{}, err
 	}
 	return call{exit: cmd.ProcessState.ExitCode(), stdout: stdout.String(), stderr: stderr.String()}, nil

@@ -32,7 +32,8 @@ brief login P2 'satisfies: [REQ-2, REQ-3]' 'owns: [src/form]' 'verify: true'
 refused owns-overlap spec plan login
 brief login P2 'colour: red'
 refused bad-file spec plan login
-brief login P1 'title: Hash passwords' 'satisfies: [REQ-1]' 'owns: [src/hash]' 'verify: cat src/hash; grep -q salt src/hash'
+brief login P1 'title: Hash passwords' 'satisfies: [REQ-1]' 'owns: [src/hash]' \
+  'verify: cat src/hash; grep -q salt src/hash'
 brief login P2 'title: 登录 form' 'satisfies: [REQ-2]' 'owns: [src/form]' 'verify: true'
 brief login P3 'title: Sessions' 'satisfies: [REQ-2]' 'wave: 2' 'deps: [P1, P2]' 'owns: [src/]' 'verify: true | cat'
 brief login P4 'satisfies: [REQ-3]' 'owns: [docs]' 'verify: true' 'agent: debugger'
@@ -194,11 +195,14 @@ ok spec specify search
 as_colleague draft export medium 20
 as_colleague ok spec specify export
 as_colleague finish export/P1 export
+as_colleague ok spec accept export
+as_colleague ok spec archive export
+as_colleague ok spec specify columns --verify true
+as_colleague ok spec amend columns REQ-20
 as_colleague save
 pull colleague
 refused duplicate-requirement spec validate
 ok spec renumber export
-ok spec accept export
 share
 
 # An import brings history that passed no gate.
@@ -207,14 +211,16 @@ write openspec/specs/mail/spec.md '## Requirements' '### Requirement: Sent' 'Mai
 for folder in retry archive/2025-01-02-mail; do
   write openspec/changes/$folder/proposal.md '## Why' 'Mail gets lost.'
   write openspec/changes/$folder/tasks.md '- [x] 1.1 Retry' '- [ ] 1.2 Log'
-  write openspec/changes/$folder/specs/mail/spec.md '## MODIFIED Requirements' '### Requirement: Sent' 'It is sent twice.'
+  write openspec/changes/$folder/specs/mail/spec.md \
+    '## MODIFIED Requirements' '### Requirement: Sent' 'It is sent twice.'
 done
 ok import openspec --dry-run
 ok import openspec --verify true
 
 # Skills.
 for skill in release deploy unused; do
-  write ../draft.md --- "description: Does the $skill. Use when asked." --- '' '## Verification' '' '~~~sh' 'cat README' '~~~'
+  write ../draft.md --- "description: Does the $skill. Use when asked." --- \
+    '' '## Verification' '' '~~~sh' 'cat README' '~~~'
   ok skill create $skill <../draft.md
 done
 refused name-taken skill create release <../draft.md
@@ -275,7 +281,7 @@ done
 ok sync
 ok spec accept legacy
 
-# A change whose folder is not checked out, one that was edited after its gate, and one that cannot be read.
+# A change whose folder is not checked out, one that was edited after its gate, and some damaged files.
 save
 git switch -q -c experiment
 draft cache medium 40
@@ -283,6 +289,10 @@ save
 git switch -q main
 edit $changes/search/requirements/search.md 's/^Text 20\./Other text 20./'
 edit $changes/refunds/change.md 's/^kind: change/kind: [/'
+printf '\377\000' >.dotclaude/spec/specs/mail.md
+for journal in .dotclaude/spec/journal/refunds-*; do
+  echo '{"package":"P1","state":"unheard-of"}' >>"$journal"
+done
 snapshot end
 git checkout -q .
 
