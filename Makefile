@@ -7,7 +7,8 @@ GOOPTS := -trimpath -tags nethttpomithttp2
 # CI passes TESTFLAGS=-race, which needs a C compiler.
 TESTFLAGS ?=
 
-.PHONY: build demo dist stress bench bench-peers install test test-host test-browser lint generate check-generated check-compat
+.PHONY: build demo dist stress bench bench-peers install test test-host test-browser
+.PHONY: lint generate check-generated check-compat
 
 build:
 	CGO_ENABLED=0 go build $(GOOPTS) -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -16,7 +17,8 @@ build:
 install:
 	CGO_ENABLED=0 go install $(GOOPTS) -ldflags '$(LDFLAGS)' ./cmd/...
 	@bin=$$(go env GOBIN); bin=$${bin:-$$(go env GOPATH)/bin}; echo "Installed into $$bin. Next: dotclaude install"; \
-	case ":$$PATH:" in *":$$bin:"*) ;; *) echo "That folder is not on your PATH. Add it: export PATH=\"$$bin:\$$PATH\"";; esac
+	case ":$$PATH:" in *":$$bin:"*) ;; \
+	*) echo "That folder is not on your PATH. Add it: export PATH=\"$$bin:\$$PATH\"";; esac
 
 dist: build
 	@scripts/dist.sh '$(VERSION)' $(GOOPTS) -ldflags '$(LDFLAGS)'
@@ -31,14 +33,16 @@ test-host:
 demo: build
 	@demo/demo.sh
 
-# Needs hyperfine, sqlite3 and GNU time. The projects go under .cache/, since /tmp may not be a disk.
+# This build beside the newest release. Needs hyperfine, sqlite3, GNU time and a clone with full history.
+# ONLY is a regular expression that picks rows by name: ONLY=status, ONLY='first build', ONLY='hook|Overview'.
+ONLY ?=
+ROUNDS ?= 12
 bench: build
-	@mkdir -p .cache && go run ./integration/bench bin .cache
-	@go test -p 1 ./integration ./integration/board -run '^$$' -bench .
+	@go run ./integration/bench -only '$(value ONLY)' -rounds $(ROUNDS)
 
-# Also needs npm.
+# This build beside other tools. Needs hyperfine and npm.
 bench-peers: build
-	@mkdir -p .cache && go run ./integration/bench bin .cache peers
+	@go run ./integration/bench -peers
 
 # The fault tests in full, then each fuzz target for FUZZTIME. `make test` runs a slice of them.
 FUZZTIME ?= 20s

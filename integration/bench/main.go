@@ -1,74 +1,83 @@
-// Command bench times whole dotclaude processes with hyperfine, and prints the figures of docs/performance.md.
+// Command bench times this build beside the newest release, and prints the figures of docs/performance.md.
 //
-// Usage: bench BIN WORKDIR [peers]
+// Run it with `make bench` or `make bench-peers`, which build bin/ first.
 package main
 
 import (
-	"fmt"
+	"flag"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
+	"regexp"
+
+	"dotclaude/integration/release"
 )
 
-// bench is the folder that the projects are made in, and the environment that commands run in.
-type bench struct {
-	dir string
-	env []string
-}
+// maxRounds keeps the claims of all rounds within the open changes of the large project.
+const maxRounds = 100
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) < 3 {
-		log.Fatal("usage: bench BIN WORKDIR [peers]")
+	peers := flag.Bool("peers", false, "compare with other tools, and not with the release")
+	only := flag.String("only", "", "time only the rows whose names match this `regexp`, in any case")
+	rounds := flag.Int("rounds", 12, "how often the two builds take turns")
+	flag.Parse()
+	pattern, err := regexp.Compile("(?i)" + *only)
+	if err != nil {
+		log.Fatalf("-only: %v", err)
 	}
-	bin, dir := must(filepath.Abs(os.Args[1])), must(os.MkdirTemp(must(filepath.Abs(os.Args[2])), "bench"))
-	defer os.RemoveAll(dir)
-	b := bench{dir: dir, env: []string{
-		"PATH=" + bin + ":" + dir + "/node_modules/.bin:" + os.Getenv("PATH"), "HOME=" + dir, "USER=bench", "GIT_CONFIG_NOSYSTEM=1",
-		"GIT_AUTHOR_NAME=bench", "GIT_AUTHOR_EMAIL=bench@example.com", "GIT_COMMITTER_NAME=bench", "GIT_COMMITTER_EMAIL=bench@example.com",
-		"DO_NOT_TRACK=1", "OPENSPEC_TELEMETRY=0", "CI=true",
-	}}
-	if len(os.Args) > 3 {
-		b.peers()
-	} else {
-		b.speed()
+	if *rounds < 1 || *rounds > maxRounds {
+		log.Fatalf("-rounds must be from 1 to %d", maxRounds)
+	}
+	if err := run(*peers, pattern, *rounds); err != nil {
+		log.Fatal(err)
 	}
 }
 
+func run(peers bool, only *regexp.Regexp, rounds int) error {
+	root := must(os.Getwd())
+	// The projects go under .cache/, since /tmp may not be a disk.
+	cache := filepath.Join(root, ".cache")
+	check(os.MkdirAll(cache, 0o777))
+	scratch := must(os.MkdirTemp(cache, "bench"))
+	defer os.RemoveAll(scratch)
+
+	current := newSite(filepath.Join(scratch, "current"), release.Current(root))
+	if peers {
+		current.comparePeers()
+		return nil
+	}
+
+	commits, err := release.Commits(root)
+	if err != nil {
+		return err
+	}
+	released, err := release.Make(root, commits[len(commits)-1])
+	if err != nil {
+		return err
+	}
+	b := &bench{
+		current:  current,
+		released: newSite(filepath.Join(scratch, "release"), released),
+		only:     only,
+		rounds:   rounds,
+	}
+	b.timeCommands()
+	b.timeStatusWithCommits()
+	b.timeFirstBuilds()
+	b.timeSkillList()
+	b.timeGoBenchmarks()
+	return b.printComparisons()
+}
+
+// check panics on an error. Unlike log.Fatal, that lets the scratch folder be removed.
 func check(err error) {
 	if err != nil {
-		panic(err) // unlike log.Fatal, this lets the folder be removed
+		panic(err)
 	}
 }
 
 func must[T any](value T, err error) T {
 	check(err)
 	return value
-}
-
-func (b bench) path(name string) string { return filepath.Join(b.dir, name) }
-
-func (b bench) write(name, text string) {
-	check(os.MkdirAll(filepath.Dir(b.path(name)), 0o777))
-	check(os.WriteFile(b.path(name), []byte(text), 0o666))
-}
-
-// sh runs a script in one of the projects, and returns its output.
-func (b bench) sh(project, script string, args ...string) string {
-	cmd := exec.Command("sh", append([]string{"-ec", script, "sh"}, args...)...)
-	cmd.Dir, cmd.Env = b.path(project), b.env
-	output, err := cmd.CombinedOutput()
-	if err != nil {
-		panic(fmt.Errorf("%s %v: %w\n%s", script, args, err, output))
-	}
-	return strings.TrimSpace(string(output))
-}
-
-func verdict(met bool) string {
-	if met {
-		return "met"
-	}
-	return "**missed**"
 }
