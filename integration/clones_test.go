@@ -9,18 +9,22 @@ import (
 
 // withClones adds the script commands for teams. Their clones lie beside the bare repository $WORK/origin.
 func withClones(commands map[string]scriptCommand) map[string]scriptCommand {
-	maps.Copy(commands, map[string]scriptCommand{"clones": clones, "save": save, "share": share, "pull": pull, "finish": finish, "ship": ship})
+	maps.Copy(commands, map[string]scriptCommand{
+		"clones": clones, "save": save, "share": share, "pull": pull, "finish": finish, "ship": ship,
+	})
 	return commands
 }
 
 // clones is `clones NAME...`. The first use also makes the origin, with one commit.
 func clones(ts *testscript.TestScript, _ bool, names []string) {
-	must(ts, "sh", append([]string{"-ec", `cd "$WORK"
+	const script = `cd "$WORK"
 		if ! test -d origin; then
 			git init -q --bare -b main origin
-			git -C origin update-ref HEAD "$(git -C origin commit-tree -m first "$(git -C origin mktree </dev/null)")"
+			empty=$(git -C origin mktree </dev/null)
+			git -C origin update-ref HEAD "$(git -C origin commit-tree -m first "$empty")"
 		fi
-		for name; do git clone -q origin "$name"; done`, "sh"}, names...)...)
+		for name; do git clone -q origin "$name"; done`
+	must(ts, "sh", append([]string{"-ec", script, "sh"}, names...)...)
 }
 
 // save is `save`: it commits everything.

@@ -8,50 +8,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
-
-	"dotclaude/integration/fixture"
 )
-
-// checkout is a project in which a test runs commands as processes.
-type checkout struct {
-	t   testing.TB
-	dir string
-	env []string
-}
-
-// newCheckout returns a project of five changes and no store. change-5 is open.
-func newCheckout(t *testing.T, dir string) checkout {
-	if err := fixture.Write(dir, 5); err != nil {
-		t.Fatal(err)
-	}
-	return checkout{t: t, dir: dir, env: isolated(t, t.TempDir())}
-}
-
-func (c checkout) command(args ...string) *exec.Cmd {
-	cmd := exec.Command("dotclaude", args...)
-	cmd.Dir, cmd.Env = c.dir, c.env
-	return cmd
-}
-
-func (c checkout) run(args ...string) string {
-	c.t.Helper()
-	output, err := c.command(args...).CombinedOutput()
-	if err != nil {
-		c.t.Fatalf("%v: %v\n%s", args, err, output)
-	}
-	return string(output)
-}
-
-func (c checkout) sh(script string) string {
-	c.t.Helper()
-	cmd := exec.Command("sh", "-ec", script)
-	cmd.Dir, cmd.Env = c.dir, c.env
-	output, err := cmd.CombinedOutput()
-	if err != nil {
-		c.t.Fatalf("%s: %v\n%s", script, err, output)
-	}
-	return string(output)
-}
 
 // atOnce runs the command in 16 processes, and counts their outputs.
 func (c checkout) atOnce(args ...string) map[string]int {
@@ -77,7 +34,8 @@ func (c checkout) atOnce(args ...string) map[string]int {
 func TestOfSixteenClaimsOneWins(t *testing.T) {
 	c := newCheckout(t, t.TempDir())
 	outputs := c.atOnce("spec", "implement", "change-5/P5")
-	refusal := "exit status 1: refused (already-started): change-5/P5 is already being worked on; a note takes it over"
+	const refusal = "exit status 1: refused (already-started): " +
+		"change-5/P5 is already being worked on; a note takes it over"
 	if outputs["change-5: P5 planned -> doing"] != 1 || outputs[refusal] != 15 {
 		t.Errorf("%v", outputs)
 	}
@@ -86,14 +44,17 @@ func TestOfSixteenClaimsOneWins(t *testing.T) {
 
 func TestSixteenFirstOpensAllSucceed(t *testing.T) {
 	c := newCheckout(t, t.TempDir())
-	if outputs := c.atOnce("spec", "status"); outputs["◆ change-5 implementing 2/10"] != 16 {
+	outputs := c.atOnce("spec", "status")
+	if outputs["◆ change-5 implementing 2/10"] != 16 {
 		t.Errorf("building from files: %v", outputs)
 	}
 	if err := os.RemoveAll(filepath.Join(c.dir, ".dotclaude")); err != nil {
 		t.Fatal(err)
 	}
-	if outputs := c.atOnce("init"); len(outputs) != 1 || !strings.Contains(c.run("doctor"), "integrity ok") {
-		t.Errorf("creating: %v", outputs)
+	outputs = c.atOnce("init")
+	diagnosis := c.run("doctor")
+	if len(outputs) != 1 || !strings.Contains(diagnosis, "integrity ok") {
+		t.Errorf("creating: %v\n%s", outputs, diagnosis)
 	}
 }
 
@@ -113,7 +74,8 @@ func TestAReadOnlyStoreCanBeReadAndAMoveNamesTheCure(t *testing.T) {
 	shell(`cp "$(command -v dotclaude)" "$0" && chmod 755 "$0"`)
 	restricted := func(args ...string) (string, error) {
 		cmd := c.command(args...)
-		if cmd.Path = filepath.Join(top, "dotclaude"); os.Getuid() == 0 {
+		cmd.Path = filepath.Join(top, "dotclaude")
+		if os.Getuid() == 0 {
 			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
 		}
 		output, err := cmd.CombinedOutput()
@@ -124,10 +86,11 @@ func TestAReadOnlyStoreCanBeReadAndAMoveNamesTheCure(t *testing.T) {
 		shell(`chmod -R u+w "$0"`)
 		c.run(before...)
 		shell(`chmod -R a-w "$0"`)
-		if output, err := restricted("spec", "status"); err != nil || !strings.Contains(output, "implementing 2/10") {
+		output, err := restricted("spec", "status")
+		if err != nil || !strings.Contains(output, "implementing 2/10") {
 			t.Errorf("after %v, status gave %v: %s", before, err, output)
 		}
-		output, err := restricted("spec", "block", "change-5/P5", "--note", "x")
+		output, err = restricted("spec", "block", "change-5/P5", "--note", "x")
 		if err == nil || !strings.Contains(output, c.dir) || !strings.Contains(output, "write permission") {
 			t.Errorf("after %v, a move gave %v: %s", before, err, output)
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -22,7 +23,8 @@ type team struct {
 	events map[string]bool
 	// moved has the changes whose folder some clone has moved. git cannot merge two different moves of one folder.
 	moved map[string]string
-	made  int
+	// made counts the changes and work files, to give each a name of its own.
+	made int
 	// seen counts the moves that went through, and the forks.
 	seen map[string]int
 }
@@ -34,42 +36,19 @@ func TestThreeClonesConverge(t *testing.T) {
 	seen := map[string]int{}
 	for seed := range *teamSeeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			dir := t.TempDir()
-			top := checkout{t: t, dir: dir, env: isolated(t, t.TempDir())}
-			top.sh(`git init -q -b main first && git -C first commit -q --allow-empty -m first && git clone -q --bare first origin
-				for name in a b c; do git clone -q origin $name; done`)
-			team := &team{T: t, random: rand.New(rand.NewPCG(uint64(seed), 0)), events: map[string]bool{}, moved: map[string]string{}, seen: seen}
-			for _, name := range []string{"a", "b", "c"} {
-				team.clones = append(team.clones, checkout{t: t, dir: filepath.Join(dir, name), env: top.env})
-			}
+			top := checkout{t: t, dir: t.TempDir(), env: isolated(t, t.TempDir())}
+			team := newTeam(t, top, seed, seen)
 			for range 160 {
-				team.step(team.clones[team.random.IntN(3)])
+				team.step(team.clones[team.random.IntN(len(team.clones))])
 			}
+			// After two rounds, each clone has all that any of them pushed.
 			for _, c := range slices.Concat(team.clones, team.clones) {
 				team.push(c)
 				team.sync(c)
 			}
-			top.sh("git clone -q origin fresh")
-			fresh := checkout{t: t, dir: filepath.Join(dir, "fresh"), env: top.env}
-			for _, query := range []string{
-				"SELECT * FROM v_changes", "SELECT * FROM v_packages", "SELECT * FROM v_events ORDER BY id",
-				"SELECT id, change_id, capability, name FROM v_requirements WHERE change_id IS NOT NULL ORDER BY 2, 1",
-			} {
-				want := fresh.run("sql", "--csv", query)
-				for _, c := range team.clones {
-					if got := c.run("sql", "--csv", query); got != want {
-						t.Fatalf("%s has\n%s\nand a fresh clone\n%s", c.dir, got, want)
-					}
-				}
-			}
-			for _, row := range rows(fresh, "SELECT id, proven FROM v_events") {
-				if delete(team.events, row[0]); row[1] != "1" {
-					t.Errorf("the event %s is unproven", row[0])
-				}
-			}
-			if len(team.events) > 0 {
-				t.Errorf("lost events: %v", team.events)
-			}
+			fresh := cloneOrigin(top, "fresh")
+			team.checkAgreement(fresh)
+			team.checkEvents(fresh)
 		})
 	}
 	t.Log(seen)
@@ -80,6 +59,60 @@ func TestThreeClonesConverge(t *testing.T) {
 	}
 }
 
+// newTeam makes an origin with one commit in top's folder, and three clones of it.
+func newTeam(t *testing.T, top checkout, seed int, seen map[string]int) *team {
+	top.sh(`git init -q -b main first
+		git -C first commit -q --allow-empty -m first
+		git clone -q --bare first origin`)
+	return &team{
+		T:      t,
+		random: rand.New(rand.NewPCG(uint64(seed), 0)),
+		clones: []checkout{cloneOrigin(top, "a"), cloneOrigin(top, "b"), cloneOrigin(top, "c")},
+		events: map[string]bool{},
+		moved:  map[string]string{},
+		seen:   seen,
+	}
+}
+
+func cloneOrigin(top checkout, name string) checkout {
+	top.sh("git clone -q origin " + name)
+	return checkout{t: top.t, dir: filepath.Join(top.dir, name), env: top.env}
+}
+
+// checkAgreement wants each clone to show what a fresh one does.
+func (t *team) checkAgreement(fresh checkout) {
+	for _, query := range []string{
+		"SELECT * FROM v_changes",
+		"SELECT * FROM v_packages",
+		"SELECT * FROM v_events ORDER BY id",
+		"SELECT id, change_id, capability, name FROM v_requirements WHERE change_id IS NOT NULL ORDER BY 2, 1",
+	} {
+		want := fresh.run("sql", "--csv", query)
+		for _, c := range t.clones {
+			got := c.run("sql", "--csv", query)
+			if got != want {
+				t.Fatalf("%s has\n%s\nand a fresh clone\n%s", c.dir, got, want)
+			}
+		}
+	}
+}
+
+// checkEvents wants a fresh clone to have each event that was ever recorded, as proven.
+func (t *team) checkEvents(fresh checkout) {
+	lost := maps.Clone(t.events)
+	for _, row := range rows(fresh, "SELECT id, proven FROM v_events") {
+		id, proven := row[0], row[1]
+		delete(lost, id)
+		if proven != "1" {
+			t.Errorf("the event %s is unproven", id)
+		}
+	}
+	if len(lost) > 0 {
+		t.Errorf("lost events: %v", lost)
+	}
+}
+
+// rows returns the rows of a query, without the header.
 func rows(c checkout, query string) [][]string {
 	c.t.Helper()
 	all, err := csv.NewReader(strings.NewReader(c.run("sql", "--csv", query))).ReadAll()
@@ -90,7 +123,8 @@ func rows(c checkout, query string) [][]string {
 }
 
 func (t *team) step(c checkout) {
-	switch n := t.random.IntN(100); {
+	n := t.random.IntN(100)
+	switch {
 	case n < 14:
 		t.push(c)
 	case n < 22:
@@ -107,7 +141,9 @@ func (t *team) step(c checkout) {
 
 // pull settles a conflict in the Markdown for this clone's side, as a person would for one or the other.
 func (t *team) pull(c checkout) {
-	c.sh("git add -A && git commit -q --allow-empty -m save && git pull -q --no-rebase --no-edit -X ours origin main")
+	c.sh(`git add -A
+		git commit -q --allow-empty -m save
+		git pull -q --no-rebase --no-edit -X ours origin main`)
 }
 
 func (t *team) push(c checkout) {
@@ -132,17 +168,27 @@ func (t *team) try(c checkout, args ...string) bool {
 	return err == nil
 }
 
+// tryOr makes a move, or if that is refused, the move that should remove the cause.
+func (t *team) tryOr(c checkout, move, cure []string) {
+	if !t.try(c, move...) {
+		t.try(c, cure...)
+	}
+}
+
+// move makes a random move on an open change, and mostly the one that takes it forward.
 func (t *team) move(c checkout) {
-	open := rows(c, `SELECT c.id, c.state, coalesce(p.state, '') FROM v_changes c LEFT JOIN v_packages p ON p.change_id = c.id
+	open := rows(c, `SELECT c.id, c.state, coalesce(p.state, '')
+		FROM v_changes c LEFT JOIN v_packages p ON p.change_id = c.id
 		WHERE c.state NOT IN ('archived', 'canceled')`)
 	if len(open) == 0 || (len(open) < 3 && t.random.IntN(8) == 0) {
 		t.begin(c)
 		return
 	}
 	row := open[t.random.IntN(len(open))]
-	id, pkg := row[0], row[0]+"/P1"
-	first := strings.TrimSuffix(id, "-renamed")
-	switch n := t.random.IntN(100); {
+	id, changeState, packageState := row[0], row[1], row[2]
+	pkg := id + "/P1"
+	n := t.random.IntN(100)
+	switch {
 	case n < 4:
 		t.try(c, "block", pkg, "--note", "waits")
 	case n < 6:
@@ -151,29 +197,45 @@ func (t *team) move(c checkout) {
 		t.try(c, "review", pkg, "reject", "--finding", "wrong", "--decision", "fix-code")
 	case n < 18:
 		t.try(c, "renumber", id)
-	case n < 22 && t.moved[first] == "":
+	case n < 22 && t.moved[firstName(id)] == "":
 		if t.try(c, "rename", id, id+"-renamed") {
-			t.moved[first] = id + "-renamed"
+			t.moved[firstName(id)] = id + "-renamed"
 		}
-	case row[1] == "draft":
-		_ = t.try(c, "specify", id) || t.try(c, "renumber", id)
-	case row[1] == "accepted":
-		if (t.moved[first] == "" || t.moved[first] == id) && (t.try(c, "archive", id) || !t.try(c, "renumber", id)) {
-			t.moved[first] = id
-		}
-	case row[2] == "doing":
+	case changeState == "draft":
+		t.tryOr(c, []string{"specify", id}, []string{"renumber", id})
+	case changeState == "accepted":
+		t.archive(c, id)
+	case packageState == "doing":
 		t.made++
 		c.sh(fmt.Sprintf("echo work >work-%d && git add -A && git commit -q -m work", t.made))
-		_ = t.try(c, "verify", pkg) || t.try(c, "specify", id)
-	case row[2] == "verified":
-		_ = t.try(c, "review", pkg, "approve") || t.try(c, "verify", pkg)
-	case row[2] == "approved":
-		_ = t.try(c, "merge", pkg) || t.try(c, "verify", pkg)
-	case row[2] == "done":
+		t.tryOr(c, []string{"verify", pkg}, []string{"specify", id})
+	case packageState == "verified":
+		t.tryOr(c, []string{"review", pkg, "approve"}, []string{"verify", pkg})
+	case packageState == "approved":
+		t.tryOr(c, []string{"merge", pkg}, []string{"verify", pkg})
+	case packageState == "done":
 		t.try(c, "accept", id)
 	default:
 		t.try(c, "implement", pkg, "--note", "go")
 	}
+}
+
+// firstName returns the name that a change had before a rename.
+func firstName(id string) string { return strings.TrimSuffix(id, "-renamed") }
+
+// archive tries to archive a change, unless some clone has moved its folder to another name.
+func (t *team) archive(c checkout, id string) {
+	movedTo := t.moved[firstName(id)]
+	if movedTo != "" && movedTo != id {
+		return
+	}
+	if !t.try(c, "archive", id) {
+		renumbered := t.try(c, "renumber", id)
+		if renumbered {
+			return
+		}
+	}
+	t.moved[firstName(id)] = id
 }
 
 // begin starts a change with the next number that this clone knows to be free, so clones clash.

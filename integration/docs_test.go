@@ -19,7 +19,8 @@ func document(t *testing.T, name string) string {
 func TestEachQueryInTheDocsFindsWhatItIsFor(t *testing.T) {
 	c := newCheckout(t, t.TempDir())
 	c.sh(`cd .dotclaude/spec
-		sed 's/^verify: true/verify: echo boom; false/' changes/change-5/packages/P5.md > brief && mv brief changes/change-5/packages/P5.md
+		sed 's/^verify: true/verify: echo boom; false/' changes/change-5/packages/P5.md > brief
+		mv brief changes/change-5/packages/P5.md
 		echo '{"package":"P9","state":"done"}' >> "$(ls journal/change-5-*)"
 		cd ../..
 		dotclaude spec plan change-5
@@ -29,44 +30,61 @@ func TestEachQueryInTheDocsFindsWhatItIsFor(t *testing.T) {
 		mkdir docs && touch docs/change-5-5.md && git add docs && git commit -qm work
 		! dotclaude spec verify P5`)
 	wants := []string{
-		"change-5,implementing,3,10", ",no key", "change-5,P5,1", `echo boom; false,"boom`, "change-5,P3,reject,too slow",
-		"REQ-41,Behaviour 1 of change-5,change-5,P1,", "docs/change-5-5.md,change-5,P5,doing", "change-5,P2,0.", "true,43,1.5", "change-5,P9,planned,done",
+		"change-5,implementing,3,10",
+		",no key",
+		"change-5,P5,1",
+		`echo boom; false,"boom`,
+		"change-5,P3,reject,too slow",
+		"REQ-41,Behaviour 1 of change-5,change-5,P1,",
+		"docs/change-5-5.md,change-5,P5,doing",
+		"change-5,P2,0.",
+		"true,43,1.5",
+		"change-5,P9,planned,done",
 	}
 	queries := regexp.MustCompile("(?s)```sql\n(.*?)```").FindAllStringSubmatch(document(t, "docs/sql.md"), -1)
 	if len(queries) != len(wants) {
 		t.Fatalf("found %d queries", len(queries))
 	}
 	for i, query := range queries {
-		if got := c.run("sql", "--csv", query[1]); !strings.Contains(got, wants[i]) {
+		got := c.run("sql", "--csv", query[1])
+		if !strings.Contains(got, wants[i]) {
 			t.Errorf("%s\ngave\n%s\nwithout %s", query[1], got, wants[i])
 		}
 	}
 }
 
-// The tour is a transcript: each `$` line is run, and must print what follows it, less commit ids.
+// The tour is a transcript: each `$` line is run, and must print what follows it, but for commit ids and dates.
 func TestTheTourInTheReadmeIsRealOutput(t *testing.T) {
 	c := checkout{t: t, dir: t.TempDir(), env: isolated(t, t.TempDir())}
 	c.sh("git init -q -b main && git commit -q --allow-empty -m first")
-	commit := regexp.MustCompile(`\b[0-9a-f]{12}\b|\d{4}-\d\d-\d\d`)
-	steps := 0
-	for _, block := range regexp.MustCompile("(?s)```console(\n.*?)\n```").FindAllStringSubmatch(document(t, "README.md"), -1) {
-		for _, step := range strings.Split(block[1], "\n$ ")[1:] {
-			command, want, _ := strings.Cut(step, "\n")
-			if got := strings.TrimSpace(c.sh(command + " || true")); commit.ReplaceAllString(got, "") != commit.ReplaceAllString(strings.TrimSpace(want), "") {
+	commitOrDate := regexp.MustCompile(`\b[0-9a-f]{12}\b|\d{4}-\d\d-\d\d`)
+	stablePart := func(output string) string { return commitOrDate.ReplaceAllString(strings.TrimSpace(output), "") }
+	consoleBlock := regexp.MustCompile("(?s)```console(\n.*?)\n```")
+	commands := 0
+	for _, block := range consoleBlock.FindAllStringSubmatch(document(t, "README.md"), -1) {
+		for _, exchange := range strings.Split(block[1], "\n$ ")[1:] {
+			command, want, _ := strings.Cut(exchange, "\n")
+			got := c.sh(command + " || true")
+			if stablePart(got) != stablePart(want) {
 				t.Fatalf("%s printed\n%s\nand the README has\n%s", command, got, want)
 			}
-			steps++
+			commands++
 		}
 	}
-	if steps == 0 {
+	if commands == 0 {
 		t.Error("found no tour")
 	}
 }
 
 func TestEachLinkBetweenPagesHasItsTarget(t *testing.T) {
-	pages, _ := filepath.Glob("../docs/*.md")
+	pages, err := filepath.Glob("../docs/*.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	localLink := regexp.MustCompile(`\]\(([\w./-]+\.(?:md|png))`)
 	for _, page := range append(pages, "../README.md") {
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]+\.(?:md|png))`).FindAllStringSubmatch(document(t, page[len("../"):]), -1) {
+		text := document(t, strings.TrimPrefix(page, "../"))
+		for _, link := range localLink.FindAllStringSubmatch(text, -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
 				t.Errorf("%s: %v", page, err)
 			}

@@ -8,7 +8,8 @@ import (
 	"dotclaude/integration/fixture"
 )
 
-// BenchmarkHooksWithALockedStore times whole processes, as Claude Code starts them, while another program holds the write lock.
+// BenchmarkHooksWithALockedStore times whole processes, as Claude Code starts them, while another program has
+// the store's write lock.
 func BenchmarkHooksWithALockedStore(b *testing.B) {
 	c := checkout{t: b, dir: b.TempDir(), env: isolated(b, b.TempDir())}
 	if err := fixture.Write(c.dir, 100); err != nil {
@@ -26,13 +27,17 @@ func BenchmarkHooksWithALockedStore(b *testing.B) {
 	}
 	defer func() { _ = lock.Rollback() }()
 
-	const agent = `"session_id":"s","agent_id":"a","agent_type":"dotclaude:implementer"`
+	const (
+		agent  = `"session_id":"s","agent_id":"a","agent_type":"dotclaude:implementer"`
+		limits = `"rate_limits":{"five_hour":{"used_percentage":17}}`
+		ending = `"reason":"answer","usage":{"context":{"tokens":1}}`
+	)
 	for _, call := range []struct{ name, command, payload string }{
 		{"session-start", "hook", `{"hook_event_name":"SessionStart","session_id":"s","source":"startup"}`},
 		{"turn", "hook", `{"hook_event_name":"PostToolBatch",` + agent + `}`},
-		{"statusline", "statusline", `{"context_window":{"used_percentage":47},"rate_limits":{"five_hour":{"used_percentage":17}}}`},
+		{"statusline", "statusline", `{"context_window":{"used_percentage":47},` + limits + `}`},
 		// The slowest: it tries to end the run and to take a sample.
-		{"end", "hook", `{"hook_event_name":"ModTurnComplete",` + agent + `,"reason":"answer","usage":{"context":{"tokens":1}}}`},
+		{"end", "hook", `{"hook_event_name":"ModTurnComplete",` + agent + `,` + ending + `}`},
 	} {
 		b.Run(call.name, func(b *testing.B) {
 			for b.Loop() {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"testing"
 
 	"dotclaude/migrations"
@@ -28,8 +29,10 @@ func migrationSum(name string) string {
 	return fmt.Sprintf("%x", sha256.Sum256(text))
 }
 
-func (c checkout) rows(view string) (rows []map[string]any) {
-	if err := json.Unmarshal([]byte(c.run("sql", "--json", "SELECT * FROM "+view)), &rows); err != nil {
+func (c checkout) rows(view string) []map[string]any {
+	output := c.run("sql", "--json", "SELECT * FROM "+view)
+	var rows []map[string]any
+	if err := json.Unmarshal([]byte(output), &rows); err != nil {
 		c.t.Fatal(err)
 	}
 	return rows
@@ -39,48 +42,60 @@ func TestWhatEachReleaseStoredOpensWhole(t *testing.T) {
 	if *release != "" {
 		record(t, filepath.Join("testdata", "released", *release))
 	}
-	dirs, _ := filepath.Glob("testdata/released/*")
-	if len(dirs) == 0 {
-		t.Fatal("found no release")
+	dirs, err := filepath.Glob("testdata/released/*")
+	if err != nil || len(dirs) == 0 {
+		t.Fatalf("found no release (%v)", err)
 	}
 	for _, dir := range dirs {
-		var want released
-		if err := json.Unmarshal([]byte(document(t, filepath.Join("integration", dir, "released.json"))), &want); err != nil {
-			t.Fatal(err)
+		t.Run(filepath.Base(dir), func(t *testing.T) { openReleasedProject(t, dir) })
+	}
+}
+
+func openReleasedProject(t *testing.T, dir string) {
+	var want released
+	text := document(t, filepath.Join("integration", dir, "released.json"))
+	if err := json.Unmarshal([]byte(text), &want); err != nil {
+		t.Fatal(err)
+	}
+	for name, sum := range want.Migrations {
+		if migrationSum(name) != sum {
+			t.Errorf("%s was released, and must not be edited", name)
 		}
-		for name, sum := range want.Migrations {
-			if migrationSum(name) != sum {
-				t.Errorf("%s was released with %s, and must not be edited", name, dir)
+	}
+
+	c := checkout{t: t, dir: t.TempDir(), env: isolated(t, t.TempDir())}
+	if err := os.CopyFS(filepath.Join(c.dir, ".dotclaude"), os.DirFS(filepath.Join(dir, "dotclaude"))); err != nil {
+		t.Fatal(err)
+	}
+	c.sh("git init -q -b main && git commit -q --allow-empty -m first")
+	for view, rows := range want.Views {
+		c.checkView(view, rows)
+	}
+	c.sh("dotclaude doctor && dotclaude spec validate --strict")
+
+	// Without the store, the journals must give the same history.
+	c.sh("mv .dotclaude/store.db kept.db")
+	for _, view := range []string{"v_changes", "v_packages", "v_events"} {
+		c.checkView(view, want.Views[view])
+	}
+
+	// The digests must still match the files, or this would be spec-changed.
+	c.sh("rm .dotclaude/store.db* && mv kept.db .dotclaude/store.db && dotclaude spec implement second/P1 --note again")
+}
+
+// checkView wants each row and cell of a released view. A later release may add columns.
+func (c checkout) checkView(view string, want []map[string]any) {
+	got := c.rows(view)
+	if len(got) != len(want) || len(got) == 0 {
+		c.t.Fatalf("%s has %d rows, want %d", view, len(got), len(want))
+	}
+	for i, row := range want {
+		for column, wantCell := range row {
+			cell, ok := got[i][column]
+			if !ok || !reflect.DeepEqual(cell, wantCell) {
+				c.t.Errorf("%s.%s is %v, want %v", view, column, cell, wantCell)
 			}
 		}
-		c := checkout{t: t, dir: t.TempDir(), env: isolated(t, t.TempDir())}
-		if err := os.CopyFS(filepath.Join(c.dir, ".dotclaude"), os.DirFS(filepath.Join(dir, "dotclaude"))); err != nil {
-			t.Fatal(err)
-		}
-		c.sh("git init -q -b main && git commit -q --allow-empty -m first")
-		// A later release may add columns, but must keep each row and cell.
-		compare := func(views ...string) {
-			for _, view := range views {
-				got := c.rows(view)
-				if len(got) != len(want.Views[view]) || len(got) == 0 {
-					t.Fatalf("%s: %s has %d rows, want %d", dir, view, len(got), len(want.Views[view]))
-				}
-				for i, row := range want.Views[view] {
-					for column, cell := range row {
-						if now, ok := got[i][column]; !ok || !reflect.DeepEqual(now, cell) {
-							t.Errorf("%s: %s.%s is %v, want %v", dir, view, column, now, cell)
-						}
-					}
-				}
-			}
-		}
-		for view := range want.Views {
-			compare(view)
-		}
-		c.sh("dotclaude doctor && dotclaude spec validate --strict && mv .dotclaude/store.db kept.db")
-		compare("v_changes", "v_packages", "v_events")
-		// The digests must still match the files, or this would be spec-changed.
-		c.sh("rm .dotclaude/store.db* && mv kept.db .dotclaude/store.db && dotclaude spec implement second/P1 --note again")
 	}
 }
 
@@ -89,17 +104,22 @@ func record(t *testing.T, dir string) {
 	c := checkout{t: t, dir: t.TempDir(), env: isolated(t, t.TempDir())}
 	c.sh(document(t, "integration/testdata/release.sh"))
 	state := released{Migrations: map[string]string{}, Views: map[string][]map[string]any{}}
-	files, _ := migrations.Files.ReadDir(".") // embedded
+	files, err := migrations.Files.ReadDir(".")
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, file := range files {
 		state.Migrations[file.Name()] = migrationSum(file.Name())
 	}
 	for _, view := range migrations.Views() {
 		state.Views[view.Name] = c.rows(view.Name)
 	}
-	// These follow the clock.
+	// A skill's scores follow the clock, so of its numbers only the counts are kept.
+	counts := []string{"loads", "successes", "failures"}
 	for _, row := range state.Views["v_skills"] {
 		for column, cell := range row {
-			if _, number := cell.(float64); number && column != "uses" && column != "successes" && column != "failures" {
+			_, isNumber := cell.(float64)
+			if isNumber && !slices.Contains(counts, column) {
 				delete(row, column)
 			}
 		}

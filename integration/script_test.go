@@ -2,6 +2,7 @@
 package integration
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -30,6 +31,7 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	commands := withClones(withWorkflow(map[string]scriptCommand{"exits": exits, "repo": newRepo}))
 	for _, subject := range subjects {
 		t.Run(subject.Name(), func(t *testing.T) {
 			testscript.Run(t, testscript.Params{
@@ -45,22 +47,27 @@ func TestScripts(t *testing.T) {
 					}
 					return os.Getenv("DOTCLAUDE_SHARED") != "", nil
 				},
-				Cmds: withClones(withWorkflow(map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "repo": newRepo})),
+				Cmds: commands,
 			})
 		})
 	}
 }
 
+// toolNames are the programs that tests may call, besides our commands.
+const toolNames = `git sh bash sqlite3 cat cp mv rm ln ls mkdir chmod touch sed grep sort head tail
+	tr wc cut diff cmp find xargs sleep env printf echo test true false kill date dirname basename uname awk seq`
+
 // isolated returns an environment with a scratch home, in which the user's git settings and
-// Claude Code cannot be reached: its PATH holds our commands, and links to the tools that tests use.
+// Claude Code cannot be reached: its PATH has only our commands, and links to the tools that tests use.
 func isolated(t testing.TB, home string) []string {
 	tools := t.TempDir()
-	for _, name := range strings.Fields(`git sh bash sqlite3 cat cp mv rm ln ls mkdir chmod touch sed grep sort head tail
-		tr wc cut diff cmp find xargs sleep env printf echo test true false kill date dirname basename uname awk seq`) {
-		if path, err := exec.LookPath(name); err == nil {
-			if err := os.Symlink(path, filepath.Join(tools, name)); err != nil {
-				t.Fatal(err)
-			}
+	for _, name := range strings.Fields(toolNames) {
+		path, err := exec.LookPath(name)
+		if err != nil {
+			continue // only the tests that call it need it
+		}
+		if err := os.Symlink(path, filepath.Join(tools, name)); err != nil {
+			t.Fatal(err)
 		}
 	}
 	commands := filepath.SplitList(os.Getenv("PATH"))[0]
@@ -79,7 +86,7 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	got := 0
 	if err := ts.Exec(args[1], args[2:]...); err != nil {
-		exit, ok := err.(*exec.ExitError) //nolint:errorlint // Exec returns it unwrapped
+		exit, ok := errors.AsType[*exec.ExitError](err)
 		if !ok {
 			ts.Fatalf("%v", err)
 		}

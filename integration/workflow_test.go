@@ -13,7 +13,7 @@ import (
 
 type scriptCommand = func(ts *testscript.TestScript, negated bool, args []string)
 
-// withWorkflow adds the script commands that stand in for what users write, and for steps that a script is not about.
+// withWorkflow adds the script commands that stand in for what users write, and for moves that a script is not about.
 func withWorkflow(commands map[string]scriptCommand) map[string]scriptCommand {
 	maps.Copy(commands, map[string]scriptCommand{
 		"change": writeChange, "brief": writeBrief, "commit": commit, "replace": replace,
@@ -36,12 +36,17 @@ func must(ts *testscript.TestScript, name string, args ...string) string {
 	return ts.ReadFile("stdout")
 }
 
+// specHeader returns the front matter of a spec file.
+func specHeader(kind string, keys ...string) string {
+	return "---\nschema: dotclaude-spec/2\nkind: " + kind + "\n" + strings.Join(keys, "\n") + "\n---\n"
+}
+
 // writeChange is `change ID SIZE VERIFY NUMBER...`: a draft whose requirement N reads "Text N.".
 func writeChange(ts *testscript.TestScript, _ bool, args []string) {
-	id := args[0]
-	must(ts, "dotclaude", "spec", "specify", id, "--size", args[1], "--verify", args[2])
-	write(ts, changes+id+"/change.md", fmt.Sprintf("---\nschema: dotclaude-spec/2\nkind: change\nid: %s\nsize: %s\nverify: %s\n---\n\n# %[1]s\n", id, args[1], args[2]))
-	text := "---\nschema: dotclaude-spec/2\nkind: requirements\ncapability: " + id + "\n---\n"
+	id, size, verify := args[0], args[1], args[2]
+	must(ts, "dotclaude", "spec", "specify", id, "--size", size, "--verify", verify)
+	write(ts, changes+id+"/change.md", specHeader("change", "id: "+id, "size: "+size, "verify: "+verify)+"\n# "+id+"\n")
+	text := specHeader("requirements", "capability: "+id)
 	for _, number := range args[3:] {
 		text += fmt.Sprintf("\n### REQ-%s: Name %[1]s\n\nText %[1]s.\n", number)
 	}
@@ -51,12 +56,12 @@ func writeChange(ts *testscript.TestScript, _ bool, args []string) {
 // writeBrief is `brief CHANGE/P 'key: value'...`. Its verify command is `true` unless one is given.
 func writeBrief(ts *testscript.TestScript, _ bool, args []string) {
 	change, id, _ := strings.Cut(args[0], "/")
-	keys := slices.Clone(args[1:])
+	keys := append([]string{"id: " + id}, args[1:]...)
 	if !slices.ContainsFunc(keys, func(key string) bool { return strings.HasPrefix(key, "verify:") }) {
 		keys = append(keys, "verify: true")
 	}
-	write(ts, changes+change+"/packages/"+id+".md", fmt.Sprintf(
-		"---\nschema: dotclaude-spec/2\nkind: package\nid: %s\n%s\n---\n\n## Goal\n\nGoal of %[1]s.\n\n## Acceptance\n\nIt works.\n", id, strings.Join(keys, "\n")))
+	body := "\n## Goal\n\nGoal of " + id + ".\n\n## Acceptance\n\nIt works.\n"
+	write(ts, changes+change+"/packages/"+id+".md", specHeader("package", keys...)+body)
 }
 
 // commit is `commit DIR FILE=TEXT...`: it writes the files in that checkout, and commits just those.
@@ -72,9 +77,10 @@ func commit(ts *testscript.TestScript, _ bool, args []string) {
 // replace is `replace FILE OLD NEW`, where \n is a line end.
 func replace(ts *testscript.TestScript, _ bool, args []string) {
 	lines := strings.NewReplacer(`\n`, "\n")
-	text, old := ts.ReadFile(args[0]), lines.Replace(args[1])
+	text := ts.ReadFile(args[0])
+	old := lines.Replace(args[1])
 	if !strings.Contains(text, old) {
-		ts.Fatalf("%s does not hold %q", args[0], old)
+		ts.Fatalf("%s does not contain %q", args[0], old)
 	}
 	write(ts, args[0], strings.Replace(text, old, lines.Replace(args[2]), 1))
 }
@@ -85,26 +91,31 @@ func state(ts *testscript.TestScript, _ bool, args []string) {
 	if strings.Contains(args[0], "/") {
 		query = "SELECT state FROM v_packages WHERE change_id || '/' || id = '" + args[0] + "'"
 	}
-	if got := must(ts, "dotclaude", "sql", "--csv", query); got != "state\n"+args[1]+"\n" {
+	got := must(ts, "dotclaude", "sql", "--csv", query)
+	if got != "state\n"+args[1]+"\n" {
 		ts.Fatalf("%s is not %s", args[0], args[1])
 	}
 }
 
-// refused is `refused CODE[,CODE] args...`: `dotclaude spec args...` must exit 1 with just those codes, each with a fix.
+// refused is `refused CODE[,CODE] args...`: `dotclaude spec args...` must exit 1 with just those codes,
+// each with a fix.
 func refused(ts *testscript.TestScript, _ bool, args []string) {
 	exits(ts, false, append([]string{"1", "dotclaude", "spec"}, args[1:]...))
 	var codes []string
 	stderr := ts.ReadFile("stderr")
 	for line := range strings.Lines(stderr) {
 		if rest, ok := strings.CutPrefix(line, "refused ("); ok {
-			codes = append(codes, rest[:strings.Index(rest, ")")])
+			code, _, _ := strings.Cut(rest, ")")
+			codes = append(codes, code)
 		}
 	}
 	if strings.Count(stderr, "\n  fix: ") != len(codes) {
 		ts.Fatalf("a reason has no fix")
 	}
 	slices.Sort(codes)
-	if got, want := slices.Compact(codes), slices.Sorted(strings.SplitSeq(args[0], ",")); !slices.Equal(got, want) {
+	got := slices.Compact(codes)
+	want := slices.Sorted(strings.SplitSeq(args[0], ","))
+	if !slices.Equal(got, want) {
 		ts.Fatalf("refused as %v, want %v", got, want)
 	}
 }
@@ -122,7 +133,8 @@ func approved(ts *testscript.TestScript, _ bool, args []string) {
 
 // rebuilds is `rebuilds`: it deletes the store, and the one built from the files must show the same.
 func rebuilds(ts *testscript.TestScript, _ bool, _ []string) {
-	views := func() (all string) {
+	views := func() string {
+		all := ""
 		for _, view := range []string{"v_changes", "v_packages", "v_events"} {
 			all += must(ts, "dotclaude", "sql", "--csv", "SELECT * FROM "+view)
 		}
@@ -130,7 +142,8 @@ func rebuilds(ts *testscript.TestScript, _ bool, _ []string) {
 	}
 	before := views()
 	ts.Check(os.Remove(ts.MkAbs(".dotclaude/store.db")))
-	if after := views(); after != before {
+	after := views()
+	if after != before {
 		ts.Fatalf("the rebuilt store differs:\n%s\nwant:\n%s", after, before)
 	}
 }

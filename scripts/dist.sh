@@ -1,5 +1,6 @@
 #!/bin/sh
-# Builds the release archives and their checksums into dist/. `make dist` calls it with the version and the flags of `go build`.
+# Builds the release archives and their checksums into dist/.
+# `make dist` calls it with the version and the flags of `go build`.
 set -eu
 version=$1
 shift

@@ -17,7 +17,8 @@ const (
 	fullHandoff = "## Goal\nAdd login.\n## Constraints\n" + constraint + "\n## State\nThe form is done.\n" +
 		"## Next step\nWrite the session test.\n## Ruled out\nJWT: cannot be revoked.\n"
 	partialHandoff = "## Goal\nAdd login.\n## Constraints\n## State\nThe fo"
-	// fullContext is over 60% of the 400,000 tokens at which the host compacts, and far below 60% of the model's window.
+	// fullContext is over 60% of the 400,000 tokens at which the host compacts, and far below 60% of the
+	// model's window.
 	fullContext = 300_000
 	resumeText  = "Go on with the work of an earlier conversation"
 )
@@ -26,11 +27,13 @@ const (
 func handoffRig(t *testing.T, mode, text string) *Rig {
 	rig := New(t)
 	if mode != "" {
-		rig.Sh("claude plugin uninstall dotclaude@dotclaude && claude plugin install dotclaude@dotclaude --config mainHandover=" + mode)
+		rig.Sh("claude plugin uninstall dotclaude@dotclaude")
+		rig.Sh("claude plugin install dotclaude@dotclaude --config mainHandover=" + mode)
 	}
 	rig.Otherwise(func(r *Request) Reply {
 		reply := Say("done")
-		if path := handoffPath(r); path != "" {
+		path := handoffPath(r)
+		if path != "" {
 			reply = Call("Write", Input{"file_path": path, "content": text})
 		}
 		if !strings.Contains(r.Text(), resumeText) {
@@ -41,8 +44,9 @@ func handoffRig(t *testing.T, mode, text string) *Rig {
 	return rig
 }
 
-// warm starts a session with one small exchange. The host sizes its window by the first reply, and starts the transcript after it.
-func warm(rig *Rig, flags ...string) *Terminal {
+// startWarm starts a session with one small exchange. The host sizes its window by the first reply, and starts
+// the transcript after it.
+func startWarm(rig *Rig, flags ...string) *Terminal {
 	rig.Script("hello", Say("hello there"))
 	terminal := rig.Interactive(flags...)
 	terminal.Type("@@hello with the OLD-PROMPT")
@@ -51,11 +55,16 @@ func warm(rig *Rig, flags ...string) *Terminal {
 	return terminal
 }
 
+// askForHandoff opens the sentence in which the plugin asks for a handoff.
+const askForHandoff = "The path for this handoff is"
+
+// handoffPath returns the path at which a request asks for a handoff, or "".
 func handoffPath(r *Request) string {
-	if match := regexp.MustCompile(`The path for this handoff is (/\S+\.md)`).FindStringSubmatch(r.Latest()); match != nil {
-		return match[1]
+	match := regexp.MustCompile(askForHandoff + ` (/\S+\.md)`).FindStringSubmatch(r.Latest())
+	if match == nil {
+		return ""
 	}
-	return ""
+	return match[1]
 }
 
 func writeHandoff() Reply {
@@ -64,8 +73,9 @@ func writeHandoff() Reply {
 	}}
 }
 
-// resumed waits for the first request of the conversation that the resume prompt starts, and checks that it is a new one.
-func resumed(rig *Rig) {
+// awaitResume waits for the first request of the conversation that the resume prompt starts, and checks that
+// it is a new one.
+func awaitResume(rig *Rig) {
 	rig.t.Helper()
 	var found *Request
 	rig.Await("the resume prompt", func() bool {
@@ -97,10 +107,11 @@ func TestAutoModeWritesClearsAndResumesWithNoInput(t *testing.T) {
 	step := Bash("echo working")
 	step.Tokens = fullContext
 	rig.Script("work", step, step, Reply{Text: "wrapped up", Tokens: fullContext})
-	terminal := warm(rig)
+	terminal := startWarm(rig)
 	terminal.Type("@@work")
-	resumed(rig)
-	if notes := strings.Count(rig.Sent(), "Wrap up"); notes != 1 {
+	awaitResume(rig)
+	notes := strings.Count(rig.Sent(), "Wrap up")
+	if notes != 1 {
 		t.Errorf("asked to wrap up %d times, want once", notes)
 	}
 	rig.Contains(rig.Sent(), "the context is 75% full")
@@ -118,21 +129,24 @@ func TestAutoModeHandsOverAfterAMergeWithTheLiveState(t *testing.T) {
 	rig.Script("work", Bash("sh ../finish.sh"), Say("merged"))
 	session := rig.Open(AllowAll)
 	session.Type("@@work on the OLD-PROMPT")
-	resumed(rig)
+	awaitResume(rig)
 	session.Close()
 	rig.Contains(rig.Sent(), "the package login/P1 is merged", "The change login is implementing. Packages done: 1")
-	if asks := strings.Count(rig.Sent(), "The path for this handoff is"); asks != 1 {
+	asks := strings.Count(rig.Sent(), askForHandoff)
+	if asks != 1 {
 		t.Errorf("asked %d times for one merge", asks)
 	}
 }
 
 func TestAnIncompleteHandoffClearsNothing(t *testing.T) {
 	rig := handoffRig(t, "auto", partialHandoff)
-	terminal := warm(rig)
+	terminal := startWarm(rig)
 	terminal.Type("first")
 	terminal.Await("the context was not cleared")
 	terminal.Type("second")
-	rig.Await("the second try", func() bool { return strings.Count(rig.Sent(), "the handoff is not complete yet") == 2 })
+	rig.Await("the second try", func() bool {
+		return strings.Count(rig.Sent(), "the handoff is not complete yet") == 2
+	})
 	terminal.awaitIdle()
 	terminal.Type("third")
 	terminal.Await("Claude was asked twice")
@@ -141,7 +155,8 @@ func TestAnIncompleteHandoffClearsNothing(t *testing.T) {
 	terminal.Await("still here")
 	assertOneSession(rig)
 	rig.Contains(rig.Sent(), "the section Constraints is empty", "has no section Next step")
-	if asks := strings.Count(rig.Sent(), "The path for this handoff is"); asks != 2 {
+	asks := strings.Count(rig.Sent(), askForHandoff)
+	if asks != 2 {
 		t.Errorf("asked %d times, want twice", asks)
 	}
 }
@@ -154,12 +169,12 @@ func TestManualModeHintsAndATypedHandoffWritesOneFileAndResumes(t *testing.T) {
 			{"Write", Input{"file_path": handoffPath(r), "content": fullHandoff}},
 		}}
 	}}, Bash("dotclaude handoff check"), Say("written"))
-	terminal := warm(rig)
+	terminal := startWarm(rig)
 	terminal.Type("go on")
 	terminal.Await("the context is 75% full. Type /dotclaude:handoff")
 	assertOneSession(rig)
 	terminal.Type("/dotclaude:handoff @@typed")
-	resumed(rig)
+	awaitResume(rig)
 	rig.Contains(rig.Sent("typed"), "This turn writes only the handoff", ".md is complete.")
 	rig.Equal(rig.Sh("git status --porcelain"), "")
 }
@@ -169,19 +184,23 @@ func TestAutoModeWaitsForARunningAgent(t *testing.T) {
 	release := make(chan struct{})
 	finish := sync.OnceFunc(func() { close(release) })
 	defer finish()
-	rig.Script("work", Reply{Tools: []Tool{Spawn("dotclaude:investigator", "@@slow")}}, Reply{Text: "waiting for it", Tokens: fullContext})
-	rig.Script("slow", Reply{From: func(*Request) Reply { <-release; return Say("found it") }})
+	rig.Script("work", calls(Spawn("dotclaude:investigator", "@@slow")),
+		Reply{Text: "waiting for it", Tokens: fullContext})
+	rig.Script("slow", Reply{From: func(*Request) Reply {
+		<-release
+		return Say("found it")
+	}})
 	rig.Script("ping", Reply{Text: "pong", Tokens: fullContext})
-	terminal := warm(rig, "--allowedTools=Agent")
+	terminal := startWarm(rig, "--allowedTools=Agent")
 	terminal.Type("@@work")
 	terminal.Await("waiting for it")
 	terminal.Type("@@ping")
 	terminal.Await("pong")
-	if strings.Contains(rig.Sent(), "The path for this handoff is") {
+	if strings.Contains(rig.Sent(), askForHandoff) {
 		t.Fatal("asked for a handoff while the agent ran")
 	}
 	finish()
-	resumed(rig)
+	awaitResume(rig)
 }
 
 func TestAnInterruptedHandoffClearsNothing(t *testing.T) {
@@ -189,9 +208,9 @@ func TestAnInterruptedHandoffClearsNothing(t *testing.T) {
 	rig.Script("typed", writeHandoff(), Reply{Text: "too late", Delay: time.Hour})
 	rig.Script("after", Say("still here"))
 	rig.Script("again", Say("and here"))
-	terminal := warm(rig)
+	terminal := startWarm(rig)
 	terminal.Type("/dotclaude:handoff @@typed")
-	rig.Await("the written file", func() bool { return len(rig.Requests("typed")) == 2 })
+	rig.AwaitRequests("typed", 2) // the file is written
 	terminal.tmux("send-keys", "Escape")
 	terminal.Await("What should Claude do instead")
 	terminal.Type("@@after")
@@ -213,23 +232,21 @@ func TestWithoutTheModATypedClearIsPointedToTheHandoff(t *testing.T) {
 	rig.Script("work", step, Reply{Text: "full", Tokens: 650_000})
 	rig.Script("new", Say("here"))
 	rig.Env = append(rig.Env, "DISABLE_AUTO_COMPACT=1")
-	terminal := warm(rig)
+	terminal := startWarm(rig)
 	terminal.Type("@@work")
 	terminal.Await("type /clear")
 	assertOneSession(rig)
 	terminal.Type("/clear")
 	terminal.Await("Claude was pointed to the handoff")
 	terminal.Type("@@new")
-	rig.Await("the new conversation", func() bool { return len(rig.Requests("new")) > 0 })
-	rig.Contains(rig.Sent("new"), "left a handoff in "+filepath.Join(rig.Project, rig.Sh("dotclaude handoff newest")))
+	rig.AwaitRequests("new", 1)
+	newest := filepath.Join(rig.Project, rig.Sh("dotclaude handoff newest"))
+	rig.Contains(rig.Sent("new"), "left a handoff in "+newest)
 }
-
-// awaitIdle waits until no turn runs, so that the next line starts one and does not join one.
-func (t *Terminal) awaitIdle() { t.Await("? for shortcuts") }
 
 func TestAPromptTypedAfterTheFileWasWrittenIsNotClearedAway(t *testing.T) {
 	for name, open := range map[string]func(*Rig) func(string){
-		"terminal": func(rig *Rig) func(string) { return warm(rig).Type },
+		"terminal": func(rig *Rig) func(string) { return startWarm(rig).Type },
 		"stream":   func(rig *Rig) func(string) { return rig.Open().Type },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -239,12 +256,12 @@ func TestAPromptTypedAfterTheFileWasWrittenIsNotClearedAway(t *testing.T) {
 			rig.Script("last", Say("still here"))
 			send := open(rig)
 			send("/handoff @@typed")
-			rig.Await("the written file", func() bool { return len(rig.Requests("typed")) == 2 })
+			rig.AwaitRequests("typed", 2) // the file is written
 			send("@@late one more constraint")
-			rig.Await("the late prompt", func() bool { return len(rig.Requests("late")) > 0 })
+			rig.AwaitRequests("late", 1)
 			time.Sleep(2 * time.Second) // a clear that was queued would run as soon as the session is idle
 			send("@@last")
-			rig.Await("the last prompt", func() bool { return len(rig.Requests("last")) > 0 })
+			rig.AwaitRequests("last", 1)
 			assertOneSession(rig)
 		})
 	}

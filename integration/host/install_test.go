@@ -13,12 +13,14 @@ import (
 func TestThePluginPassesStrictValidation(t *testing.T) {
 	rig := New(t)
 	rig.Contains(rig.Sh(`claude plugin validate --strict "$CLAUDE_CONFIG_DIR/dotclaude"`), "Validation passed")
-	rig.Contains(rig.Sh(`dotclaude install --dir ../plugin && claude plugin validate --strict ../plugin`), "Validation passed")
+	rig.Sh("dotclaude install --dir ../plugin")
+	rig.Contains(rig.Sh("claude plugin validate --strict ../plugin"), "Validation passed")
 }
 
 func TestInstallingTwiceAndRemovingLeavesTheUsersThingsAlone(t *testing.T) {
 	rig := NewBare(t)
-	rig.Write(filepath.Join(rig.Config, "settings.json"), `{"env":{"MINE":"a && b"},"permissions":{"allow":["Bash(make *)"]}}`)
+	const usersSettings = `{"env":{"MINE":"a && b"},"permissions":{"allow":["Bash(make *)"]}}`
+	rig.Write(filepath.Join(rig.Config, "settings.json"), usersSettings)
 	rig.Write(".githooks/pre-commit", "#!/bin/sh\nexit 0\n")
 	rig.Write(".git/hooks/pre-commit", "#!/bin/sh\nexit 1\n")
 	rig.Sh("git config core.hooksPath .githooks")

@@ -3,7 +3,7 @@
 // Package host tests the plugin inside the real Claude Code. Only the model's replies are scripted.
 //
 // The host is a pinned copy from npm. It runs with an empty environment and a scratch home, in a
-// network namespace that holds nothing but the scripted API, so the tests need Linux.
+// network namespace that has nothing but the scripted API, so the tests need Linux.
 package host
 
 import (
@@ -22,19 +22,14 @@ import (
 
 const hostVersion = "2.1.358"
 
-// binVariable names the folder that holds claude and our commands. It is set only inside the namespace.
+// binVariable names the folder with claude and our commands. It is set only inside the namespace.
 const binVariable = "DOTCLAUDE_HOST_BIN"
 
 // TestMain fetches and builds while it still has a network, then runs itself again without one.
 func TestMain(m *testing.M) {
-	run := isolate
+	run := rerunWithoutNetwork
 	if os.Getenv(binVariable) != "" {
-		run = func() (int, error) {
-			if err := raiseLoopback(); err != nil {
-				return 0, err
-			}
-			return m.Run(), nil
-		}
+		run = func() (int, error) { return runInNamespace(m) }
 	}
 	code, err := run()
 	if err != nil {
@@ -44,7 +39,15 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-func isolate() (int, error) {
+func runInNamespace(m *testing.M) (int, error) {
+	if err := raiseLoopback(); err != nil {
+		return 0, err
+	}
+	return m.Run(), nil
+}
+
+// rerunWithoutNetwork runs the tests in a process with a private network namespace, and returns its exit code.
+func rerunWithoutNetwork() (int, error) {
 	bin, err := os.MkdirTemp("", "dotclaude-host-bin")
 	if err != nil {
 		return 0, err
@@ -54,16 +57,25 @@ func isolate() (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	arch := map[string]string{"amd64": "x64", "arm64": "arm64"}[runtime.GOARCH]
-	if err := os.Symlink(filepath.Join(modules, "@anthropic-ai", "claude-code-linux-"+arch, "claude"), filepath.Join(bin, "claude")); err != nil {
+	arch := runtime.GOARCH
+	if arch == "amd64" {
+		arch = "x64" // npm's name for it
+	}
+	claude := filepath.Join(modules, "@anthropic-ai", "claude-code-linux-"+arch, "claude")
+	if err := os.Symlink(claude, filepath.Join(bin, "claude")); err != nil {
 		return 0, err
 	}
-	if err := loud("go", "build", "-o", bin+"/", "dotclaude/cmd/dotclaude").Run(); err != nil {
+	if err := withOutput("go", "build", "-o", bin+"/", "dotclaude/cmd/dotclaude").Run(); err != nil {
 		return 0, fmt.Errorf("build dotclaude: %w", err)
 	}
 
-	self := loud(os.Args[0], os.Args[1:]...)
-	self.Env = []string{binVariable + "=" + bin, "DOTCLAUDE_HOST_MODULES=" + modules, "PATH=" + os.Getenv("PATH"), "DOTCLAUDE_SHARED=" + os.Getenv("DOTCLAUDE_SHARED")}
+	self := withOutput(os.Args[0], os.Args[1:]...)
+	self.Env = []string{
+		binVariable + "=" + bin,
+		"DOTCLAUDE_HOST_MODULES=" + modules,
+		"PATH=" + os.Getenv("PATH"),
+		"DOTCLAUDE_SHARED=" + os.Getenv("DOTCLAUDE_SHARED"),
+	}
 	self.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET}
 	if os.Getuid() != 0 {
 		self.SysProcAttr.Cloneflags |= syscall.CLONE_NEWUSER
@@ -100,7 +112,7 @@ func fetchPackages() (string, error) {
 	if _, err := os.Stat(filepath.Join(modules, ".package-lock.json")); err == nil {
 		return modules, nil
 	}
-	install := loud("npm", "install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund",
+	install := withOutput("npm", "install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund",
 		"@anthropic-ai/claude-code@"+hostVersion, "typescript@5.9.3")
 	if err := install.Run(); err != nil {
 		return "", fmt.Errorf("install Claude Code %s: %w", hostVersion, err)
@@ -122,8 +134,10 @@ func raiseLoopback() error {
 	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
 }
 
-func loud(name string, args ...string) *exec.Cmd {
+// withOutput returns a command that prints to our own streams.
+func withOutput(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
 	return cmd
 }

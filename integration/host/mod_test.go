@@ -17,7 +17,10 @@ func TestTheModTypeChecks(t *testing.T) {
 	rig.Sh("dotclaude install --dir ~/plugin")
 	rig.Interactive("--plugin-dir", dir)
 	rig.Await("the type declarations", func() bool {
-		_, err := rig.Try("sh", "-c", "cd ~/plugin && ls tsconfig.json && cd .claude-plugin/types && ls tsconfig.json claude-code/* claude-code-tools/* claude-code-mcp/*")
+		_, err := rig.Try("sh", "-ec", `cd ~/plugin
+			ls tsconfig.json
+			cd .claude-plugin/types
+			ls tsconfig.json claude-code/* claude-code-tools/* claude-code-mcp/*`)
 		return err == nil
 	})
 	compiler := filepath.Join(os.Getenv("DOTCLAUDE_HOST_MODULES"), "typescript", "bin", "tsc")
@@ -34,7 +37,7 @@ func TestTheModHidesTwoAgents(t *testing.T) {
 	listing := func(mark string) string {
 		terminal := rig.Interactive()
 		terminal.Type("@@" + mark)
-		rig.Await("a request", func() bool { return len(rig.Requests(mark)) > 0 })
+		rig.AwaitRequests(mark, 1)
 		terminal.Close()
 		return rig.Requests(mark)[0].Text()
 	}

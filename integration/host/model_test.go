@@ -35,7 +35,7 @@ type Tool struct {
 	Input Input
 }
 
-// Input holds the arguments of a tool call.
+// Input is the arguments of a tool call.
 type Input map[string]any
 
 // Say ends the turn with text.
@@ -105,7 +105,7 @@ type Model struct {
 	requests []*Request
 }
 
-// Script sets the replies to a prompt that holds "@@name".
+// Script sets the replies to a prompt that contains "@@name".
 func (m *Model) Script(name string, replies ...Reply) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -130,9 +130,13 @@ func (m *Model) Headers(headers map[string]string) {
 func (m *Model) Requests(scripts ...string) []*Request {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(m.requests), func(r *Request) bool {
-		return len(scripts) > 0 && !slices.Contains(scripts, r.Script)
-	})
+	var requests []*Request
+	for _, request := range m.requests {
+		if len(scripts) == 0 || slices.Contains(scripts, request.Script) {
+			requests = append(requests, request)
+		}
+	}
+	return requests
 }
 
 // Sent returns everything new that the model was told in the named scripts; with no name, in all.
@@ -155,7 +159,11 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	request := &Request{Agent: r.Header.Get("X-Claude-Code-Agent-Id"), Session: r.Header.Get("X-Claude-Code-Session-Id"), Body: gjson.ParseBytes(body)}
+	request := &Request{
+		Agent:   r.Header.Get("X-Claude-Code-Agent-Id"),
+		Session: r.Header.Get("X-Claude-Code-Session-Id"),
+		Body:    gjson.ParseBytes(body),
+	}
 	reply, serial := m.pick(request, w.Header())
 	for reply.From != nil {
 		reply = reply.From(request)
@@ -173,37 +181,53 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	stream(w, reply, request.Body.Get("model").Str, fmt.Sprint(time.Now().UnixNano(), "_", serial))
 }
 
-func (m *Model) pick(request *Request, header http.Header) (Reply, int) {
-	mark := regexp.MustCompile(`@@[\w-]+`)
-	for _, message := range request.Body.Get("messages").Array() {
+// sideRequest stands for the script of a request without tools, which the host makes for itself.
+const sideRequest = "(side request)"
+
+var scriptMark = regexp.MustCompile(`@@[\w-]+`)
+
+// locate returns the script that a request belongs to, and the number of replies since its mark.
+func locate(body gjson.Result) (script string, step int) {
+	for _, message := range body.Get("messages").Array() {
 		if message.Get("role").Str == "assistant" {
-			request.Step++
+			step++
 			continue
 		}
 		// A mark in a tool result is an echo, not a prompt.
 		typed := message.Get("content").Str + textOf(message.Get(`content.#(type=="text")#`))
-		if marks := mark.FindAllString(typed, -1); len(marks) > 0 {
-			request.Script, request.Step = marks[len(marks)-1][2:], 0
+		marks := scriptMark.FindAllString(typed, -1)
+		if len(marks) > 0 {
+			script = strings.TrimPrefix(marks[len(marks)-1], "@@")
+			step = 0
 		}
 	}
+	if len(body.Get("tools").Array()) == 0 {
+		script = sideRequest
+	}
+	return script, step
+}
+
+// pick records a request and sets the headers of its reply. It returns the reply, and the request's serial number.
+func (m *Model) pick(request *Request, header http.Header) (Reply, int) {
+	request.Script, request.Step = locate(request.Body)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for name, value := range m.headers {
 		header.Set(name, value)
 	}
-	if len(request.Body.Get("tools").Array()) == 0 {
-		request.Script = "(side request)"
-	}
 	m.requests = append(m.requests, request)
-	if script := m.scripts[request.Script]; request.Step < len(script) {
-		return script[request.Step], len(m.requests)
+	serial := len(m.requests)
+	script := m.scripts[request.Script]
+	switch {
+	case request.Step < len(script):
+		return script[request.Step], serial
+	case request.Script == sideRequest:
+		return Say("done"), serial
 	}
-	if request.Script == "(side request)" {
-		return Say("done"), len(m.requests)
-	}
-	return Reply{Text: "done", From: m.fallback}, len(m.requests)
+	return Reply{Text: "done", From: m.fallback}, serial
 }
 
+// stream writes a reply as server-sent events.
 func stream(w http.ResponseWriter, reply Reply, model, id string) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	send := func(kind string, event Input) {
@@ -223,15 +247,19 @@ func stream(w http.ResponseWriter, reply Reply, model, id string) {
 	}
 	send("message_start", Input{"message": Input{
 		"id": "msg_" + id, "type": "message", "role": "assistant", "model": model, "content": []any{},
-		"usage": Input{"input_tokens": reply.Tokens, "cache_creation_input_tokens": 0, "cache_read_input_tokens": 0, "output_tokens": 10},
+		"usage": Input{
+			"input_tokens": reply.Tokens, "output_tokens": 10,
+			"cache_creation_input_tokens": 0, "cache_read_input_tokens": 0,
+		},
 	}})
 	if reply.Text != "" {
 		block(Input{"type": "text", "text": ""}, Input{"type": "text_delta", "text": reply.Text})
 	}
 	stop := "end_turn"
 	for _, tool := range reply.Tools {
-		input, _ := json.Marshal(tool.Input)
-		block(Input{"type": "tool_use", "id": fmt.Sprint("toolu_", id, "_", index), "name": tool.Name, "input": Input{}},
+		input, _ := json.Marshal(tool.Input) // maps of strings and numbers
+		toolID := fmt.Sprint("toolu_", id, "_", index)
+		block(Input{"type": "tool_use", "id": toolID, "name": tool.Name, "input": Input{}},
 			Input{"type": "input_json_delta", "partial_json": string(input)})
 		stop = "tool_use"
 	}

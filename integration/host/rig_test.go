@@ -5,9 +5,7 @@ package host
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -20,6 +18,10 @@ import (
 
 // patience bounds each wait. It is long because it is only ever reached by a test that fails.
 const patience = 3 * time.Minute
+
+// toolNames are the programs that a rig has, besides claude and our commands.
+const toolNames = `git sh bash sqlite3 tmux cat cp mv rm ln ls mkdir chmod touch sed grep sort head tail cut
+	tr wc diff cmp find xargs sleep env printf echo test true false kill date dirname basename uname awk seq ps`
 
 // Rig is one user's machine: a scratch home, a git repository with one commit, and a scripted model.
 type Rig struct {
@@ -46,15 +48,20 @@ func NewBare(t *testing.T) *Rig {
 	}
 	// Not t.TempDir: a hook of a host that was just killed may still write here, which is no failure of the test.
 	t.Cleanup(func() { _ = os.RemoveAll(root) })
-	rig := &Rig{Model: &Model{scripts: map[string][]Reply{}}, t: t, Home: filepath.Join(root, "home"), Project: filepath.Join(root, "project")}
-	rig.Config = filepath.Join(rig.Home, ".claude")
-	tools, tmp := filepath.Join(root, "tools"), filepath.Join(root, "tmp")
+	rig := &Rig{
+		Model:   &Model{scripts: map[string][]Reply{}},
+		t:       t,
+		Home:    filepath.Join(root, "home"),
+		Config:  filepath.Join(root, "home", ".claude"),
+		Project: filepath.Join(root, "project"),
+	}
+	tools := filepath.Join(root, "tools")
+	tmp := filepath.Join(root, "tmp")
 	for _, dir := range []string{rig.Config, rig.Project, tools, tmp} {
 		rig.check(os.MkdirAll(dir, 0o755))
 	}
 	// Links to single tools keep any other claude, and Node, off the PATH.
-	for _, name := range strings.Fields(`git sh bash sqlite3 tmux cat cp mv rm ln ls mkdir chmod touch sed grep sort head tail cut
-		tr wc diff cmp find xargs sleep env printf echo test true false kill date dirname basename uname awk seq ps`) {
+	for _, name := range strings.Fields(toolNames) {
 		if path, err := exec.LookPath(name); err == nil {
 			rig.check(os.Symlink(path, filepath.Join(tools, name)))
 		}
@@ -69,7 +76,8 @@ func NewBare(t *testing.T) *Rig {
 	})
 	rig.Env = []string{
 		"PATH=" + os.Getenv(binVariable) + ":" + tools, "HOME=" + rig.Home, "CLAUDE_CONFIG_DIR=" + rig.Config,
-		"TMPDIR=" + tmp, "CLAUDE_CODE_TMPDIR=" + tmp, "SHELL=/bin/bash", "LANG=C.UTF-8", "TERM=xterm-256color", "GIT_CONFIG_NOSYSTEM=1",
+		"TMPDIR=" + tmp, "CLAUDE_CODE_TMPDIR=" + tmp,
+		"SHELL=/bin/bash", "LANG=C.UTF-8", "TERM=xterm-256color", "GIT_CONFIG_NOSYSTEM=1",
 		"ANTHROPIC_API_KEY=dummy-key", "ANTHROPIC_BASE_URL=" + server.URL,
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1",
 	}
@@ -100,13 +108,14 @@ func (r *Rig) SQL(query string) string {
 	return r.must(r.Try("sqlite3", "-cmd", ".timeout 10000", ".dotclaude/store.db", query))
 }
 
-// Try runs a program and returns its trimmed stdout. The error holds its stderr.
+// Try runs a program and returns its trimmed stdout. The error contains its stderr.
 func (r *Rig) Try(name string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(r.t.Context(), patience)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
 	cmd := r.command(ctx, name, args...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	err := cmd.Run()
 	if err != nil {
 		err = fmt.Errorf("%s %q: %w\n%s%s", name, args, err, &stdout, &stderr)
@@ -117,7 +126,8 @@ func (r *Rig) Try(name string, args ...string) (string, error) {
 // command goes through env(1), so that the name is looked up on the rig's PATH and not on ours.
 func (r *Rig) command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "/usr/bin/env", append([]string{name}, args...)...)
-	cmd.Dir, cmd.Env = r.Project, r.Env
+	cmd.Dir = r.Project
+	cmd.Env = r.Env
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.WaitDelay = 5 * time.Second
@@ -136,49 +146,31 @@ func (r *Rig) Write(path, text string) {
 
 // Trust gives the answers of a first run: onboarding done, the key accepted, the project trusted.
 func (r *Rig) Trust() {
-	r.Write(filepath.Join(r.Config, ".claude.json"), fmt.Sprintf(`{"hasCompletedOnboarding":true,"theme":"dark",
-		"customApiKeyResponses":{"approved":["dummy-key"],"rejected":[]},"projects":{%q:{"hasTrustDialogAccepted":true}}}`, r.Project))
+	const answers = `{"hasCompletedOnboarding":true,"theme":"dark",
+		"customApiKeyResponses":{"approved":["dummy-key"],"rejected":[]},
+		"projects":{%q:{"hasTrustDialogAccepted":true}}}`
+	r.Write(filepath.Join(r.Config, ".claude.json"), fmt.Sprintf(answers, r.Project))
 }
 
-// Session is a conversation that stays open between prompts, so a mod can clear it and submit to it.
-type Session struct {
-	rig   *Rig
-	cmd   *exec.Cmd
-	input io.WriteCloser
-}
-
-// Open starts a session. It ends with the test, if not before.
-func (r *Rig) Open(flags ...string) *Session {
-	cmd := r.command(r.t.Context(), "claude", append([]string{"-p", "--verbose", "--input-format=stream-json", "--output-format=stream-json"}, flags...)...)
-	input, err := cmd.StdinPipe()
-	r.check(err)
-	r.check(cmd.Start())
-	r.t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has killed it by now
-	return &Session{rig: r, cmd: cmd, input: input}
-}
-
-// Type sends a prompt and does not wait.
-func (s *Session) Type(prompt string) {
-	s.rig.check(json.NewEncoder(s.input).Encode(Input{"type": "user", "message": Input{"role": "user", "content": prompt}}))
-}
-
-// Close ends the input and waits for the host to finish what it has.
-func (s *Session) Close() {
-	s.rig.check(s.input.Close())
-	s.rig.check(s.cmd.Wait())
-}
-
-// Await waits until the condition holds.
-func (r *Rig) Await(what string, holds func() bool) {
+// Await waits until the condition is true.
+func (r *Rig) Await(what string, condition func() bool) {
 	r.t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(100 * time.Millisecond) {
+	deadline := time.Now().Add(patience)
+	for !condition() {
 		if time.Now().After(deadline) {
 			r.t.Fatalf("gave up waiting for %s", what)
 		}
+		time.Sleep(100 * time.Millisecond)
 	}
 }
 
-// Contains fails the test unless the text holds every part.
+// AwaitRequests waits until a script has answered at least so many requests.
+func (r *Rig) AwaitRequests(script string, count int) {
+	r.t.Helper()
+	r.Await(fmt.Sprintf("request %d of @@%s", count, script), func() bool { return len(r.Requests(script)) >= count })
+}
+
+// Contains fails the test unless the text contains every part.
 func (r *Rig) Contains(text string, parts ...string) {
 	r.t.Helper()
 	for _, part := range parts {

@@ -22,10 +22,12 @@ func compareRules(t *testing.T, rig *Rig, file string) {
 	rig.Prompt("@@read")
 	requests := rig.Requests("read")
 	var loaded, listed []string
-	for _, match := range regexp.MustCompile(`RULE<(.*?)>`).FindAllStringSubmatch(requests[len(requests)-1].Text(), -1) {
+	sent := requests[len(requests)-1].Text()
+	for _, match := range regexp.MustCompile(`RULE<(.*?)>`).FindAllStringSubmatch(sent, -1) {
 		loaded = append(loaded, match[1])
 	}
-	for _, rule := range gjson.Get(rig.must(rig.Try("dotclaude", "rules", "for", "--json", file)), "#.rule").Array() {
+	listing := rig.must(rig.Try("dotclaude", "rules", "for", "--json", file))
+	for _, rule := range gjson.Get(listing, "#.rule").Array() {
 		listed = append(listed, strings.TrimSuffix(filepath.Base(rule.Str), ".md"))
 	}
 	slices.Sort(loaded)
@@ -47,14 +49,16 @@ func TestRulesForAgreesWithTheHostOnEveryPatternAndFile(t *testing.T) {
 	files := []string{"f2.txt", "my docs/#1.txt"}
 	for _, row := range rows {
 		cells := strings.Split(row, "\t")
-		frontMatter, err := strconv.Unquote(cells[1])
+		name, quotedFrontMatter, matches := cells[0], cells[1], cells[2]
+		frontMatter, err := strconv.Unquote(quotedFrontMatter)
 		rig.check(err)
-		writeRule(rig, ".claude/rules/"+cells[0], frontMatter)
-		if cells[2] != "every" && cells[2] != "none" {
-			files = append(files, strings.Split(cells[2], ", ")...)
+		writeRule(rig, ".claude/rules/"+name, frontMatter)
+		if matches != "every" && matches != "none" {
+			files = append(files, strings.Split(matches, ", ")...)
 		}
 	}
-	files = slices.Compact(slices.Sorted(slices.Values(files)))
+	slices.Sort(files)
+	files = slices.Compact(files)
 	for _, file := range files {
 		compareRules(t, rig, file)
 	}
@@ -65,11 +69,15 @@ func TestRulesForAgreesWithTheHostOnWhereRulesLive(t *testing.T) {
 	rig := NewBare(t)
 	const goInSrc = "---\npaths: \"/src/*.go\"\n---\n"
 	for path, frontMatter := range map[string]string{
-		rig.Config + "/rules/user": goInSrc, rig.Config + "/rules/user-always": "",
-		"../.claude/rules/above": "", "../.claude/rules/above-src": goInSrc,
+		rig.Config + "/rules/user":           goInSrc,
+		rig.Config + "/rules/user-always":    "",
+		"../.claude/rules/above":             "",
+		"../.claude/rules/above-src":         goInSrc,
 		".claude/rules/lang/go/in-subfolder": goInSrc,
-		"lib/.claude/rules/lib":              "", "lib/.claude/rules/lib-src": "---\npaths: \"/src/*.ts\"\n---\n",
-		"shared/linked-inside": goInSrc, "../linked-outside": goInSrc,
+		"lib/.claude/rules/lib":              "",
+		"lib/.claude/rules/lib-src":          "---\npaths: \"/src/*.ts\"\n---\n",
+		"shared/linked-inside":               goInSrc,
+		"../linked-outside":                  goInSrc,
 	} {
 		writeRule(rig, path, frontMatter)
 	}

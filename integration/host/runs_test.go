@@ -27,7 +27,8 @@ func (r *Rig) removeMod() {
 
 // subscribe logs the rig in as a subscriber, whose replies say how much of the five-hour limit is used.
 func (r *Rig) subscribe(percent int, resets time.Time) {
-	r.Env = append(slices.DeleteFunc(r.Env, func(entry string) bool { return strings.HasPrefix(entry, "ANTHROPIC_API_KEY=") }), "CLAUDE_CODE_OAUTH_TOKEN=dummy-token")
+	r.Env = slices.DeleteFunc(r.Env, func(entry string) bool { return strings.HasPrefix(entry, "ANTHROPIC_API_KEY=") })
+	r.Env = append(r.Env, "CLAUDE_CODE_OAUTH_TOKEN=dummy-token")
 	r.Headers(map[string]string{
 		"anthropic-ratelimit-unified-status":         "allowed",
 		"anthropic-ratelimit-unified-5h-utilization": fmt.Sprint(float64(percent) / 100),
@@ -35,20 +36,22 @@ func (r *Rig) subscribe(percent int, resets time.Time) {
 	})
 }
 
-const note = "dotclaude report-now note (from"
+const reportNote = "dotclaude report-now note (from"
 
 func TestAnAgentAtItsTurnLimitGotTheNoteAndFreesItsRun(t *testing.T) {
 	withAndWithoutTheMod(t, func(t *testing.T, rig *Rig) {
 		rig.planLogin("hash")
 		rig.Script("endless", slices.Repeat([]Reply{Bash("true")}, 70)...)
-		rig.coordinate("main", []Reply{calls(agentFor("implementer", "P1", "endless"))}, map[string][]Reply{"endless": {Bash("echo free: $(dotclaude spec runs)")}})
+		rig.coordinate("main",
+			[]Reply{calls(agentFor("implementer", "P1", "endless"))},
+			map[string][]Reply{"endless": {Bash("echo free: $(dotclaude spec runs)")}})
 		rig.Prompt("@@main", AllowAll)
 
 		requests := rig.Requests("endless")
-		if len(requests) != 61 || strings.Count(rig.Sent("endless"), note) != 1 {
-			t.Fatalf("%d turns and %d notes", len(requests), strings.Count(rig.Sent("endless"), note))
+		if len(requests) != 61 || strings.Count(rig.Sent("endless"), reportNote) != 1 {
+			t.Fatalf("%d turns and %d notes", len(requests), strings.Count(rig.Sent("endless"), reportNote))
 		}
-		rig.Contains(requests[57].Latest(), note, "so 4 are left", "Commit your work")
+		rig.Contains(requests[57].Latest(), reportNote, "so 4 are left", "Commit your work")
 		rig.Contains(rig.Sent("main"), "free: 20")
 		rig.Equal(rig.SQL("select package_id, turns, outcome from v_runs"), "P1|61|turn-limit")
 		rig.Equal(rig.SQL("select state from v_packages"), "doing")
@@ -65,11 +68,11 @@ func TestAReaderPastTheTokenBoundIsNotToldToCommit(t *testing.T) {
 	rig.Prompt("@@main", AllowAll)
 
 	sent := rig.Sent("reader")
-	_, told, _ := strings.Cut(sent, note)
-	told, _, _ = strings.Cut(told, "\n")
-	rig.Contains(told, "90000 tokens, past the bound of 85000")
-	if strings.Count(sent, note) != 1 || strings.Contains(strings.ToLower(told), "commit") {
-		t.Errorf("%d notes; the first is %q", strings.Count(sent, note), told)
+	_, note, _ := strings.Cut(sent, reportNote)
+	note, _, _ = strings.Cut(note, "\n")
+	rig.Contains(note, "90000 tokens, past the bound of 85000")
+	if strings.Count(sent, reportNote) != 1 || strings.Contains(strings.ToLower(note), "commit") {
+		t.Errorf("%d notes; the first is %q", strings.Count(sent, reportNote), note)
 	}
 }
 
@@ -86,15 +89,19 @@ func TestEachEndOfARunIsRecorded(t *testing.T) {
 		rig.Script("main",
 			calls(agentFor("implementer", "P3", "hangs")),
 			Reply{From: func(request *Request) Reply {
-				return Call("TaskStop", Input{"task_id": regexp.MustCompile(`agentId: (\w+)`).FindStringSubmatch(request.Latest())[1]})
+				agentID := regexp.MustCompile(`agentId: (\w+)`).FindStringSubmatch(request.Latest())[1]
+				return Call("TaskStop", Input{"task_id": agentID})
 			}},
-			calls(foreground(agentFor("implementer", "P2", "fails")), foreground(agentFor("implementer", "P1", "answers"))),
+			calls(
+				foreground(agentFor("implementer", "P2", "fails")),
+				foreground(agentFor("implementer", "P1", "answers"))),
 			Bash("dotclaude spec verify login/P1; echo free: $(dotclaude spec runs)"),
 			calls(agentFor("debugger", "P4", "fails"), Spawn("general-purpose", "@@other")))
 		rig.Prompt("@@main", AllowAll)
 
 		rig.Contains(rig.Sent("main"), "free: 20")
-		rig.Equal(rig.SQL("select package_id, outcome from v_runs order by 1"), "|completed\nP1|completed\nP2|failed\nP3|killed\nP4|failed")
+		rig.Equal(rig.SQL("select package_id, outcome from v_runs order by 1"),
+			"|completed\nP1|completed\nP2|failed\nP3|killed\nP4|failed")
 		rig.Equal(rig.SQL(packageStates), "P1 verified, P2 doing, P3 doing, P4 doing")
 	})
 }
@@ -115,17 +122,22 @@ func TestAtFullUsageNoImplementerStartsAndTheUserIsToldWhen(t *testing.T) {
 	rig.planLogin("hash")
 	resets := time.Now().Add(2 * time.Hour).UTC().Truncate(time.Minute)
 	rig.subscribe(100, resets)
-	rig.Script("main", Bash("dotclaude spec status login"), Bash("dotclaude spec runs"), calls(agentFor("implementer", "P1", "agent")))
+	rig.Script("main",
+		Bash("dotclaude spec status login"),
+		Bash("dotclaude spec runs"),
+		calls(agentFor("implementer", "P1", "agent")))
 	terminal := rig.Interactive(AllowAll)
 	terminal.Type("/dotclaude:implement login @@main")
 	terminal.Await("dotclaude held back an agent")
 	terminal.Await(resets.Format("15:04"))
-	rig.Await("the denial", func() bool { return len(rig.Requests("main")) > 3 })
+	rig.AwaitRequests("main", 4) // the last has the denial
 
 	rig.Contains(rig.Requests("main")[2].Latest(), "0\n"+resets.Format("2006-01-02T15:04:05"))
 	rig.Contains(rig.Requests("main")[3].Latest(), "no-allowance", resets.Format("2006-01-02T15:04:05"))
 	rig.Equal(fmt.Sprint(len(rig.Requests("agent"))), "0")
-	rig.Equal(rig.SQL("select state, (select count(*) from v_runs), (select max(five_hour_used) from v_usage) from v_packages"), "planned|0|100.0")
+	rig.Equal(rig.SQL("select state from v_packages"), "planned")
+	rig.Equal(rig.SQL("select count(*) from v_runs"), "0")
+	rig.Equal(rig.SQL("select max(five_hour_used) from v_usage"), "100.0")
 }
 
 func TestSixSpawnsInOneMessageWithAnAllowanceOfFour(t *testing.T) {
@@ -137,8 +149,14 @@ func TestSixSpawnsInOneMessageWithAnAllowanceOfFour(t *testing.T) {
 		spawns = append(spawns, agentFor("implementer", fmt.Sprint("P", n+1), "agent"))
 	}
 	decided := make(chan struct{})
-	rig.Script("agent", Reply{From: func(*Request) Reply { <-decided; return Say("done") }})
-	rig.Script("main", Bash("dotclaude spec runs"), calls(spawns...), Reply{From: func(*Request) Reply { close(decided); return Say("done") }})
+	rig.Script("agent", Reply{From: func(*Request) Reply {
+		<-decided
+		return Say("done")
+	}})
+	rig.Script("main", Bash("dotclaude spec runs"), calls(spawns...), Reply{From: func(*Request) Reply {
+		close(decided)
+		return Say("done")
+	}})
 	rig.Prompt("@@main", AllowAll)
 
 	rig.Equal(fmt.Sprint(len(rig.Requests("agent")), strings.Count(rig.Sent("main"), "(no-allowance)")), "4 2")
@@ -150,7 +168,8 @@ func TestTheStatusLineShowsInTheHostAndSamplesWithoutTheMod(t *testing.T) {
 	rig.removeMod()
 	rig.planLogin("hash", "session")
 	rig.subscribe(42, time.Now().Add(time.Hour))
-	rig.Write(".claude/settings.local.json", `{"statusLine":{"type":"command","command":"dotclaude statusline --then 'echo my own line'"}}`)
+	rig.Write(".claude/settings.local.json",
+		`{"statusLine":{"type":"command","command":"dotclaude statusline --then 'echo my own line'"}}`)
 	terminal := rig.Interactive()
 	terminal.Await("login planned 0/2")
 	terminal.Await("my own line")

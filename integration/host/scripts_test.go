@@ -12,7 +12,8 @@ import (
 )
 
 // newShop returns a rig whose project has a standing check, and a commit that its remote lacks.
-// The host starts worktrees from the remote's branch, so an agent has check.sh only if it follows the hook's first line.
+// The host starts worktrees from the remote's branch, so an agent has check.sh only if it follows the hook's
+// first line.
 func newShop(t *testing.T) *Rig {
 	rig := New(t)
 	rig.Sh("git init -q --bare ../origin.git && git remote add origin ../origin.git && git push -q origin main")
@@ -26,7 +27,8 @@ func newShop(t *testing.T) *Rig {
 type specFile struct{ name, text string }
 
 func changeFile(id, size, body string) specFile {
-	return specFile{"change.md", fmt.Sprintf("---\nschema: dotclaude-spec/2\nkind: change\nid: %s\nsize: %s\nverify: sh check.sh\n---\n\n%s\n", id, size, body)}
+	const format = "---\nschema: dotclaude-spec/2\nkind: change\nid: %s\nsize: %s\nverify: sh check.sh\n---\n\n%s\n"
+	return specFile{"change.md", fmt.Sprintf(format, id, size, body)}
 }
 
 // briefFile is the brief of a package that writes <part>.txt and its test, for the requirement of its own number.
@@ -104,10 +106,13 @@ func obeyReset() Reply {
 
 // commits writes a part and its test.
 func commits(part, content string) Reply {
-	return Bash(fmt.Sprintf("echo '%[2]s' > %[1]s.txt && echo 'grep ok %[1]s.txt' > tests/%[1]s.sh && git add -A && git commit -qm 'Write %[2]s into the %[1]s'", part, content))
+	const script = "echo '%[2]s' > %[1]s.txt && echo 'grep ok %[1]s.txt' > tests/%[1]s.sh && " +
+		"git add -A && git commit -qm 'Write %[2]s into the %[1]s'"
+	return Bash(fmt.Sprintf(script, part, content))
 }
 
-// agentFor starts an agent on a package. The agent plays the script, which also names it in the host's notification.
+// agentFor starts an agent on a package. The agent plays the script, which also names it in the host's
+// notification.
 func agentFor(role, pkg, script string) Tool {
 	spawn := Spawn("dotclaude:"+role, "Please take this one. @@"+script+"\nPackage: login/"+pkg)
 	spawn.Input["description"] = script

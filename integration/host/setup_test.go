@@ -14,14 +14,18 @@ import (
 const refusedForPermission = "requires approval"
 
 func TestAfterSetupOnlyCommandsThatTheUserShouldSeeAskForPermission(t *testing.T) {
-	asking := []string{"dotclaude skill create x", "dotclaude skill edit x", "dotclaude skill verify x", "dotclaude setup settings --apply", "dotclaude install"}
+	asking := []string{
+		"dotclaude skill create x", "dotclaude skill edit x", "dotclaude skill verify x",
+		"dotclaude setup settings --apply", "dotclaude install",
+	}
 	for _, scope := range setup.Scopes() {
 		t.Run(string(scope), func(t *testing.T) {
 			rig := New(t)
 			rig.Trust()
 			asked := func(command string) bool {
 				for _, request := range rig.Requests("run") {
-					if strings.Contains(request.Body.Get("messages.@reverse.#(role==\"assistant\").content.0.input.command").Str+"\n", command+"\n") {
+					last := request.Body.Get(`messages.@reverse.#(role=="assistant").content.0.input.command`).Str
+					if strings.Contains(last+"\n", command+"\n") {
 						return strings.Contains(request.Latest(), refusedForPermission)
 					}
 				}
@@ -72,13 +76,13 @@ func TestAfterSetupAWholeChangeRunsWithNoPrompt(t *testing.T) {
 	// Code edits and commits are left to the user's own permissions.
 	rig.Sh("touch login.txt && git add login.txt && git commit -qm login")
 
-	// The rest runs in the turn that an agent's end starts, where no skill's grant holds.
-	rest := []Reply{Say("waiting")}
+	// The rest runs in the turn that an agent's end starts, where no skill's grant applies.
+	finish := []Reply{calls(Spawn("dotclaude:investigator", "@@agent")), Say("waiting")}
 	for _, command := range []string{"spec verify P1", "spec review P1 approve", "spec merge P1", "spec accept login",
 		"spec archive login", "sql 'select count(*) from v_events'", "sync", "doctor"} {
-		rest = append(rest, Bash("dotclaude "+command))
+		finish = append(finish, Bash("dotclaude "+command))
 	}
-	rig.Script("finish", append([]Reply{{Tools: []Tool{Spawn("dotclaude:investigator", "@@agent")}}}, rest...)...)
+	rig.Script("finish", finish...)
 	rig.Script("agent", Bash("dotclaude spec status"), Reply{Text: "looked", Delay: time.Second})
 	rig.Prompt("@@finish")
 	rig.Contains(rig.Sent("agent"), "login implementing")
@@ -88,10 +92,13 @@ func TestAfterSetupAWholeChangeRunsWithNoPrompt(t *testing.T) {
 	}
 }
 
-func TestAfterSetupAnAgentsWorktreeHoldsLocalCommits(t *testing.T) {
+func TestAfterSetupAnAgentsWorktreeHasLocalCommits(t *testing.T) {
 	rig := New(t)
 	rig.Trust()
-	rig.Sh(`git clone -q --bare . ../origin.git && git remote add origin ../origin.git && git fetch -q && git remote set-head origin main
+	rig.Sh(`git clone -q --bare . ../origin.git
+		git remote add origin ../origin.git
+		git fetch -q
+		git remote set-head origin main
 		echo x > local.txt && git add -A && git commit -qm "only local"`)
 	look := func(name string) string {
 		// The host's own agent type, because our hook would tell one of ours where to start.
@@ -115,7 +122,8 @@ func TestTheHostHonoursTheRestOfTheSnippet(t *testing.T) {
 	rig.Write(".env", "TOP-SECRET")
 	rig.Write("api/.env.local", "DEEP-SECRET")
 	rig.Write(".env.example", "JUST-AN-EXAMPLE")
-	rig.Write(".claude/settings.local.json", `{"statusLine": {"type": "command", "command": "echo 'MY LINE' && true"}}`)
+	rig.Write(".claude/settings.local.json",
+		`{"statusLine": {"type": "command", "command": "echo 'MY LINE' && true"}}`)
 	rig.Sh("dotclaude setup settings --apply && dotclaude setup settings --apply --scope local")
 	read := func(name string) Tool { return Tool{"Read", Input{"file_path": rig.Project + "/" + name}} }
 	rig.Script("look", Reply{Tools: []Tool{read(".env"), read("api/.env.local"), read(".env.example")}}, Say("looked"))
@@ -139,7 +147,8 @@ func TestTheSetupAndRulesSkillsRunTheirCommandsUnasked(t *testing.T) {
 	rig.Prompt("/dotclaude:rules-creator @@rules")
 	rig.Prompt("/dotclaude:setup local @@setup")
 	rig.Contains(rig.Sent("rules"), "Pick the scope", "1 rules checked, 0 problems")
-	rig.Contains(rig.Sent("setup"), "The user typed: local", "Dry run", "codegraph not found", "Restart Claude Code to use them")
+	rig.Contains(rig.Sent("setup"),
+		"The user typed: local", "Dry run", "codegraph not found", "Restart Claude Code to use them")
 	if strings.Contains(rig.Sent(), refusedForPermission) {
 		t.Error("a command asked for permission")
 	}

@@ -20,10 +20,11 @@ func (r *Rig) Interactive(flags ...string) *Terminal {
 	r.Trust()
 	terminal := &Terminal{rig: r, socket: filepath.Join(r.Home, "tmux-"+rand.Text()[:8])}
 	// Auto mode asks the server about each call, and the scripted one cannot answer.
-	terminal.tmux(append([]string{"new-session", "-d", "-x", "200", "-y", "50", "claude", "--permission-mode", "default"}, flags...)...)
+	args := []string{"new-session", "-d", "-x", "200", "-y", "50", "claude", "--permission-mode", "default"}
+	terminal.tmux(append(args, flags...)...)
 	r.t.Cleanup(func() {
 		if r.t.Failed() {
-			screen, _ := terminal.late("capture-pane", "-p")
+			screen, _ := terminal.tmuxInCleanup("capture-pane", "-p")
 			r.t.Logf("screen:\n%s", screen)
 		}
 		terminal.Close()
@@ -34,8 +35,8 @@ func (r *Rig) Interactive(flags ...string) *Terminal {
 
 // Close kills the session, if it still runs.
 func (t *Terminal) Close() {
-	_, _ = t.late("run-shell", "kill -KILL -#{pane_pid}")
-	_, _ = t.late("kill-server")
+	_, _ = t.tmuxInCleanup("run-shell", "kill -KILL -#{pane_pid}")
+	_, _ = t.tmuxInCleanup("kill-server")
 }
 
 // Type types a line and presses Enter.
@@ -51,13 +52,17 @@ func (t *Terminal) Await(text string) {
 	t.rig.Await(text+" on the screen", func() bool { return strings.Contains(t.tmux("capture-pane", "-p"), text) })
 }
 
+// awaitIdle waits until no turn runs, so that the next line starts one and does not join one.
+func (t *Terminal) awaitIdle() { t.Await("? for shortcuts") }
+
 func (t *Terminal) tmux(args ...string) string {
 	return t.rig.must(t.rig.Try("tmux", append([]string{"-S", t.socket}, args...)...))
 }
 
-// late runs tmux during cleanup, when the test's context has ended.
-func (t *Terminal) late(args ...string) ([]byte, error) {
+// tmuxInCleanup runs tmux when the test's context has ended.
+func (t *Terminal) tmuxInCleanup(args ...string) ([]byte, error) {
 	cmd := exec.Command("tmux", append([]string{"-S", t.socket}, args...)...)
-	cmd.Dir, cmd.Env = t.rig.Project, t.rig.Env
+	cmd.Dir = t.rig.Project
+	cmd.Env = t.rig.Env
 	return cmd.Output()
 }

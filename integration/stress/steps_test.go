@@ -3,12 +3,9 @@ package stress
 import (
 	"context"
 	"database/sql"
-	"errors"
-	"io/fs"
-	"os"
+	"fmt"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,9 +13,7 @@ import (
 	"github.com/pressly/goose/v3"
 
 	"dotclaude/integration/fixture"
-	"dotclaude/internal/sys/lock"
 	"dotclaude/migrations"
-	"dotclaude/store"
 )
 
 // step is one command of a long workflow, with the site as it was before it, and as it must be after.
@@ -27,64 +22,90 @@ type step struct {
 	// repeated is what the command says when an interrupted one had finished after all.
 	repeated string
 	snapshot string
-	// history holds the ids of the events that earlier commands acknowledged.
+	// history has the ids of the events that earlier commands acknowledged.
 	history  []string
 	result   string
 	duration time.Duration
 }
 
 // recordSteps runs every move, a sync, a first build and a migration once, undisturbed.
-func recordSteps(t *testing.T, s *site) (steps []step) {
-	snapshots := t.TempDir()
-	record := func(command, repeated string) {
-		next := step{command: command, repeated: repeated, snapshot: filepath.Join(snapshots, string(rune('A'+len(steps))))}
-		s.check(exec.Command("cp", "-a", s.top, next.snapshot).Run())
-		if len(steps) > 0 && repeated != "" {
-			next.history = strings.Fields(s.query("SELECT id FROM v_events"))
-		}
-		began := time.Now()
-		if output, exit := s.try(command, ""); exit != 0 {
-			t.Fatalf("%s: %s", command, output)
-		}
-		next.duration, next.result = time.Since(began), s.result()
-		steps = append(steps, next)
-	}
-	const wrongState = "(wrong-state)"
-	record("spec specify small --verify true", "(open-question)")
-	s.write(changes+"small/requirements/small.md", head("requirements", "capability: small")+"### REQ-1: One\n\nText.\n")
-	record("spec specify small", "nothing was left")
-	record("spec block small/P1 --note wait", "blocked -> blocked")
-	record("spec drop small --reason no", wrongState)
-
-	s.sh("dotclaude spec specify big --size large --verify true && rm " + changes + "big/requirements/big.md")
-	for i, capability := range []string{"one", "two"} {
-		s.write(changes+"big/requirements/"+capability+".md", head("requirements", "capability: "+capability)+"### REQ-"+string(rune('2'+i))+": Name\n\nText.\n")
-	}
-	s.writeBrief("big", "P1", "satisfies: [REQ-2, REQ-3]", "owns: [src]", "verify: test -f src/20")
-	s.writeBrief("big", "P2", "verify: true")
-	s.sh("dotclaude spec specify big")
-	record("spec plan big", "nothing was left")
-	record("spec drop big/P2 --reason no", wrongState)
-	record("spec implement big/P1", "(already-started)")
-	s.sh(`git add -A && git commit -qm spec && git worktree add -q -b worktree-1 ../.claude/worktrees/1 && cd ../.claude/worktrees/1
-		mkdir src && for n in $(seq 20); do echo $n > src/$n; done && git add -A && git commit -qm work`)
-	record("spec verify big/P1 --in ../.claude/worktrees/1", "verified -> verified")
-	record("spec review big/P1 approve", wrongState)
-	record("spec merge big/P1", wrongState)
-	record("spec accept big", wrongState)
-	record("spec archive big", wrongState)
-
-	recordTeamSteps(s, record)
+func recordSteps(t *testing.T, s *site) []step {
+	r := &recorder{site: s, snapshots: t.TempDir()}
+	r.recordSmallChange()
+	r.recordLargeChange()
+	r.recordAmendments()
+	r.recordRenumber()
+	r.recordImport()
 
 	other := t.TempDir()
 	s.check(fixture.Write(other, 15))
 	s.sh("rm -r " + other + "/.dotclaude/spec/specs && cp -R " + other + "/.dotclaude/spec .dotclaude")
-	record("sync", "up to date")
+	r.record("sync", "up to date")
 	s.sh("rm .dotclaude/store.db*")
-	record("spec list", "")
+	r.record("spec list", "")
 	downgrade(s)
-	record("spec status", "")
-	return steps
+	r.record("spec status", "")
+	return r.steps
+}
+
+// recorder runs commands on a site, and keeps each as a step.
+type recorder struct {
+	*site
+	snapshots string
+	steps     []step
+}
+
+func (r *recorder) record(command, repeated string) {
+	next := step{command: command, repeated: repeated, snapshot: filepath.Join(r.snapshots, fmt.Sprint(len(r.steps)))}
+	r.check(exec.Command("cp", "-a", r.top, next.snapshot).Run())
+	// Before the first command, a first build or a migration, there is no store that a query could read as it is.
+	if len(r.steps) > 0 && repeated != "" {
+		next.history = strings.Fields(r.query("SELECT id FROM v_events"))
+	}
+	began := time.Now()
+	output, exit := r.try(command, "")
+	if exit != 0 {
+		r.t.Fatalf("%s: %s", command, output)
+	}
+	next.duration = time.Since(began)
+	next.result = r.result()
+	r.steps = append(r.steps, next)
+}
+
+const wrongState = "(wrong-state)"
+
+func (r *recorder) recordSmallChange() {
+	r.record("spec specify small --verify true", "(open-question)")
+	r.writeRequirements("small", "small", "### REQ-1: One\n\nText.\n")
+	r.record("spec specify small", "nothing was left")
+	r.record("spec block small/P1 --note wait", "blocked -> blocked")
+	r.record("spec drop small --reason no", wrongState)
+}
+
+// recordLargeChange leaves REQ-2 living in the capability `one`, and REQ-3 in `two`.
+func (r *recorder) recordLargeChange() {
+	r.sh("dotclaude spec specify big --size large --verify true && rm " + changes + "big/requirements/big.md")
+	r.writeRequirements("big", "one", "### REQ-2: Name\n\nText.\n")
+	r.writeRequirements("big", "two", "### REQ-3: Name\n\nText.\n")
+	r.writeBrief("big", "P1", "satisfies: [REQ-2, REQ-3]", "owns: [src]", "verify: test -f src/20")
+	r.writeBrief("big", "P2", "verify: true")
+	r.sh("dotclaude spec specify big")
+	r.record("spec plan big", "nothing was left")
+	r.record("spec drop big/P2 --reason no", wrongState)
+	r.record("spec implement big/P1", "(already-started)")
+	r.sh(`git add -A
+		git commit -qm spec
+		git worktree add -q -b worktree-1 ../.claude/worktrees/1
+		cd ../.claude/worktrees/1
+		mkdir src
+		for n in $(seq 20); do echo $n > src/$n; done
+		git add -A
+		git commit -qm work`)
+	r.record("spec verify big/P1 --in ../.claude/worktrees/1", "verified -> verified")
+	r.record("spec review big/P1 approve", wrongState)
+	r.record("spec merge big/P1", wrongState)
+	r.record("spec accept big", wrongState)
+	r.record("spec archive big", wrongState)
 }
 
 // downgrade takes from the store what the migrations after the first one added.
@@ -96,61 +117,12 @@ func downgrade(s *site) {
 	s.check(err)
 	_, err = provider.UpTo(ctx, 1)
 	s.check(err)
+	const listDrops = `ATTACH ? AS live;
+		SELECT group_concat('DROP ' || type || ' IF EXISTS live.' || name, ';') FROM live.sqlite_schema
+		WHERE sql IS NOT NULL AND name NOT IN (SELECT name FROM main.sqlite_schema)`
 	var script string
-	s.check(first.QueryRow(`ATTACH ? AS live; SELECT group_concat('DROP ' || type || ' IF EXISTS live.' || name, ';') FROM live.sqlite_schema
-		WHERE sql IS NOT NULL AND name NOT IN (SELECT name FROM main.sqlite_schema)`, s.path(".dotclaude/store.db")).Scan(&script))
+	s.check(first.QueryRow(listDrops, s.path(".dotclaude/store.db")).Scan(&script))
 	_, err = first.Exec(script + "; DELETE FROM live.goose_db_version WHERE version_id > 1")
-	s.check(errors.Join(err, first.Close()))
-}
-
-// result describes all that a step leaves behind, less ids, times, and the three temporary files of a text merge.
-func (s *site) result() string {
-	return s.query("SELECT id, state, proven FROM v_changes", "SELECT change_id, id, state, proven FROM v_packages") + s.sh(`
-		git ls-files --cached --others --exclude-standard | sed 's/-........\.jsonl$//' | sort
-		git rev-list --count HEAD; git branch; git worktree list | wc -l; ls ../tmp | sed /^dotclaude-text-/d
-		cat .dotclaude/spec/specs/* .dotclaude/spec/changes/*/*.md .dotclaude/spec/changes/*/*/*.md 2>/dev/null || true`)
-}
-
-// restore puts the site back as it was before the step.
-func (s *site) restore(st step) {
-	s.check(os.RemoveAll(s.top))
-	s.check(exec.Command("cp", "-a", st.snapshot, s.top).Run())
-}
-
-// checkRecovery looks at the site after a step was cut short, and has the same command finish it.
-func (s *site) checkRecovery(st step, acknowledged bool, how string) {
-	s.t.Helper()
-	ctx := context.Background()
-	fail := func(format string, args ...any) {
-		s.t.Helper()
-		s.t.Fatalf("`%s`, %s: "+format, append([]any{st.command, how}, args...)...)
-	}
-	// A git command that outlived the process holds this lock until it is done.
-	held, err := lock.Acquire(ctx, s.path(".git/dotclaude/merge.lock"), nil)
 	s.check(err)
-	held.Release()
-	if edits := s.sh("git status --porcelain -- . ':!.dotclaude'; ls .git/index.lock .git/MERGE_HEAD 2>/dev/null || true"); edits != "" {
-		fail("the main checkout is not whole:\n%s", edits)
-	}
-	if err := store.CheckBackup(ctx, s.path(".dotclaude/store.db")); err != nil && (acknowledged || len(st.history) > 0 || !errors.Is(err, fs.ErrNotExist)) {
-		fail("%v", err)
-	}
-	if len(st.history) > 0 {
-		present := strings.Fields(s.query("SELECT id FROM v_events"))
-		if slices.ContainsFunc(st.history, func(id string) bool { return !slices.Contains(present, id) }) {
-			fail("an acknowledged event is gone")
-		}
-	}
-	if !acknowledged {
-		if output, exit := s.try(st.command, ""); exit != 0 && (st.repeated == "" || !strings.Contains(output, st.repeated)) {
-			fail("the second run said: %s", output)
-		}
-	}
-	if result := s.result(); result != st.result {
-		fail("it left\n%s\nin place of\n%s", result, st.result)
-	}
-	if output, exit := s.try("doctor", ""); exit != 0 {
-		fail("doctor said:\n%s", output)
-	}
-	s.checkRebuild()
+	s.check(first.Close())
 }

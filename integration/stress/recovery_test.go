@@ -1,0 +1,78 @@
+package stress
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/sys/lock"
+	"dotclaude/store"
+)
+
+// result describes all that a step leaves behind, less ids, times, and the three temporary files of a text merge.
+func (s *site) result() string {
+	states := s.query("SELECT id, state, proven FROM v_changes", "SELECT change_id, id, state, proven FROM v_packages")
+	return states + s.sh(`
+		git ls-files --cached --others --exclude-standard | sed 's/-........\.jsonl$//' | sort
+		git rev-list --count HEAD; git branch; git worktree list | wc -l; ls ../tmp | sed /^dotclaude-text-/d
+		spec=.dotclaude/spec
+		cat $spec/specs/* $spec/changes/*/*.md $spec/changes/*/*/*.md 2>/dev/null || true`)
+}
+
+// restore puts the site back as it was before the step.
+func (s *site) restore(st step) {
+	s.check(os.RemoveAll(s.top))
+	s.check(exec.Command("cp", "-a", st.snapshot, s.top).Run())
+}
+
+// checkRecovery looks at the site after a step was cut short, and has the same command finish it.
+func (s *site) checkRecovery(st step, acknowledged bool, how string) {
+	s.t.Helper()
+	ctx := context.Background()
+	fail := func(format string, args ...any) {
+		s.t.Helper()
+		s.t.Fatalf("`%s`, %s: "+format, append([]any{st.command, how}, args...)...)
+	}
+	// A git command that outlived the process keeps this lock until it is done.
+	mergeLock, err := lock.Acquire(ctx, s.path(".git/dotclaude/merge.lock"), nil)
+	s.check(err)
+	mergeLock.Release()
+	edits := s.sh(`git status --porcelain -- . ':!.dotclaude'
+		ls .git/index.lock .git/MERGE_HEAD 2>/dev/null || true`)
+	if edits != "" {
+		fail("the main checkout is not whole:\n%s", edits)
+	}
+	err = store.CheckBackup(ctx, s.path(".dotclaude/store.db"))
+	notYetCreated := errors.Is(err, fs.ErrNotExist) && !acknowledged && len(st.history) == 0
+	if err != nil && !notYetCreated {
+		fail("%v", err)
+	}
+	if len(st.history) > 0 {
+		present := strings.Fields(s.query("SELECT id FROM v_events"))
+		for _, id := range st.history {
+			if !slices.Contains(present, id) {
+				fail("the acknowledged event %s is gone", id)
+			}
+		}
+	}
+	if !acknowledged {
+		output, exit := s.try(st.command, "")
+		hadFinished := st.repeated != "" && strings.Contains(output, st.repeated)
+		if exit != 0 && !hadFinished {
+			fail("the second run said: %s", output)
+		}
+	}
+	result := s.result()
+	if result != st.result {
+		fail("it left\n%s\nin place of\n%s", result, st.result)
+	}
+	output, exit := s.try("doctor", "")
+	if exit != 0 {
+		fail("doctor said:\n%s", output)
+	}
+	s.checkRebuild()
+}
