@@ -4,7 +4,7 @@ SELECT change, count(*) AS count FROM events GROUP BY change;
 
 -- name: BriefsOfChange :many
 -- The body is NULL if this clone never had the text that passed the gate.
-SELECT p.id, p.title, p.digest, t.body, CAST(coalesce((SELECT group_concat(value, ', ') FROM json_each(p.owns)), '') AS TEXT) AS owned
+SELECT p.id, p.title, p.owns, t.body
 FROM packages p LEFT JOIN texts t ON t.digest = p.digest WHERE p.change = ? ORDER BY p.key;
 
 -- name: RemarksOfChange :many

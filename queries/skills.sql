@@ -26,11 +26,12 @@ ON CONFLICT (path) DO UPDATE SET name = excluded.name, learned = excluded.learne
 
 -- name: SkillFade :exec
 -- What has faded stays gone when the skill is used again.
-UPDATE skills SET credit = credit * CAST(sqlc.arg(kept) AS REAL), debit = debit * CAST(sqlc.arg(kept) AS REAL), changed_at = sqlc.arg(now)
+UPDATE skills SET credit = credit * CAST(sqlc.arg(kept) AS REAL), debit = debit * CAST(sqlc.arg(kept) AS REAL),
+  changed_at = sqlc.arg(now)
 WHERE path = sqlc.arg(path);
 
 -- name: SkillWake :exec
--- Ends an idle spell, at the salience that it left.
+-- Starts the count of idle days again, at the salience that has not decayed.
 UPDATE skills SET points = sqlc.arg(points), active_at = changed_at WHERE path = sqlc.arg(path);
 
 -- name: SkillLoad :exec
@@ -51,9 +52,9 @@ UPDATE skills SET archived_at = CAST(sqlc.arg(now) AS TEXT) WHERE path = sqlc.ar
 -- name: SkillArchivedPaths :many
 SELECT path FROM skills WHERE archived_at IS NOT NULL ORDER BY archived_at DESC;
 
--- name: SkillCurationsThisWeek :one
+-- name: SkillCurationsWithin :one
 SELECT count(*) FROM skill_curations
-WHERE abs(unixepoch(CAST(sqlc.arg(now) AS TEXT)) - unixepoch(at)) < 7 * 86400;
+WHERE abs(unixepoch(CAST(sqlc.arg(now) AS TEXT)) - unixepoch(at)) < CAST(sqlc.arg(seconds) AS INTEGER);
 
 -- name: SkillCurationAdd :exec
 INSERT INTO skill_curations (at) VALUES (?) ON CONFLICT DO NOTHING;

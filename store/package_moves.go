@@ -17,6 +17,9 @@ type Claim struct {
 	Start string
 	// Revision, if set, must pass the gate of the package's change first.
 	Revision *Revision
+	// Reserve, if set, runs in the claim's transaction once the gate has passed, to save the run of the agent that
+	// will do the work. Its error undoes the claim.
+	Reserve func(*AgentTx) error
 	// Also, if set, runs in the claim's transaction once the gate has passed. Its error undoes the claim.
 	Also func(q *db.Queries, now time.Time) error
 }
@@ -52,8 +55,16 @@ func (s *Store) Implement(ctx context.Context, pkg Package, claim Claim, found .
 			}
 		}
 		event := Event{Move: "implement", State: Doing, Note: claim.Note, Decision: claim.Decision, Detail: Detail{Start: claim.Start}}
-		if _, err := t.movePackage(ctx, &pkg, event); err != nil || claim.Also == nil {
+		if _, err := t.movePackage(ctx, &pkg, event); err != nil {
 			return err
+		}
+		if claim.Reserve != nil {
+			if err := claim.Reserve(&AgentTx{t}); err != nil {
+				return err
+			}
+		}
+		if claim.Also == nil {
+			return nil
 		}
 		return claim.Also(t.Queries, t.now)
 	})

@@ -16,7 +16,6 @@ import (
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
 	"dotclaude/store"
-	"dotclaude/store/db"
 )
 
 func TestMain(m *testing.M) {
@@ -173,29 +172,27 @@ type run struct {
 
 func (p *project) record(all ...run) {
 	p.Helper()
-	stamp := func(minutes int) string {
-		return p.start.Add(time.Duration(minutes) * time.Minute).UTC().Format(store.TimeFormat)
-	}
+	at := func(minutes int) time.Time { return p.start.Add(time.Duration(minutes) * time.Minute) }
 	p.must(p.env().WithFlow(p.Context(), command.Move, func(f *flow.Flow) error {
 		for _, r := range all {
 			p.agents++
-			row := db.RunSaveParams{
-				Agent: r.agent, AgentID: r.id, Model: r.model, Turns: r.turns, Tokens: r.tokens, Outcome: r.outcome,
-				StartedAt: stamp(r.from), SeenAt: stamp(r.to), ExpiresAt: stamp(r.to + int(runs.Silence.Minutes())),
+			row := store.AgentRun{
+				Agent: r.agent, AgentID: r.id, Model: r.model, Turns: r.turns, ContextTokens: r.tokens, Outcome: store.AgentOutcome(r.outcome),
+				StartedAt: at(r.from), SeenAt: at(r.to), ExpiresAt: at(r.to).Add(runs.Silence),
 			}
 			if r.id == "" {
 				row.AgentID = fmt.Sprint("agent-", p.agents)
 			}
 			if r.agent != reviewer {
-				row.Claims = 1
+				row.Claims = true
 			}
 			if r.ref != "" {
 				pkg, err := f.Package(p.Context(), r.ref)
 				p.must(err)
-				row.Package.Int64, row.Package.Valid = pkg.Key, true
+				row.PackageKey = pkg.Key
 			}
-			save := func(q *db.Queries, _ time.Time) error { return q.RunSave(p.Context(), row) }
-			p.must(f.Store.Update(p.Context(), save))
+			save := func(tx *store.AgentTx) error { return tx.SaveRun(p.Context(), row) }
+			p.must(f.Store.UpdateAgents(p.Context(), save))
 		}
 		return nil
 	}))

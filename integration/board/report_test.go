@@ -8,6 +8,7 @@ import (
 
 	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/view/report"
+	"dotclaude/store"
 )
 
 // history makes the change `sums`. Times are minutes after 09:00, and the report is read at 200.
@@ -58,7 +59,7 @@ func history(t *testing.T) *project {
 		run{"sums/P2", implementer, "sonnet", "resumed", 45, 70, 5, 80_000, runs.Completed},
 		run{"sums/P2", reviewer, "opus", "", 72, 80, 4, 15_000, runs.Completed},
 		run{"sums/P3", implementer, "opus", "", 120, 140, 8, 30_000, runs.Completed},
-		run{"sums/P3", implementer, "opus", "", 151, 151, 0, 0, runs.NotStarted},
+		run{"sums/P3", implementer, "opus", "", 151, 151, 0, 0, string(store.AgentNotStarted)},
 		run{"sums/P4", debugger, "opus", "", 185, 195, 3, 9_000, ""},
 		run{"", "Explore", "haiku", "", 5, 6, 2, 1_000, runs.Completed},
 	)

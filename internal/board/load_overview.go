@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/flow"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/lists"
@@ -25,7 +26,7 @@ type overviewData struct {
 	lastFinished []listedChange
 	// unknownChanges counts those that have a journal and are not in the store.
 	unknownChanges int
-	agents         agentData
+	agents         runs.UsageReport
 }
 
 type openChange struct {

@@ -30,7 +30,7 @@ func (r renderer) overviewPage(data overviewData) page {
 }
 
 func (r renderer) overviewHeader(data overviewData) g.Node {
-	live := len(data.agents.live)
+	live := len(data.agents.Live)
 	totals := facts(
 		g.If(data.waitingCount > 0, g.Text(phrase.Count(data.waitingCount, "package")+" waiting")),
 		g.If(len(data.open) > 0, countText(len(data.open), "open change")),
@@ -96,7 +96,7 @@ func (r renderer) waitingSection(data overviewData) g.Node {
 		message := g.Text("No package is blocked, sent back, or waiting for a review or a merge.")
 		return r.section(id, title, "", emptyCard(icon(string(store.StateDone)), message))
 	}
-	rows := g.Map(data.waitingRows, func(row waitingPackage) g.Node { return r.waitingRow(row, data.agents.live) })
+	rows := g.Map(data.waitingRows, func(row waitingPackage) g.Node { return r.waitingRow(row, data.agents.Live) })
 	more := showMoreRow(id, data.waitingCount-len(rows))
 	return r.section(id, title, strconv.Itoa(data.waitingCount), rowList(rows, more))
 }
@@ -183,13 +183,13 @@ func (c openChange) showsStep() bool {
 	return c.unsynced() || (c.status.Done == c.status.Total && !c.change.In(store.StateDraft))
 }
 
-func (r renderer) agentsSection(agents agentData, open []store.Change) g.Node {
+func (r renderer) agentsSection(agents runs.UsageReport, open []store.Change) g.Node {
 	const id, title = "agents", "Agents at work"
-	if len(agents.live) == 0 {
+	if len(agents.Live) == 0 {
 		return r.section(id, title, "", emptyCard(g.Text("No agent is running.")))
 	}
-	remark := fmt.Sprintf("%d, with room for %d more", len(agents.live), agents.room.Free)
-	rows := g.Map(agents.live, func(run runs.Live) g.Node { return r.agentRow(run, open) })
+	remark := fmt.Sprintf("%d, with room for %d more", len(agents.Live), agents.Free)
+	rows := g.Map(agents.Live, func(run runs.Live) g.Node { return r.agentRow(run, open) })
 	return r.section(id, title, remark, rowList(rows))
 }
 

@@ -9,6 +9,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/agent/usage"
 )
 
@@ -26,31 +27,30 @@ const (
 type limit struct {
 	name, class string
 	// window returns nil if the sample says nothing of this limit.
-	window func(*usage.Sample) *usage.Window
+	window func(usage.Sample) *usage.Window
 }
 
 func limits() []limit {
 	return []limit{
-		{name: "Five-hour limit", class: "five", window: func(s *usage.Sample) *usage.Window { return s.FiveHour }},
-		{name: "Seven-day limit", class: "seven", window: func(s *usage.Sample) *usage.Window { return s.SevenDay }},
+		{name: "Five-hour limit", class: "five", window: func(s usage.Sample) *usage.Window { return s.FiveHour }},
+		{name: "Seven-day limit", class: "seven", window: func(s usage.Sample) *usage.Window { return s.SevenDay }},
 	}
 }
 
-func (r renderer) usageSection(agents agentData) g.Node {
+func (r renderer) usageSection(agents runs.UsageReport) g.Node {
 	const id, title = "usage", "Usage"
-	if len(agents.samples) == 0 {
+	if len(agents.Samples) == 0 {
 		message := g.Text("No sample yet. The plugin takes them while Claude Code runs.")
 		return r.section(id, title, "", emptyCard(message))
 	}
-	room := agents.room
-	allowance := quietLine(g.Textf("%d of %d agents may run: %s.", room.Agents, room.Cap, room.Reason))
+	allowance := quietLine(g.Textf("%d of %d agents may run: %s.", agents.Allowance, agents.Cap, agents.Reason))
 	return h.Section(h.ID(id),
-		r.sectionHeader(title, r.ago(agents.samples[0].At)),
-		h.Div(h.Class("card padded usage"), r.gaugesAndChart(agents.samples), allowance),
+		r.sectionHeader(title, r.ago(agents.Samples[0].At)),
+		h.Div(h.Class("card padded usage"), r.gaugesAndChart(agents.Samples), allowance),
 	)
 }
 
-func (r renderer) gaugesAndChart(newestFirst []*usage.Sample) g.Node {
+func (r renderer) gaugesAndChart(newestFirst []usage.Sample) g.Node {
 	var gauges g.Group
 	for _, l := range limits() {
 		window := l.window(newestFirst[0])
@@ -76,8 +76,8 @@ func (r renderer) gauge(l limit, window *usage.Window) g.Node {
 }
 
 // chartSamples returns those within chartSpan of the newest, oldest first.
-func chartSamples(newestFirst []*usage.Sample) []*usage.Sample {
-	var samples []*usage.Sample
+func chartSamples(newestFirst []usage.Sample) []usage.Sample {
+	var samples []usage.Sample
 	for _, sample := range slices.Backward(newestFirst) {
 		age := newestFirst[0].At.Sub(sample.At)
 		if 0 <= age && age <= chartSpan {
@@ -88,7 +88,7 @@ func chartSamples(newestFirst []*usage.Sample) []*usage.Sample {
 }
 
 // chart draws each limit's use over time.
-func (r renderer) chart(samples []*usage.Sample) g.Node {
+func (r renderer) chart(samples []usage.Sample) g.Node {
 	start := samples[0].At
 	end := samples[len(samples)-1].At
 	if !end.After(start) {
@@ -112,7 +112,7 @@ func axisLabels(labels ...string) g.Node {
 }
 
 // curvePath returns the SVG path data of one limit. The line has a gap where a sample says nothing of the limit.
-func curvePath(l limit, samples []*usage.Sample) string {
+func curvePath(l limit, samples []usage.Sample) string {
 	start := samples[0].At
 	span := samples[len(samples)-1].At.Sub(start)
 	x := func(at time.Time) float64 { return chartWidth * at.Sub(start).Seconds() / span.Seconds() }

@@ -5,13 +5,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/git"
 	"dotclaude/store"
-	"dotclaude/store/db"
 )
 
 // takenUp is the note of a claim on a package whose last agent is gone.
@@ -41,7 +39,7 @@ func (f *Flow) Assign(ctx context.Context, spawn runs.Spawn) (Assignment, error)
 	if err != nil {
 		return Assignment{}, err
 	}
-	claim := store.Claim{Also: func(q *db.Queries, now time.Time) error { return runs.In(q, now).Reserve(ctx, f.Project, spawn) }}
+	claim := store.Claim{Reserve: func(tx *store.AgentTx) error { return runs.Reserve(ctx, tx, f.Project, spawn) }}
 	if pkg.State == store.Doing {
 		claim.Note = takenUp
 	}
@@ -123,15 +121,12 @@ func (f *Flow) findEarlierWork(ctx context.Context, home git.Git, pkg store.Pack
 
 // runWorktrees returns the worktrees of the package's runs that started after a time, newest first. Some may be gone.
 func (f *Flow) runWorktrees(ctx context.Context, pkg store.Package, after string) (dirs []string, err error) {
-	err = f.Store.View(ctx, func(q *db.Queries) error {
-		all, err := runs.Of(ctx, q, pkg)
-		for _, run := range all {
-			if run.Worktree != "" && run.StartedAt > after && !slices.Contains(dirs, run.Worktree) {
-				dirs = append(dirs, run.Worktree)
-			}
+	all, err := f.Store.AgentRuns(ctx, store.AgentRunFilter{Package: pkg, Claims: true})
+	for _, run := range slices.Backward(all) {
+		if run.Worktree != "" && run.StartedAt.Format(store.TimeFormat) > after && !slices.Contains(dirs, run.Worktree) {
+			dirs = append(dirs, run.Worktree)
 		}
-		return err
-	})
+	}
 	return dirs, err
 }
 

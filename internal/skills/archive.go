@@ -10,11 +10,11 @@ import (
 
 	"dotclaude/internal/host/claude/hostdir"
 	"dotclaude/internal/sys/textfile"
-	"dotclaude/store/db"
+	"dotclaude/store"
 )
 
-// Move is a skill's folder going into the archive or out of it. Both paths are relative to the project.
-type Move struct {
+// Relocation is a skill's folder going into the archive or out of it. Both paths are relative to the project.
+type Relocation struct {
 	Name string `json:"name"`
 	From string `json:"from"`
 	To   string `json:"to"`
@@ -23,129 +23,149 @@ type Move struct {
 }
 
 // Archive moves one of the project's skills into the archive, where no tool finds it.
-func (l *Library) Archive(ctx context.Context, ref string) (Move, error) {
-	held, err := l.lock(ctx)
+func (l *Library) Archive(ctx context.Context, ref string) (Relocation, error) {
+	lock, err := l.lock(ctx)
 	if err != nil {
-		return Move{}, err
+		return Relocation{}, err
 	}
-	defer held.Release()
+	defer lock.Release()
 	skill, err := Find(l.Places, ref)
 	if err != nil {
-		return Move{}, err
+		return Relocation{}, err
 	}
-	if err := l.archiveRefusal(skill); err != nil {
-		return Move{}, err
+	if err := l.checkArchivable(skill); err != nil {
+		return Relocation{}, err
 	}
-	return l.retire(ctx, skill, func(entry Entry) error {
-		if entry.Pinned {
-			return refuse("pinned", skill.Name+" is pinned", skill.Command("unpin"))
+	return l.archiveIf(ctx, skill, func(record store.SkillRecord) error {
+		if record.Pinned {
+			return CodePinned.Refuse(skill.Name+" is pinned", skill.Command("unpin"))
 		}
 		return nil
 	})
 }
 
-// linked reports whether moving the skill's folder would break a symlink, or take it from outside the project.
-func (l *Library) linked(skill Skill) bool {
+// isLinked reports whether moving the skill's folder would break a symlink, or take it from outside the project.
+func (l *Library) isLinked(skill Skill) bool {
 	_, inside := within(l.Root, hostdir.Resolve(skill.Dir))
+	if !inside {
+		return true
+	}
 	info, err := os.Lstat(skill.Dir)
-	return !inside || err != nil || !info.IsDir()
+	return err != nil || !info.IsDir()
 }
 
-func (l *Library) archiveRefusal(skill Skill) error {
-	switch to := archivePath(skill); {
+// checkArchivable refuses a skill whose folder must not or cannot go to the archive.
+func (l *Library) checkArchivable(skill Skill) error {
+	to := archivePath(skill)
+	switch {
 	case skill.Scope != Project:
-		return refuse("not-in-project", skill.Path+" is a personal skill, which other projects may use", "move its folder yourself")
-	case l.linked(skill):
-		return refuse("not-in-project", skill.Path+" is reached through a symlink", "remove the link yourself")
+		return CodeNotInProject.Refuse(skill.Path+" is a personal skill, which other projects may use",
+			"move its folder yourself")
+	case l.isLinked(skill):
+		return CodeNotInProject.Refuse(skill.Path+" is reached through a symlink", "remove the link yourself")
 	case textfile.Exists(filepath.Join(l.Root, to)):
-		return refuse("archived", fmt.Sprintf("%s stays, because %s already exists", skill.Path, to), "rename or remove one of the two")
+		return CodeArchived.Refuse(fmt.Sprintf("%s stays, because %s already exists", skill.Path, to),
+			"rename or remove one of the two")
 	}
 	return nil
 }
 
-func archivePath(skill Skill) string { return path.Join(archiveShelf, skill.Folder()) }
+func archivePath(skill Skill) string { return path.Join(archiveDir, skill.Folder()) }
 
-// retire archives a skill unless gate objects to its record, which cannot change between the two.
-func (l *Library) retire(ctx context.Context, skill Skill, gate func(Entry) error) (Move, error) {
-	move := Move{Name: skill.Name, From: skill.Path, To: archivePath(skill)}
-	err := l.shift(ctx, move, func(ledger ledger) error {
-		if err := ledger.track(skill); err != nil {
-			return err
-		}
-		entry, err := ledger.entry(skill)
+// archiveIf archives a skill unless check returns an error for its record, which cannot change between the two.
+func (l *Library) archiveIf(ctx context.Context, skill Skill, check func(store.SkillRecord) error) (Relocation, error) {
+	relocation := Relocation{Name: skill.Name, From: skill.Path, To: archivePath(skill)}
+	err := l.relocate(ctx, relocation, func(tx *store.SkillTx) error {
+		record, err := tx.Archive(ctx, skill.stored())
 		if err != nil {
 			return err
 		}
-		if err := gate(entry); err != nil {
-			return err
-		}
-		move.Score = entry.Score
-		return ledger.q.SkillArchive(ctx, db.SkillArchiveParams{Path: skill.Path, Now: ledger.now})
+		relocation.Score = record.Score
+		return check(record)
 	})
-	return move, err
+	return relocation, err
 }
 
-// shift changes the records and moves the folder, or does neither.
-func (l *Library) shift(ctx context.Context, move Move, record func(ledger) error) error {
-	from, to := filepath.Join(l.Root, move.From), filepath.Join(l.Root, move.To)
+// relocate changes the records and moves the folder, or does neither.
+func (l *Library) relocate(ctx context.Context, relocation Relocation, record func(*store.SkillTx) error) error {
+	from := filepath.Join(l.Root, relocation.From)
+	to := filepath.Join(l.Root, relocation.To)
 	moved := false
-	err := l.update(ctx, func(ledger ledger) error {
-		if err := record(ledger); err != nil {
+	err := l.update(ctx, func(tx *store.SkillTx) error {
+		if err := record(tx); err != nil {
 			return err
 		}
-		err := os.MkdirAll(filepath.Dir(to), 0o755)
-		if err == nil {
-			err = os.Rename(from, to)
+		if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
+			return err
 		}
-		moved = err == nil
-		return err
+		if err := os.Rename(from, to); err != nil {
+			return err
+		}
+		moved = true
+		return nil
 	})
-	if err != nil && moved {
-		return errors.Join(err, os.Rename(to, from))
+	if err != nil && moved { // the commit failed
+		undoErr := os.Rename(to, from)
+		return errors.Join(err, undoErr)
 	}
 	return err
 }
 
 // Restore moves an archived skill back to where it was, and starts a new record for it.
-func (l *Library) Restore(ctx context.Context, ref string) (Move, error) {
-	held, err := l.lock(ctx)
+func (l *Library) Restore(ctx context.Context, ref string) (Relocation, error) {
+	lock, err := l.lock(ctx)
 	if err != nil {
-		return Move{}, err
+		return Relocation{}, err
 	}
-	defer held.Release()
+	defer lock.Release()
 	skill, ok := DiscoverArchived(l.Places).lookup(ref)
 	if !ok {
-		return Move{}, refuse("unknown-skill", fmt.Sprintf("no archived skill is named %q", ref), "dotclaude skill list --archived")
+		return Relocation{}, CodeUnknownSkill.Refuse(fmt.Sprintf("no archived skill is named %q", ref),
+			"dotclaude skill list --archived")
 	}
-	move := Move{Name: skill.Name, From: skill.Path, Score: unrecorded().Score}
-	if move.To, err = l.formerPath(ctx, skill.Folder()); err != nil {
-		return Move{}, err
+	to, err := l.formerPath(ctx, skill.Folder())
+	if err != nil {
+		return Relocation{}, err
 	}
-	taken := ""
-	if other, found := Discover(l.Places).lookup(skill.Name); found && other.Scope == Project {
-		taken = other.Path
-	} else if textfile.Exists(filepath.Join(l.Root, move.To)) {
-		taken = move.To
+	if err := l.checkRestorable(skill.Name, to); err != nil {
+		return Relocation{}, err
 	}
-	if taken != "" {
-		return Move{}, refuse("name-taken", fmt.Sprintf("the name %s is taken by %s", skill.Name, taken), "rename or remove one of the two")
-	}
-	skill.Path = move.To
-	return move, l.shift(ctx, move, func(ledger ledger) error { return ledger.restart(skill) })
+	relocation := Relocation{Name: skill.Name, From: skill.Path, To: to, Score: initialRecord().Score}
+	skill.Path = to
+	err = l.relocate(ctx, relocation, func(tx *store.SkillTx) error { return tx.Reset(ctx, skill.stored()) })
+	return relocation, err
 }
 
-// formerPath returns where an archived folder came from. A clone that did not archive it takes Claude Code's shelf.
+// checkRestorable refuses a name that a skill of the project has, and a path at which something exists.
+func (l *Library) checkRestorable(name, to string) error {
+	takenBy := func(other string) error {
+		return CodeNameTaken.Refuse(fmt.Sprintf("the name %s is taken by %s", name, other),
+			"rename or remove one of the two")
+	}
+	if other, ok := Discover(l.Places).lookup(name); ok && other.Scope == Project {
+		return takenBy(other.Path)
+	}
+	if textfile.Exists(filepath.Join(l.Root, to)) {
+		return takenBy(to)
+	}
+	return nil
+}
+
+// formerPath returns where an archived folder came from. In a clone that did not archive it, that is taken to be
+// the folder that Claude Code reads.
 func (l *Library) formerPath(ctx context.Context, folder string) (string, error) {
-	former := path.Join(hostShelf, folder)
-	err := l.view(ctx, func(ledger ledger) error {
-		paths, err := ledger.q.SkillArchivedPaths(ctx)
-		for _, candidate := range paths {
-			if path.Base(candidate) == folder {
-				former = candidate
-				break
-			}
-		}
+	var paths []string
+	err := l.read(ctx, func(s *store.Store) (err error) {
+		paths, err = s.ArchivedSkills(ctx)
 		return err
 	})
-	return former, err
+	if err != nil {
+		return "", err
+	}
+	for _, former := range paths {
+		if path.Base(former) == folder {
+			return former, nil
+		}
+	}
+	return path.Join(hostSkillsDir, folder), nil
 }

@@ -3,127 +3,142 @@ package skills
 import (
 	"context"
 	"errors"
+	"time"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
 
-// Curation is what a pass of the curator did, or with DryRun would do.
+const week = 7 * 24 * time.Hour
+
+// Curation is what the curator did, or with DryRun would do.
 type Curation struct {
-	DryRun   bool   `json:"dry_run"`
-	Checked  int    `json:"checked"`
-	Archived []Move `json:"archived"`
+	DryRun   bool         `json:"dry_run"`
+	Checked  int          `json:"checked"`
+	Archived []Relocation `json:"archived"`
 	// Stuck says why a skill that is due could not be archived.
 	Stuck []store.Refusal `json:"stuck"`
 }
 
-// curable reports whether the curator may ever archive the skill. The file has the last word on
-// whether it was learned, so a hand-written skill never inherits that from one that had its path.
-func (l *Library) curable(skill Skill) bool {
-	return skill.Learned && skill.Scope == Project && !l.linked(skill)
+// isCurated reports whether the curator may ever archive the skill. Whether it was learned is read from its file
+// and not from its record, which a hand-written skill may have inherited from a learned one that had its path.
+func (l *Library) isCurated(skill Skill) bool {
+	return skill.Learned && skill.Scope == Project && !l.isLinked(skill)
 }
 
 // Curate archives the project's learned, unpinned skills whose score has fallen to the threshold, and
-// starts the clock of each skill that has no record. It changes no score and deletes nothing.
+// starts a record for each skill that has none. It changes no score and deletes nothing.
 func (l *Library) Curate(ctx context.Context, dryRun bool) (Curation, error) {
 	if dryRun {
-		return l.pass(ctx, true)
+		return l.curate(ctx, true)
 	}
-	held, err := l.lock(ctx)
+	lock, err := l.lock(ctx)
 	if err != nil {
 		return Curation{}, err
 	}
-	defer held.Release()
-	return l.pass(ctx, false)
+	defer lock.Release()
+	return l.curate(ctx, false)
 }
 
-// CurateWeekly curates unless the last pass was less than a week ago. It leaves alone a project with
-// no store, and a linked worktree, where the move would end up in some other work's branch.
+// CurateWeekly curates unless that was last done less than a week ago. It leaves alone a project with
+// no store, and a linked worktree, where the moved folder would end up in some other work's branch.
 func (l *Library) CurateWeekly(ctx context.Context) (Curation, error) {
 	if l.project == nil || l.project.Main != l.Root {
 		return Curation{}, nil
 	}
-	if due, err := l.passDue(ctx); !due {
+	due, err := l.curationDue(ctx)
+	if err != nil || !due {
 		return Curation{}, err
 	}
-	held, err := l.lock(ctx)
+	lock, err := l.lock(ctx)
 	if err != nil {
 		return Curation{}, err
 	}
-	defer held.Release()
-	// Of several sessions that start at once, the first has made the pass by now.
-	if due, err := l.passDue(ctx); !due {
+	defer lock.Release()
+	// Of several sessions that start at once, the first has curated by now.
+	due, err = l.curationDue(ctx)
+	if err != nil || !due {
 		return Curation{}, err
 	}
-	return l.pass(ctx, false)
+	return l.curate(ctx, false)
 }
 
-func (l *Library) passDue(ctx context.Context) (due bool, err error) {
-	err = l.view(ctx, func(ledger ledger) error {
-		passes, err := ledger.q.SkillCurationsThisWeek(ctx, ledger.now)
-		due = err == nil && passes == 0
-		return err
+func (l *Library) curationDue(ctx context.Context) (bool, error) {
+	due := false
+	err := l.read(ctx, func(s *store.Store) error {
+		curated, err := s.CuratedWithin(ctx, week)
+		if err != nil {
+			return err
+		}
+		due = !curated
+		return nil
 	})
 	return due, err
 }
 
-// errRevived is a skill that was used or pinned during the pass.
-var errRevived = errors.New("no longer due")
-
-func stillSpent(entry Entry) error {
-	if !entry.spent {
-		return errRevived
-	}
-	return nil
-}
-
-func (l *Library) pass(ctx context.Context, dryRun bool) (Curation, error) {
+func (l *Library) curate(ctx context.Context, dryRun bool) (Curation, error) {
 	skills := Discover(l.Places).Skills
-	curation := Curation{DryRun: dryRun, Checked: len(skills), Archived: []Move{}, Stuck: []store.Refusal{}}
-	all, err := l.survey(ctx, skills, dryRun)
+	curation := Curation{DryRun: dryRun, Checked: len(skills), Archived: []Relocation{}, Stuck: []store.Refusal{}}
+	records, err := l.beginCuration(ctx, skills, dryRun)
 	if err != nil {
 		return curation, err
 	}
 	for _, skill := range skills {
-		entry := all.entry(skill)
-		if !entry.spent || !l.curable(skill) {
+		record := records[skill.Path]
+		if !record.Stale || !l.isCurated(skill) {
 			continue
 		}
-		move, err := Move{Name: skill.Name, From: skill.Path, To: archivePath(skill), Score: entry.Score}, l.archiveRefusal(skill)
-		if err == nil && !dryRun {
-			move, err = l.retire(ctx, skill, stillSpent)
+		relocation, err := l.archiveStale(ctx, skill, record, dryRun)
+		if errors.Is(err, errNotStale) {
+			continue
 		}
-		if refused, ok := errors.AsType[*store.Refused](err); ok {
-			curation.Stuck = append(curation.Stuck, refused.Reasons...)
-		} else if err == nil {
-			curation.Archived = append(curation.Archived, move)
-		} else if !errors.Is(err, errRevived) {
-			// The skills that did move must still be reported.
-			curation.Stuck = append(curation.Stuck, store.Refusal{Code: "not-moved", Message: skill.Path + " stays: " + err.Error(), Fix: skill.Command("archive")})
+		if err != nil { // the skills that did move must still be reported
+			curation.Stuck = append(curation.Stuck, stuckReasons(skill, err)...)
+			continue
 		}
+		curation.Archived = append(curation.Archived, relocation)
 	}
 	return curation, nil
 }
 
-// survey returns the records. Unless it is a dry run, it first notes the pass and tracks every skill.
-func (l *Library) survey(ctx context.Context, skills []Skill, dryRun bool) (all records, err error) {
-	read := func(ledger ledger) error {
-		all, err = ledger.records("")
-		return err
-	}
+// beginCuration returns the records by path. Unless it is a dry run, it first records the curation.
+func (l *Library) beginCuration(
+	ctx context.Context, skills []Skill, dryRun bool,
+) (map[string]store.SkillRecord, error) {
 	if dryRun || len(skills) == 0 {
-		err = l.view(ctx, read)
-		return all, err
+		return l.records(ctx)
 	}
-	err = l.update(ctx, func(ledger ledger) error {
-		for _, skill := range skills {
-			if err := ledger.track(skill); err != nil {
-				return err
-			}
+	s, err := l.openToWrite(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	return s.BeginCuration(ctx, lists.Map(skills, Skill.stored))
+}
+
+// errNotStale is a skill that was used or pinned after the curator read its record.
+var errNotStale = errors.New("no longer due")
+
+func (l *Library) archiveStale(
+	ctx context.Context, skill Skill, record store.SkillRecord, dryRun bool,
+) (Relocation, error) {
+	if err := l.checkArchivable(skill); err != nil {
+		return Relocation{}, err
+	}
+	if dryRun {
+		return Relocation{Name: skill.Name, From: skill.Path, To: archivePath(skill), Score: record.Score}, nil
+	}
+	return l.archiveIf(ctx, skill, func(current store.SkillRecord) error {
+		if !current.Stale {
+			return errNotStale
 		}
-		if err := ledger.q.SkillCurationAdd(ctx, ledger.now); err != nil {
-			return err
-		}
-		return read(ledger)
+		return nil
 	})
-	return all, err
+}
+
+func stuckReasons(skill Skill, err error) []store.Refusal {
+	if refused, ok := errors.AsType[*store.Refused](err); ok {
+		return refused.Reasons
+	}
+	return []store.Refusal{CodeNotMoved.Refusal(skill.Path+" stays: "+err.Error(), skill.Command("archive"))}
 }

@@ -8,12 +8,14 @@ import (
 	"testing"
 
 	"dotclaude/internal/sys/textfile"
+
+	"dotclaude/store"
 )
 
 // archiveDay curates on day first and then at each interval, and returns the day on which something is archived.
-func (r *rig) archiveDay(first, interval int) int {
+func (r *fixture) archiveDay(first, interval int) int {
 	for r.day = first; r.day < 400; r.day += interval {
-		if len(r.curate().Archived) > 0 {
+		if len(r.mustCurate().Archived) > 0 {
 			return r.day
 		}
 	}
@@ -22,86 +24,97 @@ func (r *rig) archiveDay(first, interval int) int {
 
 func TestTheDayOfArchivingIsTheSameWithWeeklyAndDailyCuration(t *testing.T) {
 	for _, interval := range []int{1, 7, 35} {
-		r := newRig(t)
+		r := newFixture(t)
 		r.create("a")
-		if on := r.show("a").ArchiveOn; on != "2030-03-12" {
+		on := r.show("a").ArchiveOn
+		if on != "2030-03-12" {
 			t.Errorf("day 70 is forecast as %s", on)
 		}
-		if day := r.archiveDay(0, interval); day != 70 {
+		day := r.archiveDay(0, interval)
+		if day != 70 {
 			t.Errorf("with a pass every %d days: day %d", interval, day)
 		}
 	}
 }
 
 func TestAWeeklyPassOnAnotherWeekdayArchivesAtItsFirstChance(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.create("a")
-	if day := r.archiveDay(3, 7); day != 73 {
+	day := r.archiveDay(3, 7)
+	if day != 73 {
 		t.Errorf("day %d", day)
 	}
 }
 
 func TestAGoodRecordDelaysTheArchiveButNotForEver(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.create("a")
-	r.do(1, succeeded, "a")
-	if day := r.archiveDay(200, 1); day != 207 {
+	r.repeat(1, store.SkillSuccess, "a")
+	day := r.archiveDay(200, 1)
+	if day != 207 {
 		t.Errorf("day %d", day)
 	}
 }
 
 func TestAFreshCloneKnowsALearnedSkillAndStartsItsClock(t *testing.T) {
-	origin, clone := newRig(t), newRig(t)
+	origin := newFixture(t)
+	clone := newFixture(t)
 	origin.create("a")
 	put(t, clone.Root, ".claude/skills/a", origin.show("a").Text)
 	// With no success, seven steps reach exactly 0.15.
-	if day := clone.archiveDay(100, 7); day != 163 {
+	day := clone.archiveDay(100, 7)
+	if day != 163 {
 		t.Errorf("day %d", day)
 	}
 }
 
 func TestOnlyLearnedUnpinnedProjectSkillsAreArchived(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	for _, name := range []string{"dead", "pinned", "rewritten"} {
 		r.create(name)
 	}
-	r.do(1, pinned, "pinned")
-	r.do(99, failed, "pinned")
+	r.repeat(1, store.SkillPin, "pinned")
+	r.repeat(99, store.SkillFailure, "pinned")
 	put(t, r.Root, ".claude/skills/by-hand", sample("by-hand", "true"))
-	r.do(5, failed, "by-hand")
+	r.repeat(5, store.SkillFailure, "by-hand")
 	put(t, r.Root, ".claude/skills/rewritten", sample("rewritten", "true"))
-	put(t, r.Home, ".claude/skills/personal", tidy(sample("personal", "true"), "personal", true))
-	put(t, r.Home, "elsewhere/linked", tidy(sample("linked", "true"), "linked", true))
-	must(t, os.Symlink(filepath.Join(r.Home, "elsewhere/linked"), filepath.Join(r.Root, hostShelf, "linked")))
+	put(t, r.Home, ".claude/skills/personal", normalize(sample("personal", "true"), "personal", true))
+	put(t, r.Home, "elsewhere/linked", normalize(sample("linked", "true"), "linked", true))
+	must(t, os.Symlink(filepath.Join(r.Home, "elsewhere/linked"), filepath.Join(r.Root, hostSkillsDir, "linked")))
 	text := r.show("dead").Text
 
 	for r.day = 0; r.day < 800; r.day += 50 {
-		if stuck := r.curate().Stuck; len(stuck) > 0 {
+		stuck := r.mustCurate().Stuck
+		if len(stuck) > 0 {
 			t.Fatal(stuck)
 		}
 	}
 	r.wantOrder("pinned by-hand linked personal rewritten")
-	if kept := r.Archived(); len(kept) != 1 || kept[0].Text != text || kept[0].Path != ".dotclaude/skill-archive/dead" {
-		t.Errorf("the archive holds %+v", kept)
+	kept := r.List(t.Context(), Query{Archived: true})
+	if len(kept) != 1 || kept[0].Text != text || kept[0].Path != ".dotclaude/skill-archive/dead" {
+		t.Errorf("the archive has %+v", kept)
 	}
 }
 
 func TestADryRunMovesNothing(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.create("a")
 	r.day = 70
 	curation, err := r.Curate(t.Context(), true)
-	if must(t, err); len(curation.Archived) != 1 {
+	must(t, err)
+	if len(curation.Archived) != 1 {
 		t.Errorf("%+v", curation)
 	}
 	r.wantOrder("a")
-	if due, err := r.passDue(t.Context()); !due {
-		t.Errorf("it counted as a pass: %v", err)
+	due, err := r.curationDue(t.Context())
+	must(t, err)
+	if !due {
+		t.Error("it counted as a curation")
 	}
 }
 
 func TestTheAutomaticCuratorRunsAtMostOnceAWeek(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.create("a")
 	var days []int
 	for r.day = 0; r.day < 20; r.day++ {
@@ -127,12 +140,14 @@ func TestTheAutomaticCuratorRunsAtMostOnceAWeek(t *testing.T) {
 }
 
 func TestASkillThatCannotBeMovedIsNotReportedAsArchived(t *testing.T) {
-	for obstacle, code := range map[string]string{archiveShelf + "/a/notes": "archived", archiveShelf: "not-moved"} {
-		r := newRig(t)
+	codes := map[string]store.Code{archiveDir + "/a/notes": CodeArchived, archiveDir: CodeNotMoved}
+	for obstacle, code := range codes {
+		r := newFixture(t)
 		r.create("a")
 		must(t, textfile.Replace(filepath.Join(r.Root, obstacle), nil))
 		r.day = 70
-		if got := r.curate(); len(got.Archived) != 0 || len(got.Stuck) != 1 || got.Stuck[0].Code != code {
+		got := r.mustCurate()
+		if len(got.Archived) != 0 || len(got.Stuck) != 1 || !got.Stuck[0].Is(code) {
 			t.Errorf("%+v", got)
 		}
 		r.wantScore("a", 0.145154)
@@ -141,27 +156,28 @@ func TestASkillThatCannotBeMovedIsNotReportedAsArchived(t *testing.T) {
 
 func TestASkillThatComesBackStartsANewRecord(t *testing.T) {
 	for way, c := range map[string]struct {
-		back  func(r *rig)
+		back  func(r *fixture)
 		score float64
 	}{
-		"restored": {func(r *rig) {
+		"restored": {func(r *fixture) {
 			_, err := r.Restore(t.Context(), "a")
 			must(t, err)
 		}, 0.5},
-		"moved back by hand": {func(r *rig) {
-			must(t, os.Rename(filepath.Join(r.Root, archiveShelf, "a"), filepath.Join(r.Root, hostShelf, "a")))
+		"moved back by hand": {func(r *fixture) {
+			must(t, os.Rename(filepath.Join(r.Root, archiveDir, "a"), filepath.Join(r.Root, hostSkillsDir, "a")))
 		}, 0.5},
-		"created again": {func(r *rig) {
-			must(t, os.RemoveAll(filepath.Join(r.Root, archiveShelf)))
+		"created again": {func(r *fixture) {
+			must(t, os.RemoveAll(filepath.Join(r.Root, archiveDir)))
 			r.create("a")
 		}, 0.545154},
 	} {
-		r := newRig(t)
+		r := newFixture(t)
 		r.create("a")
-		r.do(3, failed, "a")
+		r.repeat(3, store.SkillFailure, "a")
 		r.archiveDay(70, 1)
 		c.back(r)
-		if again := r.curate().Archived; len(again) > 0 {
+		again := r.mustCurate().Archived
+		if len(again) > 0 {
 			t.Errorf("%s, it was archived again", way)
 		}
 		r.wantScore("a", c.score)

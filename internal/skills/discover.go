@@ -1,6 +1,7 @@
 package skills
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,15 +12,16 @@ import (
 	"syscall"
 
 	"dotclaude/internal/host/claude/hostdir"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
 
-// Catalog is what a look at the shelves found.
+// Catalog is the skills that were found in some folders.
 type Catalog struct {
-	// Skills holds the shadowed ones too, each after the one that won its name.
+	// Skills has the shadowed ones too, each after the one that won its name.
 	Skills []Skill
-	// Unreadable says why a skill or a shelf could not be read.
+	// Unreadable says why a skill or a folder of skills could not be read.
 	Unreadable []*textfile.Fault
 	// Clashes has a sentence for each shadowed skill.
 	Clashes []string
@@ -28,34 +30,34 @@ type Catalog struct {
 // Discover reads every skill of the project and the user. It opens no store and writes nothing.
 func Discover(places Places) Catalog {
 	var catalog Catalog
-	winners := map[string]int{}
-	for _, shelf := range places.shelves() {
-		for _, skill := range catalog.scan(shelf) {
+	winners := map[string]int{} // indexes of catalog.Skills, by name
+	for _, location := range places.locations() {
+		for _, skill := range catalog.scan(location) {
 			at, taken := winners[skill.Name]
-			switch {
-			case !taken:
+			if !taken {
 				winners[skill.Name] = len(catalog.Skills)
-			case hostdir.Resolve(catalog.Skills[at].File()) == hostdir.Resolve(skill.File()):
-				// Installers link one skill into each tool's shelf.
-				if winner := &catalog.Skills[at]; winner.HostName == "" {
-					winner.HostName = skill.HostName
-				}
+				catalog.Skills = append(catalog.Skills, skill)
 				continue
-			default:
-				skill.Shadowed = true
-				catalog.Clashes = append(catalog.Clashes, clash(catalog.Skills[at], skill))
 			}
+			winner := &catalog.Skills[at]
+			if hostdir.Resolve(winner.File()) == hostdir.Resolve(skill.File()) {
+				// Installers link one skill into each tool's folder.
+				winner.HostName = cmp.Or(winner.HostName, skill.HostName)
+				continue
+			}
+			skill.Shadowed = true
+			catalog.Clashes = append(catalog.Clashes, clash(*winner, skill))
 			catalog.Skills = append(catalog.Skills, skill)
 		}
 	}
-	catalog.settleHostNames()
+	catalog.resolveHostNames()
 	return catalog
 }
 
 // DiscoverArchived reads the skills in the project's archive.
 func DiscoverArchived(places Places) Catalog {
 	var catalog Catalog
-	catalog.Skills = catalog.scan(places.projectShelf(archiveShelf))
+	catalog.Skills = catalog.scan(places.projectLocation(archiveDir))
 	return catalog
 }
 
@@ -67,64 +69,74 @@ func clash(winner, loser Skill) string {
 	return sentence
 }
 
-// settleHostNames leaves each command with the skill that Claude Code runs for it: it prefers the personal one.
-func (c *Catalog) settleHostNames() {
+// resolveHostNames leaves each command with the skill that Claude Code runs for it: it prefers the personal one.
+func (c *Catalog) resolveHostNames() {
 	taken := map[string]bool{}
 	for _, scope := range []Scope{Personal, Project} {
 		for i := range c.Skills {
-			if skill := &c.Skills[i]; skill.Scope == scope {
-				if taken[skill.HostName] {
-					skill.HostName = ""
-				}
-				taken[skill.HostName] = true
+			skill := &c.Skills[i]
+			if skill.Scope != scope {
+				continue
 			}
+			if taken[skill.HostName] {
+				skill.HostName = ""
+			}
+			taken[skill.HostName] = true
 		}
 	}
 }
 
-func (c *Catalog) scan(shelf shelf) []Skill {
-	entries, err := os.ReadDir(shelf.dir)
-	if err != nil && !absent(err) {
-		c.Unreadable = append(c.Unreadable, fault(shelf.dir, err))
+// scan returns the skills at a location, and adds those that it cannot read to the catalog.
+func (c *Catalog) scan(location location) []Skill {
+	entries, err := os.ReadDir(location.dir)
+	if err != nil && !isAbsent(err) {
+		c.Unreadable = append(c.Unreadable, readFault(location.dir, err))
 	}
 	var found []Skill
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), ".") {
 			continue
 		}
-		dir := filepath.Join(shelf.dir, entry.Name())
-		skill, err := read(dir)
+		dir := filepath.Join(location.dir, entry.Name())
+		skill, err := readSkill(dir)
 		if err == nil {
-			found = append(found, shelf.place(skill))
-		} else if problem := whyUnread(dir, err); problem != nil {
+			found = append(found, location.place(skill))
+			continue
+		}
+		problem := explainReadError(dir, err)
+		if problem != nil {
 			c.Unreadable = append(c.Unreadable, problem)
 		}
 	}
 	return found
 }
 
-// whyUnread explains a failed read, or returns nil for what was never meant as a skill.
-func whyUnread(dir string, err error) *textfile.Fault {
+// explainReadError says why a skill could not be read, or returns nil for what was never meant as a skill.
+func explainReadError(dir string, err error) *textfile.Fault {
 	file := filepath.Join(dir, FileName)
-	if !absent(err) {
-		return fault(file, err)
+	if !isAbsent(err) {
+		return readFault(file, err)
 	}
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) || textfile.Exists(file) {
 		return &textfile.Fault{File: file, Line: 1, Cause: "is behind a symlink that leads nowhere"}
 	}
 	for _, entry := range entries {
-		if name := strings.TrimSuffix(entry.Name(), ".txt"); strings.EqualFold(name, FileName) {
+		name := strings.TrimSuffix(entry.Name(), ".txt")
+		if strings.EqualFold(name, FileName) {
 			return &textfile.Fault{File: filepath.Join(dir, entry.Name()), Line: 1, Cause: "must be named " + FileName}
 		}
 	}
 	return nil
 }
 
-func absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
 
-func fault(file string, err error) *textfile.Fault {
-	if fault := textfile.AsFault(err); fault != nil {
+func readFault(file string, err error) *textfile.Fault {
+	fault := textfile.AsFault(err)
+	if fault != nil {
 		return fault
 	}
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
@@ -154,16 +166,16 @@ func (c Catalog) Warnings() []string {
 
 // lookup finds a skill by its name, else by its folder's name, else by its path, which also reaches a shadowed one.
 func (c Catalog) lookup(ref string) (Skill, bool) {
-	for _, matches := range []func(Skill) bool{
-		func(s Skill) bool { return s.Name == ref },
-		func(s Skill) bool { return strings.EqualFold(s.Name, ref) || strings.EqualFold(s.Folder(), ref) },
-		func(s Skill) bool { return s.Path == filepath.Clean(ref) || s.Dir == filepath.Clean(ref) },
-	} {
-		if i := slices.IndexFunc(c.Skills, matches); i >= 0 {
-			return c.Skills[i], true
-		}
+	byName := func(s Skill) bool { return s.Name == ref }
+	if skill, ok := lists.Find(c.Skills, byName); ok {
+		return skill, true
 	}
-	return Skill{}, false
+	inAnyCase := func(s Skill) bool { return strings.EqualFold(s.Name, ref) || strings.EqualFold(s.Folder(), ref) }
+	if skill, ok := lists.Find(c.Skills, inAnyCase); ok {
+		return skill, true
+	}
+	path := filepath.Clean(ref)
+	return lists.Find(c.Skills, func(s Skill) bool { return s.Path == path || s.Dir == path })
 }
 
 // Find returns the skill that a user named, or a refusal that says why there is none.
@@ -174,15 +186,11 @@ func Find(places Places, ref string) (Skill, error) {
 	}
 	for _, fault := range catalog.Unreadable {
 		if filepath.Base(filepath.Dir(fault.File)) == ref {
-			return Skill{}, refuse("bad-file", fault.Error(), "mend the file, then run the command again")
+			return Skill{}, store.CodeBadFile.Refuse(fault.Error(), "mend the file, then run the command again")
 		}
 	}
 	if skill, ok := DiscoverArchived(places).lookup(ref); ok {
-		return Skill{}, refuse("archived", skill.Name+" is archived in "+skill.Path, skill.Command("restore"))
+		return Skill{}, CodeArchived.Refuse(skill.Name+" is archived in "+skill.Path, skill.Command("restore"))
 	}
-	return Skill{}, refuse("unknown-skill", fmt.Sprintf("no skill is named %q", ref), "dotclaude skill list")
-}
-
-func refuse(code, message, fix string) error {
-	return store.Refuse(store.Refusal{Code: code, Message: message, Fix: fix})
+	return Skill{}, CodeUnknownSkill.Refuse(fmt.Sprintf("no skill is named %q", ref), "dotclaude skill list")
 }

@@ -19,12 +19,13 @@ func paths(skills []Skill) []string {
 
 func wantPaths(t *testing.T, skills []Skill, want ...string) {
 	t.Helper()
-	if got := paths(skills); !slices.Equal(got, want) {
+	got := paths(skills)
+	if !slices.Equal(got, want) {
 		t.Fatalf("got %q, want %q", got, want)
 	}
 }
 
-func TestAllEightShelvesAreRead(t *testing.T) {
+func TestAllEightLocationsAreRead(t *testing.T) {
 	places := scratch(t)
 	for _, tool := range []string{"claude", "opencode", "agents", "dirge"} {
 		put(t, places.Root, "."+tool+"/skills/p-"+tool, "text")
@@ -33,10 +34,13 @@ func TestAllEightShelvesAreRead(t *testing.T) {
 	put(t, places.Root, ".dirge/skills/.archive", "text")
 	catalog := Discover(places)
 	wantPaths(t, catalog.Skills,
-		".claude/skills/p-claude", ".opencode/skills/p-opencode", ".agents/skills/p-agents", ".dirge/skills/p-dirge",
-		"~/.claude/skills/h-claude", "~/.opencode/skills/h-opencode", "~/.agents/skills/h-agents", "~/.dirge/skills/h-dirge")
+		".claude/skills/p-claude", ".opencode/skills/p-opencode",
+		".agents/skills/p-agents", ".dirge/skills/p-dirge",
+		"~/.claude/skills/h-claude", "~/.opencode/skills/h-opencode",
+		"~/.agents/skills/h-agents", "~/.dirge/skills/h-dirge")
 	for _, skill := range catalog.Skills {
-		if seen := skill.HostName != ""; seen != strings.HasSuffix(skill.Name, "claude") {
+		seen := skill.HostName != ""
+		if seen != strings.HasSuffix(skill.Name, "claude") {
 			t.Errorf("%s has the host name %q", skill.Path, skill.HostName)
 		}
 	}
@@ -48,52 +52,60 @@ func TestTheProjectWinsTheNameAndThePersonalSkillTheCommand(t *testing.T) {
 	put(t, places.Home, ".claude/skills/deploy", sample("deploy", "true"))
 	catalog := Discover(places)
 	wantPaths(t, catalog.Visible(), ".claude/skills/deploy")
-	project, personal := catalog.Skills[0], catalog.Skills[1]
+	project := catalog.Skills[0]
+	personal := catalog.Skills[1]
 	if project.HostName != "" || personal.HostName != "deploy" {
 		t.Errorf("host names are %q and %q", project.HostName, personal.HostName)
 	}
-	if warnings := catalog.Warnings(); len(warnings) != 1 || !strings.Contains(warnings[0], "/deploy runs the personal one") {
+	warnings := catalog.Warnings()
+	if len(warnings) != 1 || !strings.Contains(warnings[0], "/deploy runs the personal one") {
 		t.Errorf("warnings: %q", warnings)
 	}
-	if got := personal.Command("load"); got != "dotclaude skill load '~/.claude/skills/deploy'" {
+	got := personal.Command("load")
+	if got != "dotclaude skill load '~/.claude/skills/deploy'" {
 		t.Error(got)
 	}
-	if found, err := Find(places, "~/.claude/skills/deploy"); err != nil || found.Scope != Personal {
+	found, err := Find(places, "~/.claude/skills/deploy")
+	if err != nil || found.Scope != Personal {
 		t.Errorf("by path: %+v, %v", found, err)
 	}
 }
 
-func TestOneSkillLinkedIntoTwoShelvesIsOneSkill(t *testing.T) {
+func TestOneSkillLinkedIntoTwoLocationsIsOneSkill(t *testing.T) {
 	places := scratch(t)
 	put(t, places.Root, ".agents/skills/shared", sample("shared", "true"))
-	must(t, os.MkdirAll(filepath.Join(places.Root, hostShelf), 0o755))
-	must(t, os.Symlink("../../.agents/skills/shared", filepath.Join(places.Root, hostShelf, "shared")))
+	must(t, os.MkdirAll(filepath.Join(places.Root, hostSkillsDir), 0o755))
+	must(t, os.Symlink("../../.agents/skills/shared", filepath.Join(places.Root, hostSkillsDir, "shared")))
 	catalog := Discover(places)
 	wantPaths(t, catalog.Skills, ".claude/skills/shared")
-	if warnings := catalog.Warnings(); warnings != nil {
+	warnings := catalog.Warnings()
+	if warnings != nil {
 		t.Error(warnings)
 	}
 }
 
 func TestAnUnreadableSkillIsReportedAndHidesNoOther(t *testing.T) {
 	places := scratch(t)
-	shelf := filepath.Join(places.Root, hostShelf)
-	put(t, shelf, "big", strings.Repeat("x", SizeLimit+1))
-	put(t, shelf, "latin", "caf\xe9")
-	must(t, os.Symlink("gone", filepath.Join(shelf, "link")))
-	must(t, os.Symlink("loop", filepath.Join(shelf, "loop")))
-	must(t, os.Mkdir(filepath.Join(shelf, "pipe"), 0o755))
-	must(t, syscall.Mkfifo(filepath.Join(shelf, "pipe", FileName), 0o644))
-	put(t, shelf, "renamed", "text")
-	must(t, os.Rename(filepath.Join(shelf, "renamed", FileName), filepath.Join(shelf, "renamed", "SKILL.md.txt")))
-	must(t, os.Mkdir(filepath.Join(shelf, "not-a-skill"), 0o755))
-	must(t, os.WriteFile(filepath.Join(shelf, "README.md"), nil, 0o644))
-	put(t, shelf, "sound", "text")
+	dir := filepath.Join(places.Root, hostSkillsDir)
+	put(t, dir, "big", strings.Repeat("x", SizeLimit+1))
+	put(t, dir, "latin", "caf\xe9")
+	must(t, os.Symlink("gone", filepath.Join(dir, "link")))
+	must(t, os.Symlink("loop", filepath.Join(dir, "loop")))
+	must(t, os.Mkdir(filepath.Join(dir, "pipe"), 0o755))
+	must(t, syscall.Mkfifo(filepath.Join(dir, "pipe", FileName), 0o644))
+	put(t, dir, "renamed", "text")
+	must(t, os.Rename(filepath.Join(dir, "renamed", FileName), filepath.Join(dir, "renamed", "SKILL.md.txt")))
+	must(t, os.Mkdir(filepath.Join(dir, "not-a-skill"), 0o755))
+	must(t, os.WriteFile(filepath.Join(dir, "README.md"), nil, 0o644))
+	put(t, dir, "sound", "text")
 	put(t, places.Home, ".claude/skills/big", "text")
 
 	catalog := Discover(places)
 	wantPaths(t, catalog.Visible(), ".claude/skills/sound", "~/.claude/skills/big")
-	causes := []string{"limit of 1 MiB", "not UTF-8", "leads nowhere", "symbolic links", "not a regular file", "must be named SKILL.md"}
+	causes := []string{
+		"limit of 1 MiB", "not UTF-8", "leads nowhere", "symbolic links", "not a regular file",
+		"must be named SKILL.md",
+	}
 	if len(catalog.Unreadable) != len(causes) {
 		t.Fatal(catalog.Warnings())
 	}
@@ -111,12 +123,13 @@ func TestFrontMatterWithNoEndIsListedWithAWarning(t *testing.T) {
 	put(t, places.Root, ".claude/skills/open", "---\ndescription: Lost.\n# Title\n")
 	catalog := Discover(places)
 	wantPaths(t, catalog.Skills, ".claude/skills/open")
-	if warnings := catalog.Warnings(); len(warnings) != 1 || !strings.Contains(warnings[0], "no closing") {
+	warnings := catalog.Warnings()
+	if len(warnings) != 1 || !strings.Contains(warnings[0], "no closing") {
 		t.Error(warnings)
 	}
 }
 
-func TestASubfolderAddsItsOwnShelves(t *testing.T) {
+func TestASubfolderAddsItsOwnLocations(t *testing.T) {
 	places := scratch(t)
 	places.Dir = filepath.Join(places.Root, "web", "src")
 	put(t, places.Root, "web/.claude/skills/near", "text")
@@ -127,12 +140,13 @@ func TestASubfolderAddsItsOwnShelves(t *testing.T) {
 
 func TestSkillsOfAHomeThatIsTheProjectStayPersonal(t *testing.T) {
 	places := scratch(t)
-	places.Root, places.Dir = places.Home, places.Home
+	places.Root = places.Home
+	places.Dir = places.Home
 	put(t, places.Home, ".claude/skills/mine", "text")
 	wantPaths(t, Discover(places).Skills, "~/.claude/skills/mine")
 }
 
-func TestClaudeConfigDirMovesThePersonalShelf(t *testing.T) {
+func TestClaudeConfigDirMovesThePersonalLocation(t *testing.T) {
 	places := scratch(t)
 	places.Config = t.TempDir()
 	put(t, places.Config, "skills/moved", "text")
@@ -156,7 +170,8 @@ func TestFrontMatterAsPeopleWriteIt(t *testing.T) {
 	} {
 		places := scratch(t)
 		put(t, places.Root, ".claude/skills/folder", c.text)
-		if got := Discover(places).Skills[0]; got.Name != c.name || got.Description != c.description {
+		got := Discover(places).Skills[0]
+		if got.Name != c.name || got.Description != c.description {
 			t.Errorf("%s: got %q and %q", label, got.Name, got.Description)
 		}
 	}

@@ -19,7 +19,8 @@ func scratch(t testing.TB) Places {
 	t.Helper()
 	base, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
-	root, home := filepath.Join(base, "project"), filepath.Join(base, "home")
+	root := filepath.Join(base, "project")
+	home := filepath.Join(base, "home")
 	must(t, os.Mkdir(root, 0o755))
 	must(t, os.Mkdir(home, 0o755))
 	return Places{Root: root, Dir: root, Home: home, Config: filepath.Join(home, ".claude")}
@@ -32,9 +33,10 @@ func put(t testing.TB, base, folder, text string) {
 	must(t, os.WriteFile(filepath.Join(base, folder, FileName), []byte(text), 0o644))
 }
 
-// sample returns a sound skill with the verification.
+// sample returns a valid skill with the verification.
 func sample(name, command string) string {
-	return "---\nname: " + name + "\ndescription: About " + name + ".\n---\n# Steps\n\n## Verification\n\n```sh\n" + command + "\n```\n"
+	frontMatter := "---\nname: " + name + "\ndescription: About " + name + ".\n---\n"
+	return frontMatter + "# Steps\n\n## Verification\n\n```sh\n" + command + "\n```\n"
 }
 
 func must(t testing.TB, err error) {
@@ -44,27 +46,29 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func wantRefusal(t testing.TB, err error, code string) {
+func wantRefusal(t testing.TB, err error, code store.Code) {
 	t.Helper()
-	if refused, ok := errors.AsType[*store.Refused](err); !ok || !refused.Has(code) {
+	refused, ok := errors.AsType[*store.Refused](err)
+	if !ok || !refused.Has(string(code)) {
 		t.Fatalf("got %v, want the refusal %s", err, code)
 	}
 }
 
-// rig is a library in a real repository with a real store, on a clock that the test sets.
-type rig struct {
+// fixture is a library in a real repository with a real store, on a clock that the test sets.
+type fixture struct {
 	*Library
 	t        testing.TB
 	day      int
 	warnings []string
 }
 
-func newRig(t testing.TB) *rig {
+func newFixture(t testing.TB) *fixture {
 	places := scratch(t)
 	must(t, exec.Command("git", "init", "-q", places.Root).Run())
-	r := &rig{t: t}
+	env := map[string]string{"HOME": places.Home}
+	r := &fixture{t: t}
 	r.Library = New(places.Root, Options{
-		Getenv: func(key string) string { return map[string]string{"HOME": places.Home}[key] },
+		Getenv: func(key string) string { return env[key] },
 		Now:    func() time.Time { return time.Date(2030, 1, 1+r.day, 12, 0, 0, 0, time.UTC) },
 		Warn:   func(message string) { r.warnings = append(r.warnings, message) },
 		Create: func(ctx context.Context, p *project.Project) (*store.Store, error) {
@@ -74,43 +78,45 @@ func newRig(t testing.TB) *rig {
 	return r
 }
 
-func (r *rig) create(name string) {
+func (r *fixture) create(name string) {
 	r.t.Helper()
-	_, err := r.Create(r.t.Context(), name, sample(name, "true"), Trial{})
+	_, err := r.Create(r.t.Context(), name, strings.NewReader(sample(name, "true")), RunOptions{})
 	must(r.t, err)
 }
 
-// do records an event so many times.
-func (r *rig) do(times int, what event, name string) {
+// repeat records an action so many times.
+func (r *fixture) repeat(times int, action store.SkillAction, name string) {
 	r.t.Helper()
 	for range times {
-		_, err := r.findAndNote(r.t.Context(), name, what)
+		_, err := r.findAndApply(r.t.Context(), name, action)
 		must(r.t, err)
 	}
 }
 
-func (r *rig) show(name string) Detail {
+func (r *fixture) show(name string) Detail {
 	r.t.Helper()
 	detail, err := r.Show(r.t.Context(), name)
 	must(r.t, err)
 	return detail
 }
 
-func (r *rig) wantScore(name string, want float64) {
+func (r *fixture) wantScore(name string, want float64) {
 	r.t.Helper()
-	if got := r.show(name); got.Score != want {
+	got := r.show(name)
+	if got.Score != want {
 		r.t.Errorf("day %d: %s has %+v, want the score %v", r.day, name, got.Record, want)
 	}
 }
 
-func (r *rig) wantOrder(want string) {
+func (r *fixture) wantOrder(want string) {
 	r.t.Helper()
-	if got := names(r.List(r.t.Context())); got != want {
+	got := names(r.List(r.t.Context(), Query{}))
+	if got != want {
 		r.t.Errorf("day %d: got %q, want %q", r.day, got, want)
 	}
 }
 
-func (r *rig) curate() Curation {
+func (r *fixture) mustCurate() Curation {
 	r.t.Helper()
 	curation, err := r.Curate(r.t.Context(), false)
 	must(r.t, err)

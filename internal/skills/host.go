@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"dotclaude/internal/project"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
+	"dotclaude/store"
 )
 
 const (
@@ -25,15 +27,17 @@ func (l *Library) CountHostUse(ctx context.Context, command string) (Skill, bool
 		return Skill{}, false, nil
 	}
 	skills := Discover(l.Places).Skills
-	i := slices.IndexFunc(skills, func(s Skill) bool { return s.HostName != "" && s.HostName == command })
-	if i < 0 { // Claude Code also takes the name key as an alias of the folder
-		i = slices.IndexFunc(skills, func(s Skill) bool { return s.HostName != "" && s.Name == command })
+	skill, found := lists.Find(skills, func(s Skill) bool { return s.HostName != "" && s.HostName == command })
+	if !found { // Claude Code also takes the name key as an alias of the folder
+		skill, found = lists.Find(skills, func(s Skill) bool { return s.HostName != "" && s.Name == command })
 	}
-	if i < 0 {
+	if !found {
 		return Skill{}, false, nil
 	}
-	_, err := l.note(ctx, skills[i], loaded)
-	return skills[i], err == nil, err
+	if _, err := l.apply(ctx, skill, store.SkillLoad); err != nil {
+		return Skill{}, false, err
+	}
+	return skill, true, nil
 }
 
 func (l *Library) hasStore() bool {
@@ -45,15 +49,17 @@ func (l *Library) hasStore() bool {
 func (l *Library) Briefing(ctx context.Context) string {
 	offered := slices.DeleteFunc(Discover(l.Places).Visible(), func(s Skill) bool { return s.UserOnly })
 	unseen := func(s Skill) bool { return s.Scope == Project && s.HostName == "" }
-	if len(offered) == 0 || !l.hasStore() && !slices.ContainsFunc(offered, unseen) {
+	if len(offered) == 0 || (!l.hasStore() && !slices.ContainsFunc(offered, unseen)) {
 		return ""
 	}
 	var text strings.Builder
-	text.WriteString("Skills, with those first that have served this project best (from dotclaude). A name alone is one of the Skill tool's.\n")
+	text.WriteString("Skills, with those first that have served this project best (from dotclaude). " +
+		"A name alone is one of the Skill tool's.\n")
 	const more = "And %d more: find them with `dotclaude skill search <words>`.\n"
+	const roomForMore = len(more) + len("100000")
 	for i, entry := range l.rank(ctx, offered) {
 		line := briefLine(entry.Skill)
-		if text.Len()+len(line)+len(more)+len("100000") > BriefingBudget {
+		if text.Len()+len(line)+roomForMore > BriefingBudget {
 			fmt.Fprintf(&text, more, len(offered)-i)
 			break
 		}
@@ -66,13 +72,15 @@ func briefLine(skill Skill) string {
 	if skill.HostName != "" {
 		return "- " + oneLine(skill.HostName) + "\n"
 	}
-	about := strings.TrimSuffix(Shorten(skill.Name, nameLimit)+": "+Shorten(skill.Description, briefDescription), ": ")
+	about := Shorten(skill.Name, nameLimit) + ": " + Shorten(skill.Description, briefDescription)
+	about = strings.TrimSuffix(about, ": ")
 	return "- " + about + " (load it with `" + oneLine(skill.Command("load")) + "`)\n"
 }
 
 // Shorten cuts a text to at most limit characters, of which the last then shows the cut.
 func Shorten(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
+	runes := []rune(text)
+	if len(runes) > limit {
 		return string(runes[:limit-1]) + "…"
 	}
 	return text

@@ -9,19 +9,18 @@ import (
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/lock"
 	"dotclaude/store"
-	"dotclaude/store/db"
 )
 
 // Library is the skills that work in one folder can use, with the project's records of them.
 type Library struct {
 	Places
 	options Options
-	// project is nil outside a repository, and outside then says so.
-	project *project.Project
-	outside error
+	// project is nil outside a repository, and noProject then says so.
+	project   *project.Project
+	noProject error
 }
 
-// Options are the surroundings of a Library.
+// Options are the environment of a Library.
 type Options struct {
 	Getenv func(string) string
 	Now    func() time.Time
@@ -36,33 +35,39 @@ type Options struct {
 // New returns the library for work in dir. It opens nothing yet.
 func New(dir string, options Options) *Library {
 	library := &Library{Places: Locate(options.Getenv, dir), options: options}
-	library.project, library.outside = project.Find(dir, options.Getenv, options.Now)
+	library.project, library.noProject = project.Find(dir, options.Getenv, options.Now)
 	return library
 }
 
 // errNoStore is a project that keeps no records yet.
 var errNoStore = errors.New("the project has no store")
 
-func (l *Library) open(ctx context.Context, write bool) (*store.Store, error) {
-	creating := write && l.options.Create != nil
-	switch {
-	case creating && l.project == nil:
-		return nil, l.outside
-	case creating:
-		return l.options.Create(ctx, l.project)
-	case l.project == nil:
+// openExisting opens the project's store, or returns errNoStore.
+func (l *Library) openExisting(ctx context.Context, access project.Access) (*store.Store, error) {
+	if l.project == nil {
 		return nil, errNoStore
 	}
-	s, err := l.project.Open(ctx, project.Access{Write: write, Wait: l.options.Wait})
+	s, err := l.project.Open(ctx, access)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errNoStore
 	}
 	return s, err
 }
 
-// view reads the records. Where there is no store it does nothing.
-func (l *Library) view(ctx context.Context, read func(ledger) error) error {
-	s, err := l.open(ctx, false)
+// openToWrite opens the project's store. Where there is none, it makes one only if the options say how.
+func (l *Library) openToWrite(ctx context.Context) (*store.Store, error) {
+	if l.options.Create == nil {
+		return l.openExisting(ctx, project.Access{Write: true, Wait: l.options.Wait})
+	}
+	if l.project == nil {
+		return nil, l.noProject
+	}
+	return l.options.Create(ctx, l.project)
+}
+
+// read calls use with the store, opened for reading. Where there is no store it does nothing.
+func (l *Library) read(ctx context.Context, use func(*store.Store) error) error {
+	s, err := l.openExisting(ctx, project.Access{Wait: l.options.Wait})
 	if errors.Is(err, errNoStore) {
 		return nil
 	}
@@ -70,23 +75,23 @@ func (l *Library) view(ctx context.Context, read func(ledger) error) error {
 		return err
 	}
 	defer s.Close()
-	return s.View(ctx, func(q *db.Queries) error { return read(newLedger(ctx, q, l.options.Now())) })
+	return use(s)
 }
 
 // update changes the records in one transaction.
-func (l *Library) update(ctx context.Context, write func(ledger) error) error {
-	s, err := l.open(ctx, true)
+func (l *Library) update(ctx context.Context, write func(*store.SkillTx) error) error {
+	s, err := l.openToWrite(ctx)
 	if err != nil {
 		return err
 	}
 	defer s.Close()
-	return s.Update(ctx, func(q *db.Queries, now time.Time) error { return write(newLedger(ctx, q, now)) })
+	return s.UpdateSkills(ctx, write)
 }
 
 // lock keeps other processes from adding, replacing or moving a skill. No verification runs under it.
 func (l *Library) lock(ctx context.Context) (lock.Lock, error) {
 	if l.project == nil {
-		return lock.Lock{}, l.outside
+		return lock.Lock{}, l.noProject
 	}
 	if l.options.Wait > 0 {
 		var cancel context.CancelFunc

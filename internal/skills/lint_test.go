@@ -15,8 +15,9 @@ func TestLintNamesEachBreachWithItsLine(t *testing.T) {
 	const sound = "name: demo\ndescription: Does it.\n"
 	for text, want := range map[string]string{
 		head(sound + "license: MIT\nmetadata:\n  a: '[b]'\nallowed-tools: Read\nargument-hint: x"): "",
-		head("name: demo\ndescription: " + strings.Repeat("é", 1024)):                              "",
-		head("name: demo\ndescription: " + strings.Repeat("é", 1025)):                              "3 error description",
+
+		head("name: demo\ndescription: " + strings.Repeat("é", 1024)): "",
+		head("name: demo\ndescription: " + strings.Repeat("é", 1025)): "3 error description",
 
 		"Body.\n":                                    "1 error front-matter",
 		"---\nname: demo\n":                          "1 error front-matter",
@@ -53,11 +54,14 @@ func TestLintNamesEachBreachWithItsLine(t *testing.T) {
 
 func TestNames(t *testing.T) {
 	for _, name := range []string{"a", "pdf-2", "größe", "部署", strings.Repeat("a", 64)} {
-		if cause := nameFault(name); cause != "" {
+		cause := nameFault(name)
+		if cause != "" {
 			t.Errorf("%q %s", name, cause)
 		}
 	}
-	for _, name := range []string{"", ".", "..", "a.b", "a/b", `a\b`, "a b", "a_b", "A", "-a", "a-", "a--b", "a\n", strings.Repeat("a", 65)} {
+	for _, name := range []string{
+		"", ".", "..", "a.b", "a/b", `a\b`, "a b", "a_b", "A", "-a", "a-", "a--b", "a\n", strings.Repeat("a", 65),
+	} {
 		if nameFault(name) == "" {
 			t.Errorf("%q passes", name)
 		}
@@ -66,18 +70,20 @@ func TestNames(t *testing.T) {
 
 func TestTheStartersAreClean(t *testing.T) {
 	var names []string
-	for _, starter := range Starters() {
+	for _, starter := range starterSkills() {
 		names = append(names, starter.Name)
-		if findings := lint(starter.File(), starter.Dir, starter.Text); findings != nil {
+		findings := lint(starter.File(), starter.Dir, starter.Text)
+		if findings != nil {
 			t.Error(findings)
 		}
 	}
-	if got := strings.Join(names, " "); got != "code-review-feedback systematic-debugging writing-skills" {
+	got := strings.Join(names, " ")
+	if got != "code-review-feedback systematic-debugging writing-skills" {
 		t.Error(got)
 	}
 }
 
-func TestTidyGivesStrictYAMLAndKeepsTheRest(t *testing.T) {
+func TestNormalizeGivesStrictYAMLAndKeepsTheRest(t *testing.T) {
 	const mark = "metadata:\n  dotclaude-origin: learned\n"
 	for typed, want := range map[string]string{
 		"# why\nname: demo\ndescription: >\n  folded\n": "# why\nname: demo\ndescription: >\n  folded\n" + mark,
@@ -90,7 +96,7 @@ func TestTidyGivesStrictYAMLAndKeepsTheRest(t *testing.T) {
 		"{name: demo, description: d}\n":                "name: demo\ndescription: d\n" + mark,
 		"name: demo\n" + mark:                           "name: demo\n" + mark,
 	} {
-		got := tidy("\n---\n"+typed+"---\nBody  \n\n---\nmore", "demo", true)
+		got := normalize("\n---\n"+typed+"---\nBody  \n\n---\nmore", "demo", true)
 		if got != "---\n"+want+"---\nBody  \n\n---\nmore\n" {
 			t.Errorf("%q became %q", typed, got)
 		}
@@ -98,26 +104,32 @@ func TestTidyGivesStrictYAMLAndKeepsTheRest(t *testing.T) {
 	}
 }
 
-// FuzzTidy checks that what Create would save is known as learned, under its name, with the command that was run.
-func FuzzTidy(f *testing.F) {
+// FuzzNormalize checks that what Create would save is known as learned, under its name, with the command that was run.
+func FuzzNormalize(f *testing.F) {
 	for _, head := range []string{
-		"description: d", "{name: demo, description: d}", "  name: demo\n  description: d", "description: &a d\nlicense: *a",
-		"description: d\nmetadata:", "metadata:\n\tk: v\ndescription: \"a\nb\"", "description: d\nmetadata: {dotclaude-origin: other}",
+		"description: d",
+		"{name: demo, description: d}",
+		"  name: demo\n  description: d",
+		"description: &a d\nlicense: *a",
+		"description: d\nmetadata:",
+		"metadata:\n\tk: v\ndescription: \"a\nb\"",
+		"description: d\nmetadata: {dotclaude-origin: other}",
 	} {
 		f.Add(head)
 	}
 	f.Fuzz(func(t *testing.T, head string) {
-		typed, err := textfile.Decode(Input, []byte("---\n"+head+"\n---\n## Verification\n`true`\n"))
+		typed, err := textfile.Decode(draftName, []byte("---\n"+head+"\n---\n## Verification\n`true`\n"))
 		if err != nil {
 			t.Skip()
 		}
-		draft := parse("/nowhere/demo", tidy(typed, "demo", true))
+		draft := parse("/nowhere/demo", normalize(typed, "demo", true))
 		library := Library{options: Options{Warn: func(string) {}}}
 		if library.textRefusals(typed, draft, true, nil) != nil {
 			return
 		}
-		ran, _ := findVerification(Input, typed)
-		if saved, _ := findVerification(Input, draft.Text); !draft.Learned || draft.Name != "demo" || saved != ran {
+		ran, _ := findVerification(draftName, typed)
+		saved, _ := findVerification(draftName, draft.Text)
+		if !draft.Learned || draft.Name != "demo" || saved != ran {
 			t.Errorf("%q became %q", typed, draft.Text)
 		}
 	})

@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// hostShelf is the only shelf that Claude Code reads, and the one that gets new skills.
-	hostShelf    = ".claude/skills"
-	archiveShelf = ".dotclaude/skill-archive"
+	// hostSkillsDir is the only folder of a project that Claude Code reads, and the one that gets new skills.
+	hostSkillsDir = ".claude/skills"
+	archiveDir    = ".dotclaude/skill-archive"
 )
 
 // Places says where skills are looked for. Its paths are absolute and free of symlinks.
@@ -30,36 +30,39 @@ func Locate(getenv func(string) string, dir string) Places {
 	dir, _ = filepath.Abs(dir) // without a current folder, only the user's own skills are found
 	places := Places{Dir: hostdir.Resolve(dir)}
 	places.Root = places.Dir
-	if checkout, err := git.Locate(dir); err == nil {
+	checkout, err := git.Locate(dir)
+	if err == nil {
 		places.Root = checkout.Root
 	}
-	if home := getenv("HOME"); filepath.IsAbs(home) {
+	home := getenv("HOME")
+	if filepath.IsAbs(home) {
 		places.Home = hostdir.Resolve(home)
 	}
-	if config, err := hostdir.Config(getenv); err == nil {
+	config, err := hostdir.Config(getenv)
+	if err == nil {
 		places.Config = filepath.Join(hostdir.Resolve(filepath.Dir(config)), filepath.Base(config))
 	}
 	return places
 }
 
-// shelf is a folder of skill folders.
-type shelf struct {
+// location is a folder of skill folders.
+type location struct {
 	dir   string
 	path  string // what its skills' paths start with
 	scope Scope
 	host  bool // Claude Code reads it
 }
 
-// shelves returns every shelf, those that win a name first: the project's from Dir up to Root, then the user's.
-func (p Places) shelves() []shelf {
-	kinds := []string{hostShelf, ".opencode/skills", ".agents/skills", ".dirge/skills"}
-	var shelves []shelf
+// locations returns every location, those that win a name first: the project's from Dir up to Root, then the user's.
+func (p Places) locations() []location {
+	kinds := []string{hostSkillsDir, ".opencode/skills", ".agents/skills", ".dirge/skills"}
+	var locations []location
 	for dir := p.Dir; ; dir = filepath.Dir(dir) {
-		// A home folder that is also a repository holds personal skills all the same.
+		// A home folder that is also a repository has personal skills all the same.
 		if dir != p.Home {
 			below, _ := within(p.Root, dir)
 			for _, kind := range kinds {
-				shelves = append(shelves, p.projectShelf(path.Join(below, kind)))
+				locations = append(locations, p.projectLocation(path.Join(below, kind)))
 			}
 		}
 		if dir == p.Root || dir == filepath.Dir(dir) {
@@ -67,33 +70,45 @@ func (p Places) shelves() []shelf {
 		}
 	}
 	if p.Config != "" {
-		shelves = append(shelves, p.personalShelf())
+		locations = append(locations, p.personalLocation())
 	}
 	for _, kind := range kinds {
-		if dir := filepath.Join(p.Home, kind); p.Home != "" && dir != p.personalShelf().dir {
-			shelves = append(shelves, shelf{dir: dir, path: "~/" + kind, scope: Personal})
+		dir := filepath.Join(p.Home, kind)
+		if p.Home != "" && dir != p.personalLocation().dir {
+			locations = append(locations, location{dir: dir, path: "~/" + kind, scope: Personal})
 		}
 	}
-	return shelves
+	return locations
 }
 
-func (p Places) projectShelf(relative string) shelf {
-	return shelf{dir: filepath.Join(p.Root, relative), path: relative, scope: Project, host: strings.HasSuffix(relative, hostShelf)}
+func (p Places) projectLocation(relative string) location {
+	return location{
+		dir:   filepath.Join(p.Root, relative),
+		path:  relative,
+		scope: Project,
+		host:  strings.HasSuffix(relative, hostSkillsDir),
+	}
 }
 
-// personalShelf is where Claude Code reads the user's own skills.
-func (p Places) personalShelf() shelf {
-	personal := shelf{dir: filepath.Join(p.Config, "skills"), path: "$CLAUDE_CONFIG_DIR/skills", scope: Personal, host: true}
+// personalLocation is where Claude Code reads the user's own skills.
+func (p Places) personalLocation() location {
+	personal := location{
+		dir:   filepath.Join(p.Config, "skills"),
+		path:  "$CLAUDE_CONFIG_DIR/skills",
+		scope: Personal,
+		host:  true,
+	}
 	if below, ok := within(p.Home, personal.dir); ok {
 		personal.path = "~/" + below
 	}
 	return personal
 }
 
-// place fills in what follows from a skill's being on the shelf.
-func (s shelf) place(skill Skill) Skill {
-	skill.Path, skill.Scope = s.path+"/"+skill.Folder(), s.scope
-	if s.host {
+// place fills in what follows from a skill's being at the location.
+func (l location) place(skill Skill) Skill {
+	skill.Path = l.path + "/" + skill.Folder()
+	skill.Scope = l.scope
+	if l.host {
 		skill.HostName = skill.Folder()
 	}
 	return skill

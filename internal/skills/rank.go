@@ -5,43 +5,69 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"dotclaude/store"
 )
 
-// List returns the skills that won their names, best first. It creates no store.
-func (l *Library) List(ctx context.Context) []Entry {
-	catalog := Discover(l.Places)
+// Query selects the skills to list. The zero value selects all that won their names.
+type Query struct {
+	// Archived selects the project's archive instead. Each skill there has the record that restoring would give it.
+	Archived bool
+	// Words must all be in a skill's text, in any case.
+	Words string
+}
+
+// List returns the skills that the query selects, best first. Those that have the query's words in their name come
+// before those that have them in their description, and those before the rest. It creates no store.
+func (l *Library) List(ctx context.Context, query Query) []Entry {
+	var entries []Entry
+	if query.Archived {
+		catalog := DiscoverArchived(l.Places)
+		l.warnOf(catalog)
+		entries = ranked(catalog.Skills, nil)
+	} else {
+		catalog := Discover(l.Places)
+		l.warnOf(catalog)
+		entries = l.rank(ctx, catalog.Visible())
+	}
+	words := strings.Fields(strings.ToLower(query.Words))
+	if len(words) == 0 {
+		return entries
+	}
+	return search(entries, words)
+}
+
+func (l *Library) warnOf(catalog Catalog) {
 	for _, warning := range catalog.Warnings() {
 		l.options.Warn(warning)
 	}
-	return l.rank(ctx, catalog.Visible())
 }
 
-// Archived returns the skills in the project's archive, with the record that restoring would give them.
-func (l *Library) Archived() []Entry {
-	catalog := DiscoverArchived(l.Places)
-	for _, warning := range catalog.Warnings() {
-		l.options.Warn(warning)
-	}
-	return records{}.ranked(catalog.Skills)
-}
-
-// rank orders the skills. A store that cannot be read costs them their scores and no more.
+// rank orders the skills by their records. If the store cannot be read, it warns and gives each the initial record.
 func (l *Library) rank(ctx context.Context, skills []Skill) []Entry {
-	var all records
-	err := l.view(ctx, func(ledger ledger) (err error) {
-		all, err = ledger.records("")
-		return err
-	})
+	records, err := l.records(ctx)
 	if err != nil {
 		l.options.Warn("the skills are not ranked: " + err.Error())
 	}
-	return all.ranked(skills)
+	return ranked(skills, records)
 }
 
-func (r records) ranked(skills []Skill) []Entry {
+// records returns the records by path. Where there is no store there are none.
+func (l *Library) records(ctx context.Context) (records map[string]store.SkillRecord, err error) {
+	err = l.read(ctx, func(s *store.Store) error {
+		records, err = s.SkillRecords(ctx)
+		return err
+	})
+	return records, err
+}
+
+func ranked(skills []Skill, records map[string]store.SkillRecord) []Entry {
 	entries := make([]Entry, len(skills))
 	for i, skill := range skills {
-		entries[i] = r.entry(skill)
+		entries[i] = Entry{Skill: skill, Record: initialRecord()}
+		if record, ok := records[skill.Path]; ok {
+			entries[i].Record = recordFrom(record)
+		}
 	}
 	const newest = "~" // sorts after every time
 	slices.SortFunc(entries, func(a, b Entry) int {
@@ -55,46 +81,29 @@ func (r records) ranked(skills []Skill) []Entry {
 	return entries
 }
 
-// Search returns the entries that hold every word of the query, in any case. Those that have the words in
-// their name come first, then in their description, then anywhere. Within each group the order stays.
-func Search(entries []Entry, query string) []Entry {
-	words := strings.Fields(strings.ToLower(query))
-	var groups [3][]Entry
+// search returns the entries that contain all the words, which are in lower case, grouped as List says.
+func search(entries []Entry, words []string) []Entry {
+	byName := []Entry{} // never nil, so that no match is [] in JSON
+	var byDescription, byText []Entry
 	for _, entry := range entries {
-		seen := ""
-		for group, text := range []string{entry.Name, entry.Description, entry.Text} {
-			seen += "\n" + strings.ToLower(text)
-			if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(seen, word) }) {
-				groups[group] = append(groups[group], entry)
-				break
-			}
+		switch {
+		case containsAll(words, entry.Name):
+			byName = append(byName, entry)
+		case containsAll(words, entry.Name, entry.Description):
+			byDescription = append(byDescription, entry)
+		case containsAll(words, entry.Name, entry.Description, entry.Text):
+			byText = append(byText, entry)
 		}
 	}
-	return append([]Entry{}, slices.Concat(groups[:]...)...)
+	return append(append(byName, byDescription...), byText...)
 }
 
-// Detail is an entry with what is dearer to work out.
-type Detail struct {
-	Entry
-	// Verification is the skill's command, or "" if it has not exactly one.
-	Verification string `json:"verification"`
-	// ArchiveOn is the UTC day from which the curator would archive it, if it is left alone until then.
-	ArchiveOn string `json:"archive_on,omitempty"`
-}
-
-// Show returns one skill in detail. It counts as no use.
-func (l *Library) Show(ctx context.Context, ref string) (Detail, error) {
-	skill, err := Find(l.Places, ref)
-	if err != nil {
-		return Detail{}, err
-	}
-	check, _ := findVerification(skill.File(), skill.Text) // most skills from elsewhere have none
-	detail := Detail{Entry: Entry{skill, unrecorded()}, Verification: check.command}
-	err = l.view(ctx, func(ledger ledger) (err error) {
-		if detail.Entry, err = ledger.entry(skill); err == nil && detail.CreatedAt != "" && l.curable(skill) {
-			detail.ArchiveOn, err = ledger.q.SkillSpentOn(ctx, skill.Path)
+func containsAll(words []string, texts ...string) bool {
+	text := strings.ToLower(strings.Join(texts, "\n"))
+	for _, word := range words {
+		if !strings.Contains(text, word) {
+			return false
 		}
-		return err
-	})
-	return detail, err
+	}
+	return true
 }

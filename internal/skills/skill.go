@@ -1,6 +1,6 @@
-// Package skills is the skill library: it finds Agent Skills folders, checks and proves them,
-// ranks them by use and retires the dead ones. The folders stay plain files that other tools read;
-// only their telemetry is in the store.
+// Package skills is the skill library: it finds Agent Skills folders, checks and verifies them,
+// ranks them by use and archives the unused. The folders stay plain files that other tools read;
+// only the record of their use is in the store.
 package skills
 
 import (
@@ -75,8 +75,8 @@ func (s Skill) OutcomeRequest() string {
 		outcome + " success` or `" + outcome + " failure`."
 }
 
-// read reads the skill in a folder. The error is fs.ErrNotExist if the folder holds none.
-func read(dir string) (Skill, error) {
+// readSkill reads the skill in a folder. The error is fs.ErrNotExist if the folder has none.
+func readSkill(dir string) (Skill, error) {
 	file := filepath.Join(dir, FileName)
 	info, err := os.Stat(file)
 	if err != nil {
@@ -99,7 +99,7 @@ func parse(dir, text string) Skill {
 		Description: oneLine(doc.Field("description").Text()),
 		Dir:         dir,
 		Learned:     doc.Field("metadata").Map()[originKey] == originLearned,
-		UserOnly:    slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(doc.Field("disable-model-invocation").Text())),
+		UserOnly:    isTrue(doc.Field("disable-model-invocation").Text()),
 		Text:        text,
 		unclosed:    doc.Unclosed,
 	}
@@ -107,6 +107,10 @@ func parse(dir, text string) Skill {
 		skill.Name = skill.Folder()
 	}
 	return skill
+}
+
+func isTrue(value string) bool {
+	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(value))
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

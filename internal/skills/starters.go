@@ -9,15 +9,29 @@ import (
 	"path/filepath"
 	"slices"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/input"
 )
 
 //go:embed starters
 var starterFiles embed.FS
 
-// Starters returns the skills that ship with dotclaude. None is on a shelf until it is installed.
-func Starters() []Skill {
-	files, _ := fs.Glob(starterFiles, path.Join("starters", "*", FileName)) // the pattern is sound
+// Starter is a skill that ships with dotclaude. Discovery finds none until it is installed.
+type Starter struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+}
+
+// Starters lists the starters.
+func Starters() []Starter {
+	return lists.Map(starterSkills(), func(s Skill) Starter {
+		return Starter{Name: s.Name, Description: s.Description}
+	})
+}
+
+func starterSkills() []Skill {
+	files, _ := fs.Glob(starterFiles, path.Join("starters", "*", FileName)) // the pattern is valid
 	starters := make([]Skill, len(files))
 	for i, file := range files {
 		text, _ := starterFiles.ReadFile(file) // it was just listed
@@ -35,37 +49,60 @@ type Installed struct {
 }
 
 // InstallStarters copies the named starters, or all of them, to where Claude Code reads the scope's skills.
+// A scope that is neither Project nor Personal is an *input.Error.
 func InstallStarters(places Places, scope Scope, names ...string) ([]Installed, error) {
-	target := places.projectShelf(hostShelf)
-	if scope == Personal {
-		if places.Config == "" {
-			return nil, errors.New("cannot find your home folder: set HOME")
-		}
-		target = places.personalShelf()
+	target, err := places.hostLocation(scope)
+	if err != nil {
+		return nil, err
 	}
-	starters := Starters()
+	starters := starterSkills()
 	for _, name := range names {
 		if !slices.ContainsFunc(starters, func(s Skill) bool { return s.Name == name }) {
-			return nil, refuse("unknown-skill", fmt.Sprintf("no starter is named %q", name), "dotclaude skill starters")
+			return nil, CodeUnknownSkill.Refuse(fmt.Sprintf("no starter is named %q", name), "dotclaude skill starters")
 		}
 	}
 	present := Discover(places).Skills
-	var installed []Installed
+	var all []Installed
 	for _, starter := range starters {
 		if len(names) > 0 && !slices.Contains(names, starter.Name) {
 			continue
 		}
-		result := Installed{Name: starter.Name, Path: target.place(starter).Path}
-		file := filepath.Join(target.dir, starter.Name, FileName)
-		if i := slices.IndexFunc(present, func(s Skill) bool { return s.Scope == scope && s.Name == starter.Name }); i >= 0 {
-			result.Path = present[i].Path
-		} else if !textfile.Exists(file) {
-			if err := textfile.Replace(file, []byte(starter.Text)); err != nil {
-				return installed, err
-			}
-			result.Copied = true
+		installed, err := install(starter, target, present)
+		if err != nil {
+			return all, err
 		}
-		installed = append(installed, result)
+		all = append(all, installed)
 	}
+	return all, nil
+}
+
+// hostLocation returns where Claude Code reads the skills of a scope.
+func (p Places) hostLocation(scope Scope) (location, error) {
+	switch scope {
+	case Project:
+		return p.projectLocation(hostSkillsDir), nil
+	case Personal:
+		if p.Config == "" {
+			return location{}, errors.New("cannot find your home folder: set HOME")
+		}
+		return p.personalLocation(), nil
+	}
+	return location{}, input.Errorf("say where to copy them: --project or --home")
+}
+
+func install(starter Skill, target location, present []Skill) (Installed, error) {
+	sameName := func(s Skill) bool { return s.Scope == target.scope && s.Name == starter.Name }
+	if other, ok := lists.Find(present, sameName); ok {
+		return Installed{Name: starter.Name, Path: other.Path}, nil
+	}
+	installed := Installed{Name: starter.Name, Path: target.place(starter).Path}
+	file := filepath.Join(target.dir, starter.Name, FileName)
+	if textfile.Exists(file) {
+		return installed, nil
+	}
+	if err := textfile.Replace(file, []byte(starter.Text)); err != nil {
+		return Installed{}, err
+	}
+	installed.Copied = true
 	return installed, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/frontmatter"
 	"dotclaude/internal/text/markdown"
@@ -23,13 +24,15 @@ type verification struct {
 func findVerification(file, text string) (verification, *textfile.Fault) {
 	doc := frontmatter.Parse(text)
 	fail := func(line int, format string, args ...any) (verification, *textfile.Fault) {
-		return verification{}, &textfile.Fault{File: file, Line: doc.BodyLine + line - 1, Cause: fmt.Sprintf(format, args...)}
+		cause := fmt.Sprintf(format, args...)
+		return verification{}, &textfile.Fault{File: file, Line: doc.BodyLine + line - 1, Cause: cause}
 	}
 	outline := markdown.Scan(doc.Body)
 	sections := verificationSections(outline, len(doc.Body))
 	switch {
 	case len(sections) == 0 && outline.Unclosed > 0:
-		return fail(outline.Unclosed, "this code block or comment is never closed, so no `## Verification` section follows it")
+		return fail(outline.Unclosed,
+			"this code block or comment is never closed, so no `## Verification` section follows it")
 	case len(sections) == 0:
 		return fail(1, "has no `## Verification` section")
 	case len(sections) > 1:
@@ -40,7 +43,8 @@ func findVerification(file, text string) (verification, *textfile.Fault) {
 		return fail(sections[0].line, "the Verification section has no command in a shell code block or in backticks")
 	}
 	if len(candidates) > 1 {
-		return fail(candidates[1].Line, "is a second command under Verification; keep one, and mark a block of expected output as `text`")
+		return fail(candidates[1].Line,
+			"is a second command under Verification; keep one, and mark a block of expected output as `text`")
 	}
 	code := candidates[0]
 	command := strings.TrimSpace(withoutPrompts(code.Text))
@@ -52,7 +56,8 @@ func findVerification(file, text string) (verification, *textfile.Fault) {
 		return fail(code.Line, "the verification's code block holds no command")
 	case len(script.Stmts) > 1:
 		// The shell would report only the last one's status.
-		return fail(code.Line, "the verification has %d commands; join them with && so that each must pass", len(script.Stmts))
+		return fail(code.Line, "the verification has %d commands; join them with && so that each must pass",
+			len(script.Stmts))
 	case script.Stmts[0].Background:
 		return fail(code.Line, "the verification ends in &, so it could never fail")
 	}
@@ -76,8 +81,8 @@ func verificationSections(outline markdown.Outline, length int) []section {
 		}
 		found := section{level: heading.Level, line: heading.Line, start: heading.End, end: length}
 		later := outline.Headings[i+1:]
-		if next := slices.IndexFunc(later, func(h markdown.Heading) bool { return h.Level <= heading.Level }); next >= 0 {
-			found.end = later[next].Start
+		if next, ok := lists.Find(later, func(h markdown.Heading) bool { return h.Level <= heading.Level }); ok {
+			found.end = next.Start
 		}
 		sections = append(sections, found)
 	}
@@ -91,15 +96,16 @@ func (s section) commands(outline markdown.Outline) []markdown.Code {
 	var blocks, spans []markdown.Code
 	anyBlock := false
 	for _, code := range outline.Code {
-		switch {
-		case code.Start < s.start || code.Start >= s.end:
-		case !code.Block:
+		if code.Start < s.start || code.Start >= s.end {
+			continue
+		}
+		if !code.Block {
 			spans = append(spans, code)
-		default:
-			anyBlock = true
-			if slices.Contains(shells, strings.ToLower(code.Language)) {
-				blocks = append(blocks, code)
-			}
+			continue
+		}
+		anyBlock = true
+		if slices.Contains(shells, strings.ToLower(code.Language)) {
+			blocks = append(blocks, code)
 		}
 	}
 	if anyBlock {
@@ -125,7 +131,11 @@ func withoutPrompts(text string) string {
 		default:
 			continue
 		}
-		continued = strings.HasSuffix(trimmed, `\`) || strings.HasSuffix(trimmed, "&&") || strings.HasSuffix(trimmed, "|")
+		continued = continuesOnNextLine(trimmed)
 	}
 	return commands.String()
+}
+
+func continuesOnNextLine(line string) bool {
+	return strings.HasSuffix(line, `\`) || strings.HasSuffix(line, "&&") || strings.HasSuffix(line, "|")
 }

@@ -18,7 +18,8 @@ func TestTheVerificationIsFoundAsPeopleWriteIt(t *testing.T) {
 		"````md\n## Verification\n`example`\n````\n## Verification\n`make test`\n":    "make test",
 		"## Verification\n```sh\nsh <<'E'\n$ kept\nE\n```\n<!-- `an old command` -->": "sh <<'E'\n$ kept\nE",
 	} {
-		if got, fault := findVerification("file", body); fault != nil || got.command != want {
+		got, fault := findVerification("file", body)
+		if fault != nil || got.command != want {
 			t.Errorf("%q: got %q, %v", body, got.command, fault)
 		}
 	}
@@ -39,7 +40,8 @@ func TestAnythingButOneCommandIsAFault(t *testing.T) {
 		"## Verification\n`a`\nprints `b`\n":               "file:6: is a second command",
 		"## Verification\n`a`\n## Verification\n`b`\n":     "file:6: is a second Verification section",
 	} {
-		if _, fault := findVerification("file", "---\nname: n\n---\n"+body); fault == nil || !strings.Contains(fault.Error(), want) {
+		_, fault := findVerification("file", "---\nname: n\n---\n"+body)
+		if fault == nil || !strings.Contains(fault.Error(), want) {
 			t.Errorf("%q: got %v, want %q", body, fault, want)
 		}
 	}

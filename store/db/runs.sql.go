@@ -74,10 +74,14 @@ func (q *Queries) RunDelete(ctx context.Context, key int64) error {
 }
 
 const runSave = `-- name: RunSave :exec
-REPLACE INTO runs (key, tool_use, package, claims, session, agent, agent_id, model, worktree, turns, tokens, noted, started_at, seen_at, expires_at, outcome)
-VALUES (nullif(CAST(?1 AS INTEGER), 0), ?2, ?3, ?4, ?5, ?6,
-  ?7, ?8, ?9, ?10, ?11, ?12, ?13,
-  ?14, ?15, ?16)
+REPLACE INTO runs (
+  key, tool_use, package, claims, session, agent, agent_id, model, worktree, turns, tokens, noted,
+  started_at, seen_at, expires_at, outcome
+) VALUES (
+  nullif(CAST(?1 AS INTEGER), 0), ?2, ?3, ?4,
+  ?5, ?6, ?7, ?8, ?9, ?10,
+  ?11, ?12, ?13, ?14, ?15, ?16
+)
 `
 
 type RunSaveParams struct {
@@ -122,51 +126,16 @@ func (q *Queries) RunSave(ctx context.Context, arg RunSaveParams) error {
 	return err
 }
 
-const runWaiting = `-- name: RunWaiting :one
-SELECT "key", tool_use, package, claims, session, agent, agent_id, model, worktree, turns, tokens, noted, started_at, seen_at, expires_at, outcome FROM runs WHERE agent_id = '' AND session = ?1 AND agent = ?2
-  AND outcome = '' AND expires_at > ?3 ORDER BY key LIMIT 1
-`
-
-type RunWaitingParams struct {
-	Session string
-	Agent   string
-	Now     string
-}
-
-// The oldest reservation for which no agent has started yet.
-func (q *Queries) RunWaiting(ctx context.Context, arg RunWaitingParams) (Run, error) {
-	row := q.db.QueryRowContext(ctx, runWaiting, arg.Session, arg.Agent, arg.Now)
-	var i Run
-	err := row.Scan(
-		&i.Key,
-		&i.ToolUse,
-		&i.Package,
-		&i.Claims,
-		&i.Session,
-		&i.Agent,
-		&i.AgentID,
-		&i.Model,
-		&i.Worktree,
-		&i.Turns,
-		&i.Tokens,
-		&i.Noted,
-		&i.StartedAt,
-		&i.SeenAt,
-		&i.ExpiresAt,
-		&i.Outcome,
-	)
-	return i, err
-}
-
 const runsLive = `-- name: RunsLive :many
-SELECT runs."key", runs.tool_use, runs.package, runs.claims, runs.session, runs.agent, runs.agent_id, runs.model, runs.worktree, runs.turns, runs.tokens, runs.noted, runs.started_at, runs.seen_at, runs.expires_at, runs.outcome, CAST(coalesce(c.id || '/' || p.id, '') AS TEXT) AS ref
+SELECT runs."key", runs.tool_use, runs.package, runs.claims, runs.session, runs.agent, runs.agent_id, runs.model, runs.worktree, runs.turns, runs.tokens, runs.noted, runs.started_at, runs.seen_at, runs.expires_at, runs.outcome, CAST(coalesce(c.id, '') AS TEXT) AS change_id, CAST(coalesce(p.id, '') AS TEXT) AS package_id
 FROM runs LEFT JOIN packages p ON p.key = runs.package LEFT JOIN changes c ON c.key = p.change
 WHERE runs.outcome = '' AND runs.expires_at > ?1 ORDER BY runs.started_at, runs.key
 `
 
 type RunsLiveRow struct {
-	Run Run
-	Ref string
+	Run       Run
+	ChangeID  string
+	PackageID string
 }
 
 func (q *Queries) RunsLive(ctx context.Context, now string) ([]RunsLiveRow, error) {
@@ -195,7 +164,8 @@ func (q *Queries) RunsLive(ctx context.Context, now string) ([]RunsLiveRow, erro
 			&i.Run.SeenAt,
 			&i.Run.ExpiresAt,
 			&i.Run.Outcome,
-			&i.Ref,
+			&i.ChangeID,
+			&i.PackageID,
 		); err != nil {
 			return nil, err
 		}
@@ -210,22 +180,106 @@ func (q *Queries) RunsLive(ctx context.Context, now string) ([]RunsLiveRow, erro
 	return items, nil
 }
 
-const runsLiveCount = `-- name: RunsLiveCount :one
-SELECT count(*) FROM runs WHERE outcome = '' AND expires_at > ?1
+const runsLiveUnnamed = `-- name: RunsLiveUnnamed :many
+SELECT "key", tool_use, package, claims, session, agent, agent_id, model, worktree, turns, tokens, noted, started_at, seen_at, expires_at, outcome FROM runs WHERE outcome = '' AND expires_at > ?1
 `
 
-func (q *Queries) RunsLiveCount(ctx context.Context, now string) (int64, error) {
-	row := q.db.QueryRowContext(ctx, runsLiveCount, now)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
+// RunsLive without its joins, which cost a hook time to prepare.
+func (q *Queries) RunsLiveUnnamed(ctx context.Context, now string) ([]Run, error) {
+	rows, err := q.db.QueryContext(ctx, runsLiveUnnamed, now)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Run
+	for rows.Next() {
+		var i Run
+		if err := rows.Scan(
+			&i.Key,
+			&i.ToolUse,
+			&i.Package,
+			&i.Claims,
+			&i.Session,
+			&i.Agent,
+			&i.AgentID,
+			&i.Model,
+			&i.Worktree,
+			&i.Turns,
+			&i.Tokens,
+			&i.Noted,
+			&i.StartedAt,
+			&i.SeenAt,
+			&i.ExpiresAt,
+			&i.Outcome,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const runsOfChange = `-- name: RunsOfChange :many
+SELECT runs."key", runs.tool_use, runs.package, runs.claims, runs.session, runs.agent, runs.agent_id, runs.model, runs.worktree, runs.turns, runs.tokens, runs.noted, runs.started_at, runs.seen_at, runs.expires_at, runs.outcome, p.id AS package_id FROM packages p JOIN runs ON runs.package = p.key
+WHERE p.change = ? ORDER BY runs.started_at, runs.key
+`
+
+type RunsOfChangeRow struct {
+	Run       Run
+	PackageID string
+}
+
+func (q *Queries) RunsOfChange(ctx context.Context, change int64) ([]RunsOfChangeRow, error) {
+	rows, err := q.db.QueryContext(ctx, runsOfChange, change)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []RunsOfChangeRow
+	for rows.Next() {
+		var i RunsOfChangeRow
+		if err := rows.Scan(
+			&i.Run.Key,
+			&i.Run.ToolUse,
+			&i.Run.Package,
+			&i.Run.Claims,
+			&i.Run.Session,
+			&i.Run.Agent,
+			&i.Run.AgentID,
+			&i.Run.Model,
+			&i.Run.Worktree,
+			&i.Run.Turns,
+			&i.Run.Tokens,
+			&i.Run.Noted,
+			&i.Run.StartedAt,
+			&i.Run.SeenAt,
+			&i.Run.ExpiresAt,
+			&i.Run.Outcome,
+			&i.PackageID,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const runsOfPackage = `-- name: RunsOfPackage :many
-SELECT "key", tool_use, package, claims, session, agent, agent_id, model, worktree, turns, tokens, noted, started_at, seen_at, expires_at, outcome FROM runs WHERE package = ? AND claims ORDER BY started_at DESC, key DESC
+SELECT "key", tool_use, package, claims, session, agent, agent_id, model, worktree, turns, tokens, noted, started_at, seen_at, expires_at, outcome FROM runs WHERE package = ? ORDER BY started_at, key
 `
 
-// Those that did its work, newest first.
 func (q *Queries) RunsOfPackage(ctx context.Context, package_ sql.NullInt64) ([]Run, error) {
 	rows, err := q.db.QueryContext(ctx, runsOfPackage, package_)
 	if err != nil {
@@ -267,24 +321,20 @@ func (q *Queries) RunsOfPackage(ctx context.Context, package_ sql.NullInt64) ([]
 }
 
 const runsStarted = `-- name: RunsStarted :many
-SELECT runs."key", runs.tool_use, runs.package, runs.claims, runs.session, runs.agent, runs.agent_id, runs.model, runs.worktree, runs.turns, runs.tokens, runs.noted, runs.started_at, runs.seen_at, runs.expires_at, runs.outcome, CAST(coalesce(p.id, '') AS TEXT) AS package_id FROM runs LEFT JOIN packages p ON p.key = runs.package
-WHERE (p.change = ?1 OR ?1 = 0) AND runs.started_at >= ?2 AND runs.outcome <> 'not-started'
-ORDER BY runs.started_at, runs.key
+SELECT runs."key", runs.tool_use, runs.package, runs.claims, runs.session, runs.agent, runs.agent_id, runs.model, runs.worktree, runs.turns, runs.tokens, runs.noted, runs.started_at, runs.seen_at, runs.expires_at, runs.outcome, CAST(coalesce(c.id, '') AS TEXT) AS change_id, CAST(coalesce(p.id, '') AS TEXT) AS package_id
+FROM runs LEFT JOIN packages p ON p.key = runs.package LEFT JOIN changes c ON c.key = p.change
+WHERE runs.started_at >= ?1 ORDER BY runs.started_at, runs.key
 `
-
-type RunsStartedParams struct {
-	Change int64
-	Since  string
-}
 
 type RunsStartedRow struct {
 	Run       Run
+	ChangeID  string
 	PackageID string
 }
 
-// The runs of one change, or for 0 all, that began at or after a time. A spawn that came to nothing is no run.
-func (q *Queries) RunsStarted(ctx context.Context, arg RunsStartedParams) ([]RunsStartedRow, error) {
-	rows, err := q.db.QueryContext(ctx, runsStarted, arg.Change, arg.Since)
+// The runs of the whole project that began at or after a time.
+func (q *Queries) RunsStarted(ctx context.Context, since string) ([]RunsStartedRow, error) {
+	rows, err := q.db.QueryContext(ctx, runsStarted, since)
 	if err != nil {
 		return nil, err
 	}
@@ -309,6 +359,7 @@ func (q *Queries) RunsStarted(ctx context.Context, arg RunsStartedParams) ([]Run
 			&i.Run.SeenAt,
 			&i.Run.ExpiresAt,
 			&i.Run.Outcome,
+			&i.ChangeID,
 			&i.PackageID,
 		); err != nil {
 			return nil, err
@@ -324,27 +375,45 @@ func (q *Queries) RunsStarted(ctx context.Context, arg RunsStartedParams) ([]Run
 	return items, nil
 }
 
-const statusLineCounts = `-- name: StatusLineCounts :one
-SELECT count(*) AS total, CAST(coalesce(sum(state = 'done'), 0) AS INTEGER) AS done,
-  (SELECT count(*) FROM runs WHERE outcome = '' AND expires_at > ?1) AS agents
-FROM packages WHERE change = ?2 AND state <> 'canceled'
+const summary = `-- name: Summary :one
+SELECT counts.total, counts.done,
+  (SELECT count(*) FROM runs WHERE outcome = '' AND expires_at > ?1) AS live_runs,
+  u.at, u.five_hour_used, u.five_hour_resets_at, u.seven_day_used, u.seven_day_resets_at
+FROM (
+  SELECT count(*) AS total, CAST(coalesce(sum(state = 'done'), 0) AS INTEGER) AS done
+  FROM packages WHERE change = ?2 AND state <> 'canceled'
+) AS counts LEFT JOIN usage_samples u ON u.key = (SELECT max(s.key) FROM usage_samples s)
 `
 
-type StatusLineCountsParams struct {
+type SummaryParams struct {
 	Now    string
 	Change int64
 }
 
-type StatusLineCountsRow struct {
-	Total  int64
-	Done   int64
-	Agents int64
+type SummaryRow struct {
+	Total            int64
+	Done             int64
+	LiveRuns         int64
+	At               sql.NullString
+	FiveHourUsed     sql.NullFloat64
+	FiveHourResetsAt sql.NullString
+	SevenDayUsed     sql.NullFloat64
+	SevenDayResetsAt sql.NullString
 }
 
-// One statement, since preparing it is most of what a status line costs.
-func (q *Queries) StatusLineCounts(ctx context.Context, arg StatusLineCountsParams) (StatusLineCountsRow, error) {
-	row := q.db.QueryRowContext(ctx, statusLineCounts, arg.Now, arg.Change)
-	var i StatusLineCountsRow
-	err := row.Scan(&i.Total, &i.Done, &i.Agents)
+// One statement, since preparing statements is most of what a status line costs.
+func (q *Queries) Summary(ctx context.Context, arg SummaryParams) (SummaryRow, error) {
+	row := q.db.QueryRowContext(ctx, summary, arg.Now, arg.Change)
+	var i SummaryRow
+	err := row.Scan(
+		&i.Total,
+		&i.Done,
+		&i.LiveRuns,
+		&i.At,
+		&i.FiveHourUsed,
+		&i.FiveHourResetsAt,
+		&i.SevenDayUsed,
+		&i.SevenDayResetsAt,
+	)
 	return i, err
 }

@@ -9,16 +9,15 @@ import (
 )
 
 const briefsOfChange = `-- name: BriefsOfChange :many
-SELECT p.id, p.title, p.digest, t.body, CAST(coalesce((SELECT group_concat(value, ', ') FROM json_each(p.owns)), '') AS TEXT) AS owned
+SELECT p.id, p.title, p.owns, t.body
 FROM packages p LEFT JOIN texts t ON t.digest = p.digest WHERE p.change = ? ORDER BY p.key
 `
 
 type BriefsOfChangeRow struct {
-	ID     string
-	Title  string
-	Digest string
-	Body   sql.NullString
-	Owned  string
+	ID    string
+	Title string
+	Owns  string
+	Body  sql.NullString
 }
 
 // The body is NULL if this clone never had the text that passed the gate.
@@ -34,9 +33,8 @@ func (q *Queries) BriefsOfChange(ctx context.Context, change int64) ([]BriefsOfC
 		if err := rows.Scan(
 			&i.ID,
 			&i.Title,
-			&i.Digest,
+			&i.Owns,
 			&i.Body,
-			&i.Owned,
 		); err != nil {
 			return nil, err
 		}

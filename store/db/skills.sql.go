@@ -58,20 +58,26 @@ func (q *Queries) SkillCurationAdd(ctx context.Context, at string) error {
 	return err
 }
 
-const skillCurationsThisWeek = `-- name: SkillCurationsThisWeek :one
+const skillCurationsWithin = `-- name: SkillCurationsWithin :one
 SELECT count(*) FROM skill_curations
-WHERE abs(unixepoch(CAST(?1 AS TEXT)) - unixepoch(at)) < 7 * 86400
+WHERE abs(unixepoch(CAST(?1 AS TEXT)) - unixepoch(at)) < CAST(?2 AS INTEGER)
 `
 
-func (q *Queries) SkillCurationsThisWeek(ctx context.Context, now string) (int64, error) {
-	row := q.db.QueryRowContext(ctx, skillCurationsThisWeek, now)
+type SkillCurationsWithinParams struct {
+	Now     string
+	Seconds int64
+}
+
+func (q *Queries) SkillCurationsWithin(ctx context.Context, arg SkillCurationsWithinParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, skillCurationsWithin, arg.Now, arg.Seconds)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
 }
 
 const skillFade = `-- name: SkillFade :exec
-UPDATE skills SET credit = credit * CAST(?1 AS REAL), debit = debit * CAST(?1 AS REAL), changed_at = ?2
+UPDATE skills SET credit = credit * CAST(?1 AS REAL), debit = debit * CAST(?1 AS REAL),
+  changed_at = ?2
 WHERE path = ?3
 `
 
@@ -262,7 +268,7 @@ type SkillWakeParams struct {
 	Path   string
 }
 
-// Ends an idle spell, at the salience that it left.
+// Starts the count of idle days again, at the salience that has not decayed.
 func (q *Queries) SkillWake(ctx context.Context, arg SkillWakeParams) error {
 	_, err := q.db.ExecContext(ctx, skillWake, arg.Points, arg.Path)
 	return err

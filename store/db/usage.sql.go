@@ -9,7 +9,8 @@ import (
 )
 
 const usageInsert = `-- name: UsageInsert :one
-INSERT INTO usage_samples (at, five_hour_used, five_hour_resets_at, seven_day_used, seven_day_resets_at) VALUES (?, ?, ?, ?, ?) RETURNING key
+INSERT INTO usage_samples (at, five_hour_used, five_hour_resets_at, seven_day_used, seven_day_resets_at)
+VALUES (?, ?, ?, ?, ?) RETURNING key
 `
 
 type UsageInsertParams struct {
@@ -31,24 +32,6 @@ func (q *Queries) UsageInsert(ctx context.Context, arg UsageInsertParams) (int64
 	var key int64
 	err := row.Scan(&key)
 	return key, err
-}
-
-const usageNewest = `-- name: UsageNewest :one
-SELECT "key", at, five_hour_used, five_hour_resets_at, seven_day_used, seven_day_resets_at FROM usage_samples WHERE key = (SELECT max(s.key) FROM usage_samples s)
-`
-
-func (q *Queries) UsageNewest(ctx context.Context) (UsageSample, error) {
-	row := q.db.QueryRowContext(ctx, usageNewest)
-	var i UsageSample
-	err := row.Scan(
-		&i.Key,
-		&i.At,
-		&i.FiveHourUsed,
-		&i.FiveHourResetsAt,
-		&i.SevenDayUsed,
-		&i.SevenDayResetsAt,
-	)
-	return i, err
 }
 
 const usageRecent = `-- name: UsageRecent :many

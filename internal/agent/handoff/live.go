@@ -2,7 +2,6 @@ package handoff
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,7 +13,6 @@ import (
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/git"
 	"dotclaude/store"
-	"dotclaude/store/db"
 )
 
 // These keep the resume prompt short in a large project. `dotclaude spec status` has the rest.
@@ -47,20 +45,18 @@ func (s *Session) Finished(ctx context.Context, dir string) (finished string, er
 		return "", nil
 	}
 	err = readStore(ctx, dir, project.Access{Wait: 100 * time.Millisecond}, func(st *store.Store) error {
-		return st.View(ctx, func(q *db.Queries) error {
-			last, err := q.HandoffLastFinish(ctx, s.Began.UTC().Format(store.TimeFormat))
-			switch {
-			case errors.Is(err, sql.ErrNoRows):
-				return nil
-			case err != nil:
-				return err
-			case last.Package == "":
-				finished = "the change " + last.ChangeID + " is accepted"
-			default:
-				finished = "the package " + last.ChangeID + "/" + last.Package + " is merged"
-			}
+		last, err := st.LastFinish(ctx, s.Began)
+		switch {
+		case errors.Is(err, store.ErrNotFound):
 			return nil
-		})
+		case err != nil:
+			return err
+		case last.PackageID == "":
+			finished = "the change " + last.ChangeID + " is accepted"
+		default:
+			finished = "the package " + last.ChangeID + "/" + last.PackageID + " is merged"
+		}
+		return nil
 	})
 	return finished, err
 }

@@ -5,45 +5,67 @@ import (
 	"time"
 
 	"dotclaude/store"
-	"dotclaude/store/db"
 )
 
-// The outcomes of a run that has none stored.
+// The values of Run.Outcome: those that the store has, and two for a run that has none there.
 const (
-	Running = "running"
-	Expired = "expired"
+	Completed = string(store.AgentCompleted)
+	TurnLimit = string(store.AgentTurnLimit)
+	Failed    = string(store.AgentFailed)
+	Killed    = string(store.AgentKilled)
+	Running   = "running"
+	Expired   = "expired"
 )
 
-// Run is a run as it stands now.
+// Run is an agent run as a report or a timeline shows it.
 type Run struct {
 	Agent, AgentID, Model string
-	// Package is its id within its change, or empty. Claims says that the run did that package's work.
+	// Package is its id within its change, or empty.
 	Package string
-	Claims  bool
+	// Claims says that the run did that package's work.
+	Claims bool
+	Turns  int64
 	// Tokens is the size of its context at its last reply.
-	Turns, Tokens int64
+	Tokens int64
 	// End is now for a run that goes on.
 	Start, End time.Time
 	Outcome    string
 }
 
-// History returns the runs that began at or after since, oldest first: the change's, or for the zero Change all.
-func (l Ledger) History(ctx context.Context, change store.Change, since time.Time) ([]Run, error) {
-	rows, err := l.q.RunsStarted(ctx, db.RunsStartedParams{Change: change.Key, Since: stamp(since)})
-	history := make([]Run, len(rows))
-	for i, row := range rows {
-		run := Run{
-			Agent: row.Run.Agent, AgentID: row.Run.AgentID, Model: row.Run.Model, Package: row.PackageID, Claims: row.Run.Claims != 0,
-			Turns: row.Run.Turns, Tokens: row.Run.Tokens, Outcome: row.Run.Outcome,
-		}
-		run.Start, _ = time.Parse(store.TimeFormat, row.Run.StartedAt) // stamp wrote both
-		run.End, _ = time.Parse(store.TimeFormat, row.Run.SeenAt)
-		if l.isLive(row.Run) {
-			run.Outcome, run.End = Running, l.now
-		} else if run.Outcome == "" {
-			run.Outcome = Expired
-		}
-		history[i] = run
+// History returns the runs that the filter selects, oldest first. It leaves out spawns that started no agent.
+func History(ctx context.Context, s *store.Store, filter store.AgentRunFilter, now time.Time) ([]Run, error) {
+	stored, err := s.AgentRuns(ctx, filter)
+	if err != nil {
+		return nil, err
 	}
-	return history, err
+	history := make([]Run, 0, len(stored))
+	for _, run := range stored {
+		if run.Outcome != store.AgentNotStarted {
+			history = append(history, runFrom(run, now))
+		}
+	}
+	return history, nil
+}
+
+func runFrom(stored store.AgentRun, now time.Time) Run {
+	run := Run{
+		Agent:   stored.Agent,
+		AgentID: stored.AgentID,
+		Model:   stored.Model,
+		Package: stored.PackageID,
+		Claims:  stored.Claims,
+		Turns:   stored.Turns,
+		Tokens:  stored.ContextTokens,
+		Start:   stored.StartedAt,
+		End:     stored.SeenAt,
+		Outcome: string(stored.Outcome),
+	}
+	switch {
+	case stored.Live(now):
+		run.Outcome = Running
+		run.End = now
+	case stored.Outcome == "":
+		run.Outcome = Expired
+	}
+	return run
 }

@@ -3,13 +3,15 @@ package runs
 import (
 	"context"
 	"strings"
+
+	"dotclaude/store"
 )
 
 // turnsToFinish leaves an agent two turns to commit, one to report and one to spare.
 const turnsToFinish = 4
 
-// TokenBound returns the size of context past which an agent on the model is asked to report.
-func TokenBound(model string) int64 {
+// tokenBound returns the size of context past which an agent on the model is asked to report.
+func tokenBound(model string) int64 {
 	if strings.Contains(model, "haiku") {
 		return 85_000
 	}
@@ -23,26 +25,35 @@ type Budget struct {
 	ReportNow bool
 }
 
-// Turn counts a reply that called tools. With a maxTurns of 0 the agent's bounds are not ours to watch.
+// Turn counts a reply that called tools. With a maxTurns of 0, which is for an agent that is not the plugin's,
+// it never asks for a report or records a turn limit.
 func (l Ledger) Turn(ctx context.Context, agent Agent, maxTurns int64) (Budget, error) {
 	run, err := l.runOf(ctx, agent)
 	if err != nil {
 		return Budget{}, err
 	}
-	agent.update(&run)
+	agent.copyTo(&run)
 	run.Turns++
-	// A turn shows that the run was given up too early. Only the tools of a killed agent finish after its end.
-	if run.Outcome != Killed {
+	// A turn shows that the run was recorded as ended too early. Only a killed agent's tools finish after its end.
+	if run.Outcome != store.AgentKilled {
 		run.Outcome = ""
 	}
-	budget := Budget{Turns: run.Turns, TurnsLeft: maxTurns - run.Turns, Tokens: run.Tokens, TokenBound: TokenBound(run.Model)}
-	switch {
-	case maxTurns == 0 || run.Outcome != "":
-	case budget.TurnsLeft <= 0:
-		// The host gives it no further turn, and no command hook hears of that.
-		run.Outcome = TurnLimit
-	case run.Noted == 0 && (budget.TurnsLeft <= turnsToFinish || budget.Tokens > budget.TokenBound):
-		run.Noted, budget.ReportNow = 1, true
+	budget := Budget{
+		Turns:      run.Turns,
+		TurnsLeft:  maxTurns - run.Turns,
+		Tokens:     run.ContextTokens,
+		TokenBound: tokenBound(run.Model),
 	}
-	return budget, l.touch(ctx, run)
+	if maxTurns != 0 && run.Outcome == "" {
+		nearBound := budget.TurnsLeft <= turnsToFinish || budget.Tokens > budget.TokenBound
+		switch {
+		case budget.TurnsLeft <= 0:
+			// The host gives it no further turn, and sends a command hook no event about that.
+			run.Outcome = store.AgentTurnLimit
+		case nearBound && !run.Warned:
+			run.Warned = true
+			budget.ReportNow = true
+		}
+	}
+	return budget, l.saveSeen(ctx, run)
 }

@@ -6,23 +6,22 @@ import (
 	"math"
 	"strconv"
 	"time"
+
+	"dotclaude/internal/project"
+	"dotclaude/store"
 )
 
 // MaxAge is how long a sample of limits counts as fresh.
 const MaxAge = 10 * time.Minute
 
-// Window is one usage limit. ResetsAt is zero if it is not known.
-type Window struct {
-	Used     float64   `json:"used"`
-	ResetsAt time.Time `json:"resets_at,omitzero"`
-}
+// defaultCap is how many agents the host runs at once, unless it is told otherwise.
+const defaultCap = 20
 
-// Sample is the account's usage at one time. Both windows are nil for an API key, which has no limits.
-type Sample struct {
-	At       time.Time `json:"at"`
-	FiveHour *Window   `json:"five_hour"`
-	SevenDay *Window   `json:"seven_day"`
-}
+// Sample is the account's usage at one time.
+type Sample = store.UsageSample
+
+// Window is one usage limit.
+type Window = store.UsageWindow
 
 // Allowance is how many agents may run at once.
 type Allowance struct {
@@ -32,42 +31,56 @@ type Allowance struct {
 	Reason string
 }
 
-// Cap returns the most agents that the host runs at once.
-func Cap(getenv func(string) string) int {
-	if limit, err := strconv.ParseUint(getenv("CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"), 10, 31); err == nil && limit >= 1 {
-		return int(limit)
+// Current returns the allowance now, given the store's last sample. While that is nil, it reads legacyFile.
+func Current(p *project.Project, last *Sample) Allowance {
+	if last == nil {
+		return fromLegacyFile(p)
 	}
-	return 20
+	return allow(last, hostCap(p.Getenv), p.Now())
 }
 
-// Allow works out the allowance from the newest sample, which is nil if there is none.
-func Allow(sample *Sample, limit int, now time.Time) Allowance {
-	allowance := Allowance{Agents: limit, Cap: limit, Reason: "no limit is near"}
+// hostCap returns the most agents that the host runs at once.
+func hostCap(getenv func(string) string) int {
+	limit, err := strconv.ParseUint(getenv("CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"), 10, 31)
+	if err != nil || limit == 0 {
+		return defaultCap
+	}
+	return int(limit)
+}
+
+// allow works out the allowance from the newest sample, which is nil if there is none.
+func allow(sample *Sample, limit int, now time.Time) Allowance {
 	switch {
 	case sample == nil:
-		allowance.Reason = "there is no usage sample"
-		return allowance
-	case sample.FiveHour == nil && sample.SevenDay == nil:
-		allowance.Reason = "the account has no usage limits"
-		return allowance
+		return Allowance{Agents: limit, Cap: limit, Reason: "there is no usage sample"}
+	case !hasLimits(*sample):
+		return Allowance{Agents: limit, Cap: limit, Reason: "the account has no usage limits"}
 	case now.Sub(sample.At) > MaxAge:
-		allowance.Agents, allowance.Reason = 1, "the newest usage sample is over 10 minutes old"
-		return allowance
+		return Allowance{Agents: 1, Cap: limit, Reason: "the newest usage sample is over 10 minutes old"}
 	}
-	for i, window := range []*Window{sample.FiveHour, sample.SevenDay} {
-		if window == nil || (!window.ResetsAt.IsZero() && !window.ResetsAt.After(now)) {
-			continue
-		}
-		agents := max(1, int(math.Floor(float64(limit)*(100-max(window.Used, 0))/100)))
-		if window.Used >= 100 {
-			agents = 0
-			if window.ResetsAt.After(allowance.Until) {
-				allowance.Until = window.ResetsAt
-			}
-		}
-		if agents < allowance.Agents {
-			allowance.Agents, allowance.Reason = agents, fmt.Sprintf("%g%% of the %s limit is used", window.Used, []string{"five-hour", "seven-day"}[i])
-		}
-	}
+	allowance := Allowance{Agents: limit, Cap: limit, Reason: "no limit is near"}
+	allowance.lowerTo("five-hour", sample.FiveHour, now)
+	allowance.lowerTo("seven-day", sample.SevenDay, now)
 	return allowance
 }
+
+// lowerTo lowers the allowance to the share of the cap that is left of a limit, unless that has been reset since.
+func (a *Allowance) lowerTo(name string, window *Window, now time.Time) {
+	if window == nil || (!window.ResetsAt.IsZero() && !window.ResetsAt.After(now)) {
+		return
+	}
+	percentLeft := 100 - max(window.Used, 0)
+	agents := max(1, int(math.Floor(float64(a.Cap)*percentLeft/100)))
+	if window.Used >= 100 {
+		agents = 0
+		if window.ResetsAt.After(a.Until) {
+			a.Until = window.ResetsAt
+		}
+	}
+	if agents < a.Agents {
+		a.Agents = agents
+		a.Reason = fmt.Sprintf("%g%% of the %s limit is used", window.Used, name)
+	}
+}
+
+func hasLimits(sample Sample) bool { return sample.FiveHour != nil || sample.SevenDay != nil }

@@ -3,7 +3,6 @@ package searchcmd
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,24 +20,19 @@ func New(env *command.Env) *cobra.Command {
 		Short: "Find words in requirements, briefs, findings and notes",
 		Long: "Lists the texts that have all the words, best first, or else those that have some.\n" +
 			"Case, accents and English endings do not count. The words are plain text, never query syntax.",
-		Example: "  dotclaude search password reset\n  dotclaude search --kind finding timeout\n  dotclaude search 登录失败 --json\n  dotclaude search -- --dry-run",
-		Args:    cobra.MinimumNArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
+		Example: "  dotclaude search password reset\n" +
+			"  dotclaude search --kind finding timeout\n" +
+			"  dotclaude search 登录失败 --json\n" +
+			"  dotclaude search -- --dry-run",
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if query.Kind != "" && !slices.Contains(search.Kinds(), query.Kind) {
-				return command.Usagef("--kind %s: it must be one of %s", query.Kind, strings.Join(search.Kinds(), ", "))
-			}
-			if query.Limit < 1 {
-				return command.Usagef("--limit %d: it must be 1 or more", query.Limit)
-			}
 			query.Text = strings.Join(args, " ")
+			// Checked first, so that wrong usage needs no project.
+			if err := query.Check(); err != nil {
+				return err
+			}
 			return env.WithFlow(cmd.Context(), command.Read, func(f *flow.Flow) error {
-				if query.Change != "" {
-					change, err := f.Change(cmd.Context(), query.Change)
-					if err != nil {
-						return err
-					}
-					query.Change = change.ID
-				}
 				result, err := search.Find(cmd.Context(), f, query)
 				if err != nil {
 					return err
@@ -55,10 +49,16 @@ func New(env *command.Env) *cobra.Command {
 	cmd.Flags().IntVar(&query.Limit, "limit", 10, "list at most `N` texts")
 	// These fail only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc("kind", command.Choices(search.Kinds()...))
-	_ = cmd.RegisterFlagCompletionFunc("change", func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		return env.CompleteIDs(command.OpenChanges|command.FinishedChanges)(cmd, nil, typed)
-	})
+	_ = cmd.RegisterFlagCompletionFunc("change", completeChange(env))
 	return cmd
+}
+
+// completeChange completes a change's id, however many words have been typed before the flag.
+func completeChange(env *command.Env) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		complete := env.CompleteIDs(command.OpenChanges | command.FinishedChanges)
+		return complete(cmd, nil, typed)
+	}
 }
 
 func printResult(p *command.Printer, query search.Query, result search.Result) {
@@ -71,27 +71,31 @@ func printResult(p *command.Printer, query search.Query, result search.Result) {
 		if i > 0 {
 			p.Line("")
 		}
-		about := hit.Kind + ", " + hit.State
-		if hit.Kind == search.Requirement && hit.Change != "" {
-			about = fmt.Sprintf("%s of %s, %s", hit.Kind, hit.Change, hit.State)
-		}
-		p.Line("%s  (%s)", p.Paint(command.Bold, strings.TrimSpace(hit.ID+" "+hit.Title)), about)
-		if hit.File != "" {
-			p.Line("  %s", p.Paint(command.Dim, fmt.Sprintf("%s:%d", hit.File, max(hit.Line, 1))))
-		}
-		var snippet command.Painted
-		for _, span := range hit.Spans {
-			if span.Match {
-				snippet += p.Paint(command.Yellow, span.Text)
-			} else {
-				snippet += command.Painted(command.Escape(span.Text))
-			}
-		}
-		if snippet != "" {
-			p.Line("  %s", snippet)
-		}
+		printHit(p, hit)
 	}
 	if result.More {
 		p.Line("\nThere are more. Add words, or raise --limit.")
+	}
+}
+
+func printHit(p *command.Printer, hit search.Hit) {
+	about := hit.Kind + ", " + hit.State
+	if hit.Kind == search.Requirement && hit.Change != "" {
+		about = fmt.Sprintf("%s of %s, %s", hit.Kind, hit.Change, hit.State)
+	}
+	p.Line("%s  (%s)", p.Paint(command.Bold, strings.TrimSpace(hit.ID+" "+hit.Title)), about)
+	if hit.File != "" {
+		p.Line("  %s", p.Paint(command.Dim, fmt.Sprintf("%s:%d", hit.File, max(hit.Line, 1))))
+	}
+	var snippet command.Painted
+	for _, span := range hit.Spans {
+		if span.Match {
+			snippet += p.Paint(command.Yellow, span.Text)
+		} else {
+			snippet += command.Painted(command.Escape(span.Text))
+		}
+	}
+	if snippet != "" {
+		p.Line("  %s", snippet)
 	}
 }

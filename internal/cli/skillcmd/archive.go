@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
+	"dotclaude/internal/skills"
 	"dotclaude/internal/text/phrase"
 )
 
@@ -13,13 +14,15 @@ func archive(env *command.Env) *cobra.Command {
 		Short:             "Move one of the project's skills to .dotclaude/skill-archive/",
 		Example:           "  dotclaude skill archive release",
 		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: completeSkill(env, live),
+		ValidArgsFunction: completeSkill(env, visibleSkills),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			move, err := library(env).Archive(cmd.Context(), args[0])
+			relocation, err := library(env).Archive(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
-			return env.Print(move, func(p *command.Printer) { p.Line("Archived %s to %s.", move.Name, move.To) })
+			return env.Print(relocation, func(p *command.Printer) {
+				p.Line("Archived %s to %s.", relocation.Name, relocation.To)
+			})
 		},
 	}
 }
@@ -30,13 +33,15 @@ func restore(env *command.Env) *cobra.Command {
 		Short:             "Bring an archived skill back, with a new record",
 		Example:           "  dotclaude skill list --archived\n  dotclaude skill restore release",
 		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: completeSkill(env, archived),
+		ValidArgsFunction: completeSkill(env, archivedSkills),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			move, err := library(env).Restore(cmd.Context(), args[0])
+			relocation, err := library(env).Restore(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
-			return env.Print(move, func(p *command.Printer) { p.Line("Restored %s to %s.", move.Name, move.To) })
+			return env.Print(relocation, func(p *command.Printer) {
+				p.Line("Restored %s to %s.", relocation.Name, relocation.To)
+			})
 		},
 	}
 }
@@ -56,25 +61,30 @@ func curate(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			err = env.Print(curation, func(p *command.Printer) {
-				did := "Archived"
-				if curation.DryRun {
-					did = "Would archive"
-				}
-				for _, move := range curation.Archived {
-					p.Line("%s %s (score %.2f) to %s.", did, move.Name, move.Score, move.To)
-				}
-				for _, reason := range curation.Stuck {
-					p.Line("%s\n  fix: %s", reason.Message, reason.Fix)
-				}
-				p.Line("%s checked, %d due for the archive.", phrase.Count(curation.Checked, "skill"), len(curation.Archived)+len(curation.Stuck))
-			})
-			if err == nil && len(curation.Stuck) > 0 {
+			if err := env.Print(curation, func(p *command.Printer) { printCuration(p, curation) }); err != nil {
+				return err
+			}
+			if len(curation.Stuck) > 0 {
 				return command.ErrReported
 			}
-			return err
+			return nil
 		},
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only say what would be archived")
 	return cmd
+}
+
+func printCuration(p *command.Printer, curation skills.Curation) {
+	verb := "Archived"
+	if curation.DryRun {
+		verb = "Would archive"
+	}
+	for _, skill := range curation.Archived {
+		p.Line("%s %s (score %.2f) to %s.", verb, skill.Name, skill.Score, skill.To)
+	}
+	for _, reason := range curation.Stuck {
+		p.Line("%s\n  fix: %s", reason.Message, reason.Fix)
+	}
+	due := len(curation.Archived) + len(curation.Stuck)
+	p.Line("%s checked, %d due for the archive.", phrase.Count(curation.Checked, "skill"), due)
 }

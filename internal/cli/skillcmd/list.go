@@ -1,8 +1,6 @@
 package skillcmd
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -11,11 +9,10 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/skills"
-	"dotclaude/internal/text/phrase"
 )
 
 func list(env *command.Env) *cobra.Command {
-	var inArchive bool
+	var query skills.Query
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List the skills of the project and your own, best first",
@@ -26,41 +23,37 @@ func list(env *command.Env) *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			none := "No skills. Learn one with /dotclaude:learn, or see `dotclaude skill starters`."
-			if inArchive {
+			if query.Archived {
 				none = "No archived skills."
 			}
-			return printEntries(env, entries(cmd.Context(), env, inArchive), !inArchive, none)
+			return printEntries(env, library(env).List(cmd.Context(), query), !query.Archived, none)
 		},
 	}
-	cmd.Flags().BoolVar(&inArchive, "archived", false, "list the archive instead")
+	cmd.Flags().BoolVar(&query.Archived, "archived", false, "list the archive instead")
 	return cmd
 }
 
 func search(env *command.Env) *cobra.Command {
-	var inArchive bool
+	var query skills.Query
 	cmd := &cobra.Command{
-		Use:               "search <word>...",
-		Short:             "List the skills that hold every word",
-		Long:              "List the skills that hold every word, in any case.\nMatches in the name come first, then in the description, then in the text.",
+		Use:   "search <word>...",
+		Short: "List the skills that hold every word",
+		Long: "List the skills that hold every word, in any case.\n" +
+			"Matches in the name come first, then in the description, then in the text.",
 		Example:           "  dotclaude skill search migration\n  dotclaude skill search --archived api auth",
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			found := skills.Search(entries(cmd.Context(), env, inArchive), strings.Join(args, " "))
-			return printEntries(env, found, !inArchive, "No skill holds all of those words.")
+			query.Words = strings.Join(args, " ")
+			found := library(env).List(cmd.Context(), query)
+			return printEntries(env, found, !query.Archived, "No skill holds all of those words.")
 		},
 	}
-	cmd.Flags().BoolVar(&inArchive, "archived", false, "search the archive instead")
+	cmd.Flags().BoolVar(&query.Archived, "archived", false, "search the archive instead")
 	return cmd
 }
 
-func entries(ctx context.Context, env *command.Env, inArchive bool) []skills.Entry {
-	if inArchive {
-		return library(env).Archived()
-	}
-	return library(env).List(ctx)
-}
-
+// printEntries prints one line for each entry, or the text none if there is no entry.
 func printEntries(env *command.Env, entries []skills.Entry, scored bool, none string) error {
 	return env.Print(entries, func(p *command.Printer) {
 		if len(entries) == 0 {
@@ -71,11 +64,13 @@ func printEntries(env *command.Env, entries []skills.Entry, scored bool, none st
 			width = min(max(width, utf8.RuneCountInString(entry.Name)), 32)
 		}
 		for _, entry := range entries {
-			score, about := "", entry.Description
+			score := ""
 			if scored {
 				score = fmt.Sprintf("%5.2f  ", entry.Score)
 			}
-			if marks := marks(entry); marks != "" {
+			about := entry.Description
+			marks := marks(entry)
+			if marks != "" {
 				about = "(" + marks + ") " + about
 			}
 			// A reader on a pipe, such as a model, chooses by the whole description.
@@ -89,52 +84,17 @@ func printEntries(env *command.Env, entries []skills.Entry, scored bool, none st
 
 func marks(entry skills.Entry) string {
 	var marks []string
-	for _, mark := range []struct {
-		name string
-		set  bool
-	}{{"personal", entry.Scope == skills.Personal}, {"learned", entry.Learned}, {"pinned", entry.Pinned}, {"user-only", entry.UserOnly}} {
-		if mark.set {
-			marks = append(marks, mark.name)
-		}
+	if entry.Scope == skills.Personal {
+		marks = append(marks, "personal")
+	}
+	if entry.Learned {
+		marks = append(marks, "learned")
+	}
+	if entry.Pinned {
+		marks = append(marks, "pinned")
+	}
+	if entry.UserOnly {
+		marks = append(marks, "user-only")
 	}
 	return strings.Join(marks, ", ")
-}
-
-func show(env *command.Env) *cobra.Command {
-	return &cobra.Command{
-		Use:               "show <name>",
-		Short:             "Take a skill's score apart, without counting a use",
-		Example:           "  dotclaude skill show release\n  dotclaude skill show '~/.claude/skills/release'",
-		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: completeSkill(env, live),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			detail, err := library(env).Show(cmd.Context(), args[0])
-			if err != nil {
-				return err
-			}
-			return env.Print(detail, func(p *command.Printer) { printDetail(p, detail) })
-		},
-	}
-}
-
-func printDetail(p *command.Printer, d skills.Detail) {
-	p.Line("%s", p.Paint(command.Bold, strings.TrimSuffix(d.Name+": "+d.Description, ": ")))
-	p.Line("%s", strings.TrimSuffix(d.Path+" ("+marks(d.Entry)+")", " ()"))
-	p.Line("")
-	track := fmt.Sprintf("%d succeeded, %d failed", d.Successes, d.Failures)
-	if d.Kept < 1 && d.Successes+d.Failures > 0 {
-		track += fmt.Sprintf("; faded to %.0f%%", 100*d.Kept)
-	}
-	p.Line("  salience       %9.6f  %s", d.Salience, phrase.Count(int(d.Loads), "load"))
-	p.Line("+ recency        %9.6f  last load: %s", d.Recency, cmp.Or(d.LoadedAt, "none"))
-	p.Line("+ effectiveness  %9.6f  %s", d.Effectiveness, track)
-	p.Line("= score          %9.6f", d.Score)
-	p.Line("  confidence     %9.6f  only breaks ties", d.Confidence)
-	if d.ArchiveOn != "" {
-		p.Line("\nUnless it is used or pinned, the curator archives it from %s.", d.ArchiveOn)
-	}
-	if d.Verification != "" {
-		p.Line("\nVerification:")
-		p.Block("  ", d.Verification)
-	}
 }

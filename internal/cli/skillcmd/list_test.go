@@ -3,7 +3,6 @@ package skillcmd_test
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -21,7 +20,8 @@ import (
 func run(t testing.TB, dir string, args ...string) []byte {
 	var stdout, stderr bytes.Buffer
 	env := &command.Env{Out: &stdout, Err: &stderr, Dir: dir, Now: time.Now, Getenv: func(string) string { return "" }}
-	if code := cli.Run(t.Context(), env, append([]string{"skill"}, args...)); code != 0 || stderr.Len() > 0 {
+	code := cli.Run(t.Context(), env, append([]string{"skill"}, args...))
+	if code != 0 || stderr.Len() > 0 {
 		t.Fatalf("exit %d: %s", code, &stderr)
 	}
 	return stdout.Bytes()
@@ -32,7 +32,8 @@ func TestPublishedSkillsListWithTheirNamesAndDescriptions(t *testing.T) {
 	if shared == "" {
 		t.Skip("DOTCLAUDE_SHARED is not set")
 	}
-	corpus, dir := filepath.Join(shared, "corpus", "skills"), t.TempDir()
+	corpus := filepath.Join(shared, "corpus", "skills")
+	dir := t.TempDir()
 	if err := os.CopyFS(filepath.Join(dir, ".claude", "skills"), os.DirFS(corpus)); err != nil {
 		t.Fatal(err)
 	}
@@ -53,9 +54,24 @@ func TestPublishedSkillsListWithTheirNamesAndDescriptions(t *testing.T) {
 		t.Errorf("%d expected and %d listed", len(rows), len(listed))
 	}
 	for _, row := range rows {
-		if cells := strings.Split(row, "\t"); got[cells[0]] != [2]string(cells[1:3]) {
+		cells := strings.Split(row, "\t")
+		if got[cells[0]] != [2]string(cells[1:3]) {
 			t.Errorf("%s: got %q, want %q", cells[0], got[cells[0]], cells[1:3])
 		}
+	}
+}
+
+// writeSkill writes a skill of about 4 KB into a project.
+func writeSkill(t testing.TB, dir, name string) {
+	description := strings.Repeat("Does a thing. ", 15)
+	body := strings.Repeat("One step of the procedure, in full.\n", 105)
+	text := "---\nname: " + name + "\ndescription: " + description + "\n---\n" + body
+	folder := filepath.Join(dir, ".claude", "skills", name)
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(folder, "SKILL.md"), []byte(text), 0o644); err != nil {
+		t.Fatal(err)
 	}
 }
 
@@ -68,16 +84,12 @@ func BenchmarkSkillList(b *testing.B) {
 				b.Fatal(err)
 			}
 			for i := range count {
-				name := fmt.Sprint("skill-", i)
-				text := "---\nname: " + name + "\ndescription: " + strings.Repeat("Does a thing. ", 15) + "\n---\n" + strings.Repeat("One step of the procedure, in full.\n", 105)
-				folder := filepath.Join(dir, ".claude", "skills", name)
-				if err := errors.Join(os.MkdirAll(folder, 0o755), os.WriteFile(filepath.Join(folder, "SKILL.md"), []byte(text), 0o644)); err != nil {
-					b.Fatal(err)
-				}
+				writeSkill(b, dir, fmt.Sprint("skill-", i))
 			}
 			run(b, dir, "curate")
 			for b.Loop() {
-				if listed := bytes.Count(run(b, dir, "list", "--json"), []byte(`"created_at"`)); listed != count {
+				listed := bytes.Count(run(b, dir, "list", "--json"), []byte(`"created_at"`))
+				if listed != count {
 					b.Fatalf("%d skills have a record", listed)
 				}
 			}

@@ -14,20 +14,21 @@ func starters(env *command.Env) *cobra.Command {
 		Short: "List the skills that ship with dotclaude, or copy them",
 		Long: "List the skills that ship with dotclaude. With --project or --home, copy those named, or all.\n" +
 			"A skill that is already there is left as it is.",
-		Example: "  dotclaude skill starters\n  dotclaude skill starters --project\n  dotclaude skill starters --home systematic-debugging",
-		ValidArgsFunction: func(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-			return completions(skills.Starters(), typed), cobra.ShellCompDirectiveNoFileComp
-		},
+		Example: "  dotclaude skill starters\n" +
+			"  dotclaude skill starters --project\n" +
+			"  dotclaude skill starters --home systematic-debugging",
+		ValidArgsFunction: completeStarter,
 		RunE: func(_ *cobra.Command, names []string) error {
+			var scope skills.Scope
 			switch {
 			case toProject:
-				return installStarters(env, skills.Project, names)
+				scope = skills.Project
 			case toHome:
-				return installStarters(env, skills.Personal, names)
-			case len(names) > 0:
-				return command.Usagef("say where to copy them: --project or --home")
+				scope = skills.Personal
+			case len(names) == 0:
+				return listStarters(env)
 			}
-			return listStarters(env)
+			return installStarters(env, scope, names)
 		},
 	}
 	cmd.Flags().BoolVar(&toProject, "project", false, "copy into the project's .claude/skills")
@@ -37,14 +38,7 @@ func starters(env *command.Env) *cobra.Command {
 }
 
 func listStarters(env *command.Env) error {
-	type starter struct {
-		Name        string `json:"name"`
-		Description string `json:"description"`
-	}
-	var all []starter
-	for _, skill := range skills.Starters() {
-		all = append(all, starter{skill.Name, skill.Description})
-	}
+	all := skills.Starters()
 	return env.Print(all, func(p *command.Printer) {
 		for _, starter := range all {
 			p.Line("%s\n  %s", p.Paint(command.Bold, starter.Name), starter.Description)

@@ -11,7 +11,6 @@ import (
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
 	"dotclaude/store"
-	"dotclaude/store/db"
 )
 
 const anyChange = command.OpenChanges | command.FinishedChanges
@@ -134,21 +133,9 @@ func freeRuns(env *command.Env) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return env.WithFlow(cmd.Context(), command.Read, func(f *flow.Flow) error {
-				var room runs.Room
-				err := f.Store.View(cmd.Context(), func(q *db.Queries) (err error) {
-					room, err = runs.In(q, env.Now()).Room(cmd.Context(), f.Project)
-					return err
-				})
+				result, err := runs.ReadFree(cmd.Context(), f.Project, f.Store)
 				if err != nil {
 					return err
-				}
-				result := struct {
-					Runs   int    `json:"runs"`
-					Until  string `json:"until,omitempty"`
-					Reason string `json:"reason"`
-				}{Runs: room.Free, Reason: room.Reason}
-				if !room.Until.IsZero() {
-					result.Until = room.Until.UTC().Format(store.TimeFormat)
 				}
 				return env.Print(result, func(p *command.Printer) {
 					if p.Line("%d", result.Runs); result.Until != "" {

@@ -10,7 +10,6 @@ import (
 	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/flow"
 	"dotclaude/store"
-	"dotclaude/store/db"
 )
 
 // Report is the figures of one change or of all. With Since, each counts only what happened from then on.
@@ -90,7 +89,7 @@ func Read(ctx context.Context, f *flow.Flow, change store.Change, since time.Tim
 		}
 		t.addChange(flow.NewTrails(events))
 	}
-	history, err := agentRuns(ctx, f, change, since, now)
+	history, err := runs.History(ctx, f.Store, store.AgentRunFilter{Change: change, Since: since}, now)
 	if err != nil {
 		return Report{}, err
 	}
@@ -103,15 +102,6 @@ func changesInScope(ctx context.Context, f *flow.Flow, change store.Change) ([]s
 		return f.Store.Changes(ctx)
 	}
 	return []store.Change{change}, nil
-}
-
-func agentRuns(ctx context.Context, f *flow.Flow, change store.Change, since, now time.Time) ([]runs.Run, error) {
-	var history []runs.Run
-	err := f.Store.View(ctx, func(q *db.Queries) (err error) {
-		history, err = runs.In(q, now).History(ctx, change, since)
-		return err
-	})
-	return history, err
 }
 
 // ByAgent adds up runs, which are oldest first. The agents with the most tokens come first.

@@ -26,20 +26,32 @@ var errFormat = errors.New("the index has another format")
 // reader queries an index that is up to date, but for the skipped files.
 type reader func(q *db.Queries, skipped []string) error
 
-// cached runs use on the index in the file, brought up to date. An index that is damaged is built again.
-func cached(ctx context.Context, file string, all []source, use reader) error {
+// withIndexFile runs use on the index in the file, brought up to date. An index that is damaged is built again.
+func withIndexFile(ctx context.Context, file string, all []source, use reader) error {
 	// A writer waits for another, which is doing the same work.
-	dsn := "file:" + (&url.URL{Path: file}).EscapedPath() + "?_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=synchronous(OFF)"
+	const settings = "_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=synchronous(OFF)"
+	dsn := "file:" + (&url.URL{Path: file}).EscapedPath() + "?" + settings
 	err := withIndex(ctx, dsn, all, use)
-	if failed, ok := errors.AsType[*sqlite.Error](err); ok {
-		if code := failed.Code() & 0xff; code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || code == sqlite3.SQLITE_ERROR {
-			err = errFormat
-		}
+	if !isUnusable(err) {
+		return err
 	}
-	if errors.Is(err, errFormat) && os.Remove(file) == nil {
-		return withIndex(ctx, dsn, all, use)
+	if err := os.Remove(file); err != nil {
+		return err
 	}
-	return err
+	return withIndex(ctx, dsn, all, use)
+}
+
+// isUnusable reports whether the error says that the file is damaged, or is not an index of this format.
+func isUnusable(err error) bool {
+	failed, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return errors.Is(err, errFormat)
+	}
+	switch failed.Code() & 0xff { // the primary result code
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR:
+		return true
+	}
+	return false
 }
 
 func withIndex(ctx context.Context, dsn string, all []source, use reader) error {
@@ -54,16 +66,7 @@ func withIndex(ctx context.Context, dsn string, all []source, use reader) error 
 	}
 	defer func() { _ = tx.Rollback() }() // after a commit it does nothing
 
-	var found int
-	if err := tx.QueryRowContext(ctx, "PRAGMA user_version").Scan(&found); err != nil {
-		return err
-	}
-	if found == 0 {
-		_, err = tx.ExecContext(ctx, fmt.Sprintf("%sPRAGMA user_version = %d", schema, format))
-	} else if found != format {
-		err = errFormat
-	}
-	if err != nil {
+	if err := ensureSchema(ctx, tx); err != nil {
 		return err
 	}
 	// The statements end with the transaction.
@@ -81,35 +84,65 @@ func withIndex(ctx context.Context, dsn string, all []source, use reader) error 
 	return tx.Commit()
 }
 
-// refresh forgets the sources that changed or are gone, and reads those that the index then lacks.
+// ensureSchema creates the tables of a new index, and returns errFormat for an index of another format.
+func ensureSchema(ctx context.Context, tx *sql.Tx) error {
+	var found int
+	if err := tx.QueryRowContext(ctx, "PRAGMA user_version").Scan(&found); err != nil {
+		return err
+	}
+	switch found {
+	case format:
+		return nil
+	case 0:
+		_, err := tx.ExecContext(ctx, fmt.Sprintf("%sPRAGMA user_version = %d", schema, format))
+		return err
+	}
+	return errFormat
+}
+
+// refresh removes the sources that changed or are gone, and adds those that the index then lacks.
 func refresh(ctx context.Context, q *db.Queries, all []source) (skipped []string, err error) {
 	indexed, err := q.SourcesAll(ctx)
 	if err != nil {
 		return nil, err
 	}
-	wanted := make(map[string]string, len(all))
+	missing := make(map[string]string, len(all)) // stamps by name
 	for _, s := range all {
-		wanted[s.name] = s.stamp
+		missing[s.name] = s.stamp
 	}
 	for _, old := range indexed {
-		if wanted[old.Name] == old.Stamp {
-			delete(wanted, old.Name)
-		} else if err := errors.Join(q.WordsDelete(ctx, old.Name), q.DocumentsDelete(ctx, old.Name), q.SourceDelete(ctx, old.Name)); err != nil {
+		if missing[old.Name] == old.Stamp {
+			delete(missing, old.Name)
+			continue
+		}
+		if err := remove(ctx, q, old.Name); err != nil {
 			return nil, err
 		}
 	}
 	for _, s := range all {
-		if _, missing := wanted[s.name]; !missing {
+		if _, ok := missing[s.name]; !ok {
 			continue
 		}
 		err := add(ctx, q, s)
 		if fault, ok := errors.AsType[*unreadable](err); ok {
 			skipped = append(skipped, fault.Error())
-		} else if err != nil {
+			continue
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
 	return skipped, nil
+}
+
+func remove(ctx context.Context, q *db.Queries, name string) error {
+	if err := q.WordsDelete(ctx, name); err != nil {
+		return err
+	}
+	if err := q.DocumentsDelete(ctx, name); err != nil {
+		return err
+	}
+	return q.SourceDelete(ctx, name)
 }
 
 func add(ctx context.Context, q *db.Queries, s source) error {
@@ -129,7 +162,8 @@ func add(ctx context.Context, q *db.Queries, s source) error {
 		if d.Kind == Requirement {
 			head = d.ID + " " + d.Title
 		}
-		if err := q.WordsInsert(ctx, db.WordsInsertParams{Rowid: key, Head: join(split(head)), Rest: join(split(d.Body))}); err != nil {
+		words := db.WordsInsertParams{Rowid: key, Head: join(split(head)), Rest: join(split(d.Body))}
+		if err := q.WordsInsert(ctx, words); err != nil {
 			return err
 		}
 	}

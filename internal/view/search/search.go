@@ -5,11 +5,13 @@ package search
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"dotclaude/internal/flow"
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/input"
 	"dotclaude/internal/view/search/db"
 )
 
@@ -34,6 +36,17 @@ const Living = "living"
 type Query struct {
 	Text, Kind, Change string
 	Limit              int
+}
+
+// Check returns an *input.Error if the query makes no sense.
+func (q Query) Check() error {
+	if q.Kind != "" && !slices.Contains(Kinds(), q.Kind) {
+		return input.Errorf("--kind %s: it must be one of %s", q.Kind, strings.Join(Kinds(), ", "))
+	}
+	if q.Limit < 1 {
+		return input.Errorf("--limit %d: it must be 1 or more", q.Limit)
+	}
+	return nil
 }
 
 // Result is the best hits, best first.
@@ -67,23 +80,30 @@ type Hit struct {
 
 // Find runs a query. Where the index cannot be written, it is built in memory.
 func Find(ctx context.Context, f *flow.Flow, query Query) (Result, error) {
+	if err := query.Check(); err != nil {
+		return Result{}, err
+	}
+	if query.Change != "" {
+		change, err := f.Change(ctx, query.Change)
+		if err != nil {
+			return Result{}, err
+		}
+		query.Change = change.ID
+	}
 	all, err := sources(ctx, f)
 	if err != nil {
 		return Result{}, err
 	}
 	var result Result
 	run := func(q *db.Queries, skipped []string) (err error) {
-		every, some := expressions(query.Text)
-		if result, err = match(ctx, q, query, every); err == nil && len(result.Hits) == 0 && some != every {
-			result, err = match(ctx, q, query, some)
-			result.Partial = len(result.Hits) > 0
-		}
+		result, err = matchAllOrAny(ctx, q, query)
 		result.Skipped = skipped
 		return err
 	}
 	// Without a store, git has not been told to ignore the file.
 	if textfile.Exists(f.Project.Path(project.StoreFile)) {
-		if err = cached(ctx, f.Project.Path(File), all, run); err == nil || ctx.Err() != nil {
+		err := withIndexFile(ctx, f.Project.Path(File), all, run)
+		if err == nil || ctx.Err() != nil {
 			return result, err
 		}
 		f.Log.Debug().Err(err).Msg("building the search index in memory")
@@ -92,31 +112,65 @@ func Find(ctx context.Context, f *flow.Flow, query Query) (Result, error) {
 	return result, err
 }
 
+// matchAllOrAny returns the texts that have all the words or, if there is none, those that have any.
+func matchAllOrAny(ctx context.Context, q *db.Queries, query Query) (Result, error) {
+	allWords, anyWord := expressions(query.Text)
+	result, err := match(ctx, q, query, allWords)
+	if err != nil {
+		return Result{}, err
+	}
+	if len(result.Hits) > 0 || anyWord == allWords {
+		return result, nil
+	}
+	result, err = match(ctx, q, query, anyWord)
+	if err != nil {
+		return Result{}, err
+	}
+	result.Partial = len(result.Hits) > 0
+	return result, nil
+}
+
 func match(ctx context.Context, q *db.Queries, query Query, expression string) (Result, error) {
 	result := Result{Hits: []Hit{}}
 	if expression == "" {
 		return result, nil
 	}
-	rows, err := q.DocumentsMatching(ctx, db.DocumentsMatchingParams{Expression: expression, Kind: query.Kind, Change: query.Change, Most: int64(query.Limit) + 1})
+	rows, err := q.DocumentsMatching(ctx, db.DocumentsMatchingParams{
+		Expression: expression,
+		Kind:       query.Kind,
+		Change:     query.Change,
+		Most:       int64(query.Limit) + 1, // the extra row shows that there are more
+	})
 	if err != nil {
-		return result, err
+		return Result{}, err
 	}
 	result.More = len(rows) > query.Limit
 	for _, row := range rows[:min(len(rows), query.Limit)] {
 		marked, err := q.WordsMarked(ctx, db.WordsMarkedParams{Expression: expression, Key: row.Key})
 		if err != nil {
-			return result, err
+			return Result{}, err
 		}
-		hit := Hit{
-			Kind: row.Kind, ID: row.ID, Title: row.Title, Change: row.Change, Package: row.Package, Capability: row.Capability,
-			State: row.State, File: row.File, Line: row.Line, Spans: snippet(row.Body, marked),
-		}
-		var text strings.Builder
-		for _, span := range hit.Spans {
-			text.WriteString(span.Text)
-		}
-		hit.Snippet = text.String()
-		result.Hits = append(result.Hits, hit)
+		result.Hits = append(result.Hits, hitFrom(row, snippet(row.Body, marked)))
 	}
 	return result, nil
+}
+
+func hitFrom(row db.Document, spans []Span) Hit {
+	var text strings.Builder
+	for _, span := range spans {
+		text.WriteString(span.Text)
+	}
+	return Hit{
+		Kind:       row.Kind,
+		ID:         row.ID,
+		Title:      row.Title,
+		Change:     row.Change,
+		Package:    row.Package,
+		Capability: row.Capability,
+		State:      row.State,
+		File:       row.File,
+		Line:       row.Line,
+		Snippet:    text.String(),
+		Spans:      spans,
+	}
 }

@@ -21,7 +21,8 @@ func snippet(text, marked string) []Span {
 	if len(words) == 0 {
 		return nil
 	}
-	matched, inside := make([]bool, len(words)), false
+	matched := make([]bool, len(words))
+	inside := false
 	for i, folded := range strings.SplitN(marked, " ", len(words)) {
 		matched[i] = inside || strings.HasPrefix(folded, "[")
 		inside = matched[i] && !strings.HasSuffix(folded, "]")
@@ -30,10 +31,11 @@ func snippet(text, marked string) []Span {
 
 	var spans []Span
 	add := func(text string, match bool) {
-		if n := len(spans) - 1; n >= 0 && spans[n].Match == match {
-			spans[n].Text += text
-		} else if text != "" {
-			spans = append(spans, Span{text, match})
+		switch {
+		case len(spans) > 0 && spans[len(spans)-1].Match == match:
+			spans[len(spans)-1].Text += text
+		case text != "":
+			spans = append(spans, Span{Text: text, Match: match})
 		}
 	}
 	if first > 0 {
@@ -69,11 +71,13 @@ func window(words []word, matched []bool) (first, last int) {
 			}
 		}
 		if len(different) > most {
-			first, most = i, len(different)
+			first = i
+			most = len(different)
 		}
 	}
 	last = first
-	for anchor := words[first].start; first > 0 && anchor-words[first-1].start <= snippetLead; {
+	matchStart := words[first].start
+	for first > 0 && matchStart-words[first-1].start <= snippetLead {
 		first--
 	}
 	for last+1 < len(words) && words[last+1].end-words[first].start <= snippetSize {
@@ -82,9 +86,11 @@ func window(words []word, matched []bool) (first, last int) {
 	return first, last
 }
 
-// oneLine shortens what stands between two words: one space for any run of them, and no marks of bold text or headings.
+// oneLine shortens what is between two words: one space for any run of them, and no marks of bold text or headings.
 func oneLine(gap string) string {
-	gap = strings.NewReplacer("**", "", "\n#### ", " ", "\n### ", " ", "\n## ", " ", "\n# ", " ").Replace("." + gap + ".")
+	marks := strings.NewReplacer("**", "", "\n#### ", " ", "\n### ", " ", "\n## ", " ", "\n# ", " ")
+	// The dots keep Fields from dropping the space at either end.
+	gap = marks.Replace("." + gap + ".")
 	gap = strings.Join(strings.Fields(gap), " ")
 	return clip(gap[1:len(gap)-1], snippetLead)
 }

@@ -18,11 +18,13 @@ type word struct {
 // a script that does not set words apart, each character is a word and a query is a phrase of them.
 func split(text string) []word {
 	var words []word
-	start, single := -1, false
+	start := -1     // of the word that is being read, if there is one
+	single := false // that word is one character of an unspaced script
 	finish := func(end int) {
 		if start >= 0 {
-			if folded := fold(text[start:end]); folded != "" {
-				words = append(words, word{folded, start, end})
+			folded := fold(text[start:end])
+			if folded != "" {
+				words = append(words, word{folded: folded, start: start, end: end})
 			}
 		}
 		start = -1
@@ -30,11 +32,13 @@ func split(text string) []word {
 	for i, r := range text {
 		switch {
 		case r >= utf8.RuneSelf && (unicode.IsMark(r) || r == 'ﾞ' || r == 'ﾟ'):
+			// A mark belongs to the character before it.
 		case !unicode.IsLetter(r) && !unicode.IsNumber(r):
 			finish(i)
 		case start < 0 || single || unspaced(r):
 			finish(i)
-			start, single = i, unspaced(r)
+			start = i
+			single = unspaced(r)
 		}
 	}
 	finish(len(text))
@@ -43,24 +47,28 @@ func split(text string) []word {
 
 // unspaced reports whether the rune's script runs its words, or as Korean does their endings, together.
 func unspaced(r rune) bool {
-	return r >= utf8.RuneSelf && (r == 'ー' || r == 'ｰ' ||
-		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+	if r < utf8.RuneSelf {
+		return false
+	}
+	return r == 'ー' || r == 'ｰ' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }
 
-// fold drops what people leave out or type in more than one way: case, width, accents, vowel points and the Arabic article.
+// fold drops what people leave out or type in more than one way: case, width, accents, vowel points and the
+// Arabic article.
 func fold(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return strings.ToLower(text)
 	}
-	optional := false
+	marksOptional := false // in the script of the last letter
 	folded := strings.Map(func(r rune) rune {
 		switch {
-		case unicode.IsMark(r) && !optional && !unicode.Is(unicode.Variation_Selector, r):
+		case unicode.IsMark(r) && !marksOptional && !unicode.Is(unicode.Variation_Selector, r):
 			return r
 		case r == 'ـ' || !unicode.IsLetter(r) && !unicode.IsNumber(r):
 			return -1
 		}
-		optional = unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Arabic, unicode.Hebrew)
+		marksOptional = unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Arabic, unicode.Hebrew)
 		return unicode.ToLower(unicode.ToUpper(r))
 	}, norm.NFKD.String(text))
 	for _, article := range []string{"ال", "وال", "بال", "فال", "كال", "لل"} {
@@ -81,7 +89,7 @@ func join(words []word) string {
 
 // expressions returns the FTS5 query for all of what was typed, and a looser one for any part of it.
 // Only letters and digits get into them, inside quotes, so nothing that is typed can be syntax.
-func expressions(typed string) (all, some string) {
+func expressions(typed string) (allWords, anyWord string) {
 	var whole, parts []string
 	for _, field := range strings.Fields(typed) {
 		words := split(field)

@@ -1,24 +1,27 @@
 package search
 
 import (
-	"context"
 	"strings"
 	"testing"
 
 	"dotclaude/internal/view/search/db"
 )
 
-// look searches one text, and returns its snippet with each match in brackets, or "" if it is not found.
-func look(t *testing.T, text, typed string) string {
+// searchOne searches one text, and returns its snippet with each match in brackets, or "" if it is not found.
+func searchOne(t *testing.T, text, typed string) string {
 	t.Helper()
-	all := []source{{"one", "1", func() ([]document, error) { return []document{{Kind: Note, Body: text}}, nil }}}
+	read := func() ([]document, error) { return []document{{Kind: Note, Body: text}}, nil }
+	all := []source{{name: "one", stamp: "1", read: read}}
 	var shown strings.Builder
-	err := withIndex(context.Background(), ":memory:", all, func(q *db.Queries, _ []string) error {
-		every, some := expressions(typed)
-		if _, err := match(t.Context(), q, Query{Limit: 1}, some); err != nil {
+	err := withIndex(t.Context(), ":memory:", all, func(q *db.Queries, _ []string) error {
+		allWords, anyWord := expressions(typed)
+		if _, err := match(t.Context(), q, Query{Limit: 1}, anyWord); err != nil {
 			return err
 		}
-		result, err := match(t.Context(), q, Query{Limit: 1}, every)
+		result, err := match(t.Context(), q, Query{Limit: 1}, allWords)
+		if err != nil {
+			return err
+		}
 		for _, hit := range result.Hits {
 			for _, span := range hit.Spans {
 				if span.Match {
@@ -27,7 +30,7 @@ func look(t *testing.T, text, typed string) string {
 				shown.WriteString(span.Text)
 			}
 		}
-		return err
+		return nil
 	})
 	if err != nil {
 		t.Fatalf("search %q in %q: %v", typed, text, err)
@@ -57,7 +60,8 @@ func TestWordsAreFoundInAnyScript(t *testing.T) {
 		{"login page", "ｌｏｇｉｎ", "[login] page"},
 		{"## Goal\n\n- **WHEN** it\n  fails", "fails", "Goal - WHEN it [fails]"},
 	} {
-		if got := look(t, c.text, c.typed); got != c.want {
+		got := searchOne(t, c.text, c.typed)
+		if got != c.want {
 			t.Errorf("%q in %q gives %q, want %q", c.typed, c.text, got, c.want)
 		}
 	}
@@ -75,7 +79,8 @@ func TestWhatIsTypedIsNeverSyntax(t *testing.T) {
 		`NEAR(a b)`:      "",
 		`* ( ) "" '; --`: "",
 	} {
-		if got := look(t, text, typed); got != want {
+		got := searchOne(t, text, typed)
+		if got != want {
 			t.Errorf("%s gives %q, want %q", typed, got, want)
 		}
 	}
@@ -83,8 +88,9 @@ func TestWhatIsTypedIsNeverSyntax(t *testing.T) {
 
 func TestTheSnippetShowsWhereMostWordsMeet(t *testing.T) {
 	filler := strings.Repeat("and so on ", 60)
-	got := look(t, "A token. "+filler+"The token expires. "+filler, "token expires")
-	if !strings.Contains(got, "The [token expires].") || !strings.HasPrefix(got, "…") || !strings.HasSuffix(got, "…") || len(got) > 240 {
+	got := searchOne(t, "A token. "+filler+"The token expires. "+filler, "token expires")
+	cutAtBothEnds := strings.HasPrefix(got, "…") && strings.HasSuffix(got, "…")
+	if !strings.Contains(got, "The [token expires].") || !cutAtBothEnds || len(got) > 240 {
 		t.Errorf("got %q", got)
 	}
 }
@@ -94,7 +100,8 @@ func FuzzATextFindsItself(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if got := look(t, text, text); strings.Contains(got, "[") != (len(split(text)) > 0) {
+		got := searchOne(t, text, text)
+		if strings.Contains(got, "[") != (len(split(text)) > 0) {
 			t.Errorf("%q gives %q", text, got)
 		}
 	})

@@ -9,8 +9,9 @@ import (
 type Answer struct {
 	// Context is told to the model, and Message is shown to the user.
 	Context, Message string
-	// Deny refuses a tool call, with this reason. Allow spares it the permission prompt, unless another handler denies it.
-	Deny  string
+	// Deny refuses a tool call, with this reason.
+	Deny string
+	// Allow spares a tool call the permission prompt, unless another handler denies it.
 	Allow bool
 	// Input replaces the arguments of a tool call.
 	Input json.RawMessage
@@ -21,8 +22,10 @@ type Answer struct {
 }
 
 func (a *Answer) add(b Answer) {
-	a.Context, a.Message = paragraphs(a.Context, b.Context), paragraphs(a.Message, b.Message)
-	a.Deny, a.Block = paragraphs(a.Deny, b.Deny), paragraphs(a.Block, b.Block)
+	a.Context = paragraphs(a.Context, b.Context)
+	a.Message = paragraphs(a.Message, b.Message)
+	a.Deny = paragraphs(a.Deny, b.Deny)
+	a.Block = paragraphs(a.Block, b.Block)
 	a.Allow = a.Allow || b.Allow
 	if b.Input != nil {
 		a.Input = b.Input
@@ -38,10 +41,12 @@ func paragraphs(first, second string) string {
 
 // wire returns the answer in the host's form. It is empty if there is nothing to say.
 func (a Answer) wire(event string) map[string]any {
-	out, specific := map[string]any{}, map[string]any{}
+	out := map[string]any{}
+	specific := map[string]any{}
 	switch {
 	case a.Deny != "":
-		specific["permissionDecision"], specific["permissionDecisionReason"] = "deny", a.Deny
+		specific["permissionDecision"] = "deny"
+		specific["permissionDecisionReason"] = a.Deny
 	case a.Allow:
 		specific["permissionDecision"] = "allow"
 	}
@@ -52,10 +57,12 @@ func (a Answer) wire(event string) map[string]any {
 		specific["additionalContext"] = a.Context
 	}
 	if len(specific) > 0 {
-		specific["hookEventName"], out["hookSpecificOutput"] = event, specific
+		specific["hookEventName"] = event
+		out["hookSpecificOutput"] = specific
 	}
 	if a.Block != "" {
-		out["decision"], out["reason"] = "block", a.Block
+		out["decision"] = "block"
+		out["reason"] = a.Block
 	}
 	if a.Message != "" {
 		out["systemMessage"] = a.Message

@@ -21,8 +21,12 @@ import (
 // TestMain keeps the user's git settings out of the tests.
 func TestMain(m *testing.M) {
 	for name, value := range map[string]string{
-		"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1",
-		"GIT_AUTHOR_NAME": "Test", "GIT_AUTHOR_EMAIL": "test@example.com", "GIT_COMMITTER_NAME": "Test", "GIT_COMMITTER_EMAIL": "test@example.com",
+		"GIT_CONFIG_GLOBAL":   os.DevNull,
+		"GIT_CONFIG_NOSYSTEM": "1",
+		"GIT_AUTHOR_NAME":     "Test",
+		"GIT_AUTHOR_EMAIL":    "test@example.com",
+		"GIT_COMMITTER_NAME":  "Test",
+		"GIT_COMMITTER_EMAIL": "test@example.com",
 	} {
 		os.Setenv(name, value)
 	}
@@ -53,7 +57,8 @@ func newRepo(t testing.TB) *repo {
 // planned returns a repository with the change login. Its package Pn must write ok into n.txt.
 func planned(t testing.TB, packages int) *repo {
 	r := newRepo(t)
-	const folder, head = ".dotclaude/spec/changes/login/", "---\nschema: dotclaude-spec/2\n"
+	const folder = ".dotclaude/spec/changes/login/"
+	const head = "---\nschema: dotclaude-spec/2\n"
 	r.run("spec", "specify", "login", "--size", "large", "--verify", "true")
 	r.write(folder+"change.md", head+"kind: change\nid: login\nsize: large\nverify: true\n---\n\nUsers can log in.\n")
 	r.write(folder+"design.md", head+"kind: design\nid: login\n---\n\nOne file each.\n")
@@ -63,9 +68,11 @@ func planned(t testing.TB, packages int) *repo {
 	}
 	r.write(folder+"requirements/login.md", requirements)
 	r.run("spec", "specify", "login")
+	const brief = head + "kind: package\nid: P%[1]d\ntitle: Part %[1]d\nwave: 1\nowns: [%[1]d.txt]\n" +
+		"satisfies: [REQ-%[1]d]\nverify: cat %[1]d.txt && grep -q ok %[1]d.txt\n---\n\n" +
+		"## Goal\n\nBuild part %[1]d.\n\n## Acceptance\n\nIt says ok.\n"
 	for n := 1; n <= packages; n++ {
-		r.write(fmt.Sprintf("%spackages/P%d.md", folder, n), head+fmt.Sprintf("kind: package\nid: P%d\ntitle: Part %[1]d\nwave: 1\nowns: [%[1]d.txt]\n"+
-			"satisfies: [REQ-%[1]d]\nverify: cat %[1]d.txt && grep -q ok %[1]d.txt\n---\n\n## Goal\n\nBuild part %[1]d.\n\n## Acceptance\n\nIt says ok.\n", n))
+		r.write(fmt.Sprintf("%spackages/P%d.md", folder, n), fmt.Sprintf(brief, n))
 	}
 	r.run("spec", "plan", "login")
 	return r
@@ -96,7 +103,8 @@ func (r *repo) try(stdin string, args ...string) (stdout, stderr string, exit in
 	var out, errOut bytes.Buffer
 	exit = cli.Run(r.t.Context(), &command.Env{
 		In: strings.NewReader(stdin), Out: &out, Err: &errOut, Dir: r.dir,
-		Getenv: func(name string) string { return r.env[name] }, Now: func() time.Time { return time.Now().Add(r.late) },
+		Getenv: func(name string) string { return r.env[name] },
+		Now:    func() time.Time { return time.Now().Add(r.late) },
 	}, args)
 	return strings.TrimSpace(out.String()), errOut.String(), exit
 }
@@ -126,9 +134,17 @@ func (r *repo) sql(query string) string {
 }
 
 func (r *repo) payload(event string, more fields) string {
-	payload := fields{"hook_event_name": event, "session_id": "session", "cwd": r.dir, "transcript_path": filepath.Join(r.dir, ".git", "session.jsonl")}
+	payload := fields{
+		"hook_event_name": event,
+		"session_id":      "session",
+		"cwd":             r.dir,
+		"transcript_path": filepath.Join(r.dir, ".git", "session.jsonl"),
+	}
 	maps.Copy(payload, more)
-	text, _ := json.Marshal(payload)
+	text, err := json.Marshal(payload)
+	if err != nil {
+		r.t.Error(err)
+	}
 	return string(text)
 }
 
@@ -143,19 +159,41 @@ func (r *repo) hook(event string, more fields) gjson.Result {
 }
 
 func spawnOf(toolUse, agent, prompt string) fields {
-	return fields{"tool_name": "Agent", "tool_use_id": toolUse, "tool_input": fields{"description": "Work", "subagent_type": agent, "prompt": prompt}}
+	input := fields{"description": "Work", "subagent_type": agent, "prompt": prompt}
+	return fields{"tool_name": "Agent", "tool_use_id": toolUse, "tool_input": input}
+}
+
+// spawnResult returns the fields of the event that follows a spawn.
+func spawnResult(toolUse string, response fields) fields {
+	return fields{"tool_name": "Agent", "tool_use_id": toolUse, "tool_response": response}
+}
+
+// toolCall returns the fields of a call of a tool with one argument.
+func toolCall(tool, key, value string) fields {
+	return fields{"tool_name": tool, "tool_input": fields{key: value}}
+}
+
+// batchOf returns the fields of the end of a batch that had one spawn.
+func batchOf(toolUse string) fields {
+	return fields{"tool_calls": []fields{{"tool_name": "Agent", "tool_use_id": toolUse}}}
+}
+
+// permission returns the decision on a tool call, or "" if the hook makes none.
+func (r *repo) permission(call fields) string {
+	r.t.Helper()
+	return r.hook("PreToolUse", call).Get("hookSpecificOutput.permissionDecision").Str
 }
 
 const implementer = "dotclaude:implementer"
 
-// spawn asks to start an agent. It returns the prompt that the agent gets, if that was rewritten, or why it is denied.
+// spawn asks to start an agent. It returns the agent's prompt, if that was rewritten, or why it is denied.
 func (r *repo) spawn(toolUse, agent, prompt string) (rewritten, denial string) {
 	r.t.Helper()
 	answer := r.hook("PreToolUse", spawnOf(toolUse, agent, prompt)).Get("hookSpecificOutput")
 	return answer.Get("updatedInput.prompt").Str, answer.Get("permissionDecisionReason").Str
 }
 
-// launch starts a background implementer with the id on P1, in a worktree as the host makes it, and returns its prompt.
+// launch starts a background implementer on P1, in a worktree as the host makes it, and returns its prompt.
 func (r *repo) launch(id string) string {
 	r.t.Helper()
 	prompt, denial := r.spawn("spawn-"+id, implementer, "Package: login/P1")
@@ -169,7 +207,8 @@ func (r *repo) launch(id string) string {
 }
 
 func (r *repo) launched(toolUse, id string) {
-	r.hook("PostToolUse", fields{"tool_name": "Agent", "tool_use_id": toolUse, "tool_response": fields{"status": "async_launched", "agentId": id, "resolvedModel": "claude-sonnet-5-5"}})
+	response := fields{"status": "async_launched", "agentId": id, "resolvedModel": "claude-sonnet-5-5"}
+	r.hook("PostToolUse", spawnResult(toolUse, response))
 }
 
 func (r *repo) worktree(id string) string {
@@ -187,7 +226,8 @@ func (r *repo) agent(id string) fields {
 
 // commit has the agent commit the file of P1, and returns the commit.
 func (r *repo) commit(id, text string) string {
-	return r.sh(fmt.Sprintf("cd %s && echo '%s' > 1.txt && git add -A && git commit -qm work && git rev-parse HEAD", r.worktree(id), text))
+	const script = "cd %s && echo '%s' > 1.txt && git add -A && git commit -qm work && git rev-parse HEAD"
+	return r.sh(fmt.Sprintf(script, r.worktree(id), text))
 }
 
 // statusPayload is what the host gives a status line after a reply.

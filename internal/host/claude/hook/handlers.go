@@ -2,13 +2,14 @@ package hook
 
 // The events that the mod sends, beside the host's own.
 const (
-	// modTurnComplete is the end of a turn of the main conversation, or of an agent's run, with its `reason` and `usage`.
+	// modTurnComplete is the end of a turn of the main conversation, or of an agent's run.
+	// It has `reason` and `usage`.
 	modTurnComplete = "ModTurnComplete"
 	// modMeasure says that `usage` has changed.
 	modMeasure = "ModMeasure"
 )
 
-// handlers returns who hears an event, in order. The host sends only what plugin/hooks/hooks.json asks for.
+// handlers returns the handlers of an event, in order. The host sends only what plugin/hooks/hooks.json asks for.
 func handlers(p Payload) []handler {
 	switch p.Event {
 	case "SessionStart":
@@ -38,7 +39,7 @@ func handlers(p Payload) []handler {
 			return []handler{countCalledSkill}
 
 		case "Agent":
-			return []handler{tieRun}
+			return []handler{linkSpawn}
 
 		case "TaskStop":
 			return []handler{endStoppedRun}

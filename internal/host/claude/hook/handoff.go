@@ -1,9 +1,7 @@
 package hook
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,7 +14,7 @@ import (
 	"dotclaude/plugin"
 )
 
-// inSession makes a handler of a function of the main conversation's handoff memory.
+// inSession returns a handler that loads the main conversation's handoff state, calls handle and saves the state.
 func inSession(handle func(context.Context, *Call, *handoff.Session) (Answer, error)) handler {
 	return func(ctx context.Context, call *Call) (Answer, error) {
 		config, err := hostdir.Config(call.Getenv)
@@ -32,39 +30,36 @@ func inSession(handle func(context.Context, *Call, *handoff.Session) (Answer, er
 	}
 }
 
-func cued(cue handoff.Cue, err error) (Answer, error) {
-	return Answer{Context: cue.Claude, Message: cue.User}, err
-}
-
-// handoffDir is where the session started. Its shell may since have gone into an agent's worktree.
-func handoffDir(call *Call) string { return cmp.Or(call.Getenv("CLAUDE_PROJECT_DIR"), call.Dir) }
+func cueAnswer(cue handoff.Cue) Answer { return Answer{Context: cue.Claude, Message: cue.User} }
 
 func handoffMode(call *Call) handoff.Mode {
 	return handoff.ParseMode(call.Getenv("CLAUDE_PLUGIN_OPTION_MAINHANDOVER"))
 }
 
-// measure takes the mod's figures, whose window is the one that the host compacts at and /context shows.
+// contextUse returns the mod's figures, whose window is the one that the host compacts at and /context shows.
 // Without the mod only the model's window is known.
-func measure(call *Call) handoff.Context {
+func contextUse(call *Call) handoff.Context {
 	var shared handoff.Context
-	if _, err := fmt.Sscanf(call.Getenv("DOTCLAUDE_CONTEXT"), "%d/%d", &shared.Used, &shared.Window); err == nil {
+	_, err := fmt.Sscanf(call.Getenv("DOTCLAUDE_CONTEXT"), "%d/%d", &shared.Used, &shared.Window)
+	if err == nil {
 		return shared
 	}
-	reply, _ := transcript.LastReply(call.TranscriptPath) // no transcript, no trigger
+	reply, _ := transcript.LastReply(call.TranscriptPath) // with no transcript, 0 tokens are used
 	return handoff.Context{Used: reply.Tokens, Window: call.Get("context_window.context_window_size").Int()}
 }
 
 func handoffStart(_ context.Context, call *Call, session *handoff.Session) (Answer, error) {
-	folder := handoff.Locate(handoffDir(call))
-	switch call.Get("source").Str {
-	case "startup", "clear":
-		session.Start(folder, call.Now())
-		return cued(session.Inherit(folder, call.Now()))
-	case "compact":
-	default:
-		session.Start(folder, call.Now())
+	source := call.Get("source").Str
+	if source == "compact" {
+		return Answer{}, nil
 	}
-	return Answer{}, nil
+	folder := handoff.Locate(call.sessionDir())
+	session.Start(folder, call.Now())
+	if source != "startup" && source != "clear" {
+		return Answer{}, nil
+	}
+	cue, err := session.Inherit(folder, call.Now())
+	return cueAnswer(cue), err
 }
 
 func handoffEnd(_ context.Context, _ *Call, session *handoff.Session) (Answer, error) {
@@ -73,7 +68,7 @@ func handoffEnd(_ context.Context, _ *Call, session *handoff.Session) (Answer, e
 }
 
 func handoffPrompt(_ context.Context, call *Call, session *handoff.Session) (Answer, error) {
-	if !strings.HasPrefix(call.Get("prompt").Str, "<task-notification>") {
+	if !strings.HasPrefix(call.Get("prompt").Str, notificationTag) {
 		session.Prompted()
 	}
 	return Answer{}, nil
@@ -83,31 +78,46 @@ func handoffTyped(_ context.Context, call *Call, session *handoff.Session) (Answ
 	if call.Get("command_name").Str != plugin.Name+":handoff" {
 		return Answer{}, nil
 	}
-	return cued(session.Typed(handoff.Locate(handoffDir(call)), call.Now()), nil)
+	folder := handoff.Locate(call.sessionDir())
+	return cueAnswer(session.Typed(folder, call.Now())), nil
 }
 
 func handoffWrite(_ context.Context, call *Call, session *handoff.Session) (Answer, error) {
-	approved, refusal := session.MayWrite(cmp.Or(call.Input("file_path"), call.Input("notebook_path")))
+	approved, refusal := session.MayWrite(call.writtenPath())
 	return Answer{Allow: approved, Deny: refusal}, nil
 }
 
 func handoffStep(_ context.Context, call *Call, session *handoff.Session) (Answer, error) {
-	return cued(session.Step(handoffMode(call), func() handoff.Context { return measure(call) }))
+	cue, err := session.Step(handoffMode(call), func() handoff.Context { return contextUse(call) })
+	return cueAnswer(cue), err
 }
 
 func handoffStop(ctx context.Context, call *Call, session *handoff.Session) (Answer, error) {
-	turn := handoff.Turn{Mode: handoffMode(call), Folder: handoff.Locate(handoffDir(call)), Now: call.Now()}
-	turn.AgentsRunning = slices.ContainsFunc(call.Get("background_tasks").Array(), func(task gjson.Result) bool {
-		// A shell task, such as a development server, may never end.
-		return task.Get("type").Str == "subagent" && !slices.Contains([]string{"completed", "failed", "killed"}, task.Get("status").Str)
-	})
-	var unread error
+	turn := handoff.Turn{
+		Mode:          handoffMode(call),
+		Folder:        handoff.Locate(call.sessionDir()),
+		Now:           call.Now(),
+		AgentsRunning: slices.ContainsFunc(call.Get("background_tasks").Array(), isRunningAgent),
+	}
 	if turn.Mode != handoff.Off {
-		turn.Context = measure(call)
-		turn.Finished, unread = session.Finished(ctx, handoffDir(call))
+		turn.Context = contextUse(call)
+		finished, err := session.Finished(ctx, call.sessionDir())
+		if err != nil && !noStore(err) {
+			call.Failed(err) // a full context still asks for a handoff
+		}
+		turn.Finished = finished
 	}
 	cue, err := session.Stop(turn)
-	return cued(cue, errors.Join(unlessNoStore(unread), err))
+	return cueAnswer(cue), err
+}
+
+// isRunningAgent is false for a shell task, since one such as a development server may never end.
+func isRunningAgent(task gjson.Result) bool {
+	switch task.Get("status").Str {
+	case "completed", "failed", "killed":
+		return false
+	}
+	return task.Get("type").Str == "subagent"
 }
 
 // handoffComplete gives the mod the prompt to resume with, which is its sign to clear the context.

@@ -3,6 +3,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,7 +17,7 @@ import (
 // PayloadLimit is the size of the largest payload, in bytes.
 const PayloadLimit = 64 * textfile.MiB
 
-// Call is one event, with the world that it happened in.
+// Call is one event, with the environment of the hook's process.
 type Call struct {
 	Payload
 	Getenv func(string) string
@@ -27,7 +28,11 @@ type Call struct {
 	Failed func(error)
 }
 
-// A handler looks at an event and may answer it. Its error never stops the user's work: to refuse, it says so in the Answer.
+// sessionDir returns the folder where the session started. Its shell may since have gone into an agent's worktree.
+func (c *Call) sessionDir() string { return cmp.Or(c.Getenv("CLAUDE_PROJECT_DIR"), c.Dir) }
+
+// A handler looks at an event and may answer it. Its error never stops the user's work: to refuse, it says so in
+// the Answer.
 type handler func(context.Context, *Call) (Answer, error)
 
 // Serve reads one payload and writes the answer, if there is any. It fails only on input that is no payload.
@@ -36,7 +41,8 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, call Call) error {
 	if err != nil {
 		return err
 	}
-	if call.Payload, err = parsePayload(data); err != nil {
+	call.Payload, err = parsePayload(data)
+	if err != nil {
 		return err
 	}
 	if call.Cwd != "" {
@@ -63,7 +69,8 @@ var ErrPanic = errors.New("internal error")
 // safely turns a panic into an error, because a panic exits 2 and the host takes that for a refusal.
 func safely(ctx context.Context, handle handler, call *Call) (_ Answer, err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		cause := recover()
+		if cause != nil {
 			err = fmt.Errorf("%w: %v", ErrPanic, cause)
 		}
 	}()

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -20,32 +21,33 @@ import (
 
 // ordinaryEvents has one payload for each handler, but for a spawn that names a package.
 func (r *repo) ordinaryEvents() []string {
+	usage := fields{"context": fields{"tokens": 5}}
 	return []string{
 		r.payload("SessionStart", fields{"source": "startup"}),
 		r.payload("UserPromptSubmit", fields{"prompt": "hello"}),
-		r.payload("UserPromptSubmit", notification("a1", "completed", "", "")),
+		r.payload("UserPromptSubmit", notified("a1", "completed", "", "")),
 		r.payload("UserPromptExpansion", fields{"command_name": "dotclaude:plan"}),
-		r.payload("PreToolUse", with(r.agent("a1"), fields{"tool_name": "Bash", "tool_input": fields{"command": "git status"}})),
-		r.payload("PreToolUse", fields{"tool_name": "Write", "tool_input": fields{"file_path": "a.go"}}),
+		r.payload("PreToolUse", with(r.agent("a1"), toolCall("Bash", "command", "git status"))),
+		r.payload("PreToolUse", toolCall("Write", "file_path", "a.go")),
 		r.payload("PreToolUse", spawnOf("s1", implementer, "Fix the typo.")),
 		r.payload("PreToolUse", spawnOf("s2", "dotclaude:reviewer", "Package: login/P1")),
 		r.payload("PreToolUse", spawnOf("s3", "Explore", "Look.")),
-		r.payload("PostToolUse", fields{"tool_name": "Agent", "tool_use_id": "s1", "tool_response": fields{"status": "completed", "agentId": "a1"}}),
-		r.payload("PostToolUse", fields{"tool_name": "TaskStop", "tool_input": fields{"task_id": "a1"}}),
+		r.payload("PostToolUse", spawnResult("s1", fields{"status": "completed", "agentId": "a1"})),
+		r.payload("PostToolUse", toolCall("TaskStop", "task_id", "a1")),
 		r.payload("PostToolUseFailure", fields{"tool_name": "Agent", "tool_use_id": "s3"}),
-		r.payload("PostToolBatch", fields{"tool_calls": []fields{{"tool_name": "Agent", "tool_use_id": "s2"}}}),
+		r.payload("PostToolBatch", batchOf("s2")),
 		r.payload("PostToolBatch", r.agent("a1")),
 		r.payload("SubagentStart", r.agent("a1")),
 		r.payload("SubagentStop", r.agent("a1")),
 		r.payload("StopFailure", r.agent("a1")),
 		r.payload("Stop", nil),
-		r.payload("ModMeasure", fields{"usage": fields{"context": fields{"tokens": 5}}}),
-		r.payload("ModTurnComplete", fields{"agent_id": "a1", "reason": "answer", "usage": fields{"context": fields{"tokens": 5}}}),
+		r.payload("ModMeasure", fields{"usage": usage}),
+		r.payload("ModTurnComplete", fields{"agent_id": "a1", "reason": "answer", "usage": usage}),
 		r.payload("SessionEnd", fields{"reason": "other"}),
 	}
 }
 
-// lock holds the store's write lock until the test ends.
+// lock takes the store's write lock, and keeps it until the test ends.
 func (r *repo) lock() {
 	db, err := sql.Open("sqlite", "file:"+filepath.Join(r.dir, ".dotclaude/store.db")+"?_txlock=immediate")
 	if err != nil {
@@ -61,13 +63,16 @@ func (r *repo) lock() {
 	})
 }
 
+// corrupt replaces the store with a file that is no database.
+func (r *repo) corrupt() { r.sh("rm .dotclaude/store.db*; seq 2000 > .dotclaude/store.db") }
+
 func TestWithoutAUsableStoreOnlyASpawnThatNamesAPackageIsDenied(t *testing.T) {
 	for name, test := range map[string]struct {
 		spoil  func(*repo)
 		denial string
 	}{
 		"locked":        {(*repo).lock, "is locked"},
-		"corrupt":       {func(r *repo) { r.sh("rm .dotclaude/store.db*; seq 2000 > .dotclaude/store.db") }, "is corrupt"},
+		"corrupt":       {(*repo).corrupt, "is corrupt"},
 		"not yet built": {func(r *repo) { r.sh("rm .dotclaude/store.db*") }, "dotclaude spec status"},
 		"not in use":    {func(r *repo) { r.sh("rm -r .dotclaude") }, "no dotclaude store"},
 		"no repository": {func(r *repo) { r.sh("rm -rf .dotclaude .git") }, "no dotclaude store"},
@@ -76,13 +81,16 @@ func TestWithoutAUsableStoreOnlyASpawnThatNamesAPackageIsDenied(t *testing.T) {
 			t.Parallel()
 			r := planned(t, 1)
 			test.spoil(r)
-			const files = "find . -type f ! -name '*-shm' ! -name '*-wal' ! -name '*.lock' | sort | xargs wc -c /dev/null"
+			const files = "find . -type f ! -name '*-shm' ! -name '*-wal' ! -name '*.lock' " +
+				"| sort | xargs wc -c /dev/null"
 			before := r.sh(files)
 			// At once, because each waits a little for a locked store.
 			var all sync.WaitGroup
 			for _, payload := range r.ordinaryEvents() {
 				all.Go(func() {
-					if out, _, exit := r.try(payload, "hook"); exit != 0 || gjson.Get(out, "[decision,hookSpecificOutput.permissionDecision]").Raw != "[]" {
+					out, _, exit := r.try(payload, "hook")
+					decisions := gjson.Get(out, "[decision,hookSpecificOutput.permissionDecision]").Raw
+					if exit != 0 || decisions != "[]" {
 						t.Errorf("%s\nexit %d: %s", payload, exit, out)
 					}
 				})
@@ -100,10 +108,10 @@ func TestWithoutAUsableStoreOnlyASpawnThatNamesAPackageIsDenied(t *testing.T) {
 func TestTheGuardNeedsNeitherTheStoreNorAProcess(t *testing.T) {
 	r := planned(t, 1)
 	// Either would fail, and hook reports any failure.
-	r.sh("rm .dotclaude/store.db*; seq 2000 > .dotclaude/store.db")
+	r.corrupt()
 	t.Setenv("PATH", t.TempDir())
 	bash := func(command string, who fields) string {
-		return r.hook("PreToolUse", with(who, fields{"tool_name": "Bash", "tool_input": fields{"command": command}})).Get("hookSpecificOutput.permissionDecision").Str
+		return r.permission(with(who, toolCall("Bash", "command", command)))
 	}
 	r.equal(bash("go test ./...", r.agent("a1")), "")
 	r.equal(bash("git reset --hard", r.agent("a1")), "deny")
@@ -116,12 +124,13 @@ func TestTheGuardDeniesEachMoveAndNoRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	decisions := map[string]string{"Moves:": "deny", "Reads:": ""}
 	seen := map[string]bool{}
 	for _, verb := range spec.Commands() {
-		if want, ok := map[string]string{"Moves:": "deny", "Reads:": ""}[verb.GroupID]; ok {
+		if want, ok := decisions[verb.GroupID]; ok {
 			seen[verb.GroupID] = true
-			answer := r.hook("PreToolUse", with(r.agent("a1"), fields{"tool_name": "Bash", "tool_input": fields{"command": verb.CommandPath() + " login"}}))
-			r.equal(verb.Name()+" "+answer.Get("hookSpecificOutput.permissionDecision").Str, verb.Name()+" "+want)
+			got := r.permission(with(r.agent("a1"), toolCall("Bash", "command", verb.CommandPath()+" login")))
+			r.equal(verb.Name()+" "+got, verb.Name()+" "+want)
 		}
 	}
 	if len(seen) != 2 {
@@ -132,7 +141,7 @@ func TestTheGuardDeniesEachMoveAndNoRead(t *testing.T) {
 func TestTheFileGuardKnowsWhoWrites(t *testing.T) {
 	r := newRepo(t)
 	edit := func(agent, tool, key, path string) string {
-		return r.hook("PreToolUse", fields{"agent_type": agent, "tool_name": tool, "tool_input": fields{key: path}}).Get("hookSpecificOutput.permissionDecision").Str
+		return r.permission(with(fields{"agent_type": agent}, toolCall(tool, key, path)))
 	}
 	r.equal(edit("", "Edit", "file_path", r.dir+"/.dotclaude/spec/journal/a.jsonl"), "deny")
 	r.equal(edit(implementer, "Write", "file_path", r.dir+"/a.go"), "")
@@ -142,15 +151,21 @@ func TestTheFileGuardKnowsWhoWrites(t *testing.T) {
 func TestInputThatIsNoPayloadNeverExits2(t *testing.T) {
 	r := newRepo(t)
 	for input, want := range map[string]string{
-		"": "not the JSON payload", "hello": "not the JSON payload", "[]": "not the JSON payload", `{"cwd":"`: "not the JSON payload",
+		"":         "not the JSON payload",
+		"hello":    "not the JSON payload",
+		"[]":       "not the JSON payload",
+		`{"cwd":"`: "not the JSON payload",
+
 		strings.Repeat(" ", hook.PayloadLimit+1): "limit of 64 MiB",
 	} {
 		_, errOut, exit := r.try(input, "hook")
-		if r.contains(errOut, want); exit != 1 {
+		r.contains(errOut, want)
+		if exit != 1 {
 			t.Errorf("%.20q: exit %d", input, exit)
 		}
 	}
-	if out, errOut, exit := r.try(`{"hook_event_name":"FromALaterVersion"}`, "hook", "Stop", "--later"); exit != 0 || out+errOut != "" {
+	out, errOut, exit := r.try(`{"hook_event_name":"FromALaterVersion"}`, "hook", "Stop", "--later")
+	if exit != 0 || out+errOut != "" {
 		t.Errorf("exit %d: %s%s", exit, out, errOut)
 	}
 }
@@ -161,9 +176,12 @@ func TestThePluginAsksForEveryEventThatIsHandled(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, payload := range newRepo(t).ordinaryEvents() {
-		event, tool := gjson.Get(payload, "hook_event_name").Str, gjson.Get(payload, "tool_name").Str
+		event := gjson.Get(payload, "hook_event_name").Str
+		tool := gjson.Get(payload, "tool_name").Str
 		entry := gjson.Get(files["hooks/hooks.json"], "hooks."+event+".0")
-		if !strings.Contains(files["hooks/mod.ts"], "'"+event+"'") && (!entry.Exists() || !strings.Contains("|"+entry.Get("matcher").Str+"|", "|"+tool+"|")) {
+		byMod := strings.Contains(files["hooks/mod.ts"], "'"+event+"'")
+		byHost := entry.Exists() && slices.Contains(strings.Split(entry.Get("matcher").Str, "|"), tool)
+		if !byMod && !byHost {
 			t.Errorf("nothing sends %s %s", event, tool)
 		}
 	}
@@ -197,33 +215,42 @@ func TestEveryCapturedPayloadIsAnswered(t *testing.T) {
 	}
 }
 
+// withoutPaths removes the fields of a payload that could lead out of the scratch repository.
+func withoutPaths(t *testing.T, payload string) string {
+	var all map[string]json.RawMessage
+	if json.Unmarshal([]byte(payload), &all) != nil {
+		return payload
+	}
+	for key := range all {
+		if strings.EqualFold(key, "cwd") || strings.EqualFold(key, "transcript_path") || key == "workspace" {
+			delete(all, key)
+		}
+	}
+	text, err := json.Marshal(all)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
 // No payload makes a handler panic, exits 2, is answered with anything but JSON, or verifies a package.
 func FuzzPayload(f *testing.F) {
 	r := planned(f, 2)
-	for _, payload := range append(r.ordinaryEvents(), r.payload("PreToolUse", spawnOf("s", implementer, "Package: login/P1")), r.statusPayload(50, farAhead())) {
+	for _, payload := range r.ordinaryEvents() {
 		f.Add(payload)
 	}
+	f.Add(r.payload("PreToolUse", spawnOf("s", implementer, "Package: login/P1")))
+	f.Add(r.statusPayload(50, farAhead()))
 	f.Fuzz(func(t *testing.T, payload string) {
 		here := *r
 		here.t = t
-		// The fuzzer's paths must not lead out of the scratch repository.
-		if gjson.Valid(payload) {
-			var all map[string]json.RawMessage
-			if json.Unmarshal([]byte(payload), &all) == nil {
-				for key := range all {
-					if strings.EqualFold(key, "cwd") || strings.EqualFold(key, "transcript_path") || key == "workspace" {
-						delete(all, key)
-					}
-				}
-				text, _ := json.Marshal(all)
-				payload = string(text)
-			}
-		}
+		payload = withoutPaths(t, payload)
 		out, errOut, exit := here.try(payload, "hook")
 		if exit == 2 || strings.Contains(errOut, hook.ErrPanic.Error()) || out != "" && !json.Valid([]byte(out)) {
 			t.Errorf("exit %d: %s%s", exit, out, errOut)
 		}
-		if line, _, _ := here.try(payload, "statusline"); strings.ContainsAny(line, "\n\x1b") {
+		line, _, _ := here.try(payload, "statusline")
+		if strings.ContainsAny(line, "\n\x1b") {
 			t.Errorf("the status line is %q", line)
 		}
 		here.equal(here.sql("select count(*) from v_packages where state not in ('planned', 'doing')"), "0")

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -27,9 +28,14 @@ func parsePayload(data []byte) (Payload, error) {
 	if !p.json.IsObject() || !json.Valid(data) {
 		return p, errors.New("the input is not the JSON payload of a Claude Code hook")
 	}
-	p.Event, p.SessionID, p.TranscriptPath, p.Cwd = p.Get("hook_event_name").Str, p.Get("session_id").Str, p.Get("transcript_path").Str, p.Get("cwd").Str
-	p.AgentID, p.AgentType = p.Get("agent_id").Str, p.Get("agent_type").Str
-	p.ToolName, p.ToolUseID = p.Get("tool_name").Str, p.Get("tool_use_id").Str
+	p.Event = p.Get("hook_event_name").Str
+	p.SessionID = p.Get("session_id").Str
+	p.TranscriptPath = p.Get("transcript_path").Str
+	p.Cwd = p.Get("cwd").Str
+	p.AgentID = p.Get("agent_id").Str
+	p.AgentType = p.Get("agent_type").Str
+	p.ToolName = p.Get("tool_name").Str
+	p.ToolUseID = p.Get("tool_use_id").Str
 	return p, nil
 }
 
@@ -40,10 +46,14 @@ func (p Payload) Get(path string) gjson.Result { return p.json.Get(path) }
 // Input returns a text argument of the tool call.
 func (p Payload) Input(key string) string { return p.Get("tool_input." + key).Str }
 
-// ours returns the plugin's agent of that type. A user's agent that shares only the short name is not it.
-func ours(agentType string) (plugin.Agent, bool) {
+// writtenPath returns the file that a call of Edit, Write or NotebookEdit changes.
+func (p Payload) writtenPath() string { return cmp.Or(p.Input("file_path"), p.Input("notebook_path")) }
+
+// pluginAgent returns the plugin's agent of that type. A user's agent that shares only the short name is not it.
+func pluginAgent(agentType string) (plugin.Agent, bool) {
 	// The host overlooks case and separators when it looks a type up.
-	name, ok := strings.CutPrefix(strings.NewReplacer(" ", "", "-", "", "_", "").Replace(strings.ToLower(agentType)), plugin.Name+":")
+	folded := strings.NewReplacer(" ", "", "-", "", "_", "").Replace(strings.ToLower(agentType))
+	name, ok := strings.CutPrefix(folded, plugin.Name+":")
 	if !ok {
 		return plugin.Agent{}, false
 	}

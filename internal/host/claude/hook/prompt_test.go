@@ -29,7 +29,8 @@ func TestNamedPackages(t *testing.T) {
 		"---\nkind: change\nid: P1-login\n---\n": "",
 		"---\nid: 7\n---\n":                      "",
 	} {
-		if got := strings.Join(namedPackages(prompt), " "); got != want {
+		got := strings.Join(namedPackages(prompt), " ")
+		if got != want {
 			t.Errorf("%q: got %q, want %q", prompt, got, want)
 		}
 	}

@@ -3,6 +3,7 @@ package hook_test
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,9 +14,11 @@ func with(base, more fields) fields {
 	return base
 }
 
-func notification(id, status, summary, result string) fields {
-	return fields{"prompt": fmt.Sprintf("<task-notification>\n<task-id>%s</task-id>\n<tool-use-id>spawn-%[1]s</tool-use-id>\n<status>%s</status>\n<summary>%s</summary>\n"+
-		"<result>%s</result>\n<usage><subagent_tokens>110</subagent_tokens></usage>\n</task-notification>", id, status, summary, result)}
+func notified(id, status, summary, result string) fields {
+	const prompt = "<task-notification>\n<task-id>%s</task-id>\n<tool-use-id>spawn-%[1]s</tool-use-id>\n" +
+		"<status>%s</status>\n<summary>%s</summary>\n<result>%s</result>\n" +
+		"<usage><subagent_tokens>110</subagent_tokens></usage>\n</task-notification>"
+	return fields{"prompt": fmt.Sprintf(prompt, id, status, summary, result)}
 }
 
 func TestEachSignOfAnEndFreesTheRun(t *testing.T) {
@@ -30,18 +33,20 @@ func TestEachSignOfAnEndFreesTheRun(t *testing.T) {
 		{"ModTurnComplete", func(id string) fields { return fields{"agent_id": id, "reason": "answer"} }, "completed"},
 		{"ModTurnComplete", func(id string) fields { return fields{"agent_id": id, "reason": "error"} }, "failed"},
 		{"ModTurnComplete", func(id string) fields { return fields{"agent_id": id, "reason": "aborted"} }, "killed"},
-		{"UserPromptSubmit", func(id string) fields { return notification(id, "killed", "", "") }, "killed"},
-		{"UserPromptSubmit", func(id string) fields { return notification(id, "failed", "", "") }, "failed"},
+		{"UserPromptSubmit", func(id string) fields { return notified(id, "killed", "", "") }, "killed"},
+		{"UserPromptSubmit", func(id string) fields { return notified(id, "failed", "", "") }, "failed"},
 		{"UserPromptSubmit", func(id string) fields {
-			return notification(id, "completed", `Agent "Work" stopped at its 3-turn limit`, "")
+			return notified(id, "completed", `Agent "Work" stopped at its 3-turn limit`, "")
 		}, "turn-limit"},
 		{"UserPromptSubmit", func(id string) fields {
-			return notification(id, "completed", `Agent "Fix the 3-turn limit" finished`, "<status>failed</status></result>")
+			const misleading = "<status>failed</status></result>"
+			return notified(id, "completed", `Agent "Fix the 3-turn limit" finished`, misleading)
 		}, "completed"},
 		{"PostToolUse", func(id string) fields {
-			return fields{"tool_name": "Agent", "tool_use_id": "spawn-" + id, "tool_response": fields{"status": "completed", "agentId": id, "turnLimit": fields{"turns": 3}}}
+			response := fields{"status": "completed", "agentId": id, "turnLimit": fields{"turns": 3}}
+			return spawnResult("spawn-"+id, response)
 		}, "turn-limit"},
-		{"PostToolUse", func(id string) fields { return fields{"tool_name": "TaskStop", "tool_input": fields{"task_id": id}} }, "killed"},
+		{"PostToolUse", func(id string) fields { return toolCall("TaskStop", "task_id", id) }, "killed"},
 		{"PostToolUseFailure", func(id string) fields {
 			return fields{"tool_name": "Agent", "tool_use_id": "spawn-" + id, "is_interrupt": true}
 		}, "killed"},
@@ -51,7 +56,8 @@ func TestEachSignOfAnEndFreesTheRun(t *testing.T) {
 		r.launch(id)
 		r.equal(r.run("spec", "runs"), "19")
 		r.hook(test.event, test.fields(id))
-		r.equal(r.sql("select outcome, model, worktree from v_runs where agent_id = '"+id+"'"), test.outcome+" claude-sonnet-5-5 "+r.worktree(id))
+		got := r.sql("select outcome, model, worktree from v_runs where agent_id = '" + id + "'")
+		r.equal(got, test.outcome+" claude-sonnet-5-5 "+r.worktree(id))
 	}
 	r.equal(r.run("spec", "runs"), "20")
 	r.equal(r.sql(states), "doing")
@@ -64,8 +70,8 @@ func TestWhatIsNoEndLeavesTheRunAlone(t *testing.T) {
 	r.hook("SessionEnd", fields{"reason": "other", "session_id": "another"})
 	r.hook("SubagentStop", fields{"agent_id": "compaction", "agent_type": ""})
 	r.hook("StopFailure", nil)
-	r.hook("UserPromptSubmit", notification("a-shell-task", "completed", "", ""))
-	r.hook("PostToolBatch", fields{"tool_calls": []fields{{"tool_name": "Agent", "tool_use_id": "spawn-a1"}}})
+	r.hook("UserPromptSubmit", notified("a-shell-task", "completed", "", ""))
+	r.hook("PostToolBatch", batchOf("spawn-a1"))
 	r.equal(r.sql("select outcome from v_runs"), "running")
 }
 
@@ -81,7 +87,7 @@ func TestEachTurnPutsOffTheExpiry(t *testing.T) {
 func TestASpawnThatIsTurnedDownFreesItsPlace(t *testing.T) {
 	r := planned(t, 2)
 	r.spawn("declined", implementer, "Package: login/P1")
-	r.hook("PostToolBatch", fields{"tool_calls": []fields{{"tool_name": "Agent", "tool_use_id": "declined"}}})
+	r.hook("PostToolBatch", batchOf("declined"))
 	r.equal(r.sql("select outcome from v_runs"), "not-started")
 
 	// The host's own cap refuses the first of two spawns after the second's agent has begun.
@@ -89,39 +95,46 @@ func TestASpawnThatIsTurnedDownFreesItsPlace(t *testing.T) {
 	r.spawn("started", implementer, "Package: login/P2")
 	r.hook("SubagentStart", r.agent("a2"))
 	r.hook("PostToolUseFailure", fields{"tool_name": "Agent", "tool_use_id": "refused"})
-	r.equal(r.sql("select package_id, agent_id, outcome from v_runs where id > 1 order by 1"), "P1  not-started\nP2 a2 running")
+	got := r.sql("select package_id, agent_id, outcome from v_runs where id > 1 order by 1")
+	r.equal(got, "P1  not-started\nP2 a2 running")
 }
 
-// Each agent's start and the event that ties it to its spawn come in any order.
-func TestAgentsAreTiedToTheirOwnPackagesInEveryOrder(t *testing.T) {
+// permutations returns the items in every order.
+func permutations(items []string) [][]string {
+	if len(items) <= 1 {
+		return [][]string{items}
+	}
+	var all [][]string
+	for i, first := range items {
+		for _, rest := range permutations(slices.Concat(items[:i], items[i+1:])) {
+			all = append(all, append([]string{first}, rest...))
+		}
+	}
+	return all
+}
+
+// Each agent's start and the event that links it to its spawn come in any order.
+func TestAgentsAreLinkedToTheirOwnPackagesInEveryOrder(t *testing.T) {
 	r := planned(t, 2)
-	round := 0
-	var permute func(done, rest []string)
-	permute = func(done, rest []string) {
-		for i, next := range rest {
-			permute(append(done[:len(done):len(done)], next), append(rest[:i:i], rest[i+1:]...))
-		}
-		if len(rest) > 0 {
-			return
-		}
-		round++
+	for round, order := range permutations([]string{"start 1", "start 2", "link 1", "link 2"}) {
 		id := func(n string) string { return fmt.Sprint("r", round, "-", n) }
 		r.spawn(id("1"), implementer, "Package: login/P1")
 		r.spawn(id("2"), implementer, "Package: login/P2")
-		for _, step := range done {
-			if what, n, _ := strings.Cut(step, " "); what == "tie" {
+		for _, event := range order {
+			what, n, _ := strings.Cut(event, " ")
+			if what == "link" {
 				r.launched(id(n), id(n))
 			} else {
 				r.hook("SubagentStart", r.agent(id(n)))
 				r.hook("PostToolBatch", r.agent(id(n)))
 			}
 		}
-		if got, want := r.sql("select package_id, agent_id, turns from v_runs where outcome = 'running' order by 1"), "P1 "+id("1")+" 1\nP2 "+id("2")+" 1"; got != want {
-			t.Errorf("%v: got\n%s", done, got)
+		got := r.sql("select package_id, agent_id, turns from v_runs where outcome = 'running' order by 1")
+		if got != "P1 "+id("1")+" 1\nP2 "+id("2")+" 1" {
+			t.Errorf("%v: got\n%s", order, got)
 		}
 		r.hook("SessionEnd", nil)
 	}
-	permute(nil, []string{"start 1", "start 2", "tie 1", "tie 2"})
 	r.equal(r.sql("select count(*) from v_runs"), "48")
 }
 
@@ -148,7 +161,8 @@ func TestTheNoteComesOnceAtFourTurnsLeft(t *testing.T) {
 		r.hook("SubagentStart", own)
 		var turns []int
 		for turn := 1; turn <= 60; turn++ {
-			if note := r.hook("PostToolBatch", own).Get("hookSpecificOutput.additionalContext").Str; note != "" {
+			note := r.hook("PostToolBatch", own).Get("hookSpecificOutput.additionalContext").Str
+			if note != "" {
 				turns = append(turns, turn)
 				r.contains(note, "from the dotclaude plugin's hook", "4 are left", want.says)
 			}
@@ -159,10 +173,11 @@ func TestTheNoteComesOnceAtFourTurnsLeft(t *testing.T) {
 
 func TestTheNoteComesOncePastTheTokenBound(t *testing.T) {
 	r := planned(t, 1)
+	const reply = `{"type":"assistant","message":{"usage":{"input_tokens":%d,"cache_read_input_tokens":%d}}}`
 	for model, bound := range map[string]int{"claude-opus-5-5": 100_000, "claude-haiku-5-5": 85_000} {
 		var noted []int
 		for _, over := range []int{0, 1, 2} {
-			r.write(".git/session/subagents/agent-"+model+".jsonl", fmt.Sprintf(`{"type":"assistant","message":{"usage":{"input_tokens":%d,"cache_read_input_tokens":%d}}}`, over, bound))
+			r.write(".git/session/subagents/agent-"+model+".jsonl", fmt.Sprintf(reply, over, bound))
 			if r.hook("PostToolBatch", with(r.agent(model), fields{"model": model})).Exists() {
 				noted = append(noted, over)
 			}

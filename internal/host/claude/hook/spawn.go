@@ -15,7 +15,6 @@ import (
 	"dotclaude/internal/project"
 	"dotclaude/plugin"
 	"dotclaude/store"
-	"dotclaude/store/db"
 )
 
 // How long a spawn waits for a busy store. The spawns of one message all arrive at once, and queue for it.
@@ -24,21 +23,23 @@ const (
 	cappedWait = time.Second
 )
 
-// gateSpawn hears each call of the Agent tool before it runs.
+// gateSpawn handles each call of the Agent tool before it runs.
 func gateSpawn(ctx context.Context, call *Call) (Answer, error) {
-	spawn := runs.Spawn{ToolUse: call.ToolUseID, Session: call.SessionID, Agent: cmp.Or(call.Input("subagent_type"), "general-purpose")}
-	role, capped := ours(spawn.Agent)
-	var refs []string
-	if spawn.Capped = capped; capped {
-		spawn.Agent = plugin.Name + ":" + role.Name
+	agentType := cmp.Or(call.Input("subagent_type"), "general-purpose")
+	role, fromPlugin := pluginAgent(agentType)
+	if fromPlugin {
+		agentType = plugin.Name + ":" + role.Name
 	}
+	spawn := runs.Spawn{ToolUse: call.ToolUseID, Session: call.SessionID, Agent: agentType, Capped: fromPlugin}
 	// An implementer or debugger of the user's own takes a package too, if it is handed one.
 	works := role.Commits || spawn.Agent == "implementer" || spawn.Agent == "debugger"
-	if capped || works {
+	var refs []string
+	if fromPlugin || works {
 		refs = namedPackages(call.Input("prompt"))
 	}
 	if works && len(refs) > 0 {
-		spawn.Claims, spawn.Capped = true, true
+		spawn.Claims = true
+		spawn.Capped = true
 		return claim(ctx, call, spawn, refs)
 	}
 	return reserve(ctx, call, spawn, refs)
@@ -54,7 +55,7 @@ func reserve(ctx context.Context, call *Call, spawn runs.Spawn, refs []string) (
 		if len(refs) == 1 {
 			spawn.Package, _ = flow.New(p, s).Package(ctx, refs[0]) // only a label for the run
 		}
-		return s.Update(ctx, func(q *db.Queries, now time.Time) error { return runs.In(q, now).Reserve(ctx, p, spawn) })
+		return s.UpdateAgents(ctx, func(tx *store.AgentTx) error { return runs.Reserve(ctx, tx, p, spawn) })
 	})
 	if _, refused := errors.AsType[*store.Refused](err); refused {
 		return denial(err), nil
@@ -99,7 +100,7 @@ func denial(err error) Answer {
 	}
 	for _, reason := range refused.Reasons {
 		answer.Deny += fmt.Sprintf("\nrefused (%s): %s\n  fix: %s", reason.Code, reason.Message, reason.Fix)
-		if reason.Code == runs.NoAllowance {
+		if reason.Is(store.CodeNoAllowance) {
 			answer.Message = "dotclaude held back an agent: " + reason.Message + "."
 		}
 	}

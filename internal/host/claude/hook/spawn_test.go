@@ -13,7 +13,8 @@ const states = "select state from v_packages"
 func TestASpawnClaimsItsPackageAndIsGivenTheStoredBrief(t *testing.T) {
 	r := planned(t, 2)
 	r.sh("echo 'Never passed the gate.' >> .dotclaude/spec/changes/login/packages/P1.md")
-	input := r.hook("PreToolUse", spawnOf("a", "Dotclaude:Implementer", "Mind the tabs.\nPackage: login/P1")).Get("hookSpecificOutput.updatedInput")
+	answer := r.hook("PreToolUse", spawnOf("a", "Dotclaude:Implementer", "Mind the tabs.\nPackage: login/P1"))
+	input := answer.Get("hookSpecificOutput.updatedInput")
 
 	prompt := input.Get("prompt").Str
 	firstLine, _, _ := strings.Cut(prompt, "\n")
@@ -53,16 +54,18 @@ func TestOfManySpawnsForOnePackageOneStarts(t *testing.T) {
 	_, denial := r.spawn("late", "dotclaude:debugger", "Package: P1")
 
 	r.contains(denial, "(already-started)")
-	r.equal(r.sql("select count(*) as runs, (select count(*) from v_events where state = 'doing') as claims from v_runs"), "1 1")
+	r.equal(r.sql("select count(*) from v_runs"), "1")
+	r.equal(r.sql("select count(*) from v_events where state = 'doing'"), "1")
 }
 
-func TestOnlyOurAgentsAreHeldToTheAllowance(t *testing.T) {
+func TestOnlyOurAgentsAreLimitedByTheAllowance(t *testing.T) {
 	r := planned(t, 1)
 	resets := time.Now().Add(time.Hour).UTC().Truncate(time.Second)
 	r.statusLine(r.statusPayload(100, resets))
 	for _, name := range strings.Fields("investigator implementer debugger planner researcher reviewer") {
 		answer := r.hook("PreToolUse", spawnOf(name, "dotclaude:"+name, "Look around."))
-		r.contains(answer.Get("hookSpecificOutput.permissionDecisionReason").Str, "(no-allowance)", resets.Format("2006-01-02T15:04:05"))
+		denial := answer.Get("hookSpecificOutput.permissionDecisionReason").Str
+		r.contains(denial, "(no-allowance)", resets.Format("2006-01-02T15:04:05"))
 		r.contains(answer.Get("systemMessage").Str, resets.Local().Format("15:04"))
 	}
 	for _, other := range []string{"Explore", "", "reviewer", "other:implementer"} {
@@ -130,7 +133,8 @@ func TestAfterARejectTheNextAgentStartsFromTheBranchWithTheFindings(t *testing.T
 	commit := r.commit("a1", "ok")
 	r.hook("SubagentStop", r.agent("a1"))
 	r.run("spec", "verify", "P1")
-	r.run("spec", "review", "P1", "reject", "--decision", "fix-code", "--finding", "1.txt:1 is too short", "--finding", "no test")
+	r.run("spec", "review", "P1", "reject", "--decision", "fix-code",
+		"--finding", "1.txt:1 is too short", "--finding", "no test")
 	r.sh("git commit -q --allow-empty -m later")
 
 	r.contains(r.launch("a2"), "git reset --hard "+commit, "1.txt:1 is too short", "no test")

@@ -11,31 +11,31 @@ func farAhead() time.Time { return time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC) }
 const samples = "select count(*) from v_usage"
 
 func TestSessionStartSaysWhatIsNext(t *testing.T) {
-	told := func(r *repo) string {
+	briefing := func(r *repo) string {
 		return r.hook("SessionStart", fields{"source": "startup"}).Get("hookSpecificOutput.additionalContext").Str
 	}
 	r := newRepo(t)
-	r.equal(told(r), "")
+	r.equal(briefing(r), "")
 	r.run("spec", "specify", "signup")
-	r.contains(told(r), "signup", "draft", "/dotclaude:specify signup")
+	r.contains(briefing(r), "signup", "draft", "/dotclaude:specify signup")
 	r.run("spec", "drop", "signup", "--reason", "no")
-	r.equal(told(r), "")
+	r.equal(briefing(r), "")
 
 	r = planned(t, 2)
-	r.contains(told(r), "0 of 2", "/dotclaude:implement login")
+	r.contains(briefing(r), "0 of 2", "/dotclaude:implement login")
 	r.launch("a1")
 	r.commit("a1", "ok")
 	r.run("spec", "verify", "P1")
-	r.contains(told(r), "/dotclaude:review login", "/dotclaude:implement login")
+	r.contains(briefing(r), "/dotclaude:review login", "/dotclaude:implement login")
 	r.run("spec", "review", "P1", "approve")
-	r.contains(told(r), "/dotclaude:merge login/P1")
+	r.contains(briefing(r), "/dotclaude:merge login/P1")
 	r.run("spec", "merge", "P1")
 	r.run("spec", "drop", "P2", "--reason", "no")
-	r.contains(told(r), "1 of 1", "/dotclaude:accept login")
+	r.contains(briefing(r), "1 of 1", "/dotclaude:accept login")
 	r.run("spec", "accept", "login")
-	r.contains(told(r), "/dotclaude:archive login")
+	r.contains(briefing(r), "/dotclaude:archive login")
 	r.sh("rm .dotclaude/store.db*")
-	r.contains(told(r), "dotclaude spec status")
+	r.contains(briefing(r), "dotclaude spec status")
 }
 
 func TestTheStatusLine(t *testing.T) {
@@ -43,7 +43,10 @@ func TestTheStatusLine(t *testing.T) {
 	r.launch("a1")
 	payload := r.payload("", fields{
 		"context_window": fields{"used_percentage": 47, "current_usage": fields{}},
-		"rate_limits":    fields{"five_hour": fields{"used_percentage": 16.4}, "seven_day": fields{"used_percentage": 99.6}},
+		"rate_limits": fields{
+			"five_hour": fields{"used_percentage": 16.4},
+			"seven_day": fields{"used_percentage": 99.6},
+		},
 	})
 	const line = "◆ login implementing 0/3 · 1 agent · context 47% · 5h 16% · 7d 99%"
 	r.equal(r.statusLine(payload), line)
@@ -64,13 +67,20 @@ func TestASampleIsTakenWhenTheFiguresChangeOrTheLastIsOld(t *testing.T) {
 		late time.Duration
 		used float64
 		want string
-	}{{0, 10, "1"}, {4 * time.Minute, 10, "1"}, {4 * time.Minute, 10.5, "2"}, {8 * time.Minute, 10.5, "2"}, {9*time.Minute + time.Second, 10.5, "3"}} {
+	}{
+		{0, 10, "1"},
+		{4 * time.Minute, 10, "1"},
+		{4 * time.Minute, 10.5, "2"},
+		{8 * time.Minute, 10.5, "2"},
+		{9*time.Minute + time.Second, 10.5, "3"},
+	} {
 		r.late = step.late
 		r.statusLine(r.statusPayload(step.used, farAhead()))
 		r.equal(r.sql(samples), step.want)
 	}
 	// The mod gives the same figures in another form.
-	r.hook("ModMeasure", fields{"usage": fields{"rateLimits": []fields{{"kind": "five_hour", "percentUsed": 10.5, "resetsAt": "2100-01-01T00:00:00.000Z"}}}})
+	limit := fields{"kind": "five_hour", "percentUsed": 10.5, "resetsAt": "2100-01-01T00:00:00.000Z"}
+	r.hook("ModMeasure", fields{"usage": fields{"rateLimits": []fields{limit}}})
 	r.equal(r.sql(samples), "3")
 
 	r.late = time.Hour
@@ -88,6 +98,9 @@ func TestUsageShowsTheAllowanceWithItsReason(t *testing.T) {
 	r.launch("a1")
 	r.contains(r.run("usage"), "Allowance: 5 of 10", "five-hour", "login/P1", "4 more can start", "50%")
 	r.contains(r.run("usage", "--json"), `"free":4`, `"five_hour":{"used":50`)
+	r.contains(r.run("usage", "--json", "--samples", "0"), `"allowance":5`, `"samples":[]`)
+	_, errOut, exit := r.try("", "usage", "--samples", "-1")
+	r.contains(fmt.Sprint(exit, " ", errOut), "2 dotclaude: --samples must be 0 or more")
 
 	r = newRepo(t)
 	r.contains(r.run("usage"), "Allowance: 20 of 20")

@@ -11,11 +11,13 @@ import (
 	"dotclaude/store"
 )
 
-// briefly is how long a hook that only takes notes waits for a busy store. Two may hear one event.
+// briefly is how long a hook that only records something waits for a busy store. One event may have two of them.
 const briefly = 60 * time.Millisecond
 
 // withStore runs use on the project's store. It never creates, builds or upgrades one.
-func (c *Call) withStore(ctx context.Context, access project.Access, use func(*project.Project, *store.Store) error) error {
+func (c *Call) withStore(
+	ctx context.Context, access project.Access, use func(*project.Project, *store.Store) error,
+) error {
 	p, err := project.Find(c.Dir, c.Getenv, c.Now)
 	if err != nil {
 		return err

@@ -8,13 +8,15 @@ import (
 	"dotclaude/store"
 )
 
-// sampleUsage hears the mod's measurements, so that there are samples without a status line.
+// sampleUsage handles the mod's measurements, so that there are samples without a status line.
 func sampleUsage(ctx context.Context, call *Call) (Answer, error) {
 	sample := usage.FromMod(call.Now(), call.Get("usage"))
 	if sample == nil {
 		return Answer{}, nil
 	}
-	return Answer{}, unlessNoStore(call.withStore(ctx, project.Access{Write: true, Wait: briefly}, func(_ *project.Project, s *store.Store) error {
+	access := project.Access{Write: true, Wait: briefly}
+	err := call.withStore(ctx, access, func(_ *project.Project, s *store.Store) error {
 		return usage.Record(ctx, s, *sample)
-	}))
+	})
+	return Answer{}, unlessNoStore(err)
 }

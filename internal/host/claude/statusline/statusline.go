@@ -1,11 +1,13 @@
-// Package statusline makes the line that Claude Code shows below its prompt, and samples the usage limits on the way.
+// Package statusline makes the line that Claude Code shows below its prompt, and records the usage limits it is given.
 package statusline
 
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"math"
 	"strings"
@@ -14,9 +16,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"dotclaude/internal/agent/usage"
+	"dotclaude/internal/host/claude/hook"
 	"dotclaude/internal/project"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
-	"dotclaude/store/db"
 )
 
 // wait is how long a status line waits for a busy store.
@@ -26,68 +30,121 @@ const wait = 70 * time.Millisecond
 type Line struct {
 	Change   string   `json:"change,omitempty"`
 	Status   string   `json:"status,omitempty"`
-	Done     int64    `json:"done"`
-	Total    int64    `json:"total"`
-	Agents   int64    `json:"agents"`
+	Done     int      `json:"done"`
+	Total    int      `json:"total"`
+	Agents   int      `json:"agents"`
 	Context  *float64 `json:"context"`
 	FiveHour *float64 `json:"five_hour"`
 	SevenDay *float64 `json:"seven_day"`
+	// Then is what Options.Then printed.
+	Then string `json:"then,omitempty"`
+}
+
+// Options are the environment of a status line's process.
+type Options struct {
+	// Dir is where to look for the project, if the payload names no folder.
+	Dir    string
+	Getenv func(string) string
+	Now    func() time.Time
+	// Warn is told what went wrong without costing the user the line.
+	Warn func(message string)
+	// Then, if set, is the user's own status line: a shell command that gets the same payload, and writes to Stderr.
+	Then   string
+	Stderr io.Writer
 }
 
 // Read makes the line for the host's payload, and records a usage sample if one is due. It never
-// creates or builds a store. With an error, the line still has what the payload gives.
-func Read(ctx context.Context, payload gjson.Result, dir string, getenv func(string) string, now func() time.Time) (Line, error) {
+// creates or builds a store, and fails only on input that is no payload.
+func Read(ctx context.Context, in io.Reader, options Options) (Line, error) {
+	data, err := textfile.ReadAll("the status line payload", in, hook.PayloadLimit)
+	if err != nil {
+		return Line{}, err
+	}
+	if !json.Valid(data) {
+		return Line{}, errors.New("the input is not the JSON that Claude Code gives a status line")
+	}
+	payload := gjson.ParseBytes(data)
 	line := Line{
 		Context:  number(payload.Get("context_window.used_percentage")),
 		FiveHour: number(payload.Get("rate_limits.five_hour.used_percentage")),
 		SevenDay: number(payload.Get("rate_limits.seven_day.used_percentage")),
 	}
-	p, err := project.Find(cmp.Or(payload.Get("cwd").Str, payload.Get("workspace.current_dir").Str, payload.Get("workspace.project_dir").Str, dir), getenv, now)
-	if err != nil {
-		return line, nil //nolint:nilerr // outside a repository there is no change to show
+	// The store goes first: the host may end this process while the user's command still runs.
+	if err := useStore(ctx, &line, payload, options); err != nil {
+		options.Warn(err.Error())
 	}
-	// Most calls find no sample due, and then take no write lock.
-	sample := usage.FromStatusLine(now(), payload)
-	due, err := line.fill(ctx, p, sample)
-	if errors.Is(err, fs.ErrNotExist) {
-		return line, nil
+	if options.Then != "" {
+		line.Then = runThen(ctx, data, options)
 	}
-	if !due {
-		return line, err
-	}
-	s, err := p.Open(ctx, project.Access{Write: true, Wait: wait})
-	if err == nil {
-		err = errors.Join(usage.Record(ctx, s, *sample), s.Close())
-	}
-	if errors.Is(err, store.ErrLocked) { // the next call takes the sample
-		return line, nil
-	}
-	return line, err
+	return line, nil
 }
 
-func (l *Line) fill(ctx context.Context, p *project.Project, sample *usage.Sample) (due bool, err error) {
+// useStore adds the open change and the live agents to the line, and records the payload's sample if it is due.
+func useStore(ctx context.Context, line *Line, payload gjson.Result, options Options) error {
+	dir := cmp.Or(
+		payload.Get("cwd").Str,
+		payload.Get("workspace.current_dir").Str,
+		payload.Get("workspace.project_dir").Str,
+		options.Dir,
+	)
+	p, err := project.Find(dir, options.Getenv, options.Now)
+	if err != nil {
+		return nil //nolint:nilerr // outside a repository there is no change to show
+	}
+	change, summary, err := readSummary(ctx, p)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	line.Change = change.ID
+	line.Status = change.State
+	line.Done = summary.Done
+	line.Total = summary.Packages
+	line.Agents = summary.LiveRuns
+
+	// Most calls find no sample due, and then take no write lock.
+	sample := usage.FromStatusLine(options.Now(), payload)
+	if sample == nil || !usage.Due(summary.LastUsage, *sample) {
+		return nil
+	}
+	err = record(ctx, p, *sample)
+	if errors.Is(err, store.ErrLocked) { // the next call takes the sample
+		return nil
+	}
+	return err
+}
+
+// readSummary returns the open change with the newest event, or the zero Change, and its summary.
+func readSummary(ctx context.Context, p *project.Project) (store.Change, store.Summary, error) {
 	s, err := p.Open(ctx, project.Access{Wait: wait})
 	if err != nil {
-		return false, err
+		return store.Change{}, store.Summary{}, err
 	}
 	defer s.Close()
 	recent, err := s.Recent(ctx, 1)
 	if err != nil {
-		return false, err
+		return store.Change{}, store.Summary{}, err
 	}
 	var change store.Change
 	if len(recent) > 0 {
 		change = recent[0]
 	}
-	err = s.View(ctx, func(q *db.Queries) error {
-		counts, err := q.StatusLineCounts(ctx, db.StatusLineCountsParams{Change: change.Key, Now: p.Now().UTC().Format(store.TimeFormat)})
-		l.Change, l.Status, l.Done, l.Total, l.Agents = change.ID, change.State, counts.Done, counts.Total, counts.Agents
-		if err == nil && sample != nil {
-			due, err = usage.Due(ctx, q, *sample)
-		}
+	summary, err := s.Summary(ctx, change)
+	return change, summary, err
+}
+
+func record(ctx context.Context, p *project.Project, sample usage.Sample) error {
+	s, err := p.Open(ctx, project.Access{Write: true, Wait: wait})
+	if err != nil {
 		return err
-	})
-	return due, err
+	}
+	if err := usage.Record(ctx, s, sample); err != nil {
+		_ = s.Close() // the first error is the one to report
+		return err
+	}
+	return s.Close()
 }
 
 func number(value gjson.Result) *float64 {
@@ -97,7 +154,7 @@ func number(value gjson.Result) *float64 {
 	return &value.Num
 }
 
-// String returns the line, with the parts that are known.
+// String returns dotclaude's own line, with the parts that are known.
 func (l Line) String() string {
 	var parts []string
 	switch {
@@ -106,17 +163,19 @@ func (l Line) String() string {
 	case l.Change != "":
 		parts = append(parts, fmt.Sprintf("◆ %s %s", l.Change, l.Status))
 	}
-	switch {
-	case l.Agents == 1:
-		parts = append(parts, "1 agent")
-	case l.Agents > 1:
-		parts = append(parts, fmt.Sprint(l.Agents, " agents"))
+	if l.Agents > 0 {
+		parts = append(parts, phrase.Count(l.Agents, "agent"))
 	}
-	for i, percent := range []*float64{l.Context, l.FiveHour, l.SevenDay} {
-		if percent != nil {
-			// Rounded down, so that only a full limit reads 100.
-			parts = append(parts, fmt.Sprintf("%s %.0f%%", []string{"context", "5h", "7d"}[i], math.Floor(*percent+1e-6)))
-		}
-	}
+	parts = appendPercent(parts, "context", l.Context)
+	parts = appendPercent(parts, "5h", l.FiveHour)
+	parts = appendPercent(parts, "7d", l.SevenDay)
 	return strings.Join(parts, " · ")
+}
+
+func appendPercent(parts []string, label string, percent *float64) []string {
+	if percent == nil {
+		return parts
+	}
+	// Rounded down, so that only a full limit reads 100.
+	return append(parts, fmt.Sprintf("%s %.0f%%", label, math.Floor(*percent+1e-6)))
 }

@@ -2,7 +2,6 @@ package skills
 
 import (
 	"maps"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -16,9 +15,9 @@ const (
 	originLearned = "learned"
 )
 
-// tidy returns a skill's text as it is saved: with its name, with the note that it was learned, and with
-// front matter that a strict YAML reader takes as we do. The body and every sound key stay as typed.
-func tidy(text, name string, learned bool) string {
+// normalize returns a skill's text as it is saved: with its name, with the note that it was learned, and with front
+// matter that a strict YAML reader reads as dotclaude does. The body and every valid key stay as typed.
+func normalize(text, name string, learned bool) string {
 	doc := frontmatter.Parse(text)
 	if doc.Start == 0 {
 		return text
@@ -27,12 +26,12 @@ func tidy(text, name string, learned bool) string {
 	var out strings.Builder
 	out.WriteString("---\n")
 	if doc.Field("name").Text() == "" {
-		out.WriteString(entry("name", name))
+		out.WriteString(yamlEntry("name", name))
 	}
 	closing := doc.BodyLine - 1
 	start := doc.Start + 1
 	metadata := doc.Field("metadata").Map()
-	mark := learned && metadata[originKey] != originLearned
+	needsMark := learned && metadata[originKey] != originLearned
 	for i, field := range doc.Fields {
 		end := closing
 		if i+1 < len(doc.Fields) {
@@ -41,33 +40,36 @@ func tidy(text, name string, learned bool) string {
 		typed := strings.Join(lines[start-1:end-1], "")
 		start = end
 		switch {
-		case field.Key == "name" && field.Text() == "", field.Key == "metadata" && mark:
+		case field.Key == "name" && field.Text() == "", field.Key == "metadata" && needsMark:
+			// It is written above, or below.
 		case field.Key == "description" && (!isScalar(field) || cutByComment(field)):
-			out.WriteString(entry(field.Key, oneLine(field.Raw())))
+			out.WriteString(yamlEntry(field.Key, oneLine(field.Raw())))
 		// An indented or braced block is YAML only until a key is added to it.
-		case strings.HasPrefix(lines[field.Line-1], field.Key) && yaml.Unmarshal([]byte(typed), &map[string]any{}) == nil:
+		case strings.HasPrefix(lines[field.Line-1], field.Key) && isYAMLMap(typed):
 			out.WriteString(typed)
 		case field.Map() != nil:
-			out.WriteString(entry(field.Key, field.Map()))
+			out.WriteString(yamlEntry(field.Key, field.Map()))
 		case field.IsList(), strings.HasPrefix(field.Raw(), "- "):
-			out.WriteString(entry(field.Key, field.List()))
+			out.WriteString(yamlEntry(field.Key, field.List()))
 		default:
-			out.WriteString(entry(field.Key, field.Text()))
+			out.WriteString(yamlEntry(field.Key, field.Text()))
 		}
 	}
-	if mark {
+	if needsMark {
 		marked := map[string]string{}
 		maps.Copy(marked, metadata)
 		marked[originKey] = originLearned
-		out.WriteString(entry("metadata", marked))
+		out.WriteString(yamlEntry("metadata", marked))
 	}
 	return out.String() + "---\n" + strings.TrimRight(doc.Body, "\n") + "\n"
 }
 
-// mended reports whether tidy puts right what the lint rule objects to.
-func mended(rule string) bool { return slices.Contains([]string{"yaml", "no-name"}, rule) }
+// normalizeFixes reports whether normalize corrects a breach of the lint rule.
+func normalizeFixes(rule string) bool { return rule == "yaml" || rule == "no-name" }
 
-func entry(key string, value any) string {
+func isYAMLMap(text string) bool { return yaml.Unmarshal([]byte(text), &map[string]any{}) == nil }
+
+func yamlEntry(key string, value any) string {
 	var out strings.Builder
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
