@@ -27,7 +27,3 @@ FROM requirements r JOIN changes c ON c.key = r.change LEFT JOIN texts t ON t.di
 WHERE c.state = 'archived' AND 'REQ-' || r.number || r.digest IN (
   SELECT covered.key || covered.value FROM packages p, json_each(p.covers) AS covered WHERE p.change = r.change AND p.state = 'done')
 ORDER BY (SELECT max(e.at) FROM events e WHERE e.change = c.key AND e.package = '' AND e.move = 'archive'), c.origin;
-
--- name: PackageEvidence :one
--- The commit and the run behind a package's state.
-SELECT e.sha, e.command, e.exit_code FROM packages p JOIN events e ON e.key = p.event WHERE p.change = ? AND p.id = ?;

@@ -19,9 +19,6 @@ ORDER BY touched DESC, key DESC LIMIT CAST(sqlc.arg(limit) AS INTEGER) OFFSET CA
 -- name: ChangeJournals :many
 SELECT journal FROM changes;
 
--- name: ChangeHomes :many
-SELECT DISTINCT home FROM changes WHERE home <> '';
-
 -- name: ChangeInsert :one
 INSERT INTO changes (origin, id, journal, folder, home) VALUES (?, ?, ?, ?, ?) RETURNING key;
 

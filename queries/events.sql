@@ -10,26 +10,30 @@ VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?
         AND (t.renews OR (b.proven AND (?8 <> 'approved' OR b.sha = ?10)))))));
 
 -- name: EventsOfChange :many
-SELECT * FROM events WHERE change = ? ORDER BY key;
+-- Queries return events in no order. store/order.go gives them one.
+SELECT * FROM events WHERE change = ?;
 
 -- name: EventsOfPackage :many
-SELECT * FROM events WHERE change = ? AND package = ? ORDER BY key;
+SELECT * FROM events WHERE change = ? AND package = ?;
 
 -- name: EventIDs :many
 SELECT id FROM events WHERE change = ?;
 
--- name: EventsOfRework :many
--- For each doing or blocked package, its newest event that is no revision.
+-- name: EventsOfStartedPackages :many
+-- The events of the change's open packages that are no longer planned.
 SELECT e.* FROM packages p CROSS JOIN events e
-WHERE p.change = ? AND p.state IN ('doing', 'blocked') AND e.key = (
-  SELECT l.key FROM events l WHERE l.change = p.change AND l.package = p.id AND l.move <> 'revise'
-  ORDER BY l.standing DESC LIMIT 1);
+WHERE p.change = ? AND p.state NOT IN ('planned', 'done', 'canceled') AND e.change = p.change AND e.package = p.id;
+
+-- name: EventsOfAllStartedPackages :many
+-- The same for every change.
+SELECT e.* FROM packages p CROSS JOIN events e
+WHERE p.state NOT IN ('done', 'canceled') AND p.state <> 'planned' AND e.change = p.change AND e.package = p.id;
 
 -- name: EventsUnproven :many
 -- The events behind the states that no gate stands for.
-SELECT c.id AS change_id, c.origin, c.folder, e.package, e.state, e.id FROM changes c JOIN events e ON e.key = c.event WHERE NOT c.proven
+SELECT c.origin, e.package, e.state, e.id FROM changes c JOIN events e ON e.key = c.event WHERE NOT c.proven
 UNION ALL
-SELECT c.id, c.origin, c.folder, e.package, e.state, e.id
+SELECT c.origin, e.package, e.state, e.id
 FROM packages p JOIN changes c ON c.key = p.change JOIN events e ON e.key = p.event
 WHERE NOT p.proven OR (c.state IN ('accepted', 'archived') AND p.state NOT IN ('done', 'canceled'));
 
@@ -40,12 +44,10 @@ INSERT INTO outputs (event, dir, output) VALUES (?, ?, ?);
 SELECT o.dir, o.output FROM events e JOIN outputs o ON o.event = e.key WHERE e.id = ?;
 
 -- name: SettleChange :exec
--- With SettlePackages, it gives each subject the state of its event with the highest standing.
-UPDATE changes SET (state, proven, seq, event) = (
-  SELECT e.state, e.proven, e.seq, e.key FROM events e WHERE e.change = changes.key AND e.package = '' ORDER BY e.standing DESC LIMIT 1)
-WHERE changes.key = ?;
+-- Gives a change the state of one of its events. sqlc reads no argument inside this form of SET, so it is named by number.
+UPDATE changes SET (state, proven, seq, event) = (SELECT e.state, e.proven, e.seq, e.key FROM events e WHERE e.id = ?1)
+WHERE changes.key = (SELECT o.change FROM events o WHERE o.id = ?1);
 
--- name: SettlePackages :exec
-UPDATE packages SET (state, proven, seq, event) = (
-  SELECT e.state, e.proven, e.seq, e.key FROM events e WHERE e.change = packages.change AND e.package = packages.id ORDER BY e.standing DESC LIMIT 1)
-WHERE packages.change = ?;
+-- name: SettlePackage :exec
+UPDATE packages SET (state, proven, seq, event) = (SELECT e.state, e.proven, e.seq, e.key FROM events e WHERE e.id = ?1)
+WHERE packages.key = (SELECT p.key FROM events o JOIN packages p ON p.change = o.change AND p.id = o.package WHERE o.id = ?1);

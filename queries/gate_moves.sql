@@ -23,10 +23,9 @@ WHERE c.key = sqlc.arg(change) AND NOT EXISTS (
 
 -- name: ImplementRefusals :many
 -- What a claim must say for itself. ClaimObstacles has what others put in its way.
+-- `failed` says that a failed command is what left the package in its state.
 WITH subject AS (
-  SELECT c.id || '/' || p.id AS ref, p.state AS state, p.state = 'doing' AND coalesce((
-    SELECT e.exit_code FROM events e WHERE e.change = p.change AND e.package = p.id AND e.move <> 'revise'
-    ORDER BY e.standing DESC LIMIT 1), 0) <> 0 AS failed
+  SELECT c.id || '/' || p.id AS ref, p.state AS state, p.state = 'doing' AND CAST(sqlc.arg(failed) AS BOOLEAN) AS failed
   FROM packages p JOIN changes c ON c.key = p.change WHERE p.key = sqlc.arg(package))
 SELECT CAST('needs-decision' AS TEXT) AS code, CAST(ref || ' failed its verify: decide whether the code or the spec is wrong' AS TEXT) AS message,
   CAST('dotclaude spec implement ' || ref || ' --decision fix-code' AS TEXT) AS fix

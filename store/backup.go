@@ -47,7 +47,8 @@ func (s *Store) Check(ctx context.Context) error {
 	}
 	orphans, err := s.Query(ctx, "PRAGMA foreign_key_check")
 	if len(orphans.Rows) > 0 {
-		return s.fault(ErrCorrupt, fmt.Sprintf("a row of %s points to a missing row of %s", orphans.Rows[0][0], orphans.Rows[0][2]))
+		table, parent := orphans.Rows[0][0], orphans.Rows[0][2]
+		return s.fault(ErrCorrupt, fmt.Sprintf("a row of %s points to a missing row of %s", table, parent))
 	}
 	return err
 }

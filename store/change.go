@@ -15,6 +15,9 @@ const (
 	Large   = "large"
 )
 
+// Sizes lists the sizes of a change, smallest first.
+func Sizes() []string { return []string{Trivial, Medium, Large} }
+
 // Change is a change as it was when it was read.
 type Change struct {
 	// Key is its row in this store. Origin, the id of its first event, identifies it in every clone.
@@ -34,12 +37,13 @@ type Change struct {
 }
 
 // Open reports whether the change is neither archived nor canceled.
-func (c Change) Open() bool { return c.State != Archived && c.State != Canceled }
+func (c Change) Open() bool { return !c.In(StateArchived, StateCanceled) }
 
 func changeFrom(row db.Change) Change {
 	return Change{
-		Key: row.Key, Origin: row.Origin, ID: row.ID, Size: row.Size, Verify: row.Verify, State: row.State, Proven: row.Proven != 0,
-		Seq: row.Seq, Touched: row.Touched, Journal: row.Journal, Folder: row.Folder, Home: row.Home,
+		Key: row.Key, Origin: row.Origin, ID: row.ID, Size: row.Size, Verify: row.Verify,
+		State: row.State, Proven: row.Proven != 0, Seq: row.Seq, Touched: row.Touched,
+		Journal: row.Journal, Folder: row.Folder, Home: row.Home,
 	}
 }
 
@@ -65,19 +69,31 @@ func (s *Store) Changes(ctx context.Context) ([]Change, error) {
 // Recent returns up to limit open changes whose files are present, the one with the newest event first.
 func (s *Store) Recent(ctx context.Context, limit int) ([]Change, error) {
 	var changes []Change
-	for page := (db.ChangesOpenParams{Limit: int64(limit)}); ; page.Offset, page.Limit = page.Offset+page.Limit, 4*page.Limit {
+	page := db.ChangesOpenParams{Limit: int64(limit)}
+	for {
 		rows, err := s.queries.ChangesOpen(ctx, page)
 		if err != nil || len(rows) == 0 {
 			return changes, s.explain(err)
 		}
 		for _, row := range rows {
-			if change := changeFrom(row); s.options.Present(change) {
-				if changes = append(changes, change); len(changes) == limit {
-					return changes, nil
-				}
+			change := changeFrom(row)
+			if !s.options.Present(change) {
+				continue
+			}
+			changes = append(changes, change)
+			if len(changes) == limit {
+				return changes, nil
 			}
 		}
+		page.Offset += page.Limit
+		page.Limit *= 4
 	}
+}
+
+// Journals returns the file name of every change's journal.
+func (s *Store) Journals(ctx context.Context) ([]string, error) {
+	names, err := s.queries.ChangeJournals(ctx)
+	return names, s.explain(err)
 }
 
 // JournalName returns the file name of the journal of the change whose first event has the id origin.

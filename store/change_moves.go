@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -11,10 +10,18 @@ import (
 	"dotclaude/store/db"
 )
 
-// Begin records a new change as a draft. home is the linked worktree that holds its files, if one does.
+// Begin records a new change as a draft. home is the linked worktree that has its files, if one does.
 func (s *Store) Begin(ctx context.Context, id, home string, spec Spec) (Change, []Event, error) {
-	event := Event{ID: newEventID(), Move: "specify", State: Draft, Detail: Detail{Name: id, Spec: &spec}}
-	change := Change{Origin: event.ID, ID: id, Size: spec.Size, Verify: spec.Verify, Journal: JournalName(id, event.ID), Folder: id, Home: home}
+	if err := checkID("name", id); err != nil {
+		return Change{}, nil, err
+	}
+	event := newEvent(MoveSpecify, StateDraft)
+	event.ID = newEventID()
+	event.Detail = Detail{Name: id, Spec: &spec}
+	change := Change{
+		Origin: event.ID, ID: id, Size: spec.Size, Verify: spec.Verify,
+		Journal: JournalName(id, event.ID), Folder: id, Home: home,
+	}
 	events, err := s.move(ctx, func(t *tx) error {
 		taken, err := t.ChangesByID(ctx, id)
 		if err != nil {
@@ -22,9 +29,10 @@ func (s *Store) Begin(ctx context.Context, id, home string, spec Spec) (Change, 
 		}
 		if len(taken) > 0 {
 			other := changeFrom(taken[0])
-			return Refuse(Refusal{Code: "duplicate-change", Message: fmt.Sprintf("the change %s exists and is %s", other.ID, other.State), Fix: other.Next()})
+			message := fmt.Sprintf("the change %s exists and is %s", other.ID, other.State)
+			return Refuse(other.Awaited(CodeDuplicateChange, message))
 		}
-		change.Key, err = t.ChangeInsert(ctx, db.ChangeInsertParams{Origin: change.Origin, ID: id, Journal: change.Journal, Folder: id, Home: home})
+		change.Key, err = t.insertChange(ctx, change)
 		if err != nil {
 			return err
 		}
@@ -36,54 +44,91 @@ func (s *Store) Begin(ctx context.Context, id, home string, spec Spec) (Change, 
 	return change, events, err
 }
 
-// Accept accepts a change that has no open package and at least one done.
-func (s *Store) Accept(ctx context.Context, change Change, found ...Refusal) ([]Event, error) {
-	return s.move(ctx, func(t *tx) error {
-		if err := t.gateChange(ctx, &change, "accept"); err != nil {
-			return err
-		}
-		reasons, err := t.unfinished(ctx, change)
-		if err := errors.Join(err, Refuse(append(reasons, found...)...)); err != nil {
-			return err
-		}
-		return t.moveChange(ctx, &change, Event{Move: "accept", State: Accepted})
+func (t *tx) insertChange(ctx context.Context, c Change) (key int64, err error) {
+	return t.ChangeInsert(ctx, db.ChangeInsertParams{
+		Origin: c.Origin, ID: c.ID, Journal: c.Journal, Folder: c.Folder, Home: c.Home,
 	})
 }
 
-// Archive records that an accepted change goes to folder, below changes/. living holds what specs/
-// has under the change's numbers.
-func (s *Store) Archive(ctx context.Context, change Change, folder string, living Living, found ...Refusal) ([]Event, error) {
+// setPlace writes the change's name, folder and home.
+func (t *tx) setPlace(ctx context.Context, c Change) error {
+	return t.ChangeSetPlace(ctx, db.ChangeSetPlaceParams{Key: c.Key, ID: c.ID, Folder: c.Folder, Home: c.Home})
+}
+
+// Accept accepts a change that has no open package and at least one done.
+func (s *Store) Accept(ctx context.Context, change Change, found ...Refusal) ([]Event, error) {
 	return s.move(ctx, func(t *tx) error {
-		if err := t.gateChange(ctx, &change, "archive"); err != nil {
+		if err := t.gateChange(ctx, &change, MoveAccept); err != nil {
 			return err
 		}
 		reasons, err := t.unfinished(ctx, change)
 		if err != nil {
 			return err
 		}
-		clashes, err := t.livingFaults(ctx, change, living, true)
-		if err != nil {
+		if err := Refuse(append(reasons, found...)...); err != nil {
 			return err
 		}
-		stale, err := t.staleBases(ctx, change, true)
-		if err != nil {
-			return err
-		}
-		duplicates, err := t.refusalsFor(ctx, change, clashes, living)
-		if err := errors.Join(err, Refuse(slices.Concat(reasons, duplicates, stale, found)...)); err != nil {
-			return err
-		}
-		if err := t.ChangeSetPlace(ctx, db.ChangeSetPlaceParams{Key: change.Key, ID: change.ID, Folder: folder, Home: change.Home}); err != nil {
-			return err
-		}
-		return t.moveChange(ctx, &change, Event{Move: "archive", State: Archived, Detail: Detail{Folder: folder}})
+		return t.moveChange(ctx, &change, newEvent(MoveAccept, StateAccepted))
 	})
+}
+
+// Archive records that an accepted change goes to folder, below changes/. living is what specs/
+// has under the change's numbers.
+func (s *Store) Archive(
+	ctx context.Context, change Change, folder string, living Living, found ...Refusal,
+) ([]Event, error) {
+	if err := checkFolder(folder); err != nil {
+		return nil, err
+	}
+	return s.move(ctx, func(t *tx) error {
+		if err := t.gateChange(ctx, &change, MoveArchive); err != nil {
+			return err
+		}
+		reasons, err := t.archiveRefusals(ctx, change, living)
+		if err != nil {
+			return err
+		}
+		if err := Refuse(append(reasons, found...)...); err != nil {
+			return err
+		}
+		change.Folder = folder
+		if err := t.setPlace(ctx, change); err != nil {
+			return err
+		}
+		event := newEvent(MoveArchive, StateArchived)
+		event.Folder = folder
+		return t.moveChange(ctx, &change, event)
+	})
+}
+
+func (t *tx) archiveRefusals(ctx context.Context, change Change, living Living) ([]Refusal, error) {
+	open, err := t.unfinished(ctx, change)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.setLiving(ctx, change, living); err != nil {
+		return nil, err
+	}
+	clashes, err := t.livingClashes(ctx, change, true)
+	if err != nil {
+		return nil, err
+	}
+	duplicates, err := t.refusalsFor(ctx, change, clashes, living)
+	if err != nil {
+		return nil, err
+	}
+	stale, err := t.StaleBases(ctx, change.Key)
+	if err != nil {
+		return nil, err
+	}
+	stale = lists.Filter(stale, func(row db.StaleBasesRow) bool { return row.Delivered })
+	return slices.Concat(open, duplicates, staleBaseRefusals(change, stale)), nil
 }
 
 // DropChange cancels a change and its open packages.
 func (s *Store) DropChange(ctx context.Context, change Change, reason string) ([]Event, error) {
 	return s.move(ctx, func(t *tx) error {
-		if err := t.gateChange(ctx, &change, "drop"); err != nil {
+		if err := t.gateChange(ctx, &change, MoveDrop); err != nil {
 			return err
 		}
 		packages, err := packagesOf(ctx, t.Queries, change)
@@ -91,12 +136,11 @@ func (s *Store) DropChange(ctx context.Context, change Change, reason string) ([
 			return err
 		}
 		slices.SortFunc(packages, func(a, b Package) int { return natural.Compare(a.ID, b.ID) })
-		event := Event{Move: "drop", State: Canceled, Note: reason}
-		for _, pkg := range packages {
-			if pkg.Open() {
-				if _, err := t.movePackage(ctx, &pkg, event); err != nil {
-					return err
-				}
+		event := newEvent(MoveDrop, StateCanceled)
+		event.Note = reason
+		for _, pkg := range lists.Filter(packages, Package.Open) {
+			if err := t.movePackage(ctx, pkg, event); err != nil {
+				return err
 			}
 		}
 		return t.moveChange(ctx, &change, event)
@@ -104,32 +148,35 @@ func (s *Store) DropChange(ctx context.Context, change Change, reason string) ([
 }
 
 // gateChange is what all moves of a change share. It brings the change up to date.
-func (t *tx) gateChange(ctx context.Context, change *Change, move string) error {
+func (t *tx) gateChange(ctx context.Context, change *Change, move Move) error {
 	row, err := t.ChangeByKey(ctx, change.Key)
 	if err != nil {
 		return err
 	}
 	seen := change.Seq
 	*change = changeFrom(row)
-	wrong, err := t.ChangeStateRefusals(ctx, db.ChangeStateRefusalsParams{Change: change.Key, Move: move})
+	wrong, err := t.ChangeStateRefusals(ctx, db.ChangeStateRefusalsParams{Change: change.Key, Move: string(move)})
 	switch {
 	case err != nil:
 		return err
 	case len(wrong) > 0:
-		return Refuse(Refusal{Code: wrong[0].Code, Message: wrong[0].Message, Fix: change.Next()})
+		return Refuse(change.Awaited(Code(wrong[0].Code), wrong[0].Message))
 	case seen != change.Seq:
-		return movedMeanwhile(change.ID, change.State, move, cli+move+" "+change.ID)
+		return CodeMovedMeanwhile.Refuse(movedMeanwhile(change.ID, change.State, move), cli+string(move)+" "+change.ID)
 	}
 	return nil
+}
+
+func movedMeanwhile(subject, state string, move Move) string {
+	return fmt.Sprintf("%s moved while `%s` ran, and is now %s", subject, move, state)
 }
 
 func (t *tx) unfinished(ctx context.Context, change Change) ([]Refusal, error) {
 	rows, err := t.AcceptRefusals(ctx, change.Key)
 	return lists.Map(rows, func(row db.AcceptRefusalsRow) Refusal {
-		fix := Package{Change: change, ID: row.Package, State: row.State}.Next()
 		if row.Package == "" {
-			fix = cli + "drop " + change.ID + ` --reason "<why>"`
+			return Code(row.Code).Refusal(row.Message, cli+"drop "+change.ID+` --reason "<why>"`)
 		}
-		return Refusal{Code: row.Code, Message: row.Message, Fix: fix}
+		return Package{Change: change, ID: row.Package, State: row.State}.Awaited(Code(row.Code), row.Message)
 	}), err
 }

@@ -47,13 +47,14 @@ func (s *Store) explain(err error) error {
 }
 
 func (s *Store) fault(kind error, detail string) error {
-	cure := map[error]string{
-		ErrLocked:   "End that process's transaction (an open sqlite3 shell, perhaps), and run the command again.",
-		ErrCorrupt:  "It was left as it is. Run `dotclaude restore` for the newest backup, or `dotclaude restore --from-files` to rebuild it.",
+	cures := map[error]string{
+		ErrLocked: "End that process's transaction (an open sqlite3 shell, perhaps), and run the command again.",
+		ErrCorrupt: "It was left as it is. Run `dotclaude restore` for the newest backup, " +
+			"or `dotclaude restore --from-files` to rebuild it.",
 		ErrNewer:    "It was left as it is. Upgrade dotclaude.",
 		ErrOutdated: "Run `dotclaude doctor`.",
 		ErrReadOnly: "Give yourself write permission to both (`chmod u+w`), and run the command again.",
 		ErrDisk:     "Free some space, and run the command again.",
-	}[kind]
-	return fmt.Errorf("the store %s %w (%s). %s", s.path, kind, detail, cure)
+	}
+	return fmt.Errorf("the store %s %w (%s). %s", s.path, kind, detail, cures[kind])
 }

@@ -2,11 +2,6 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
-	"database/sql"
-	"encoding/hex"
-	"fmt"
-	"reflect"
 	"strings"
 	"time"
 
@@ -54,6 +49,8 @@ type Run struct {
 
 // Detail is what only some moves record.
 type Detail struct {
+	// After is the id of the subject's event that this one follows. A first event has none, nor one of the first release.
+	After    string   `json:"after,omitempty"`
 	Findings []string `json:"findings,omitempty"`
 	// Start is the commit at which a package's work began.
 	Start string `json:"start,omitempty"`
@@ -70,6 +67,8 @@ type Detail struct {
 	Folder string `json:"folder,omitempty"`
 	// Renumbered maps each requirement number that the change gave up to its new one.
 	Renumbered map[int64]int64 `json:"renumbered,omitempty"`
+	// Restated maps the digest of each text that a restatement rewrote to the new one.
+	Restated map[string]string `json:"restated,omitempty"`
 	// Spec and Brief are what a gate passed.
 	Spec  *Spec  `json:"spec,omitempty"`
 	Brief *Brief `json:"brief,omitempty"`
@@ -77,6 +76,29 @@ type Detail struct {
 
 // Failed reports whether the event records a verify command that failed.
 func (e Event) Failed() bool { return e.Verify != nil && e.Verify.Exit != 0 }
+
+// SendsBack reports whether the event made its package rework: a failed verify or merge, a reject, or a revision
+// that voided a verify.
+func (e Event) SendsBack() bool {
+	return e.Package != "" && e.In(StateDoing) && e.From != "" && !e.Is(MoveImplement) && !e.onlyRevises()
+}
+
+// Redefines reports whether the event is a revision of a brief by specify or plan. A restatement is none.
+func (e Event) Redefines() bool {
+	return e.Is(MoveRevise) && (e.Note == "" || strings.HasPrefix(e.Note, revisedKeys))
+}
+
+// revisedKeys starts the note of a revision that names what it changed. A restatement always has another note.
+const revisedKeys = "revised: "
+
+// onlyRevises reports whether the event is a revision that left its subject where it was.
+func (e Event) onlyRevises() bool { return e.Is(MoveRevise) && e.From == e.State }
+
+// Time returns when the event happened.
+func (e Event) Time() time.Time {
+	at, _ := time.Parse(TimeFormat, e.At) // the store wrote it
+	return at
+}
 
 // Line returns the event as JSON, without a line end.
 func (e Event) Line() string { return jsonline.String(e) }
@@ -86,8 +108,10 @@ type Output struct{ Dir, Text string }
 
 func eventFrom(row db.Event) Event {
 	event := Event{
-		At: row.At, Package: row.Package, State: row.State, SHA: row.Sha, Verdict: row.Verdict, Decision: row.Decision, Note: row.Note,
-		ID: row.ID, From: row.Previous, Seq: row.Seq, Move: row.Move, Actor: row.Actor, Detail: decode[Detail](row.Detail), Proven: row.Proven != 0,
+		At: row.At, Package: row.Package, State: row.State, SHA: row.Sha,
+		Verdict: row.Verdict, Decision: row.Decision, Note: row.Note,
+		ID: row.ID, From: row.Previous, Seq: row.Seq, Move: row.Move, Actor: row.Actor,
+		Detail: decode[Detail](row.Detail), Proven: row.Proven != 0,
 	}
 	if row.ExitCode.Valid {
 		event.Verify = &Run{Command: row.Command, Exit: int(row.ExitCode.Int64)}
@@ -95,83 +119,32 @@ func eventFrom(row db.Event) Event {
 	return event
 }
 
-// Events returns the history of the change and its packages, in the order in which this store met it.
+// Events returns the history of the change and its packages, in [Order].
 func (s *Store) Events(ctx context.Context, change Change) ([]Event, error) {
 	rows, err := s.queries.EventsOfChange(ctx, change.Key)
-	return lists.Map(rows, eventFrom), s.explain(err)
+	return Order(lists.Map(rows, eventFrom)), s.explain(err)
 }
 
-// PackageEvents returns the history of one package.
+// PackageEvents returns the history of one package, in [Order].
 func (s *Store) PackageEvents(ctx context.Context, pkg Package) ([]Event, error) {
-	rows, err := s.queries.EventsOfPackage(ctx, db.EventsOfPackageParams{Change: pkg.Change.Key, Package: pkg.ID})
-	return lists.Map(rows, eventFrom), s.explain(err)
+	history, err := historyOf(ctx, s.queries, pkg.Change.Key, pkg.ID)
+	return history.events, s.explain(err)
+}
+
+// historyOf reads the events of a package, or for "" the change's own.
+func historyOf(ctx context.Context, q *db.Queries, change int64, pkg string) (subjectHistory, error) {
+	rows, err := q.EventsOfPackage(ctx, db.EventsOfPackageParams{Change: change, Package: pkg})
+	return newSubjectHistory(lists.Map(rows, eventFrom)), err
+}
+
+// EventIDs returns the ids of the change's events, in no order. It is far cheaper than Events.
+func (s *Store) EventIDs(ctx context.Context, change Change) ([]string, error) {
+	ids, err := s.queries.EventIDs(ctx, change.Key)
+	return ids, s.explain(err)
 }
 
 // Output returns the output of the event's command. Only the clone that ran it has it; elsewhere it is ErrNotFound.
 func (s *Store) Output(ctx context.Context, event Event) (Output, error) {
 	row, err := s.queries.OutputOfEvent(ctx, event.ID)
 	return Output{Dir: row.Dir, Text: row.Output}, s.explain(notFound(err))
-}
-
-func newEventID() string {
-	id := make([]byte, 10)
-	_, _ = rand.Read(id) // it never fails
-	return hex.EncodeToString(id)
-}
-
-// moveChange appends an event of the change, and brings the value up to date.
-func (t *tx) moveChange(ctx context.Context, change *Change, event Event) error {
-	event.From, event.Seq = change.State, change.Seq+1
-	change.State, change.Seq = event.State, event.Seq
-	_, err := t.append(ctx, change.Key, event)
-	return err
-}
-
-// movePackage appends an event of the package, and brings the value up to date. It returns the event's row.
-func (t *tx) movePackage(ctx context.Context, pkg *Package, event Event) (int64, error) {
-	event.Package, event.From, event.Seq = pkg.ID, pkg.State, pkg.Seq+1
-	if err := t.keepEvidence(ctx, *pkg, &event); err != nil {
-		return 0, err
-	}
-	pkg.State, pkg.Seq = event.State, event.Seq
-	return t.append(ctx, pkg.Change.Key, event)
-}
-
-func (t *tx) append(ctx context.Context, change int64, event Event) (int64, error) {
-	if event.ID == "" {
-		event.ID = newEventID()
-	}
-	event.At, event.Actor = t.now.UTC().Format(TimeFormat), t.options.Actor
-	// JSON cannot carry invalid UTF-8, and the journal must give back what the store holds.
-	event.Note, event.Actor = strings.ToValidUTF8(event.Note, "\uFFFD"), strings.ToValidUTF8(event.Actor, "\uFFFD")
-	if size := len(event.Line()); size >= MaxEventSize {
-		return 0, fmt.Errorf("the event would take %d bytes, and the limit of a journal line is 1 MiB: shorten the text; nothing was recorded", size)
-	}
-	key, err := t.insert(ctx, change, event, 0)
-	if err != nil {
-		return 0, fmt.Errorf("record %s: %w", event.State, err)
-	}
-	t.events = append(t.events, event)
-	return key, t.ChangeTouch(ctx, db.ChangeTouchParams{Key: change, At: event.At})
-}
-
-func (t *tx) insert(ctx context.Context, change int64, event Event, imported int64) (int64, error) {
-	row := db.EventInsertParams{
-		ID: event.ID, Change: change, Package: event.Package, Seq: event.Seq, At: event.At, Move: event.Move, Previous: event.From,
-		State: event.State, Actor: event.Actor, Sha: event.SHA, Verdict: event.Verdict, Decision: event.Decision, Note: event.Note,
-		Detail: "{}", Imported: imported,
-	}
-	if event.Verify != nil {
-		row.Command, row.ExitCode = event.Verify.Command, sql.NullInt64{Int64: int64(event.Verify.Exit), Valid: true}
-	}
-	if !reflect.ValueOf(event.Detail).IsZero() {
-		row.Detail = jsonline.String(event.Detail)
-	}
-	return t.EventInsert(ctx, row)
-}
-
-// Time returns when the event happened.
-func (e Event) Time() time.Time {
-	at, _ := time.Parse(TimeFormat, e.At) // the store wrote it
-	return at
 }

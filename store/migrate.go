@@ -26,11 +26,11 @@ func migrate(ctx context.Context, path string, options Options, seen int64) erro
 	if options.Backups == "" {
 		return (&Store{path: path}).fault(ErrOutdated, fmt.Sprintf("its schema is version %d", seen))
 	}
-	held, err := lock.Acquire(ctx, filepath.Join(options.Backups, "migrate.lock"), nil)
+	migrating, err := lock.Acquire(ctx, filepath.Join(options.Backups, "migrate.lock"), nil)
 	if err != nil {
 		return fmt.Errorf("upgrade the store %s: %w", path, err)
 	}
-	defer held.Release()
+	defer migrating.Release()
 
 	options.Write = true
 	s, version, err := connect(ctx, path, options, "")
@@ -41,16 +41,25 @@ func migrate(ctx context.Context, path string, options Options, seen int64) erro
 	if version == latestVersion() {
 		return nil
 	}
-	if err := s.Backup(ctx, BackupPath(options.Backups, s.options.Now(), fmt.Sprintf("schema-%d", version))); err != nil {
+	backup := BackupPath(options.Backups, s.options.Now(), fmt.Sprintf("schema-%d", version))
+	if err := s.Backup(ctx, backup); err != nil {
 		return err
 	}
 	return s.upgrade(ctx)
 }
 
 func (s *Store) upgrade(ctx context.Context) error {
-	provider, err := goose.NewProvider(goose.DialectSQLite3, s.pool, migrations.Files, goose.WithDisableGlobalRegistry(true))
-	if err == nil {
-		_, err = provider.Up(ctx)
+	provider, err := goose.NewProvider(goose.DialectSQLite3, s.pool, migrations.Files,
+		goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return s.explain(err)
 	}
+	_, err = provider.Up(ctx)
 	return s.explain(err)
+}
+
+// SchemaVersion returns the number of the last migration that the store has had.
+func (s *Store) SchemaVersion(ctx context.Context) (int64, error) {
+	version, err := s.queries.SchemaVersion(ctx)
+	return version, s.explain(err)
 }

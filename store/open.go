@@ -30,6 +30,8 @@ type Options struct {
 	// Backups is the folder for the backup that precedes a migration, and for the migration's lock.
 	// Without it, an older store is ErrOutdated.
 	Backups string
+	// DryRun has each move ask its gate and then roll back. It needs Write.
+	DryRun bool
 	// Now replaces the clock.
 	Now func() time.Time
 	// Actor is recorded in each event.
@@ -50,7 +52,8 @@ type Store struct {
 // Open opens an existing store. If there is none, the error is fs.ErrNotExist.
 func Open(ctx context.Context, path string, options Options) (*Store, error) {
 	// The sqlite3 shell leaves an empty file where it found none.
-	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
+	info, err := os.Stat(path)
+	if err != nil || info.Size() == 0 {
 		return nil, fmt.Errorf("open the store %s: %w", path, cmp.Or(errors.Unwrap(err), fs.ErrNotExist))
 	}
 	s, version, err := connect(ctx, path, options, "")
@@ -61,7 +64,10 @@ func Open(ctx context.Context, path string, options Options) (*Store, error) {
 	if err != nil || version == latestVersion() {
 		return s, err
 	}
-	if err := errors.Join(s.Close(), migrate(ctx, path, options, version)); err != nil {
+	if err := s.Close(); err != nil {
+		return nil, err
+	}
+	if err := migrate(ctx, path, options, version); err != nil {
 		return nil, err
 	}
 	return Open(ctx, path, options)
@@ -79,7 +85,9 @@ func Create(ctx context.Context, path string, options Options, fill func(*Store)
 
 	// Nobody sees this file before it is whole and synced, so it needs no log of its own.
 	options.Queue = ""
-	s := newStore(building, "mode=rwc&_pragma=journal_mode(MEMORY)&_pragma=synchronous(OFF)&_pragma=cache_size(-32000)&_pragma=temp_store(MEMORY)&_pragma=locking_mode(EXCLUSIVE)", options)
+	const settings = "mode=rwc&_pragma=journal_mode(MEMORY)&_pragma=synchronous(OFF)&_pragma=cache_size(-32000)" +
+		"&_pragma=temp_store(MEMORY)&_pragma=locking_mode(EXCLUSIVE)"
+	s := newStore(building, settings, options)
 	s.path = path
 	err := s.upgrade(ctx)
 	if err == nil && fill != nil {
@@ -123,7 +131,8 @@ func connect(ctx context.Context, path string, options Options, extra string) (*
 	case err != nil:
 		err = s.explain(err)
 	case version > latestVersion():
-		err = s.fault(ErrNewer, fmt.Sprintf("its schema is version %d, and this program knows %d", version, latestVersion()))
+		detail := fmt.Sprintf("its schema is version %d, and this program knows %d", version, latestVersion())
+		err = s.fault(ErrNewer, detail)
 	}
 	if err != nil {
 		return nil, 0, errors.Join(err, s.pool.Close())
@@ -139,8 +148,9 @@ func newStore(path, settings string, options Options) *Store {
 		options.Present = func(Change) bool { return true }
 	}
 	options.Wait = cmp.Or(options.Wait, patience)
-	// Only an unknown driver makes sql.Open fail.
-	pool, _ := sql.Open("sqlite", fmt.Sprintf("%s?%s&_pragma=busy_timeout(%d)&_pragma=foreign_keys(1)", uri(path), settings, busyTimeout(options)))
+	source := fmt.Sprintf("%s?%s&_pragma=busy_timeout(%d)&_pragma=foreign_keys(1)",
+		uri(path), settings, busyTimeout(options))
+	pool, _ := sql.Open("sqlite", source) // only an unknown driver makes it fail
 	pool.SetMaxOpenConns(1)
 	return &Store{path: path, options: options, pool: pool, queries: db.New(pool)}
 }

@@ -22,7 +22,8 @@ type Brief struct {
 	Deps      []string `json:"deps,omitempty"`
 	Owns      []string `json:"owns,omitempty"`
 	Satisfies []string `json:"satisfies,omitempty"`
-	// Covers maps each requirement that it satisfies to the digest of the text it was planned for. The gate sets it.
+	// Covers maps each requirement that it satisfies to the digest of the text it was planned for.
+	// The gate sets it.
 	Covers map[string]string `json:"covers,omitempty"`
 	// Digest is that of the whole file.
 	Digest string `json:"digest,omitempty"`
@@ -31,17 +32,15 @@ type Brief struct {
 // Differences names the keys that moves rely on and that differ in the other brief.
 func (b Brief) Differences(other Brief) []string {
 	var keys []string
-	for _, list := range []struct {
-		key       string
-		old, next []string
-	}{
-		{"deps", b.Deps, other.Deps}, {"owns", b.Owns, other.Owns},
-		{"satisfies", b.Satisfies, other.Satisfies}, {"verify", []string{b.Verify}, []string{other.Verify}},
-	} {
-		if !slices.Equal(slices.Sorted(slices.Values(list.old)), slices.Sorted(slices.Values(list.next))) {
-			keys = append(keys, list.key)
+	compare := func(key string, old, next []string) {
+		if !slices.Equal(slices.Sorted(slices.Values(old)), slices.Sorted(slices.Values(next))) {
+			keys = append(keys, key)
 		}
 	}
+	compare("deps", b.Deps, other.Deps)
+	compare("owns", b.Owns, other.Owns)
+	compare("satisfies", b.Satisfies, other.Satisfies)
+	compare("verify", []string{b.Verify}, []string{other.Verify})
 	return keys
 }
 
@@ -50,6 +49,17 @@ func (b Brief) Claims(path string) bool {
 	return slices.ContainsFunc(b.Owns, func(owned string) bool {
 		return strings.HasPrefix(path+"/", strings.TrimSuffix(owned, "/")+"/")
 	})
+}
+
+// Covering returns the brief with Covers set from the digests of the change's requirements, by id.
+func (b Brief) Covering(digests map[string]string) Brief {
+	b.Covers = map[string]string{}
+	for _, id := range b.Satisfies {
+		if digest, ok := digests[id]; ok {
+			b.Covers[id] = digest
+		}
+	}
+	return b
 }
 
 // Package is a package as it was when it was read.
@@ -69,7 +79,10 @@ type Package struct {
 func (p Package) Ref() string { return p.Change.ID + "/" + p.ID }
 
 // Open reports whether the package is neither done nor canceled.
-func (p Package) Open() bool { return p.State != Done && p.State != Canceled }
+func (p Package) Open() bool { return !p.In(StateDone, StateCanceled) }
+
+// Delivers reports whether the package is done for the requirement in this very wording.
+func (p Package) Delivers(r Requirement) bool { return p.In(StateDone) && p.Covers[r.ID()] == r.Digest }
 
 func packageFrom(change Change, row db.Package) Package {
 	return Package{
@@ -97,21 +110,38 @@ func (s *Store) Packages(ctx context.Context, change Change) ([]Package, error) 
 func packagesOf(ctx context.Context, q *db.Queries, change Change) ([]Package, error) {
 	rows, err := q.PackagesOfChange(ctx, change.Key)
 	packages := lists.Map(rows, func(row db.Package) Package { return packageFrom(change, row) })
-	slices.SortFunc(packages, func(a, b Package) int { return cmp.Or(cmp.Compare(a.Wave, b.Wave), natural.Compare(a.ID, b.ID)) })
+	slices.SortFunc(packages, func(a, b Package) int {
+		return cmp.Or(cmp.Compare(a.Wave, b.Wave), natural.Compare(a.ID, b.ID))
+	})
 	return packages, err
 }
 
 // Holders returns the changes that a bare package id can mean: those that have it open, or else
 // the unarchived ones that have it at all. Changes whose files are absent are left out.
 func (s *Store) Holders(ctx context.Context, id string) ([]Change, error) {
-	for _, query := range []func(context.Context, string) ([]db.Change, error){s.queries.PackageOpenHolders, s.queries.PackageHolders} {
-		rows, err := query(ctx, id)
-		changes := slices.DeleteFunc(lists.Map(rows, changeFrom), func(c Change) bool { return !s.options.Present(c) })
-		if err != nil || len(changes) > 0 {
-			return changes, s.explain(err)
-		}
+	present := func(rows []db.Change) []Change { return lists.Filter(lists.Map(rows, changeFrom), s.options.Present) }
+	rows, err := s.queries.PackageOpenHolders(ctx, id)
+	if err != nil {
+		return nil, s.explain(err)
 	}
-	return nil, nil
+	if changes := present(rows); len(changes) > 0 {
+		return changes, nil
+	}
+	rows, err = s.queries.PackageHolders(ctx, id)
+	return present(rows), s.explain(err)
+}
+
+// PackageCounts counts the packages in each state, by the key of their change.
+func (s *Store) PackageCounts(ctx context.Context) (map[int64]map[State]int, error) {
+	rows, err := s.queries.PackageCounts(ctx)
+	counts := map[int64]map[State]int{}
+	for _, row := range rows {
+		if counts[row.Change] == nil {
+			counts[row.Change] = map[State]int{}
+		}
+		counts[row.Change][State(row.State)] = int(row.Count)
+	}
+	return counts, s.explain(err)
 }
 
 // setBrief writes a package's row. place is JSON that says where its keys stand.

@@ -25,7 +25,9 @@ func (s *Store) Query(ctx context.Context, query string) (Table, error) {
 	defer conn.Close()
 	// mode=ro and query_only would still let ATTACH and VACUUM INTO write other files.
 	authorize := func(rule sqlite.AuthorizerFn) error {
-		return conn.Raw(func(driver any) error { return driver.(sqlite.AuthorizerRegisterer).RegisterAuthorizer(rule) })
+		return conn.Raw(func(driver any) error {
+			return driver.(sqlite.AuthorizerRegisterer).RegisterAuthorizer(rule)
+		})
 	}
 	if err := authorize(readsOnly); err != nil {
 		return Table{}, err
@@ -37,10 +39,11 @@ func (s *Store) Query(ctx context.Context, query string) (Table, error) {
 		return Table{}, s.explainQuery(err)
 	}
 	defer rows.Close()
-	var table Table
-	if table.Columns, err = rows.Columns(); err != nil {
+	columns, err := rows.Columns()
+	if err != nil {
 		return Table{}, err
 	}
+	table := Table{Columns: columns}
 	for rows.Next() {
 		row := make([]any, len(table.Columns))
 		cells := make([]any, len(row))
@@ -57,7 +60,8 @@ func (s *Store) Query(ctx context.Context, query string) (Table, error) {
 
 func (s *Store) explainQuery(err error) error {
 	if resultCode(err) == sqlite3.SQLITE_AUTH {
-		return errors.New("not authorized: this query is read-only, and only the moves of `dotclaude spec` change the store")
+		return errors.New("not authorized: this query is read-only, " +
+			"and only the moves of `dotclaude spec` change the store")
 	}
 	return s.explain(err)
 }
@@ -67,9 +71,12 @@ func readsOnly(action sqlite.AuthorizerActionCode, name, argument, _, _ string) 
 	case sqlite.AuthSelect, sqlite.AuthRead, sqlite.AuthFunction, sqlite.AuthRecursive:
 		return sqlite.AuthorizerOK
 	case sqlite.AuthPragma:
-		describing := strings.Fields("table_info table_xinfo table_list index_list index_info index_xinfo foreign_key_list foreign_key_check integrity_check quick_check")
-		settings := strings.Fields("journal_mode synchronous foreign_keys busy_timeout user_version page_count page_size freelist_count compile_options")
-		if name = strings.ToLower(name); slices.Contains(describing, name) || (argument == "" && slices.Contains(settings, name)) {
+		describing := strings.Fields(`table_info table_xinfo table_list index_list index_info index_xinfo
+			foreign_key_list foreign_key_check integrity_check quick_check`)
+		settings := strings.Fields(`journal_mode synchronous foreign_keys busy_timeout user_version
+			page_count page_size freelist_count compile_options`)
+		name = strings.ToLower(name)
+		if slices.Contains(describing, name) || (argument == "" && slices.Contains(settings, name)) {
 			return sqlite.AuthorizerOK
 		}
 	}

@@ -14,8 +14,8 @@ import (
 //
 // SQLite's own wait cannot tell a crowd of our short moves, which a hook must outwait or lose its
 // record, from a shell that sits in a transaction, which a hook must not. So our writers line up at a
-// lock file. Whoever is first and still finds the store locked has met a stranger, and waits outside
-// the queue.
+// lock file. If the first in line still finds the store locked, another program has locked it. That
+// writer then leaves the queue while it waits.
 func (s *Store) begin(ctx context.Context, conn *sql.Conn) (*sql.Tx, func(), error) {
 	const pause = 5 * time.Millisecond
 	for waited := time.Duration(0); ; waited += pause {
@@ -27,7 +27,8 @@ func (s *Store) begin(ctx context.Context, conn *sql.Conn) (*sql.Tx, func(), err
 		if err == nil {
 			return tx, leave, nil
 		}
-		if leave(); !errors.Is(s.explain(err), ErrLocked) || waited >= s.options.Wait {
+		leave()
+		if !errors.Is(s.explain(err), ErrLocked) || waited >= s.options.Wait {
 			return nil, nil, err
 		}
 		time.Sleep(pause)
@@ -40,10 +41,10 @@ func (s *Store) lineUp(ctx context.Context) (leave func(), err error) {
 	}
 	limited, cancel := context.WithTimeout(ctx, 2*patience)
 	defer cancel()
-	held, err := lock.Acquire(limited, s.options.Queue, nil)
+	turn, err := lock.Acquire(limited, s.options.Queue, nil)
 	switch {
 	case err == nil:
-		return held.Release, nil
+		return turn.Release, nil
 	case ctx.Err() == nil && limited.Err() != nil:
 		return nil, s.fault(ErrLocked, "nothing was changed")
 	}
@@ -56,7 +57,9 @@ func (s *Store) beginAtOnce(ctx context.Context, conn *sql.Conn) (*sql.Tx, error
 		return nil, err
 	}
 	tx, err := conn.BeginTx(ctx, nil)
-	if _, restoreErr := conn.ExecContext(context.WithoutCancel(ctx), fmt.Sprint("PRAGMA busy_timeout = ", busyTimeout(s.options))); err == nil && restoreErr != nil {
+	restore := fmt.Sprint("PRAGMA busy_timeout = ", busyTimeout(s.options))
+	_, restoreErr := conn.ExecContext(context.WithoutCancel(ctx), restore)
+	if err == nil && restoreErr != nil {
 		return nil, errors.Join(restoreErr, tx.Rollback())
 	}
 	return tx, err

@@ -8,7 +8,7 @@ import (
 
 // Refusal is one reason why a gate said no.
 type Refusal struct {
-	// Code is stable across releases, such as "dep-open".
+	// Code is stable across releases, such as "dep-open". See [Code].
 	Code string `json:"code"`
 	// Message says what was found. A fault in a file starts with "file:line: ".
 	Message string `json:"message"`
@@ -17,12 +17,16 @@ type Refusal struct {
 	// File and Line are set for a fault in a file.
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"`
+	// Awaits is set if the cure is the next step of a change or a package, such as "login" or "login/P1". The store
+	// sees neither files nor git, so Fix is then only the command that usually follows that subject's state.
+	Awaits string `json:"-"`
 }
 
 // RefusalAt returns a reason that lies at one line of a file.
 func RefusalAt(code, file string, line int, cause, fix string) Refusal {
 	line = max(line, 1)
-	return Refusal{Code: code, Message: fmt.Sprintf("%s:%d: %s", file, line, cause), Fix: fix, File: file, Line: line}
+	message := fmt.Sprintf("%s:%d: %s", file, line, cause)
+	return Refusal{Code: code, Message: message, Fix: fix, File: file, Line: line}
 }
 
 // Refused is the error of a move that its gate turned down. It lists every reason.

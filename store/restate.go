@@ -6,16 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-
-	"dotclaude/internal/sys/lists"
-	"dotclaude/store/db"
 )
 
 // Restatement says a change again under another name, with other numbers, or on another base. Unlike a
 // revision it asks for no new work: every state stays, and each package covers what it covered.
 type Restatement struct {
 	Change Change
-	// Move is rename, renumber or rebase.
+	// Move is [MoveRename], [MoveRenumber] or [MoveRebase].
 	Move, Note string
 	// Name and Folder, if set, are the change's new ones.
 	Name, Folder string
@@ -46,8 +43,12 @@ func (s *Store) Restate(ctx context.Context, restatements ...Restatement) ([]Eve
 }
 
 func (t *tx) restate(ctx context.Context, r Restatement) error {
+	event := Event{Move: r.Move, Note: r.Note, Detail: Detail{Name: r.Name, Renumbered: r.Numbers}}
+	if !event.restates() {
+		return invalid("the move of a restatement is %q, and must be rename, renumber or rebase", r.Move)
+	}
 	change := r.Change
-	if err := t.gateChange(ctx, &change, r.Move); err != nil {
+	if err := t.gateChange(ctx, &change, Move(r.Move)); err != nil {
 		return err
 	}
 	if r.Name != "" {
@@ -55,98 +56,95 @@ func (t *tx) restate(ctx context.Context, r Restatement) error {
 			return err
 		}
 	}
-	spec, reworded, err := t.restateSpec(ctx, change, r)
+	spec, digests, err := t.restateSpec(ctx, change, r)
 	if err != nil {
 		return err
 	}
-	event := Event{Move: r.Move, State: change.State, Note: r.Note, Detail: Detail{Name: r.Name, Renumbered: r.Numbers, Spec: &spec}}
-	if change.State == Archived {
+	event.State = change.State
+	event.Spec = &spec
+	event.Restated = digests
+	if change.In(StateArchived) {
 		event.Folder = r.Folder
 	}
 	if err := t.moveChange(ctx, &change, event); err != nil {
 		return err
 	}
-	packages, err := packagesOf(ctx, t.Queries, change)
-	for _, pkg := range packages {
-		brief := r.brief(pkg.Brief, reworded)
-		if brief.Digest == pkg.Digest && slices.Equal(brief.Satisfies, pkg.Satisfies) && maps.Equal(brief.Covers, pkg.Covers) {
-			continue
-		}
-		if err := t.setBrief(ctx, change.Key, pkg.ID, brief, "{}", true); err != nil {
-			return err
-		}
-		if _, err := t.movePackage(ctx, &pkg, Event{Move: "revise", State: pkg.State, Note: r.Note, Detail: Detail{Brief: &brief}}); err != nil {
-			return err
-		}
-	}
-	return err
+	return t.restateBriefs(ctx, change, event)
 }
 
 func (t *tx) rename(ctx context.Context, change Change, r Restatement) error {
+	if err := checkFolder(r.Folder); err != nil {
+		return err
+	}
 	taken, err := t.ChangesByID(ctx, r.Name)
 	if err != nil {
 		return err
 	}
 	for _, other := range taken {
 		if other.Key != change.Key {
-			return Refuse(Refusal{
-				Code: "duplicate-change", Message: fmt.Sprintf("the change %s exists and is %s", other.ID, other.State), Fix: cli + "rename " + change.ID + " <another id>",
-			})
+			message := fmt.Sprintf("the change %s exists and is %s", other.ID, other.State)
+			return CodeDuplicateChange.Refuse(message, cli+"rename "+change.ID+" <another id>")
 		}
 	}
-	return t.ChangeSetPlace(ctx, db.ChangeSetPlaceParams{Key: change.Key, ID: r.Name, Folder: r.Folder, Home: change.Home})
+	change.ID = r.Name
+	change.Folder = r.Folder
+	return t.setPlace(ctx, change)
 }
 
-// restateSpec writes the change's new spec. reworded has each new digest, by the old id and digest.
-func (t *tx) restateSpec(ctx context.Context, change Change, r Restatement) (spec Spec, reworded map[string]string, err error) {
-	own, ownErr := t.EventsOfPackage(ctx, db.EventsOfPackageParams{Change: change.Key})
-	rows, rowsErr := t.RequirementsOfChange(ctx, change.Key)
-	if err := cmp.Or(ownErr, rowsErr); err != nil {
-		return spec, nil, err
+// restateSpec writes the change's new spec. It also returns the digests that differ, old to new.
+func (t *tx) restateSpec(ctx context.Context, change Change, r Restatement) (Spec, map[string]string, error) {
+	history, err := historyOf(ctx, t.Queries, change.Key, "")
+	if err != nil {
+		return Spec{}, nil, err
 	}
-	spec = *cmp.Or(latest(lists.Map(own, eventFrom), func(e Event) bool { return e.Spec != nil }).Spec, &Spec{})
+	rows, err := t.RequirementsOfChange(ctx, change.Key)
+	if err != nil {
+		return Spec{}, nil, err
+	}
+	digests := map[string]string{}
+	maps.Copy(digests, r.Digests)
+	spec := specInForce(history)
 	for file, digest := range spec.Digests {
 		spec.Digests[file] = cmp.Or(r.Digests[digest], digest)
 	}
-	reworded = map[string]string{}
 	for i, old := range spec.Requirements {
 		next := old
 		if i < len(rows) {
-			next.File, next.Line = rows[i].File, int(rows[i].Line)
+			next.File = rows[i].File
+			next.Line = int(rows[i].Line)
 		}
 		if r.Requirement != nil {
 			next = r.Requirement(next)
 		}
 		next.Number = cmp.Or(r.Numbers[old.Number], old.Number)
-		spec.Requirements[i], reworded[old.ID()+old.Digest] = next, next.Digest
+		spec.Requirements[i] = next
+		digests[old.Digest] = next.Digest
 	}
-	return spec, reworded, t.setSpec(ctx, change.Key, spec)
+	maps.DeleteFunc(digests, func(old, next string) bool { return old == next })
+	return spec, digests, t.setSpec(ctx, change.Key, spec)
 }
 
-func (r Restatement) brief(old Brief, reworded map[string]string) Brief {
-	ids := map[string]string{}
-	for from, to := range r.Numbers {
-		ids[Requirement{Number: from}.ID()] = Requirement{Number: to}.ID()
+// restateBriefs revises each brief that the restatement rewrites.
+func (t *tx) restateBriefs(ctx context.Context, change Change, restatement Event) error {
+	packages, err := packagesOf(ctx, t.Queries, change)
+	if err != nil {
+		return err
 	}
-	brief := old
-	brief.Digest = cmp.Or(r.Digests[old.Digest], old.Digest)
-	brief.Satisfies = lists.Map(old.Satisfies, func(id string) string { return cmp.Or(ids[id], id) })
-	brief.Covers = map[string]string{}
-	for id, digest := range old.Covers {
-		brief.Covers[cmp.Or(ids[id], id)] = cmp.Or(reworded[id+digest], digest)
+	for _, pkg := range packages {
+		brief := renamingOf(restatement).brief(pkg.Brief)
+		sameRequirements := slices.Equal(brief.Satisfies, pkg.Satisfies) && maps.Equal(brief.Covers, pkg.Covers)
+		if brief.Digest == pkg.Digest && sameRequirements {
+			continue
+		}
+		if err := t.setBrief(ctx, change.Key, pkg.ID, brief, "{}", true); err != nil {
+			return err
+		}
+		event := newEvent(MoveRevise, State(pkg.State))
+		event.Note = restatement.Note
+		event.Brief = &brief
+		if err := t.movePackage(ctx, pkg, event); err != nil {
+			return err
+		}
 	}
-	return brief
-}
-
-// keepEvidence gives a revision that leaves a package verified or approved the evidence behind that
-// state, without which it would be unproven.
-func (t *tx) keepEvidence(ctx context.Context, pkg Package, event *Event) error {
-	if event.Move != "revise" || (event.State != Verified && event.State != Approved) {
-		return nil
-	}
-	row, err := t.PackageEvidence(ctx, db.PackageEvidenceParams{Change: pkg.Change.Key, ID: pkg.ID})
-	if event.SHA = row.Sha; row.ExitCode.Valid {
-		event.Verify = &Run{Command: row.Command, Exit: int(row.ExitCode.Int64)}
-	}
-	return err
+	return nil
 }

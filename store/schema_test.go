@@ -83,7 +83,7 @@ func TestEveryGeneratedQueryPrepares(t *testing.T) {
 
 func TestHotQueriesScanNoTableThatGrows(t *testing.T) {
 	// These serve commands that are about the whole store, or read a table whose size is bounded.
-	cold := regexp.MustCompile(`^(ChangesAll|PackageCommits|RequirementsArchived|NumberClashes|ChangeEventCounts|PackagesInFlight|RunsStarted|ChangeJournals|ChangeHomes|PackageHolders|PackageCounts|EventsUnproven|LivingDeleteAll|SchemaVersion)$`)
+	cold := regexp.MustCompile(`^(ChangesAll|RequirementsArchived|NumberClashes|ChangeEventCounts|EventsOfAllStartedPackages|RunsStarted|ChangeJournals|PackageHolders|PackageCounts|EventsUnproven|LivingDeleteAll|SchemaVersion)$`)
 	// It reads the index of open changes from its end, up to a limit.
 	allowed := map[string]string{"ChangesOpen": "SCAN changes USING INDEX changes_open"}
 	growing := regexp.MustCompile(`(?i)\b(changes|packages|events|requirements|living|texts|outputs|holds|runs)\b(?:\s+(?:AS\s+)?(\w+))?`)

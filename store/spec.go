@@ -49,13 +49,19 @@ func (r Requirement) Action() string {
 	return "amend"
 }
 
+// Spec returns the change's spec as it last passed the gate. Its requirements have no text and no place.
+func (s *Store) Spec(ctx context.Context, change Change) (Spec, error) {
+	history, err := historyOf(ctx, s.queries, change.Key, "")
+	return specInForce(history), s.explain(err)
+}
+
 // Requirements returns the change's requirements as they last passed the gate.
 func (s *Store) Requirements(ctx context.Context, change Change) ([]Requirement, error) {
 	rows, err := s.queries.RequirementsOfChange(ctx, change.Key)
 	return lists.Map(rows, func(r db.RequirementsOfChangeRow) Requirement {
 		return Requirement{
-			Number: r.Number, Capability: r.Capability, Name: r.Name, Digest: r.Digest, Base: r.Base, Removes: r.Action == "remove",
-			Text: r.Body, File: r.File, Line: int(r.Line),
+			Number: r.Number, Capability: r.Capability, Name: r.Name, Digest: r.Digest,
+			Base: r.Base, Removes: r.Action == "remove", Text: r.Body, File: r.File, Line: int(r.Line),
 		}
 	}), s.explain(err)
 }
@@ -67,6 +73,9 @@ func (s *Store) Delivered(ctx context.Context, change Change) (delivered, rest [
 		return nil, nil, err
 	}
 	numbers, err := s.queries.RequirementsDelivered(ctx, change.Key)
+	if err != nil {
+		return nil, nil, s.explain(err)
+	}
 	for _, requirement := range all {
 		if slices.Contains(numbers, requirement.Number) {
 			delivered = append(delivered, requirement)
@@ -74,7 +83,7 @@ func (s *Store) Delivered(ctx context.Context, change Change) (delivered, rest [
 			rest = append(rest, requirement)
 		}
 	}
-	return delivered, rest, s.explain(err)
+	return delivered, rest, nil
 }
 
 // Text returns the text that passed a gate under the digest.
@@ -84,7 +93,8 @@ func (s *Store) Text(ctx context.Context, digest string) (string, error) {
 }
 
 func (t *tx) setSpec(ctx context.Context, change int64, spec Spec) error {
-	if err := t.ChangeSetSpec(ctx, db.ChangeSetSpecParams{Key: change, Size: spec.Size, Verify: spec.Verify}); err != nil {
+	head := db.ChangeSetSpecParams{Key: change, Size: spec.Size, Verify: spec.Verify}
+	if err := t.ChangeSetSpec(ctx, head); err != nil {
 		return err
 	}
 	if err := t.RequirementsDelete(ctx, change); err != nil {
@@ -92,8 +102,8 @@ func (t *tx) setSpec(ctx context.Context, change int64, spec Spec) error {
 	}
 	for _, r := range spec.Requirements {
 		row := db.RequirementInsertParams{
-			Change: change, Number: r.Number, Capability: r.Capability, Name: r.Name, Digest: r.Digest, File: r.File, Line: int64(r.Line),
-			Action: r.Action(), Base: r.Base,
+			Change: change, Number: r.Number, Capability: r.Capability, Name: r.Name, Digest: r.Digest,
+			File: r.File, Line: int64(r.Line), Action: r.Action(), Base: r.Base,
 		}
 		if err := t.RequirementInsert(ctx, row); err != nil {
 			return err
@@ -104,7 +114,10 @@ func (t *tx) setSpec(ctx context.Context, change int64, spec Spec) error {
 
 func (t *tx) addLiving(ctx context.Context, living []Requirement) error {
 	for _, r := range living {
-		row := db.LivingInsertParams{Number: r.Number, Capability: r.Capability, Name: r.Name, Digest: r.Digest, File: r.File, Line: int64(r.Line)}
+		row := db.LivingInsertParams{
+			Number: r.Number, Capability: r.Capability, Name: r.Name, Digest: r.Digest,
+			File: r.File, Line: int64(r.Line),
+		}
 		if err := t.LivingInsert(ctx, row); err != nil {
 			return err
 		}

@@ -9,36 +9,76 @@ import (
 	"dotclaude/store/db"
 )
 
-// View runs read on one snapshot of the store.
+// View runs read on one snapshot of the store. read may not call a method of the store.
 //
-// It and Update serve this module's other subjects, such as agent runs and skills. The queries
-// that they hand out are no API: see package db. Neither function may call a method of the store.
+// Deprecated: The queries that it hands out change from release to release. Use the store's methods, or [Store.Query].
 func (s *Store) View(ctx context.Context, read func(q *db.Queries) error) error {
-	tx, err := s.pool.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
-	if err != nil {
-		return s.explain(err)
-	}
-	defer func() { _ = tx.Rollback() }() // a read has nothing to commit
-	return s.explain(read(db.New(tx)))
+	return s.ask(ctx, func(t *tx) error { return read(t.Queries) })
 }
 
 // Update runs write in one BEGIN IMMEDIATE transaction, with one timestamp. An error rolls it back.
+// write may not call a method of the store.
+//
+// Deprecated: The queries that it hands out change from release to release, and pass no gate. Use the store's moves.
 func (s *Store) Update(ctx context.Context, write func(q *db.Queries, now time.Time) error) error {
+	_, err := s.move(ctx, func(t *tx) error { return write(t.Queries, t.now) })
+	return err
+}
+
+// tx is one transaction in progress. A move collects in it the events that it appends.
+type tx struct {
+	*db.Queries
+	options Options
+	now     time.Time
+	events  []Event
+}
+
+// ask runs read on one snapshot of the store.
+func (s *Store) ask(ctx context.Context, read func(t *tx) error) error {
+	snapshot, err := s.pool.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return s.explain(err)
+	}
+	defer func() { _ = snapshot.Rollback() }() // a read has nothing to commit
+	return s.explain(read(&tx{Queries: db.New(snapshot), options: s.options}))
+}
+
+// move runs write in one transaction, with one timestamp, and returns its events. An error rolls it back.
+func (s *Store) move(ctx context.Context, write func(t *tx) error) ([]Event, error) {
+	return s.transact(ctx, !s.options.DryRun, write)
+}
+
+// rehearse runs write as move does, and then rolls it back. It serves gates that look at rows which the move wrote.
+func (s *Store) rehearse(ctx context.Context, write func(t *tx) error) error {
+	_, err := s.transact(ctx, false, write)
+	return err
+}
+
+func (s *Store) transact(ctx context.Context, commit bool, write func(t *tx) error) ([]Event, error) {
 	conn, err := s.pool.Conn(ctx)
 	if err != nil {
-		return s.explain(err)
+		return nil, s.explain(err)
 	}
 	defer conn.Close()
-	tx, leave, err := s.begin(ctx, conn)
+	begun, leave, err := s.begin(ctx, conn)
 	if err != nil {
-		return s.explain(err)
+		return nil, s.explain(err)
 	}
 	defer leave()
-	defer func() { _ = tx.Rollback() }() // after a commit it does nothing
-	if err := write(db.New(&reusing{Tx: tx, statements: map[string]*sql.Stmt{}}), s.options.Now()); err != nil {
-		return s.explain(err)
+	defer func() { _ = begun.Rollback() }() // after a commit it does nothing
+
+	queries := db.New(&reusing{Tx: begun, statements: map[string]*sql.Stmt{}})
+	t := &tx{Queries: queries, options: s.options, now: s.options.Now()}
+	if err := write(t); err != nil {
+		return nil, s.explain(err)
 	}
-	return s.explain(tx.Commit())
+	if !commit {
+		return t.events, nil
+	}
+	if err := begun.Commit(); err != nil {
+		return nil, s.explain(err)
+	}
+	return t.events, nil
 }
 
 // reusing prepares a statement once for a whole transaction, since compiling one with its
@@ -48,12 +88,16 @@ type reusing struct {
 	statements map[string]*sql.Stmt
 }
 
-func (r *reusing) prepared(ctx context.Context, query string) (statement *sql.Stmt, err error) {
-	if statement = r.statements[query]; statement == nil {
-		statement, err = r.PrepareContext(ctx, query) // it is closed with the transaction
-		r.statements[query] = statement
+func (r *reusing) prepared(ctx context.Context, query string) (*sql.Stmt, error) {
+	if statement, ok := r.statements[query]; ok {
+		return statement, nil
 	}
-	return statement, err
+	statement, err := r.PrepareContext(ctx, query) // it is closed with the transaction
+	if err != nil {
+		return nil, err
+	}
+	r.statements[query] = statement
+	return statement, nil
 }
 
 func (r *reusing) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
@@ -71,32 +115,6 @@ func (r *reusing) QueryRowContext(ctx context.Context, query string, args ...any
 		return r.Tx.QueryRowContext(ctx, query, args...) // only this can put the error in a Row
 	}
 	return statement.QueryRowContext(context.WithoutCancel(ctx), args...)
-}
-
-// tx is one move in progress. It collects the events that it appends.
-type tx struct {
-	*db.Queries
-	options Options
-	now     time.Time
-	events  []Event
-}
-
-// move runs one move and returns its events.
-func (s *Store) move(ctx context.Context, run func(t *tx) error) ([]Event, error) {
-	t := &tx{options: s.options}
-	err := s.Update(ctx, func(q *db.Queries, now time.Time) error {
-		t.Queries, t.now = q, now
-		return run(t)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return t.events, nil
-}
-
-// ask runs gate queries outside a move.
-func (s *Store) ask(ctx context.Context, run func(t *tx) error) error {
-	return s.View(ctx, func(q *db.Queries) error { return run(&tx{Queries: q, options: s.options}) })
 }
 
 func notFound(err error) error {

@@ -13,7 +13,7 @@ import (
 	"dotclaude/integration/fixture"
 	"dotclaude/internal/board"
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/workspace"
 )
 
 func (p *project) request(method, host, path string) *httptest.ResponseRecorder {
@@ -23,8 +23,8 @@ func (p *project) request(method, host, path string) *httptest.ResponseRecorder 
 }
 
 func (p *project) respond(request *http.Request) *httptest.ResponseRecorder {
-	reader := func(ctx context.Context, read func(*flow.Flow) error) error {
-		return p.env().WithFlow(ctx, command.Read, read)
+	reader := func(ctx context.Context, read func(*workspace.Workspace) error) error {
+		return p.env().WithWorkspace(ctx, command.Read, read)
 	}
 	response := httptest.NewRecorder()
 	board.Handler(reader).ServeHTTP(response, request)

@@ -14,7 +14,7 @@ import (
 	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/cli"
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/store"
 )
 
@@ -173,7 +173,7 @@ type run struct {
 func (p *project) record(all ...run) {
 	p.Helper()
 	at := func(minutes int) time.Time { return p.start.Add(time.Duration(minutes) * time.Minute) }
-	p.must(p.env().WithFlow(p.Context(), command.Move, func(f *flow.Flow) error {
+	p.must(p.env().WithWorkspace(p.Context(), command.Move, func(w *workspace.Workspace) error {
 		for _, r := range all {
 			p.agents++
 			row := store.AgentRun{
@@ -187,12 +187,12 @@ func (p *project) record(all ...run) {
 				row.Claims = true
 			}
 			if r.ref != "" {
-				pkg, err := f.Package(p.Context(), r.ref)
+				pkg, err := w.Package(p.Context(), r.ref)
 				p.must(err)
 				row.PackageKey = pkg.Key
 			}
 			save := func(tx *store.AgentTx) error { return tx.SaveRun(p.Context(), row) }
-			p.must(f.Store.UpdateAgents(p.Context(), save))
+			p.must(w.Store.UpdateAgents(p.Context(), save))
 		}
 		return nil
 	}))

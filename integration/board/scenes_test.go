@@ -8,7 +8,7 @@ import (
 	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/agent/usage"
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/workspace"
 )
 
 const failure = "=== RUN   TestBurst\n" +
@@ -125,7 +125,7 @@ func (p *project) recordRateLimitRuns() {
 
 // recordUsage takes a sample every ten minutes. The five-hour limit resets at minute 45.
 func (p *project) recordUsage() {
-	p.must(p.env().WithFlow(p.Context(), command.Move, func(f *flow.Flow) error {
+	p.must(p.env().WithWorkspace(p.Context(), command.Move, func(w *workspace.Workspace) error {
 		for minute := 0; minute <= 180; minute += 10 {
 			five := &usage.Window{Used: 70 + float64(minute)/3, ResetsAt: p.minute(45)}
 			if minute > 45 {
@@ -133,7 +133,7 @@ func (p *project) recordUsage() {
 			}
 			seven := &usage.Window{Used: float64(24 + minute/20), ResetsAt: p.minute(5000)}
 			sample := usage.Sample{At: p.minute(minute), FiveHour: five, SevenDay: seven}
-			p.must(usage.Record(p.Context(), f.Store, sample))
+			p.must(usage.Record(p.Context(), w.Store, sample))
 		}
 		return nil
 	}))

@@ -12,7 +12,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
-	"dotclaude/internal/flow"
+	"dotclaude/internal/view"
 	"dotclaude/store"
 )
 
@@ -38,7 +38,7 @@ func (r renderer) attemptCard(number int, events attempt) g.Node {
 }
 
 // outcome is why the event sent its package back, or else the state that it left the package in.
-func outcome(event store.Event) string { return cmp.Or(flow.Setback(event), event.State) }
+func outcome(event store.Event) string { return cmp.Or(view.ReworkReason(event), event.State) }
 
 func (r renderer) eventRow(event attemptEvent) g.Node {
 	description := h.Div(

@@ -9,9 +9,9 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
-	"dotclaude/internal/flow"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/phrase"
+	"dotclaude/internal/view"
 	"dotclaude/internal/view/report"
 	"dotclaude/store"
 )
@@ -33,7 +33,7 @@ func (r renderer) changeHeader(data changeData) g.Node {
 		g.If(!r.isExport(), breadcrumbs(link("/changes", g.Text("Changes")))),
 		spread(r.heading(1, userText(data.Files.Title)), badge(change.State)),
 		h.P(details),
-		g.If(change.Open(), nextLine(changeStep(data.status))),
+		g.If(change.Open(), nextLine(data.status.NextStep)),
 	)
 }
 
@@ -113,7 +113,7 @@ func questionNotice(question textfile.Fault, changeDir string) g.Node {
 }
 
 // summary is the change's progress and the main figures of its report.
-func summary(counts flow.Counts, figures report.Report) g.Node {
+func summary(counts view.Counts, figures report.Report) g.Node {
 	return h.Div(h.Class("card summary"),
 		progressTile(counts),
 		firstTryTile(figures.FirstTry.Both),
@@ -122,7 +122,7 @@ func summary(counts flow.Counts, figures report.Report) g.Node {
 	)
 }
 
-func progressTile(counts flow.Counts) g.Node {
+func progressTile(counts view.Counts) g.Node {
 	return h.Div(h.Class("wide"),
 		quietLine(g.Text("Packages done")),
 		bigFigure(g.Textf("%d", counts.Done), h.Small(g.Textf(" of %d", counts.Total()))),

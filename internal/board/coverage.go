@@ -8,8 +8,8 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
-	"dotclaude/internal/flow"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/view"
 	"dotclaude/store"
 )
 
@@ -48,16 +48,16 @@ func deliveredCount(data changeData) string {
 	return fmt.Sprintf("%d of %d delivered", len(delivered), len(data.Requirements))
 }
 
-func fullyDelivered(requirement flow.Covered) bool {
+func fullyDelivered(requirement view.Covered) bool {
 	return requirement.Delivered && len(requirement.Open()) == 0
 }
 
-func (c coverage) requirementRow(requirement flow.Covered) g.Node {
+func (c coverage) requirementRow(requirement view.Covered) g.Node {
 	id := partAnchor(slug(c.data.Change), requirement.ID())
 	return h.Li(h.Class("covered"), h.ID(id), c.requirementText(requirement), c.coveredBy(requirement))
 }
 
-func (c coverage) requirementText(requirement flow.Covered) g.Node {
+func (c coverage) requirementText(requirement view.Covered) g.Node {
 	unfolded := len(c.data.Packages) == 0 && len(c.data.Requirements) <= maxUnfolded
 	hasHistory := !c.isExport() && !c.data.Change.In(store.StateDraft)
 	history := link(requirementHref(requirement.ID()), g.Text("History"))
@@ -69,7 +69,7 @@ func (c coverage) requirementText(requirement flow.Covered) g.Node {
 	)
 }
 
-func actionTag(requirement flow.Covered) g.Node {
+func actionTag(requirement view.Covered) g.Node {
 	switch requirement.Action() {
 	case "amend":
 		return g.Group{space(), tag("amended")}
@@ -79,7 +79,7 @@ func actionTag(requirement flow.Covered) g.Node {
 	return nil
 }
 
-func deliveryTag(requirement flow.Covered) g.Node {
+func deliveryTag(requirement view.Covered) g.Node {
 	switch {
 	case fullyDelivered(requirement):
 		return h.Span(h.Class("tag done"), g.Text("delivered"))
@@ -89,7 +89,7 @@ func deliveryTag(requirement flow.Covered) g.Node {
 	return nil
 }
 
-func (c coverage) coveredBy(requirement flow.Covered) g.Node {
+func (c coverage) coveredBy(requirement view.Covered) g.Node {
 	switch {
 	case len(c.data.Packages) == 0:
 		return nil
@@ -113,7 +113,7 @@ func (c coverage) packageList(packages []store.Package) g.Node {
 }
 
 func (c coverage) packageRow(pkg store.Package) g.Node {
-	work := flow.WorkOf(pkg, c.data.Trails.Of(pkg.ID))
+	work := view.WorkOf(pkg, c.data.Events.Of(pkg.ID))
 	if !c.isExport() {
 		return coveringRow(c.href(c.data.Change, pkg.ID), work)
 	}

@@ -4,20 +4,20 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
-	"dotclaude/internal/flow"
+	"dotclaude/internal/view"
 	"dotclaude/store"
 )
 
 // coveringRow is a package's line below a requirement.
-func coveringRow(href string, work flow.Work) g.Node {
+func coveringRow(href string, work view.Work) g.Node {
 	return h.Li(
-		badge(work.State),
+		badge(string(work.State)),
 		h.Div(link(href, rowName(work.ID, work.Title)), evidence(work)),
 	)
 }
 
 // evidence lists the verify, the review and the merge that stand behind a package's state.
-func evidence(work flow.Work) g.Node {
+func evidence(work view.Work) g.Node {
 	var parts []g.Node
 	if !work.Proven {
 		parts = append(parts, badge(unproven))

@@ -5,16 +5,16 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 
+	"dotclaude/internal/spec/workspace"
+
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
-
-	"dotclaude/internal/flow"
 )
 
 // Export returns the overview and each open change as one page that has no script and loads nothing,
 // and how many changes that is.
-func Export(ctx context.Context, f *flow.Flow) (html string, changes int, err error) {
-	l := newLoader(ctx, f)
+func Export(ctx context.Context, ws *workspace.Workspace) (html string, changes int, err error) {
+	l := newLoader(ctx, ws)
 	overview, err := l.overview(true)
 	if err != nil {
 		return "", 0, err

@@ -8,7 +8,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
-	"dotclaude/internal/flow"
+	"dotclaude/internal/view"
 	"dotclaude/internal/view/diagram"
 	"dotclaude/store"
 )
@@ -62,16 +62,16 @@ func reworkReasons(data changeData) map[string]string {
 		if !pkg.In(store.StateDoing) {
 			continue
 		}
-		attempts := flow.Attempts(data.Trails.Of(pkg.ID))
+		attempts := view.Attempts(data.Events.Of(pkg.ID))
 		if len(attempts) > 0 {
 			last := attempts[len(attempts)-1]
-			reasons[pkg.ID] = flow.Setback(last[len(last)-1])
+			reasons[pkg.ID] = view.ReworkReason(last[len(last)-1])
 		}
 	}
 	return reasons
 }
 
-func (gr graph) picture(class string, deps flow.Deps) g.Node {
+func (gr graph) picture(class string, deps view.Deps) g.Node {
 	layout := diagram.Lay(deps, gr.grid)
 	// A small graph stands in the middle of the grid's whole width.
 	width := gr.grid.Columns*(gr.grid.Width+gr.grid.Gutter) + gr.grid.Gutter
@@ -142,7 +142,7 @@ func (gr graph) node(box diagram.Box) g.Node {
 	label := box.State
 	description := fmt.Sprintf("%s: %s, %s", box.ID, box.Title, box.State)
 	reason := gr.reworkReasons[box.ID]
-	if reason != "" && reason != flow.Revised {
+	if reason != "" && reason != view.Revised {
 		label = reason
 		description += ", " + reason
 	}
@@ -173,7 +173,7 @@ func (gr graph) nodeHeader(id, label string) g.Node {
 	// These compare the fonts of the id and the label with the one that textWidth measures.
 	const idScale, labelScale = 1.1, 0.9
 	word := label
-	if label == flow.VerifyFailed || label == flow.MergeFailed {
+	if label == view.VerifyFailed || label == view.MergeFailed {
 		word = "failed"
 	}
 	iconLeft := gr.grid.Width - nodePadding - nodeIconSize

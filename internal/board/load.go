@@ -6,45 +6,46 @@ import (
 	"path/filepath"
 	"time"
 
-	"dotclaude/internal/flow"
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/view"
 	"dotclaude/internal/view/search"
 )
 
 // loader reads what the pages of one request show.
 type loader struct {
 	ctx context.Context
-	f   *flow.Flow
+	ws  *workspace.Workspace
 	now time.Time
 }
 
-func newLoader(ctx context.Context, f *flow.Flow) loader {
-	return loader{ctx: ctx, f: f, now: f.Project.Now()}
+func newLoader(ctx context.Context, ws *workspace.Workspace) loader {
+	return loader{ctx: ctx, ws: ws, now: ws.Project.Now()}
 }
 
 // renderer returns one for the same project and the same moment.
 func (l loader) renderer() renderer {
-	return renderer{project: filepath.Base(l.f.Project.Main), now: l.now}
+	return renderer{project: filepath.Base(l.ws.Project.Main), now: l.now}
 }
 
-func (l loader) livingSpecs() specfile.Living { return specfile.ReadLiving(l.f.Project.Main) }
+func (l loader) livingSpecs() specfile.Living { return specfile.ReadLiving(l.ws.Project.Main) }
 
 func (l loader) livingSpec(capability string) (specfile.Spec, error) {
-	spec := specfile.ReadSpec(l.f.Project.Main, capability)
+	spec := specfile.ReadSpec(l.ws.Project.Main, capability)
 	if !spec.Found && len(spec.Faults) == 0 {
 		return specfile.Spec{}, notFoundError(fmt.Sprintf("no living spec is named %q", capability))
 	}
 	return spec, nil
 }
 
-func (l loader) requirement(id string) (flow.RequirementHistory, error) {
+func (l loader) requirement(id string) (view.RequirementHistory, error) {
 	number, ok := specfile.Number(id)
 	if !ok {
-		return flow.RequirementHistory{}, notFoundError(fmt.Sprintf("%q is no requirement's id", id))
+		return view.RequirementHistory{}, notFoundError(fmt.Sprintf("%q is no requirement's id", id))
 	}
-	return l.f.RequirementHistory(l.ctx, number)
+	return view.ReadRequirementHistory(l.ctx, l.ws, number)
 }
 
 func (l loader) search(query search.Query) (search.Result, error) {
-	return search.Find(l.ctx, l.f, query)
+	return search.Find(l.ctx, l.ws, query)
 }

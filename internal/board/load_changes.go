@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"dotclaude/internal/agent/runs"
-	"dotclaude/internal/flow"
 	"dotclaude/internal/text/natural"
 	"dotclaude/internal/text/phrase"
+	"dotclaude/internal/view"
 	"dotclaude/internal/view/report"
 	"dotclaude/store"
 )
@@ -26,7 +26,7 @@ type changesData struct {
 
 type listedChange struct {
 	change store.Change
-	counts flow.Counts
+	counts view.Counts
 	// absent says that the change is open and its folder is not checked out.
 	absent bool
 }
@@ -60,7 +60,7 @@ func (l loader) changes(pageNumber string) (changesData, error) {
 
 // allChanges returns two lists, each with the change of the newest event first.
 func (l loader) allChanges() (open, finished []store.Change, err error) {
-	all, err := l.f.Store.Changes(l.ctx)
+	all, err := l.ws.Store.Changes(l.ctx)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -80,13 +80,13 @@ func newestFirst(a, b store.Change) int {
 }
 
 func (l loader) listedChanges(changes []store.Change) ([]listedChange, error) {
-	counts, err := l.f.Counts(l.ctx)
+	counts, err := view.AllCounts(l.ctx, l.ws)
 	if err != nil {
 		return nil, err
 	}
 	var rows []listedChange
 	for _, change := range changes {
-		absent := change.Open() && !l.f.Project.Present(change)
+		absent := change.Open() && !l.ws.Project.Present(change)
 		rows = append(rows, listedChange{change: change, counts: counts[change.Key], absent: absent})
 	}
 	return rows, nil
@@ -94,9 +94,9 @@ func (l loader) listedChanges(changes []store.Change) ([]listedChange, error) {
 
 // changeData is what the page of one change shows.
 type changeData struct {
-	flow.Dossier
-	status    flow.Status
-	deps      flow.Deps
+	view.ChangeDetail
+	status    view.Status
+	deps      view.Deps
 	agentRuns []runs.Run
 	figures   report.Report
 	// about and design are the prose of change.md and design.md.
@@ -104,7 +104,7 @@ type changeData struct {
 }
 
 func (l loader) changeNamed(id string) (changeData, error) {
-	change, err := l.f.Change(l.ctx, id)
+	change, err := l.ws.Change(l.ctx, id)
 	if err != nil {
 		return changeData{}, err
 	}
@@ -112,15 +112,15 @@ func (l loader) changeNamed(id string) (changeData, error) {
 }
 
 func (l loader) change(change store.Change) (changeData, error) {
-	contents, err := l.f.Dossier(l.ctx, change)
+	contents, err := view.ReadChangeDetail(l.ctx, l.ws, change)
 	if err != nil {
 		return changeData{}, err
 	}
-	status, err := l.f.Status(l.ctx, change)
+	status, err := view.ReadStatus(l.ctx, l.ws, change)
 	if err != nil {
 		return changeData{}, err
 	}
-	deps, err := l.f.Deps(l.ctx, change)
+	deps, err := view.ReadDeps(l.ctx, l.ws, change)
 	if err != nil {
 		return changeData{}, err
 	}
@@ -128,17 +128,17 @@ func (l loader) change(change store.Change) (changeData, error) {
 	if err != nil {
 		return changeData{}, err
 	}
-	figures, err := report.Read(l.ctx, l.f, change, time.Time{})
+	figures, err := report.Read(l.ctx, l.ws, change, time.Time{})
 	if err != nil {
 		return changeData{}, err
 	}
 	return changeData{
-		Dossier:   contents,
-		status:    status,
-		deps:      deps,
-		agentRuns: agentRuns,
-		figures:   figures,
-		about:     contents.Files.Prose("change.md"),
-		design:    contents.Files.Prose("design.md"),
+		ChangeDetail: contents,
+		status:       status,
+		deps:         deps,
+		agentRuns:    agentRuns,
+		figures:      figures,
+		about:        contents.Files.Prose("change.md"),
+		design:       contents.Files.Prose("design.md"),
 	}, nil
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"dotclaude/internal/agent/runs"
-	"dotclaude/internal/flow"
 	"dotclaude/internal/spec/specfile"
-	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/view"
+	"dotclaude/internal/view/steps"
 	"dotclaude/store"
 )
 
@@ -31,7 +31,7 @@ type overviewData struct {
 
 type openChange struct {
 	change store.Change
-	status flow.Status
+	status view.Status
 	files  *specfile.Change
 }
 
@@ -40,11 +40,12 @@ type waitingPackage struct {
 	reason string
 	// event is the one that left the package waiting.
 	event store.Event
+	step  steps.Step
 }
 
 // overview cuts each list at shortListRows, unless all is set.
 func (l loader) overview(all bool) (overviewData, error) {
-	open, err := l.f.Store.Recent(l.ctx, math.MaxInt32)
+	open, err := l.ws.Store.Recent(l.ctx, math.MaxInt32)
 	if err != nil {
 		return overviewData{}, err
 	}
@@ -53,11 +54,11 @@ func (l loader) overview(all bool) (overviewData, error) {
 	if err != nil {
 		return overviewData{}, err
 	}
-	waiting, err := l.f.Waiting(l.ctx, open)
+	waiting, err := view.ReadWaiting(l.ctx, l.ws, open)
 	if err != nil {
 		return overviewData{}, err
 	}
-	unknown, err := l.f.UnknownJournals(l.ctx)
+	unknown, err := l.ws.NewJournals(l.ctx)
 	if err != nil {
 		return overviewData{}, err
 	}
@@ -81,19 +82,18 @@ func (l loader) overview(all bool) (overviewData, error) {
 
 func shortList[T any](items []T) []T { return items[:min(len(items), shortListRows)] }
 
-func (l loader) waitingPackages(waiting []flow.Waiting) ([]waitingPackage, error) {
+func (l loader) waitingPackages(waiting []view.Waiting) ([]waitingPackage, error) {
 	var rows []waitingPackage
 	for _, one := range waiting {
-		pkg, err := l.f.Store.Package(l.ctx, one.Change, one.Package)
+		pkg, err := l.ws.Store.Package(l.ctx, one.Change, one.Package)
 		if err != nil {
 			return nil, err
 		}
-		events, err := l.f.Store.PackageEvents(l.ctx, pkg)
+		step, err := steps.OfPackage(l.ctx, l.ws, pkg)
 		if err != nil {
 			return nil, err
 		}
-		event, _ := lists.Find(events, func(e store.Event) bool { return e.ID == one.Event })
-		rows = append(rows, waitingPackage{pkg: pkg, reason: one.Reason, event: event})
+		rows = append(rows, waitingPackage{pkg: pkg, reason: one.Reason, event: one.Event, step: step})
 	}
 	return rows, nil
 }
@@ -101,14 +101,27 @@ func (l loader) waitingPackages(waiting []flow.Waiting) ([]waitingPackage, error
 func (l loader) openChanges(changes []store.Change) ([]openChange, error) {
 	var rows []openChange
 	for _, change := range changes {
-		status, err := l.f.Status(l.ctx, change)
+		row, err := l.openChange(change)
 		if err != nil {
 			return nil, err
 		}
-		files := specfile.ReadChange(l.f.Project.Home(change), change.Folder, change.ID)
-		rows = append(rows, openChange{change: change, status: status, files: files})
+		rows = append(rows, row)
 	}
 	return rows, nil
+}
+
+func (l loader) openChange(change store.Change) (openChange, error) {
+	facts, err := steps.ReadFacts(l.ctx, l.ws, change)
+	if err != nil {
+		return openChange{}, err
+	}
+	row := openChange{change: change, status: view.Standing(l.ws, facts), files: l.ws.Files(change)}
+	if !row.showsStep() {
+		return row, nil
+	}
+	next, err := steps.From(l.ctx, l.ws, facts)
+	row.status.NextStep = next.Next
+	return row, err
 }
 
 func (l loader) lastFinished() ([]listedChange, error) {

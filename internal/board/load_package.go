@@ -4,18 +4,20 @@ import (
 	"errors"
 
 	"dotclaude/internal/agent/runs"
-	"dotclaude/internal/flow"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/view"
+	"dotclaude/internal/view/steps"
 	"dotclaude/store"
 )
 
 // packageData is what the page of one package shows.
 type packageData struct {
 	pkg     store.Package
-	details flow.PackageView
-	// attempts are oldest first, and latest is the last event of the last one.
-	attempts  []attempt
-	latest    store.Event
+	details view.Package
+	// attempts are oldest first.
+	attempts []attempt
+	// step has no kind if the package or its change is finished.
+	step      steps.Step
 	agentRuns []runs.Run
 }
 
@@ -38,11 +40,11 @@ func (a attempt) sha() string {
 }
 
 func (l loader) packageNamed(ref string) (packageData, error) {
-	pkg, err := l.f.Package(l.ctx, ref)
+	pkg, err := l.ws.Package(l.ctx, ref)
 	if err != nil {
 		return packageData{}, err
 	}
-	details, err := l.f.ShowPackage(l.ctx, pkg)
+	details, err := view.ShowPackage(l.ctx, l.ws, pkg)
 	if err != nil {
 		return packageData{}, err
 	}
@@ -56,22 +58,20 @@ func (l loader) packageNamed(ref string) (packageData, error) {
 	}
 	data := packageData{pkg: pkg, details: details, attempts: attempts}
 	data.agentRuns = lists.Filter(changeRuns, func(run runs.Run) bool { return run.Package == pkg.ID })
-	if len(attempts) > 0 {
-		data.latest = attempts[len(attempts)-1].last()
-	}
-	return data, nil
+	data.step, err = steps.OfPackage(l.ctx, l.ws, pkg)
+	return data, err
 }
 
 func (l loader) attempts(pkg store.Package) ([]attempt, error) {
-	all, err := l.f.Store.PackageEvents(l.ctx, pkg)
+	all, err := l.ws.Store.PackageEvents(l.ctx, pkg)
 	if err != nil {
 		return nil, err
 	}
 	var attempts []attempt
-	for _, events := range flow.Attempts(flow.NewTrails(all).Of(pkg.ID)) {
+	for _, events := range view.Attempts(view.GroupEvents(all).Of(pkg.ID)) {
 		var one attempt
 		for _, event := range events {
-			output, err := l.f.Store.Output(l.ctx, event)
+			output, err := l.ws.Store.Output(l.ctx, event)
 			if err != nil && !errors.Is(err, store.ErrNotFound) {
 				return nil, err
 			}

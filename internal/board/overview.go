@@ -12,6 +12,7 @@ import (
 	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/phrase"
+	"dotclaude/internal/view/steps"
 	"dotclaude/store"
 )
 
@@ -106,7 +107,8 @@ func (r renderer) waitingRow(row waitingPackage, live []runs.Live) g.Node {
 	why := cause(row.event)
 	description := h.Div(
 		rowTitle(r.href(pkg.Change, pkg.ID), rowName(pkg.Ref(), pkg.Title)),
-		g.If(why != nil, h.P(h.Class("cause"), why)),
+		// The reason of a fix says it already.
+		g.If(why != nil && row.step.Kind != steps.Fix, h.P(h.Class("cause"), why)),
 		h.P(waitingAction(row, live)),
 	)
 	id := "need:" + anchor(pkg.Change, pkg.ID)
@@ -119,7 +121,11 @@ func waitingAction(row waitingPackage, live []runs.Live) g.Node {
 	if found {
 		return quietSpan(icon(runs.Running), g.Textf("The %s is on it", agentName(run.Agent)))
 	}
-	return packageStep(row.pkg, row.event)
+	if row.step.Kind == steps.Review || row.step.Kind == steps.Decide {
+		// The row has said why already.
+		return stepCommands(row.step)
+	}
+	return stepInFull(row.step)
 }
 
 // cause says in a line why the event stopped its package.
@@ -158,7 +164,7 @@ func (r renderer) openRow(row openChange) g.Node {
 		spread(rowTitle(r.href(change, ""), name), badge(change.State)),
 		quietLine(r.openFacts(row)),
 		progress(row.status.States),
-		g.If(row.showsStep(), h.P(changeStep(row.status))),
+		g.If(row.showsStep(), h.P(stepInFull(row.status.NextStep))),
 	)
 }
 

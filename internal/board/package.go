@@ -8,8 +8,8 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"dotclaude/internal/agent/runs"
-	"dotclaude/internal/flow"
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/view"
 	"dotclaude/store"
 )
 
@@ -34,7 +34,7 @@ func (r renderer) packageHeader(data packageData) g.Node {
 	return pageHeader(
 		breadcrumbs(link("/changes", g.Text("Changes")), changeLink),
 		spread(r.heading(1, headingName(pkg.ID, pkg.Title)), badge(pkg.State)),
-		g.If(pkg.Open() && pkg.Change.Open(), nextLine(packageStep(pkg, data.latest))),
+		nextLine(data.step),
 	)
 }
 
@@ -43,14 +43,14 @@ func (r renderer) briefSection(brief string) g.Node {
 	return r.section("brief", "Brief", "", card(r.prose(text, 3)))
 }
 
-func (r renderer) requirementsSection(requirements []flow.RequirementView) g.Node {
+func (r renderer) requirementsSection(requirements []view.Requirement) g.Node {
 	if len(requirements) == 0 {
 		return nil
 	}
 	return r.section("requirements", "Requirements", "", rowList(g.Map(requirements, r.satisfiedRow)))
 }
 
-func (r renderer) satisfiedRow(requirement flow.RequirementView) g.Node {
+func (r renderer) satisfiedRow(requirement view.Requirement) g.Node {
 	name := link(requirementHref(requirement.ID), headingName(requirement.ID, requirement.Name))
 	return h.Li(r.heading(3, name), r.prose(requirement.Text, 4))
 }
@@ -85,11 +85,11 @@ func ownedPaths(paths []string) g.Node {
 	return g.Map(paths, codeLine)
 }
 
-func (r renderer) depLines(change store.Change, deps []flow.Dep) g.Node {
+func (r renderer) depLines(change store.Change, deps []view.Dep) g.Node {
 	if len(deps) == 0 {
 		return nil
 	}
-	return g.Map(deps, func(dep flow.Dep) g.Node {
+	return g.Map(deps, func(dep view.Dep) g.Node {
 		return h.P(link(r.href(change, dep.ID), g.Text(dep.ID)), space(), badge(dep.State))
 	})
 }

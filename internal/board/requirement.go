@@ -8,13 +8,13 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
-	"dotclaude/internal/flow"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/view"
 	"dotclaude/store"
 )
 
 // requirementPage shows each text that a requirement has had, newest first.
-func (r renderer) requirementPage(history flow.RequirementHistory) page {
+func (r renderer) requirementPage(history view.RequirementHistory) page {
 	var cards g.Group
 	for i, version := range slices.Backward(history.Versions) {
 		cards = append(cards, r.versionCard(i+1, version))
@@ -22,8 +22,8 @@ func (r renderer) requirementPage(history flow.RequirementHistory) page {
 	return page{title: history.ID, tab: "/specs", body: g.Group{r.requirementHeader(history), column(cards)}}
 }
 
-func (r renderer) requirementHeader(history flow.RequirementHistory) g.Node {
-	current, isLiving := lists.Find(history.Versions, func(version flow.Version) bool { return version.Living })
+func (r renderer) requirementHeader(history view.RequirementHistory) g.Node {
+	current, isLiving := lists.Find(history.Versions, func(version view.Version) bool { return version.Living })
 	if !isLiving {
 		current = history.Versions[len(history.Versions)-1]
 	}
@@ -36,7 +36,7 @@ func (r renderer) requirementHeader(history flow.RequirementHistory) g.Node {
 	)
 }
 
-func (r renderer) versionCard(number int, version flow.Version) g.Node {
+func (r renderer) versionCard(number int, version view.Version) g.Node {
 	origin := h.Div(cardHeading(versionOrigin(version)), space(), r.ago(parseTime(version.At)))
 	text := cmp.Or(version.Text, "*This clone never had this text.*")
 	return h.Article(h.Class("card version"), h.ID(fmt.Sprint("version-", number)),
@@ -46,7 +46,7 @@ func (r renderer) versionCard(number int, version flow.Version) g.Node {
 	)
 }
 
-func versionOrigin(version flow.Version) g.Node {
+func versionOrigin(version view.Version) g.Node {
 	if version.Change == "" {
 		return g.Text("Imported, or edited by hand")
 	}
@@ -62,23 +62,23 @@ func versionOrigin(version flow.Version) g.Node {
 	return labeled("Written by ", change)
 }
 
-func versionState(version flow.Version) g.Node {
+func versionState(version view.Version) g.Node {
 	switch {
 	case version.Living:
 		return badge(living)
 	case version.Superseded:
 		return tag("superseded")
 	case version.State != "" && store.State(version.State) != store.StateArchived:
-		return badge(version.State)
+		return badge(string(version.State))
 	}
 	return nil
 }
 
-func versionPackages(version flow.Version) g.Node {
+func versionPackages(version view.Version) g.Node {
 	if len(version.Packages) == 0 {
 		return nil
 	}
-	rows := g.Map(version.Packages, func(work flow.Work) g.Node {
+	rows := g.Map(version.Packages, func(work view.Work) g.Node {
 		return coveringRow(changeHref(version.Change, work.ID), work)
 	})
 	return h.Ul(h.Class("covering padded"), rows)

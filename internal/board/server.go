@@ -25,7 +25,7 @@ import (
 	"syscall"
 	"time"
 
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/workspace"
 )
 
 //go:embed assets/board.css assets/board.js assets/icon.svg
@@ -37,7 +37,7 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 
 // Reader opens the project for the time of one call. The board keeps no store open between requests, so it
 // blocks no move, and follows a store that is created, restored or rebuilt.
-type Reader func(ctx context.Context, read func(*flow.Flow) error) error
+type Reader func(ctx context.Context, read func(*workspace.Workspace) error) error
 
 // Listen takes a port on the loopback address. For 0 it takes any free one.
 func Listen(port int) (net.Listener, error) {
@@ -122,8 +122,8 @@ func pageHandler(reader Reader, route route) http.HandlerFunc {
 		// The renderer stays zero if the project cannot be opened, and the error page then names no project.
 		var r renderer
 		var shown page
-		err := reader(req.Context(), func(f *flow.Flow) (err error) {
-			l := newLoader(req.Context(), f)
+		err := reader(req.Context(), func(ws *workspace.Workspace) (err error) {
+			l := newLoader(req.Context(), ws)
 			r = l.renderer()
 			shown, err = route(l, r, req)
 			return err

@@ -5,7 +5,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"dotclaude/internal/agent/runs"
-	"dotclaude/internal/flow"
+	"dotclaude/internal/view"
 	"dotclaude/internal/view/diagram"
 	"dotclaude/store"
 )
@@ -35,15 +35,15 @@ const (
 // It is both a class in the style sheet and a part of an id in symbols.
 func tone(label string) string {
 	switch label {
-	case runs.Running, flow.Revised:
+	case runs.Running, view.Revised:
 		return "doing"
-	case flow.ToReview:
+	case view.ToReview:
 		return "verified"
-	case flow.ToMerge:
+	case view.ToMerge:
 		return "approved"
 	case runs.Completed, living:
 		return "done"
-	case flow.VerifyFailed, flow.MergeFailed, flow.Rejected, runs.Failed, runs.TurnLimit, diagram.Missing, unproven:
+	case view.VerifyFailed, view.MergeFailed, view.Rejected, runs.Failed, runs.TurnLimit, diagram.Missing, unproven:
 		return "failed"
 	case runs.Killed, runs.Expired:
 		return "canceled"
@@ -81,7 +81,7 @@ func badge(label string) g.Node {
 }
 
 // progress is a bar of the packages by state, with the same counts in words.
-func progress(counts flow.Counts) g.Node {
+func progress(counts view.Counts) g.Node {
 	if counts.Total() == 0 {
 		return nil
 	}
@@ -93,7 +93,7 @@ func progress(counts flow.Counts) g.Node {
 	before := 0
 	for _, state := range order {
 		label := string(state)
-		count := *counts.Of(label)
+		count := counts.Of(store.State(label))
 		if count == 0 {
 			continue
 		}

@@ -10,8 +10,8 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"dotclaude/internal/agent/runs"
-	"dotclaude/internal/flow"
 	"dotclaude/internal/text/phrase"
+	"dotclaude/internal/view"
 	"dotclaude/store"
 )
 
@@ -149,9 +149,9 @@ func runLength(run runs.Run) time.Duration { return max(0, run.End.Sub(run.Start
 func doingPeriods(data changeData, now time.Time) []runs.Run {
 	var periods []runs.Run
 	for _, pkg := range data.Packages {
-		events := data.Trails.Of(pkg.ID)
+		events := data.Events.Of(pkg.ID)
 		for i, event := range events {
-			if !event.In(store.StateDoing) || !flow.Dated(event) {
+			if !event.In(store.StateDoing) || !view.Dated(event) {
 				continue
 			}
 			period := runs.Run{Agent: event.State, Package: pkg.ID, Claims: true, Start: event.Time()}

@@ -15,8 +15,7 @@ func fastPath(args []string) func(context.Context, *command.Env) error {
 	case len(args) == 1 && args[0] == "hook":
 		return hookcmd.RunHook
 	case len(args) == 1 && args[0] == "statusline":
-		args = []string{"statusline", "--then", ""}
-		fallthrough
+		return func(ctx context.Context, env *command.Env) error { return hookcmd.RunStatusLine(ctx, env, "") }
 	case len(args) == 3 && args[0] == "statusline" && args[1] == "--then":
 		return func(ctx context.Context, env *command.Env) error { return hookcmd.RunStatusLine(ctx, env, args[2]) }
 	}
@@ -38,5 +37,6 @@ func runFast(env *command.Env, run func(context.Context, *command.Env) error) in
 // endsAtOnce reports whether a command has nothing to clean up on Ctrl-C, since it runs no user's command
 // and survives a kill. It then needs no signal handler, and its queries need no goroutine to watch for one.
 func endsAtOnce(args []string) bool {
-	return len(args) > 1 && args[0] == "spec" && slices.Contains([]string{"status", "ready", "next", "runs", "show", "specify", "implement"}, args[1])
+	quick := []string{"status", "ready", "next", "runs", "show", "specify", "implement"}
+	return len(args) > 1 && args[0] == "spec" && slices.Contains(quick, args[1])
 }

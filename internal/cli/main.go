@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
+	"dotclaude/internal/text/input"
 	"dotclaude/store"
 )
 
@@ -56,7 +57,8 @@ func mount(subtree, args []string) []string {
 func Run(ctx context.Context, env *command.Env, args []string) int {
 	root := Root(env)
 	root.Version = env.Version
-	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SilenceErrors = true
+	root.SilenceUsage = true
 	root.SetArgs(append([]string{}, args...))
 	root.SetIn(env.In)
 	root.SetOut(env.Out)
@@ -78,7 +80,7 @@ func Run(ctx context.Context, env *command.Env, args []string) int {
 	}
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !parsed {
-		err = command.Usagef("%v", err)
+		err = input.Errorf("%v", err)
 	}
 	return report(env, cmd, err)
 }
@@ -89,11 +91,12 @@ func prepare(env *command.Env, verbose bool) (err error) {
 		console := zerolog.ConsoleWriter{Out: env.Err, NoColor: !command.IsTerminal(env.Err), TimeFormat: time.TimeOnly}
 		env.Log = zerolog.New(console).With().Timestamp().Logger()
 	}
-	if env.Dir, err = filepath.Abs(env.Dir); err != nil {
+	env.Dir, err = filepath.Abs(env.Dir)
+	if err != nil {
 		return fmt.Errorf("find the current folder: %w", err)
 	}
 	if info, err := os.Stat(env.Dir); err != nil || !info.IsDir() {
-		return command.Usagef("-C %s: no such folder", env.Dir)
+		return input.Errorf("-C %s: no such folder", env.Dir)
 	}
 	return nil
 }
@@ -119,7 +122,7 @@ func report(env *command.Env, cmd *cobra.Command, err error) int {
 		})
 		return 1
 	}
-	_, usage := errors.AsType[*command.UsageError](err)
+	_, usage := errors.AsType[*input.Error](err)
 	env.Notice(func(p *command.Printer) {
 		p.Block("", "dotclaude: "+err.Error())
 		switch {

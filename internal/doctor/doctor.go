@@ -2,24 +2,24 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
-	"dotclaude/internal/flow"
+	"dotclaude/internal/checkout"
 	"dotclaude/internal/project"
 	"dotclaude/internal/project/backup"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/shell"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/natural"
 	"dotclaude/store"
-	"dotclaude/store/db"
 )
 
 // Finding is the result of one check. One that is not OK has a fix. One that is OK and has a fix is advice.
@@ -30,13 +30,22 @@ type Finding struct {
 	Fix     string `json:"fix,omitempty"`
 }
 
+// Result is the findings of all checks. It is OK if each of them is.
+type Result struct {
+	OK       bool      `json:"ok"`
+	Findings []Finding `json:"findings"`
+}
+
 // Examine runs every check. It builds no store and mends nothing, though opening an older store upgrades it.
-func Examine(ctx context.Context, p *project.Project, version string) []Finding {
-	findings := []Finding{gitVersion(ctx, p)}
-	for _, check := range []func(context.Context, *project.Project) []Finding{config, storeAndHistory, leftovers} {
-		findings = append(findings, check(ctx, p)...)
-	}
-	return append(findings, installation(ctx, p, version)...)
+func Examine(ctx context.Context, p *project.Project, version string) Result {
+	findings := slices.Concat(
+		[]Finding{gitVersion(ctx, p)},
+		config(p),
+		storeAndHistory(ctx, p),
+		leftovers(ctx, p),
+		installation(ctx, p, version))
+	failed := slices.ContainsFunc(findings, func(f Finding) bool { return !f.OK })
+	return Result{OK: !failed, Findings: findings}
 }
 
 // report turns a check's reasons into findings, or into one that says all is well.
@@ -58,16 +67,17 @@ func gitVersion(ctx context.Context, p *project.Project) Finding {
 	const oldest = "2.38" // merge-tree --write-tree
 	output, err := git.In(p.Main).Run(ctx, "version")
 	version := strings.TrimPrefix(output, "git version ")
+	const fix = "install git " + oldest + " or newer"
 	switch {
 	case err != nil:
-		return Finding{Check: "git", Message: err.Error(), Fix: "install git " + oldest + " or newer"}
+		return Finding{Check: "git", Message: err.Error(), Fix: fix}
 	case natural.Compare(version, oldest) < 0:
-		return Finding{Check: "git", Message: fmt.Sprintf("git %s is too old to merge", version), Fix: "install git " + oldest + " or newer"}
+		return Finding{Check: "git", Message: fmt.Sprintf("git %s is too old to merge", version), Fix: fix}
 	}
 	return Finding{Check: "git", OK: true, Message: "version " + version}
 }
 
-func config(_ context.Context, p *project.Project) []Finding {
+func config(p *project.Project) []Finding {
 	_, faults, err := project.ReadConfig(p.Main)
 	var reasons []store.Refusal
 	for _, fault := range faults {
@@ -85,23 +95,27 @@ func storeAndHistory(ctx context.Context, p *project.Project) []Finding {
 		}
 		return []Finding{{Check: "store", OK: true, Message: message}}
 	}
-	var version int64
-	if err == nil {
-		defer s.Close()
-		err = s.View(ctx, func(q *db.Queries) (err error) {
-			version, err = q.SchemaVersion(ctx)
-			return err
-		})
-		err = cmp.Or(err, s.Check(ctx))
-	}
 	if err != nil {
-		return []Finding{{Check: "store", Message: err.Error(), Fix: storeFix(p, err)}}
+		return brokenStore(p, err)
 	}
-	f := flow.New(p, s)
-	journals, err := f.JournalFaults(ctx)
-	findings := append(report("store", fmt.Sprintf("integrity ok, schema version %d", version), nil, nil), report("journals", "they match the store", journals, err)...)
-	moves, err := f.UnfinishedMoves(ctx)
+	defer s.Close()
+	version, err := s.SchemaVersion(ctx)
+	if err != nil {
+		return brokenStore(p, err)
+	}
+	if err := s.Check(ctx); err != nil {
+		return brokenStore(p, err)
+	}
+	findings := report("store", fmt.Sprintf("integrity ok, schema version %d", version), nil, nil)
+	w := workspace.New(p, s)
+	journals, err := journalFaults(ctx, w)
+	findings = append(findings, report("journals", "they match the store", journals, err)...)
+	moves, err := unfinishedMoves(ctx, w)
 	return append(findings, report("moves", "none is unfinished", moves, err)...)
+}
+
+func brokenStore(p *project.Project, err error) []Finding {
+	return []Finding{{Check: "store", Message: err.Error(), Fix: storeFix(p, err)}}
 }
 
 func storeFix(p *project.Project, err error) string {
@@ -118,27 +132,40 @@ func storeFix(p *project.Project, err error) string {
 }
 
 func leftovers(ctx context.Context, p *project.Project) []Finding {
-	var reasons []store.Refusal
-	scratches, err := flow.Scratches(ctx, git.In(p.Main))
+	const check, well = "leftovers", "no scratch worktree and no index.lock"
+	scratches, err := checkout.Scratches(ctx, git.In(p.Main))
+	if err != nil {
+		return report(check, well, nil, err)
+	}
 	if len(scratches) > 0 && merging(ctx, p) {
-		return report("leftovers", "a merge is running", nil, nil)
+		return report(check, "a merge is running", nil, nil)
 	}
+	var reasons []store.Refusal
 	for _, dir := range scratches {
-		reasons = append(reasons, store.Refusal{Message: "a killed merge left the scratch worktree " + dir, Fix: "git worktree remove --force --force " + shell.Quote(dir)})
+		reasons = append(reasons, store.Refusal{
+			Message: "a killed merge left the scratch worktree " + dir,
+			Fix:     "git worktree remove --force --force " + shell.Quote(dir),
+		})
 	}
-	main, locateErr := git.Locate(p.Main)
-	if indexLock := filepath.Join(main.GitDir, "index.lock"); locateErr == nil && textfile.Exists(indexLock) {
-		reasons = append(reasons, store.Refusal{Message: "git left " + indexLock + ", unless it is running now", Fix: "rm " + shell.Quote(indexLock)})
+	main, err := git.Locate(p.Main)
+	if err != nil {
+		return report(check, well, reasons, err)
 	}
-	return report("leftovers", "no scratch worktree and no index.lock", reasons, errors.Join(err, locateErr))
+	if indexLock := filepath.Join(main.GitDir, "index.lock"); textfile.Exists(indexLock) {
+		reasons = append(reasons, store.Refusal{
+			Message: "git left " + indexLock + ", unless it is running now",
+			Fix:     "rm " + shell.Quote(indexLock),
+		})
+	}
+	return report(check, well, reasons, nil)
 }
 
 func merging(ctx context.Context, p *project.Project) bool {
 	ctx, cancel := context.WithTimeout(ctx, 50*time.Millisecond)
 	defer cancel()
-	held, err := p.Lock(ctx, "merge", nil)
+	lock, err := p.Lock(ctx, "merge", nil)
 	if err == nil {
-		held.Release()
+		lock.Release()
 	}
 	return errors.Is(err, context.DeadlineExceeded)
 }

@@ -23,7 +23,8 @@ func installation(ctx context.Context, p *project.Project, version string) []Fin
 	case !installed:
 		return append(report(check, "not installed; `dotclaude install` adds it to Claude Code", nil, err), findings...)
 	case len(findings) == 0 || err != nil:
-		return append(findings, report(check, "version "+version+", like this dotclaude, and the settings suit the workflow", nil, err)...)
+		well := "version " + version + ", like this dotclaude, and the settings suit the workflow"
+		return append(findings, report(check, well, nil, err)...)
 	}
 	return findings
 }

@@ -8,102 +8,171 @@ import (
 	"path/filepath"
 	"slices"
 
+	"dotclaude/internal/spec/living"
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/internal/text/input"
+	"dotclaude/internal/view/steps"
 	"dotclaude/store"
-	"dotclaude/store/db"
 )
 
-// Amended is what amend did. It records no event: the gate does, once the author has edited the text.
-type Amended struct {
-	Outcome
-	Requirements []store.Requirement
+// AmendRequest copies living requirements into a change.
+type AmendRequest struct {
+	Change string
+	// Requirements are their ids, as people type them.
+	Requirements []string
+	// Remove retires them, for the Reason.
+	Remove bool
+	Reason string
 }
 
-// Amend copies living requirements into the change, with the text that each starts from. With a reason it retires them.
-func (f *Flow) Amend(ctx context.Context, change store.Change, numbers []int64, reason string) (Amended, error) {
-	var result Amended
-	var err error
-	result.Outcome, err = f.editFiles(ctx, change, "amend", func(o *Outcome) error {
-		wanted := make([]store.Requirement, len(numbers))
-		for i, number := range numbers {
-			wanted[i].Number = number
-		}
-		files := f.files(change)
-		living := specfile.ReadLivingFor(files.Root, wanted)
-		if err := unreadable(files, living, cli+"amend "+change.ID+" "+wanted[0].ID()); err != nil {
-			return err
-		}
-		var reasons []store.Refusal
-		for _, r := range wanted {
-			reasons = append(reasons, cannotAmend(files, living, r)...)
-		}
-		if err := store.Refuse(reasons...); err != nil {
-			return err
-		}
-		for _, number := range numbers {
-			now, _ := livingText(living, number)
-			if err := copyIn(f.files(change), now, reason, o); err != nil {
-				return err
-			}
-		}
-		if err := dropPlaceholder(f.files(change), o); err != nil {
-			return err
-		}
-		result.Requirements = lists.Filter(f.files(change).Spec.Requirements, func(r store.Requirement) bool { return slices.Contains(numbers, r.Number) })
-		return f.warnOfOthers(ctx, o, result.Requirements)
-	})
-	return result, err
-}
-
-// editFiles runs a move that rewrites an open change's files.
-func (f *Flow) editFiles(ctx context.Context, change store.Change, verb string, run func(o *Outcome) error) (Outcome, error) {
-	if !change.Open() {
-		return Outcome{}, refuse("wrong-state", fmt.Sprintf("the change %s is %s, so `%s` cannot move it", change.ID, change.State, verb), change.Next())
+// Check turns down a request that makes no sense.
+func (r AmendRequest) Check() error {
+	if err := (RebaseRequest{Change: r.Change, Requirements: r.Requirements}).Check(); err != nil {
+		return err
 	}
-	return f.move(ctx, change, func(o *Outcome) error { return f.locked(ctx, "files", func() error { return run(o) }) })
-}
-
-func cannotAmend(files *specfile.Change, living specfile.Living, wanted store.Requirement) []store.Refusal {
-	same := lists.Filter(living.Requirements, func(r store.Requirement) bool { return r.Number == wanted.Number })
-	own, has := specfile.Find(files.Requirements, wanted.Number)
-	switch {
-	case len(same) == 0 && has && own.Base == "":
-		return []store.Refusal{store.RefusalAt("unknown-requirement", own.File, own.Line, own.ID()+" is this change's own, and not yet in the living specs", "edit it there")}
-	case len(same) == 0:
-		return []store.Refusal{{Code: "unknown-requirement", Message: "no living spec has " + wanted.ID(), Fix: cli + "history " + wanted.ID()}}
-	case len(same) > 1:
-		cause := fmt.Sprintf("%s is already used at %s:%d", wanted.ID(), same[0].File, same[0].Line)
-		return []store.Refusal{store.RefusalAt("duplicate-requirement", same[1].File, same[1].Line, cause, cli+"validate")}
-	case has && own.Base == "":
-		return []store.Refusal{store.RefusalAt("duplicate-requirement", own.File, own.Line, "the change has a "+own.ID()+" of its own, which is no amendment",
-			cli+"renumber "+files.ID+" (if it was copied by hand, cut it out, amend, and paste it over the copy)")}
+	if r.Remove != (input.Text(r.Reason) != "") {
+		return input.Errorf("--remove and --reason go together")
+	}
+	if len(r.Requirements) == 0 {
+		return input.Errorf("name the change and then the requirement, such as: amend login REQ-7")
 	}
 	return nil
 }
 
-// copyIn writes the base first, since a base without its amendment means nothing.
-func copyIn(files *specfile.Change, now store.Requirement, reason string, o *Outcome) error {
+// Amended is what amend did. It records no event: the gate does, once the author has edited the text.
+type Amended struct {
+	Edited
+	Requirements []Amendment `json:"requirements"`
+	// Notes tell of what it did besides.
+	Notes []string `json:"-"`
+	// Gate is the command that takes the amendments through the gate.
+	Gate string `json:"-"`
+}
+
+// Amendment is where a change now amends or removes a requirement.
+type Amendment struct {
+	ID     string `json:"id"`
+	Action string `json:"action"`
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+}
+
+// Amend copies living requirements into the change, with the text that each starts from.
+func Amend(ctx context.Context, w *workspace.Workspace, request AmendRequest) (Amended, error) {
+	m, err := onChange(ctx, w, request, request.Change)
+	if err != nil {
+		return Amended{}, err
+	}
+	numbers, err := specfile.TypedNumbers(request.Requirements)
+	if err != nil {
+		return Amended{}, err
+	}
+	result := Amended{Gate: m.change.Revise()}
+	err = m.editOpenChange(ctx, func() (err error) {
+		if err := m.copyAmendments(numbers, input.Text(request.Reason)); err != nil {
+			return err
+		}
+		result.Notes, err = m.dropPlaceholders()
+		if err != nil {
+			return err
+		}
+		amendments := lists.Filter(w.Files(m.change).Spec.Requirements, func(r store.Requirement) bool {
+			return slices.Contains(numbers, r.Number)
+		})
+		result.Requirements = lists.Map(amendments, func(r store.Requirement) Amendment {
+			return Amendment{ID: r.ID(), Action: r.Action(), File: r.File, Line: r.Line}
+		})
+		return m.warnOfRivals(ctx, amendments)
+	})
+	result.Edited = m.edited("amend")
+	return result, err
+}
+
+// editOpenChange runs a move of `amend`, which has no gate in the store to refuse a finished change.
+func (m *move) editOpenChange(ctx context.Context, work func() error) error {
+	if m.change.Open() {
+		return m.runOnFiles(ctx, work)
+	}
+	message := fmt.Sprintf("the change %s is %s, so `amend` cannot move it", m.change.ID, m.change.State)
+	err := store.Refuse(m.change.Awaited(store.CodeWrongState, message))
+	steps.Cure(ctx, m.w, err)
+	return err
+}
+
+// copyAmendments retires the requirements if it has a reason.
+func (m *move) copyAmendments(numbers []int64, reason string) error {
+	wanted := lists.Map(numbers, func(number int64) store.Requirement { return store.Requirement{Number: number} })
+	files := m.w.Files(m.change)
+	specs := specfile.ReadLivingFor(files.Root, wanted)
+	if err := living.CheckEditable(files, specs, cmdline.Spec("amend", m.change.ID, wanted[0].ID())); err != nil {
+		return err
+	}
+	var reasons []store.Refusal
+	for _, r := range wanted {
+		if refusal, refused := cannotAmend(files, specs, r); refused {
+			reasons = append(reasons, refusal)
+		}
+	}
+	if err := store.Refuse(reasons...); err != nil {
+		return err
+	}
+	for _, number := range numbers {
+		now, _ := living.Find(specs, number)
+		if err := m.copyAmendment(now, reason); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func cannotAmend(files *specfile.Change, specs specfile.Living, wanted store.Requirement) (store.Refusal, bool) {
+	id := wanted.ID()
+	same := lists.Filter(specs.Requirements, func(r store.Requirement) bool { return r.Number == wanted.Number })
+	own, has := specfile.Find(files.Requirements, wanted.Number)
+	addsIt := has && own.Base == ""
+	switch {
+	case len(same) == 0 && addsIt:
+		cause := id + " is this change's own, and not yet in the living specs"
+		return store.CodeUnknownRequirement.At(own.File, own.Line, cause, "edit it there"), true
+	case len(same) == 0:
+		return store.CodeUnknownRequirement.Refusal("no living spec has "+id, cmdline.Spec("history", id)), true
+	case len(same) > 1:
+		cause := fmt.Sprintf("%s is already used at %s:%d", id, same[0].File, same[0].Line)
+		return store.CodeDuplicateRequirement.At(same[1].File, same[1].Line, cause, cmdline.Spec("validate")), true
+	case addsIt:
+		cause := "the change has a " + id + " of its own, which is no amendment"
+		fix := cmdline.Spec("renumber", files.ID) + " (if it was copied by hand, cut it out, amend, and paste it over the copy)"
+		return store.CodeDuplicateRequirement.At(own.File, own.Line, cause, fix), true
+	}
+	return store.Refusal{}, false
+}
+
+// copyAmendment writes the base first, since a base without its amendment means nothing.
+func (m *move) copyAmendment(now store.Requirement, reason string) error {
+	files := m.w.Files(m.change)
 	spec, err := specfile.OpenEdit(files.Root, now.File)
 	if err != nil {
 		return err
 	}
 	source, _ := spec.Find(now.Number)
 	own, has := specfile.Find(files.Requirements, now.Number)
+	amendsIt := has && !own.Removes
 	block := source.Source
 	switch {
+	case reason == "" && amendsIt:
+		m.warn("%s is amended already, at %s:%d, and was left as it is", own.ID(), own.File, own.Line)
+		return nil
+	case amendsIt && own.Digest != own.Base:
+		cause := own.ID() + " has edits here, which removing it would discard"
+		return store.Refuse(store.CodeBadFile.At(own.File, own.Line, cause, "delete it from that file, and run the command again"))
 	case reason != "":
 		block = specfile.Removal(now, reason)
-	case has && !own.Removes:
-		o.warn("%s is amended already, at %s:%d, and was left as it is", own.ID(), own.File, own.Line)
-		return nil
-	}
-	if has && !own.Removes && own.Digest != own.Base {
-		return store.Refuse(store.RefusalAt("bad-file", own.File, own.Line, own.ID()+" has edits here, which removing it would discard",
-			"delete it from that file, and run the command again"))
 	}
 	capability := cmp.Or(own.Capability, now.Capability)
-	if err := putBases(files, capability, []specfile.Requirement{source}, o); err != nil {
+	if err := m.putBases(files, capability, source); err != nil {
 		return err
 	}
 	file, err := specfile.OpenEdit(files.Root, files.RequirementsFile(capability))
@@ -111,10 +180,10 @@ func copyIn(files *specfile.Change, now store.Requirement, reason string, o *Out
 		return err
 	}
 	file.Put("requirements", capability, now.Number, block)
-	return o.save(file)
+	return m.save(file)
 }
 
-func putBases(files *specfile.Change, capability string, bases []specfile.Requirement, o *Outcome) error {
+func (m *move) putBases(files *specfile.Change, capability string, bases ...specfile.Requirement) error {
 	file, err := specfile.OpenEdit(files.Root, files.BaseFile(capability))
 	if err != nil {
 		return err
@@ -125,94 +194,36 @@ func putBases(files *specfile.Change, capability string, bases []specfile.Requir
 	for _, base := range bases {
 		file.Put("base", capability, base.Number, base.Source)
 	}
-	return o.save(file)
+	return m.save(file)
 }
 
 // save writes an edited file, and notes it.
-func (o *Outcome) save(file *specfile.Edit) error {
-	if file.Text != file.Before && !slices.Contains(o.Files, file.File) {
-		o.Files = append(o.Files, file.File)
+func (m *move) save(file *specfile.Edit) error {
+	if file.Text != file.Before && !slices.Contains(m.files, file.File) {
+		m.files = append(m.files, file.File)
 	}
 	return file.Save()
 }
 
-// dropPlaceholder takes out the template's requirement, whose open question would stop a change that only amends.
-func dropPlaceholder(files *specfile.Change, o *Outcome) error {
+// dropPlaceholders takes out the template's requirement, whose open question would stop a change that only amends.
+func (m *move) dropPlaceholders() (notes []string, err error) {
+	files := m.w.Files(m.change)
 	for _, r := range lists.Filter(files.Requirements, specfile.Requirement.Untouched) {
 		file, err := specfile.OpenEdit(files.Root, r.File)
 		if err != nil {
-			return err
-		}
-		if placeholder, _ := file.Find(r.Number); file.Text == specfile.RequirementsTemplate(r.Capability, r.Number) {
-			err = os.Remove(filepath.Join(files.Root, r.File))
-		} else {
-			file.Replace(placeholder, "")
-			err = o.save(file)
-		}
-		if err != nil {
-			return err
-		}
-		o.Notes = append(o.Notes, fmt.Sprintf("Took out the template's placeholder. A new requirement can have its number, %s.", r.ID()))
-	}
-	return nil
-}
-
-// warnOfRivals tells the author of amendments what may stop their archive.
-func (f *Flow) warnOfRivals(ctx context.Context, o *Outcome, requirements []store.Requirement, living store.Living) error {
-	amendments := lists.Filter(requirements, func(r store.Requirement) bool { return r.Base != "" })
-	if len(amendments) == 0 {
-		return nil
-	}
-	stale, err := f.Store.StaleBases(ctx, o.Change, living)
-	for _, reason := range stale {
-		o.warn("%s; run: %s", reason.Message, reason.Fix)
-	}
-	for _, r := range lists.Filter(amendments, func(r store.Requirement) bool { return r.Base == r.Digest }) {
-		o.warn("%s:%d: the amendment of %s changes nothing yet", r.File, r.Line, r.ID())
-	}
-	return cmp.Or(err, f.warnOfOthers(ctx, o, amendments))
-}
-
-// warnOfOthers names the other open changes that amend the same requirements.
-func (f *Flow) warnOfOthers(ctx context.Context, o *Outcome, amendments []store.Requirement) error {
-	changes, err := f.Store.Changes(ctx)
-	if err != nil {
-		return err
-	}
-	for _, other := range lists.Filter(changes, func(c store.Change) bool { return c.Open() && c.Key != o.Change.Key }) {
-		theirs, err := f.requirementsOf(ctx, other)
-		if err != nil {
-			return err
-		}
-		for _, r := range amendments {
-			if slices.ContainsFunc(theirs, func(t store.Requirement) bool { return t.Number == r.Number && t.Base != "" }) {
-				o.warn("the open change %s also amends %s; whichever is archived second will need `amend --rebase`", other.ID, r.ID())
-			}
-		}
-	}
-	return nil
-}
-
-// requirementsOf returns what passed the change's gate or, for a draft, what its files have.
-func (f *Flow) requirementsOf(ctx context.Context, change store.Change) ([]store.Requirement, error) {
-	if change.State == store.Draft && f.Project.Present(change) {
-		return f.files(change).Spec.Requirements, nil
-	}
-	return f.Store.Requirements(ctx, change)
-}
-
-// usersOf returns the changes whose stored requirements have the number.
-func (f *Flow) usersOf(ctx context.Context, number int64) ([]store.Change, error) {
-	var rows []db.Change
-	err := f.Store.View(ctx, func(q *db.Queries) (err error) {
-		rows, err = q.RequirementUses(ctx, number)
-		return err
-	})
-	changes := make([]store.Change, len(rows))
-	for i, row := range rows {
-		if changes[i], err = f.Store.Reread(ctx, store.Change{Key: row.Key}); err != nil {
 			return nil, err
 		}
+		if file.Text == specfile.RequirementsTemplate(r.Capability, r.Number) {
+			err = os.Remove(filepath.Join(files.Root, r.File))
+		} else {
+			placeholder, _ := file.Find(r.Number)
+			file.Replace(placeholder, "")
+			err = m.save(file)
+		}
+		if err != nil {
+			return nil, err
+		}
+		notes = append(notes, "Took out the template's placeholder. A new requirement can have its number, "+r.ID()+".")
 	}
-	return changes, err
+	return notes, nil
 }

@@ -3,43 +3,77 @@ package flow
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"dotclaude/internal/checkout"
+	"dotclaude/internal/spec/drift"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/text/input"
 	"dotclaude/store"
 )
 
-// Implement claims a package. claim.Start, if set, names an earlier commit at which its work began.
-func (f *Flow) Implement(ctx context.Context, pkg store.Package, claim store.Claim) (Outcome, error) {
-	return f.move(ctx, pkg.Change, func(o *Outcome) (err error) {
-		if claim.Start, err = f.startOf(ctx, pkg, claim.Start); err != nil {
+// ImplementRequest claims a package.
+type ImplementRequest struct {
+	Package, Note, Decision string
+	// From names an earlier commit at which the work began.
+	From string
+	// Reserve, if set, saves the run of the agent that will do the work, in the claim's transaction.
+	Reserve func(*store.AgentTx) error
+}
+
+// Check turns down a request that makes no sense.
+func (r ImplementRequest) Check() error { return checkDecision(r.Decision) }
+
+// Implement claims a package.
+func Implement(ctx context.Context, w *workspace.Workspace, request ImplementRequest) (Result, error) {
+	_, pkg, err := onPackage(ctx, w, request, request.Package)
+	if err != nil {
+		return Result{}, err
+	}
+	return ImplementPackage(ctx, w, pkg, request)
+}
+
+// ImplementPackage is Implement for a caller that has read the package. If it has moved since, the claim is refused.
+func ImplementPackage(
+	ctx context.Context, w *workspace.Workspace, pkg store.Package, request ImplementRequest,
+) (Result, error) {
+	m := &move{w: w, change: pkg.Change}
+	err := m.run(ctx, func() error { return m.claim(ctx, pkg, request) })
+	return m.packageResult(store.MoveImplement, err), err
+}
+
+func (m *move) claim(ctx context.Context, pkg store.Package, request ImplementRequest) error {
+	start, err := m.startOf(ctx, pkg, request.From)
+	if err != nil {
+		return err
+	}
+	claim := store.Claim{Note: input.Text(request.Note), Decision: request.Decision, Start: start, Reserve: request.Reserve}
+	var found []store.Refusal
+	if store.Decision(request.Decision) == store.DecisionReviseSpec {
+		revised, err := m.readRevision(ctx, m.w.Files(m.change), true)
+		if err != nil {
 			return err
 		}
-		var found []store.Refusal
-		if claim.Decision == store.ReviseSpec {
-			files := f.files(pkg.Change)
-			revision, err := f.revision(ctx, pkg.Change, files, files.Living(), true, o)
-			if err != nil {
-				return err
-			}
-			claim.Revision = &revision
-		} else {
-			changed, questions := f.packageDrift(pkg)
-			found = append(questions, changed...)
-		}
-		o.Events, err = f.Store.Implement(ctx, pkg, claim, found...)
-		return err
-	})
+		claim.Revision = &revised.Revision
+	} else {
+		changed, questions := drift.Read(m.w, m.change).OfPackage(pkg)
+		found = slices.Concat(questions, changed)
+	}
+	m.events, err = m.w.Store.Implement(ctx, pkg, claim, found...)
+	return err
 }
 
 // startOf returns the commit that a claim records, or "" if an earlier claim's stands.
-func (f *Flow) startOf(ctx context.Context, pkg store.Package, from string) (string, error) {
-	if from == "" && pkg.State != store.Planned {
-		if past, err := f.pastOf(ctx, pkg); err != nil || past.start != "" {
+func (m *move) startOf(ctx context.Context, pkg store.Package, from string) (string, error) {
+	if from == "" && !pkg.In(store.StatePlanned) {
+		work, err := checkout.ReadWork(ctx, m.w, pkg)
+		if err != nil || work.Start != "" {
 			return "", err
 		}
 	}
-	home := git.In(f.Project.Home(pkg.Change))
-	head, err := headOf(ctx, home)
+	home := git.In(m.w.Project.Home(m.change))
+	head, err := checkout.HeadOf(ctx, home)
 	if err != nil || from == "" {
 		return head.Commit, err
 	}
@@ -50,7 +84,8 @@ func (f *Flow) startOf(ctx context.Context, pkg store.Package, from string) (str
 	if start == "" {
 		return "", fmt.Errorf("--from %s: no such commit; find the one before the work with `git log`", from)
 	}
-	if earlier, err := home.IsAncestor(ctx, start, head.Commit); err != nil || earlier {
+	earlier, err := home.IsAncestor(ctx, start, head.Commit)
+	if err != nil || earlier {
 		return start, err
 	}
 	return "", fmt.Errorf("--from %s: that commit is not in the history of HEAD; name the one before the work", from)

@@ -7,180 +7,246 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/spec/living"
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 )
 
+// RebaseRequest merges a change's amendments, or only those that it names, with the living specs.
+type RebaseRequest struct {
+	Change       string
+	Requirements []string
+}
+
+// Check turns down a request that makes no sense.
+func (r RebaseRequest) Check() error {
+	if err := (ChangeRequest{Change: r.Change}).Check(); err != nil {
+		return err
+	}
+	_, err := specfile.TypedNumbers(r.Requirements)
+	return err
+}
+
 // Rebased is what a rebase did to each amendment whose base had moved.
 type Rebased struct {
-	Outcome
-	Clean, Conflicts []string
-	// Ungated says that some result has yet to pass the gate, as its text before had not.
-	Ungated bool
+	Edited
+	Clean     []string `json:"rebased"`
+	Conflicts []string `json:"conflicts"`
+	// Next is the line of the next step, after a clean result.
+	Next string `json:"-"`
 }
 
 // rebase is one rebase in progress.
 type rebase struct {
-	*Rebased
-	files  *specfile.Change
-	stored []store.Requirement
-	// texts has the edited requirements files, and bases the new bases, by capability.
-	texts map[string]*specfile.Edit
+	*move
+	// written is what the change's files have, and stored what its gate passed.
+	written *specfile.Change
+	specs   specfile.Living
+	stored  []store.Requirement
+	// edits has the edited requirements files by name, and bases the new bases by capability.
+	edits map[string]*specfile.Edit
 	bases map[string][]specfile.Requirement
-	// passed has the clean results of amendments that had passed the gate, by number.
-	passed  map[int64]store.Requirement
-	prose   map[string]string
-	reasons []store.Refusal
+	// passed has the clean results of amendments that had passed the gate, by number. texts has their prose.
+	passed map[int64]store.Requirement
+	texts  map[string]string
+
+	clean, conflicts []string
+	reasons          []store.Refusal
 }
 
-// Rebase merges the change's amendments, or those with the numbers, with what the living specs say now. A clean
-// result keeps its packages and the change's state. A conflict is written into the file, and refused.
-func (f *Flow) Rebase(ctx context.Context, change store.Change, numbers []int64) (Rebased, error) {
-	var result Rebased
-	var err error
-	result.Outcome, err = f.editFiles(ctx, change, "amend", func(o *Outcome) (err error) {
-		r := &rebase{
-			Rebased: &result, files: f.files(change), texts: map[string]*specfile.Edit{}, bases: map[string][]specfile.Requirement{},
-			passed: map[int64]store.Requirement{}, prose: map[string]string{},
-		}
-		living := r.files.Living()
-		if err := unreadable(r.files, living, change.Revise()); err != nil {
-			return err
-		}
-		amendments, err := chosen(r.files, numbers)
-		if err != nil {
-			return err
-		}
-		if change.State != store.Draft {
-			if r.stored, err = f.Store.Requirements(ctx, change); err != nil {
-				return err
-			}
-		}
-		// From the end, so that conflict markers hide no block that is yet to be found.
-		for _, amendment := range slices.Backward(amendments) {
-			if err := r.merge(ctx, change, amendment, living); err != nil {
-				return err
-			}
-		}
-		slices.Reverse(r.Clean)
-		slices.Reverse(r.Conflicts)
-		if err := f.recordRebase(ctx, r, o); err != nil {
-			return err
-		}
-		return store.Refuse(r.reasons...)
-	})
+// Rebase merges amendments with what the living specs say now. A clean result keeps its packages and the change's
+// state. A conflict is written into the file, and refused.
+func Rebase(ctx context.Context, w *workspace.Workspace, request RebaseRequest) (Rebased, error) {
+	m, err := onChange(ctx, w, request, request.Change)
+	if err != nil {
+		return Rebased{}, err
+	}
+	numbers, err := specfile.TypedNumbers(request.Requirements)
+	if err != nil {
+		return Rebased{}, err
+	}
+	r := &rebase{
+		move: m, edits: map[string]*specfile.Edit{}, bases: map[string][]specfile.Requirement{},
+		passed: map[int64]store.Requirement{}, texts: map[string]string{}, clean: []string{}, conflicts: []string{},
+	}
+	err = m.editOpenChange(ctx, func() error { return r.rebaseAll(ctx, numbers) })
+	result := Rebased{Edited: m.edited("amend"), Clean: r.clean, Conflicts: r.conflicts}
+	result.Refused = reasonsOf(err)
+	if err != nil || len(r.clean) == 0 {
+		return result, err
+	}
+	if err := m.reread(ctx); err != nil {
+		return result, err
+	}
+	result.Next, err = m.nextLine(ctx)
 	return result, err
 }
 
-func chosen(files *specfile.Change, numbers []int64) ([]specfile.Requirement, error) {
-	amendments := lists.Filter(files.Requirements, func(r specfile.Requirement) bool { return r.Base != "" })
-	for _, number := range numbers {
-		if _, ok := specfile.Find(amendments, number); !ok {
-			return nil, refuse("unknown-requirement", fmt.Sprintf("the change %s does not amend REQ-%d", files.ID, number), cli+"diff "+files.ID)
+func (r *rebase) rebaseAll(ctx context.Context, numbers []int64) error {
+	r.written = r.w.Files(r.change)
+	r.specs = r.written.Living()
+	if err := living.CheckEditable(r.written, r.specs, r.change.Revise()); err != nil {
+		return err
+	}
+	amendments, err := chosenAmendments(r.written, numbers)
+	if err != nil {
+		return err
+	}
+	if !r.change.In(store.StateDraft) {
+		r.stored, err = r.w.Store.Requirements(ctx, r.change)
+		if err != nil {
+			return err
 		}
 	}
-	return lists.Filter(amendments, func(r specfile.Requirement) bool { return len(numbers) == 0 || slices.Contains(numbers, r.Number) }), nil
+	// From the end, so that conflict markers hide no block that is yet to be found.
+	for _, amendment := range slices.Backward(amendments) {
+		if err := r.rebaseOne(ctx, amendment); err != nil {
+			return err
+		}
+	}
+	slices.Reverse(r.clean)
+	slices.Reverse(r.conflicts)
+	// The store comes first and the bases last. A base that is still old shows the next run that there is work left.
+	if err := r.record(ctx); err != nil {
+		return err
+	}
+	if err := r.writeFiles(); err != nil {
+		return err
+	}
+	return store.Refuse(r.reasons...)
 }
 
-func (r *rebase) merge(ctx context.Context, change store.Change, ours specfile.Requirement, living specfile.Living) error {
-	now, lives := livingText(living, ours.Number)
+func chosenAmendments(files *specfile.Change, numbers []int64) ([]specfile.Requirement, error) {
+	amendments := lists.Filter(files.Requirements, func(r specfile.Requirement) bool { return r.Base != "" })
+	if len(numbers) == 0 {
+		return amendments, nil
+	}
+	for _, number := range numbers {
+		if _, ok := specfile.Find(amendments, number); !ok {
+			message := fmt.Sprintf("the change %s does not amend REQ-%d", files.ID, number)
+			return nil, store.CodeUnknownRequirement.Refuse(message, cmdline.Spec("diff", files.ID))
+		}
+	}
+	return lists.Filter(amendments, func(r specfile.Requirement) bool { return slices.Contains(numbers, r.Number) }), nil
+}
+
+func (r *rebase) rebaseOne(ctx context.Context, ours specfile.Requirement) error {
+	now, lives := living.Find(r.specs, ours.Number)
 	if !lives && !ours.Removes {
-		r.reasons = append(r.reasons, store.RefusalAt("stale-base", ours.File, ours.Line, ours.ID()+" has left the living specs, so there is nothing to merge with",
-			fmt.Sprintf("delete the amendment, or give it a free number to make it a new requirement; then run: %s", change.Revise())))
+		r.reasons = append(r.reasons, store.CodeStaleBase.At(ours.File, ours.Line,
+			ours.ID()+" has left the living specs, so there is nothing to merge with",
+			"delete the amendment, or give it a free number to make it a new requirement; then run: "+r.change.Revise()))
 	}
 	if !lives || now.Digest == ours.Base {
 		return nil
 	}
-	spec, err := specfile.OpenEdit(r.files.Root, now.File)
+	spec, err := specfile.OpenEdit(r.written.Root, now.File)
 	if err != nil {
 		return err
 	}
 	theirs, _ := spec.Find(ours.Number)
-	base, _ := specfile.Find(r.files.Bases, ours.Number)
-	var gated store.Requirement
-	if i := slices.IndexFunc(r.stored, func(s store.Requirement) bool { return s.Number == ours.Number }); i >= 0 {
-		gated = r.stored[i]
-	}
+	base, _ := specfile.Find(r.written.Bases, ours.Number)
+	gated, _ := lists.Find(r.stored, func(s store.Requirement) bool { return s.Number == ours.Number })
 	r.bases[base.Capability] = append(r.bases[base.Capability], theirs)
 	if gated.Digest == ours.Digest && gated.Base == now.Digest {
 		// An interrupted rebase left only the base to write.
-		r.Clean = append(r.Clean, ours.ID())
+		r.clean = append(r.clean, ours.ID())
 		return nil
 	}
-
-	block, clean, err := mergeAmendment(ctx, ours.Removes, ours.Source, base.Source, theirs.Source)
+	sides := living.Sides{Ours: ours.Source, Base: base.Source, Theirs: theirs.Source, Removes: ours.Removes}
+	block, clean, err := living.Merge(ctx, sides)
 	if err != nil {
 		return err
 	}
-	if r.texts[ours.File] == nil {
-		if r.texts[ours.File], err = specfile.OpenEdit(r.files.Root, ours.File); err != nil {
-			return err
-		}
+	if err := r.replace(ours, block); err != nil {
+		return err
 	}
-	old, _ := specfile.Find(specfile.RequirementsIn(ours.File, r.texts[ours.File].Before), ours.Number)
-	r.texts[ours.File].Replace(old, block)
 	parsed := specfile.RequirementsIn(ours.File, block)
 	if !clean || len(parsed) != 1 {
-		r.Conflicts = append(r.Conflicts, ours.ID())
-		r.reasons = append(r.reasons, store.RefusalAt("merge-conflict", ours.File, ours.Line,
-			"the amendment of "+ours.ID()+" conflicts with the living text, and the file now has both", "resolve the conflict, then run: "+change.Revise()))
+		r.conflicts = append(r.conflicts, ours.ID())
+		r.reasons = append(r.reasons, store.CodeMergeConflict.At(ours.File, ours.Line,
+			"the amendment of "+ours.ID()+" conflicts with the living text, and the file now has both",
+			"resolve the conflict, then run: "+r.change.Revise()))
 		return nil
 	}
-	r.Clean = append(r.Clean, ours.ID())
-	switch merged := parsed[0]; {
-	case gated.Digest == merged.Digest && gated.Base == now.Digest:
-		// An interrupted rebase recorded this result.
-	case gated.Digest == ours.Digest && gated.Base == ours.Base:
-		gated.Name, gated.Digest, gated.Base = merged.Name, merged.Digest, now.Digest
-		r.passed[ours.Number], r.prose[merged.Digest], r.prose[now.Digest] = gated, merged.Text, now.Text
-	default:
-		r.Ungated = true
+	r.clean = append(r.clean, ours.ID())
+	// Only a text that had passed the gate is restated. Any other has yet to, or an interrupted rebase recorded it.
+	if gated.Digest == ours.Digest && gated.Base == ours.Base {
+		merged := parsed[0]
+		gated.Name = merged.Name
+		gated.Digest = merged.Digest
+		gated.Base = now.Digest
+		r.passed[ours.Number] = gated
+		r.texts[merged.Digest] = merged.Text
+		r.texts[now.Digest] = now.Text
 	}
 	return nil
 }
 
-// recordRebase goes from the store to the amendments to their bases. A base that is still old is what shows
-// the next run that there is work left.
-func (f *Flow) recordRebase(ctx context.Context, r *rebase, o *Outcome) (err error) {
-	if len(r.passed) > 0 {
-		restatement := store.Restatement{Change: o.Change, Move: "rebase", Texts: r.prose, Digests: map[string]string{}}
-		var ids []string
-		for _, number := range slices.Sorted(maps.Keys(r.passed)) {
-			ids = append(ids, r.passed[number].ID())
-		}
-		restatement.Note = "rebased " + phrase.List(ids)
-		restatement.Requirement = func(old store.Requirement) store.Requirement {
-			if next, ok := r.passed[old.Number]; ok {
-				return next
-			}
-			return old
-		}
-		for _, file := range r.texts {
-			if !strings.Contains(file.Text, specfile.OursLabel+"\n") {
-				restated(&restatement, file)
-			}
-		}
-		if o.Events, err = f.Store.Restate(ctx, restatement); err != nil {
+func (r *rebase) replace(ours specfile.Requirement, block string) error {
+	edit, open := r.edits[ours.File]
+	if !open {
+		var err error
+		edit, err = specfile.OpenEdit(r.written.Root, ours.File)
+		if err != nil {
 			return err
 		}
+		r.edits[ours.File] = edit
 	}
-	for _, name := range slices.Sorted(maps.Keys(r.texts)) {
-		if err := o.save(r.texts[name]); err != nil {
-			return unfinished(*o, name, err)
+	old, _ := specfile.Find(specfile.RequirementsIn(ours.File, edit.Before), ours.Number)
+	edit.Replace(old, block)
+	return nil
+}
+
+func (r *rebase) record(ctx context.Context) (err error) {
+	if len(r.passed) == 0 {
+		return nil
+	}
+	ids := lists.Map(slices.Sorted(maps.Keys(r.passed)), func(number int64) string { return r.passed[number].ID() })
+	restatement := newRestatement(r.change, store.MoveRebase, "rebased "+phrase.List(ids))
+	restatement.Texts = r.texts
+	restatement.Requirement = func(old store.Requirement) store.Requirement {
+		if next, ok := r.passed[old.Number]; ok {
+			return next
+		}
+		return old
+	}
+	for _, edit := range r.edits {
+		if !strings.Contains(edit.Text, specfile.OursLabel+"\n") {
+			restateFile(restatement, edit)
+		}
+	}
+	r.events, err = r.w.Store.Restate(ctx, restatement)
+	return err
+}
+
+func (r *rebase) writeFiles() error {
+	for _, name := range slices.Sorted(maps.Keys(r.edits)) {
+		if err := r.save(r.edits[name]); err != nil {
+			return r.unwritten(name, err)
 		}
 	}
 	for _, capability := range slices.Sorted(maps.Keys(r.bases)) {
-		if err := putBases(r.files, capability, r.bases[capability], o); err != nil {
-			return unfinished(*o, r.files.BaseFile(capability), err)
+		if err := r.putBases(r.written, capability, r.bases[capability]...); err != nil {
+			return r.unwritten(r.written.BaseFile(capability), err)
 		}
 	}
 	return nil
 }
 
-// restated notes that a file's new text stands for its old one.
-func restated(r *store.Restatement, file *specfile.Edit) {
+func newRestatement(change store.Change, move store.Move, note string) store.Restatement {
+	return store.Restatement{
+		Change: change, Move: string(move), Note: note, Digests: map[string]string{}, Texts: map[string]string{},
+	}
+}
+
+// restateFile notes that a file's new text stands for its old one.
+func restateFile(r store.Restatement, file *specfile.Edit) {
 	digest := specfile.Digest(file.Text)
-	r.Digests[specfile.Digest(file.Before)], r.Texts[digest] = digest, file.Text
+	r.Digests[specfile.Digest(file.Before)] = digest
+	r.Texts[digest] = file.Text
 }

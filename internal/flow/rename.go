@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -12,180 +11,183 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/history"
+	"dotclaude/internal/spec/living"
 	"dotclaude/internal/spec/specfile"
-	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
 
+// RenameRequest gives the change named Old the name New.
+type RenameRequest struct{ Old, New string }
+
+// Check turns down a request that makes no sense.
+func (r RenameRequest) Check() error {
+	if err := (ChangeRequest{Change: r.Old}).Check(); err != nil {
+		return err
+	}
+	return checkID(r.New)
+}
+
+// Renamed is what rename did.
+type Renamed struct {
+	Edited
+	From   string `json:"from"`
+	Folder string `json:"folder"`
+}
+
 // Rename gives a change another name and moves its folder. Its history and its journal's file stay.
 // It is the one move that a change whose name is taken can make. The store comes first, and the folder last.
-func (f *Flow) Rename(ctx context.Context, old, name string) (o Outcome, err error) {
-	err = f.locked(ctx, "files", func() (err error) {
-		if o.Change, o.Resumed, err = f.renamedFrom(ctx, old, name); err != nil {
-			return err
-		}
-		if !o.Resumed {
-			if err := f.recordName(ctx, old, name, &o); err != nil {
-				return err
-			}
-		}
-		if err := f.checkCheckout(o.Change.Home); err != nil {
-			return err
-		}
-		if err := f.moveFolder(ctx, o.Change); err != nil {
-			return unfinished(Outcome{Change: o.Change}, "its new folder", err)
-		}
-		if _, err := f.export(context.WithoutCancel(ctx), o.Change, true); err != nil {
-			return unfinished(Outcome{Change: o.Change}, "its journal", err)
-		}
-		return nil
-	})
-	return o, err
-}
-
-// renamedFrom returns the change that an earlier run of the same command renamed.
-func (f *Flow) renamedFrom(ctx context.Context, old, name string) (store.Change, bool, error) {
-	named, err := f.Store.Named(ctx, name)
-	if err != nil || len(named) == 0 || named[0].ID != name {
-		return store.Change{}, false, err
+func Rename(ctx context.Context, w *workspace.Workspace, request RenameRequest) (Renamed, error) {
+	if err := request.Check(); err != nil {
+		return Renamed{}, err
 	}
-	events, err := f.Store.Events(ctx, named[0])
-	former := history.FormerName(named[0].Journal, events)
-	return named[0], strings.EqualFold(former, old) || strings.EqualFold(former, specfile.ArchivedID(old)), err
+	m := &move{w: w}
+	err := w.LockFiles(ctx, func() error { return m.rename(ctx, request) })
+	return Renamed{Edited: m.edited("rename"), From: request.Old, Folder: project.ChangesDir + "/" + m.change.Folder}, err
 }
 
-// halfRenamed returns the former name of a change whose folder still has it, or "".
-func (f *Flow) halfRenamed(ctx context.Context, change store.Change) (string, error) {
-	if f.Project.Present(change) {
-		return "", nil
-	}
-	events, err := f.Store.Events(ctx, change)
-	if former := history.FormerName(change.Journal, events); former != "" && f.hasFolderAs(change, former) {
-		return former, err
-	}
-	return "", err
-}
-
-// hasFolderAs reports whether the change is checked out under the name. If its journal is not here and another
-// of that name is, the folder is the other's: this change is on some other branch.
-func (f *Flow) hasFolderAs(change store.Change, name string) bool {
-	root := f.Project.Home(change)
-	if !textfile.Exists(filepath.Join(root, project.ChangesDir, folderAs(change, name))) {
-		return false
-	}
-	return textfile.Exists(filepath.Join(root, journalFile(change))) || f.journalNamed(root, name) == ""
-}
-
-// folderAs returns the change's folder below changes/ under another name.
-func folderAs(change store.Change, name string) string {
-	return strings.TrimSuffix(change.Folder, history.IDOf(change.Folder)) + name
-}
-
-func (f *Flow) recordName(ctx context.Context, old, name string, o *Outcome) error {
-	change, err := f.toRename(ctx, old, o)
+func (m *move) rename(ctx context.Context, request RenameRequest) error {
+	recorded, err := m.findRenamed(ctx, request)
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(f.checkCheckout(change.Home), f.checkJournal(ctx, change)); err != nil {
-		return err
-	}
-	files, folder := f.files(change), folderAs(change, name)
-	taken := slices.ContainsFunc(slices.Concat(history.Names(filepath.Join(files.Root, project.ChangesDir)), archivedIDs(files.Root)),
-		func(id string) bool { return strings.EqualFold(id, name) })
-	if name == change.ID || (taken && !strings.EqualFold(name, change.ID)) {
-		return refuse("duplicate-change", fmt.Sprintf("the name %s is taken", name), cli+"rename "+old+" <another id>")
-	}
-	restatement := store.Restatement{
-		Change: change, Move: "rename", Note: "renamed from " + change.ID, Name: name, Folder: folder, Digests: map[string]string{}, Texts: map[string]string{},
-	}
-	var edits []*specfile.Edit
-	if f.hasFolderAs(change, change.ID) {
-		if err := unreadable(files, specfile.Living{}, cli+"rename "+old+" "+name); err != nil {
+	var journal workspace.JournalState
+	if !recorded {
+		journal, err = m.recordName(ctx, request)
+		if err != nil {
 			return err
 		}
-		if edits, err = renamed(files, name, folder); err != nil {
-			return err
+	}
+	if err := m.w.CheckCheckout(m.change.Home); err != nil {
+		return err
+	}
+	if err := m.moveFolder(ctx); err != nil {
+		return workspace.Unwritten(m.change, nil, "its new folder", err)
+	}
+	if _, err := m.w.Export(context.WithoutCancel(ctx), m.change, journal, m.events); err != nil {
+		return workspace.Unwritten(m.change, nil, "its journal", err)
+	}
+	return nil
+}
+
+// findRenamed takes up the change that an earlier run of the same command renamed, if there is one.
+func (m *move) findRenamed(ctx context.Context, request RenameRequest) (bool, error) {
+	named, err := m.w.Store.Named(ctx, request.New)
+	if err != nil || len(named) == 0 || named[0].ID != request.New {
+		return false, err
+	}
+	former, err := m.w.FormerName(ctx, named[0])
+	m.change = named[0]
+	return strings.EqualFold(former, request.Old) || strings.EqualFold(former, specfile.ArchivedID(request.Old)), err
+}
+
+func (m *move) recordName(ctx context.Context, request RenameRequest) (workspace.JournalState, error) {
+	if err := m.pickToRename(ctx, request.Old); err != nil {
+		return workspace.JournalState{}, err
+	}
+	if err := m.w.CheckCheckout(m.change.Home); err != nil {
+		return workspace.JournalState{}, err
+	}
+	journal, err := m.w.CheckJournal(ctx, m.change)
+	if err != nil {
+		return journal, err
+	}
+	restatement, err := m.renaming(request)
+	if err != nil {
+		return journal, err
+	}
+	m.events, err = m.w.Store.Restate(ctx, restatement)
+	if err != nil {
+		return journal, err
+	}
+	return journal, m.reread(ctx)
+}
+
+func (m *move) renaming(request RenameRequest) (store.Restatement, error) {
+	change, name := m.change, request.New
+	files := m.w.Files(change)
+	restatement := newRestatement(change, store.MoveRename, "renamed from "+change.ID)
+	restatement.Name = name
+	restatement.Folder = workspace.FolderAs(change, name)
+	if name == change.ID || (hasFolderNamed(files.Root, name) && !strings.EqualFold(name, change.ID)) {
+		fix := cmdline.Spec("rename", request.Old, "<another id>")
+		return restatement, store.CodeDuplicateChange.Refuse(fmt.Sprintf("the name %s is taken", name), fix)
+	}
+	if m.w.HasFolderAs(change, change.ID) {
+		if err := living.CheckEditable(files, specfile.Living{}, cmdline.Spec("rename", request.Old, name)); err != nil {
+			return restatement, err
+		}
+		edits, err := renamedFiles(files, name, restatement.Folder)
+		if err != nil {
+			return restatement, err
+		}
+		for _, edit := range edits {
+			restateFile(restatement, edit)
 		}
 	} else {
 		files.Requirements = nil
-		o.warn("%s is not checked out, so only the store has its new name; on its branch, run the command again", change.ID)
-	}
-	for _, edit := range edits {
-		restated(&restatement, edit)
+		m.warn("%s is not checked out, so only the store has its new name; on its branch, run the command again", change.ID)
 	}
 	restatement.Requirement = func(r store.Requirement) store.Requirement {
 		// What stands in change.md belongs to the capability of the change's name, unless it is delivered already.
-		if typed, _ := specfile.Find(files.Requirements, r.Number); typed.File == files.Place.File && change.State != store.Archived {
+		written, _ := specfile.Find(files.Requirements, r.Number)
+		if written.File == files.Place.File && !change.In(store.StateArchived) {
 			r.Capability = name
 		}
-		r.File = strings.Replace(r.File, files.Dir+"/", path.Join(project.ChangesDir, folder)+"/", 1)
+		r.File = strings.Replace(r.File, files.Dir+"/", path.Join(project.ChangesDir, restatement.Folder)+"/", 1)
 		return r
 	}
-	if o.Events, err = f.Store.Restate(ctx, restatement); err != nil {
+	return restatement, nil
+}
+
+func hasFolderNamed(root, name string) bool {
+	changes := filepath.Join(root, project.ChangesDir)
+	archived := lists.Map(history.Names(filepath.Join(changes, "archive")), specfile.ArchivedID)
+	return slices.ContainsFunc(slices.Concat(history.Names(changes), archived), func(id string) bool {
+		return strings.EqualFold(id, name)
+	})
+}
+
+// pickToRename picks the change that a name means. Where a merge has left two changes with one folder,
+// it is the one whose files those are, so that no history gets the other's files.
+func (m *move) pickToRename(ctx context.Context, old string) error {
+	first, err := m.w.Change(ctx, old)
+	if err != nil {
 		return err
 	}
-	o.Change, err = f.Store.Reread(ctx, change)
-	return err
-}
-
-func archivedIDs(root string) []string {
-	names := history.Names(filepath.Join(root, project.ChangesDir, "archive"))
-	for i, name := range names {
-		names[i] = specfile.ArchivedID(name)
-	}
-	return names
-}
-
-// toRename picks the change that a name means. Where a merge has left two changes with one folder,
-// it is the one whose files those are, so that no history gets the other's files.
-func (f *Flow) toRename(ctx context.Context, old string, o *Outcome) (store.Change, error) {
-	first, err := f.Change(ctx, old)
-	if err != nil {
-		return first, err
-	}
+	m.change = first
 	var sharers []*history.Source
-	for source := range history.Scan(f.Project.Home(first)).Only(first.ID).Changes() {
+	for source := range history.Scan(m.w.Project.Home(first)).Only(first.ID).Changes() {
 		if source.Found == first.Folder && len(source.Events) > 0 {
 			sharers = append(sharers, source)
 		}
 	}
 	if len(sharers) < 2 {
-		return first, nil
+		return nil
 	}
-	named, err := f.Store.Named(ctx, first.ID)
+	named, err := m.w.Store.Named(ctx, first.ID)
+	if err != nil {
+		return err
+	}
+	folder := project.ChangesDir + "/" + first.Folder
 	for _, change := range named {
-		own := slices.IndexFunc(sharers, func(s *history.Source) bool { return s.Origin == change.Origin })
-		if own >= 0 && len(sharers[own].Conflicts) == 0 && !slices.ContainsFunc(sharers, func(s *history.Source) bool { return holdsFilesOf(s, sharers[own]) }) {
-			o.warn("the other change named %s has no folder now; bring its files back with `git checkout <its commit> -- %s/%s`, then run: dotclaude sync",
-				change.ID, project.ChangesDir, change.Folder)
-			return change, err
+		own, found := lists.Find(sharers, func(s *history.Source) bool { return s.Origin == change.Origin })
+		if !found || len(own.Conflicts) > 0 || slices.ContainsFunc(sharers, own.HasFilesOf) {
+			continue
 		}
+		m.change = change
+		m.warn("the other change named %s has no folder now; bring its files back with "+
+			"`git checkout <its commit> -- %s`, then run: %s", change.ID, folder, cmdline.Sync)
+		return nil
 	}
-	return first, cmp.Or(err, refuse("duplicate-change", fmt.Sprintf("%s/%s holds files of two changes that are named %s", project.ChangesDir, first.Folder, first.ID),
-		"undo the merge (`git merge --abort`), rename the change on your side, commit, and merge again"))
+	return store.CodeDuplicateChange.Refuse(
+		fmt.Sprintf("%s holds files of two changes that are named %s", folder, first.ID),
+		"undo the merge (`git merge --abort`), rename the change on your side, commit, and merge again")
 }
 
-// holdsFilesOf reports whether the folder has a file that passed a gate of the other change, and none of the own.
-func holdsFilesOf(other, own *history.Source) bool {
-	passed := func(s *history.Source) (digests []string) {
-		for _, event := range s.Events {
-			if event.Brief != nil {
-				digests = append(digests, event.Brief.Digest)
-			}
-			for _, digest := range cmp.Or(event.Spec, &store.Spec{}).Digests {
-				digests = append(digests, digest)
-			}
-		}
-		return digests
-	}
-	mine := passed(own)
-	return slices.ContainsFunc(passed(other), func(digest string) bool {
-		_, present := own.Texts[digest]
-		return present && !slices.Contains(mine, digest)
-	})
-}
-
-func renamed(files *specfile.Change, name, folder string) ([]*specfile.Edit, error) {
+func renamedFiles(files *specfile.Change, name, folder string) ([]*specfile.Edit, error) {
 	edits, err := files.Edits()
 	if err != nil {
 		return nil, err
@@ -197,16 +199,21 @@ func renamed(files *specfile.Change, name, folder string) ([]*specfile.Edit, err
 }
 
 // moveFolder gives the change's files their new name and folder, if that is still to do.
-func (f *Flow) moveFolder(ctx context.Context, change store.Change) error {
-	events, err := f.Store.Events(ctx, change)
-	former, root := history.FormerName(change.Journal, events), f.Project.Home(change)
-	changes := filepath.Join(root, project.ChangesDir)
-	// The names are listed, since a file system may not tell two apart that differ only in case.
-	moved := slices.Contains(history.Names(filepath.Join(changes, path.Dir(change.Folder))), path.Base(change.Folder))
-	if err != nil || moved || !f.hasFolderAs(change, former) {
+func (m *move) moveFolder(ctx context.Context) error {
+	change := m.change
+	former, err := m.w.FormerName(ctx, change)
+	if err != nil {
 		return err
 	}
-	edits, err := renamed(specfile.ReadChange(root, folderAs(change, former), former), change.ID, change.Folder)
+	root := m.w.Project.Home(change)
+	target := m.w.Folder(change)
+	// The names are listed, since a file system may not tell two apart that differ only in case.
+	moved := slices.Contains(history.Names(filepath.Dir(target)), filepath.Base(target))
+	if moved || !m.w.HasFolderAs(change, former) {
+		return nil
+	}
+	formerFolder := workspace.FolderAs(change, former)
+	edits, err := renamedFiles(specfile.ReadChange(root, formerFolder, former), change.ID, change.Folder)
 	if err != nil {
 		return err
 	}
@@ -215,5 +222,5 @@ func (f *Flow) moveFolder(ctx context.Context, change store.Change) error {
 			return err
 		}
 	}
-	return os.Rename(filepath.Join(changes, folderAs(change, former)), filepath.Join(changes, change.Folder))
+	return os.Rename(filepath.Join(root, project.ChangesDir, formerFolder), target)
 }

@@ -2,28 +2,79 @@ package flow
 
 import (
 	"context"
+	"slices"
 
-	"dotclaude/internal/sys/git"
+	"dotclaude/internal/checkout"
+	"dotclaude/internal/spec/drift"
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/text/input"
 	"dotclaude/store"
 )
 
-// Review records a verdict. An approval stands for the verified commit, so that must still be the work.
-func (f *Flow) Review(ctx context.Context, pkg store.Package, verdict store.Verdict) (Outcome, error) {
-	return f.move(ctx, pkg.Change, func(o *Outcome) error {
-		head, err := git.In(f.Project.Home(pkg.Change)).Head(ctx)
-		if err != nil {
-			return err
-		}
-		work, err := f.candidateOf(ctx, pkg, "", head)
-		if err != nil {
-			return err
-		}
-		var found []store.Refusal
-		if verdict.SHA = work.verified.SHA; verdict.Approve {
-			changed, _ := f.packageDrift(pkg)
-			found = append(changed, work.moved(pkg)...)
-		}
-		o.Events, err = f.Store.Review(ctx, pkg, verdict, found...)
+// ReviewRequest is a verdict on a package.
+type ReviewRequest struct {
+	Package string
+	// Verdict is one of Verdicts.
+	Verdict  string
+	Findings []string
+	Decision string
+}
+
+// Verdicts lists what a review can say.
+func Verdicts() []string { return []string{store.Approve, store.Reject} }
+
+// Check turns down a request that makes no sense.
+func (r ReviewRequest) Check() error {
+	if r.Verdict == "" {
+		return input.Errorf("the verdict is empty, and must be approve or reject")
+	}
+	if err := input.OneOf("the verdict", r.Verdict, Verdicts()...); err != nil {
 		return err
-	})
+	}
+	return checkDecision(r.Decision)
+}
+
+// Review records a verdict. An approval stands for the verified commit, so that must still be the work.
+func Review(ctx context.Context, w *workspace.Workspace, request ReviewRequest) (Result, error) {
+	m, pkg, err := onPackage(ctx, w, request, request.Package)
+	if err != nil {
+		return Result{}, err
+	}
+	err = m.run(ctx, func() error { return m.review(ctx, pkg, request) })
+	return m.packageResult(store.MoveReview, err), err
+}
+
+func (m *move) review(ctx context.Context, pkg store.Package, request ReviewRequest) error {
+	work, err := checkout.ReadWork(ctx, m.w, pkg)
+	if err != nil {
+		return err
+	}
+	verdict := store.Verdict{Approve: request.Verdict == store.Approve, SHA: work.Verified.SHA, Decision: request.Decision}
+	for _, finding := range request.Findings {
+		if text := input.Text(finding); text != "" {
+			verdict.Findings = append(verdict.Findings, text)
+		}
+	}
+	var found []store.Refusal
+	if verdict.Approve {
+		found, err = m.checkApproval(ctx, work)
+		if err != nil {
+			return err
+		}
+	}
+	m.events, err = m.w.Store.Review(ctx, pkg, verdict, found...)
+	return err
+}
+
+func (m *move) checkApproval(ctx context.Context, work checkout.Work) ([]store.Refusal, error) {
+	head, err := work.Home.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	candidate, err := work.Candidate(ctx, "", head.Commit)
+	if err != nil {
+		return nil, err
+	}
+	changed, _ := drift.Read(m.w, m.change).OfPackage(work.Package)
+	return slices.Concat(changed, candidate.Moved()), nil
 }

@@ -1,160 +1,182 @@
 package flow
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"dotclaude/internal/project"
-	"dotclaude/internal/spec/history"
+	"dotclaude/internal/spec/ident"
+	"dotclaude/internal/spec/revision"
 	"dotclaude/internal/spec/specfile"
-	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/spec/specsync"
+	"dotclaude/internal/spec/validate"
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/text/input"
 	"dotclaude/store"
-	"dotclaude/store/db"
 )
 
-// Specification is the arguments of specify. Size, Capability and Verify fill the templates of a new change.
-type Specification struct {
+// SpecifyRequest starts a change or takes it through the gate. Size, Capability and Verify fill a new one's templates.
+type SpecifyRequest struct {
 	ID, Size, Capability, Verify string
 	// Here makes this checkout the change's home.
 	Here bool
 }
 
+// Check turns down a request that makes no sense.
+func (r SpecifyRequest) Check() error {
+	if err := checkID(r.ID); err != nil {
+		return err
+	}
+	if r.Capability != "" && !ident.Valid(r.Capability) {
+		return input.Errorf("%q is no capability: %s", r.Capability, ident.Rule)
+	}
+	return input.OneOf("--size", r.Size, store.Sizes()...)
+}
+
+func checkID(id string) error {
+	if !ident.Valid(id) {
+		return input.Errorf("%q is no id: %s", id, ident.Rule)
+	}
+	return nil
+}
+
 // Specify starts a new change as a draft, or takes a known one through the gate.
-func (f *Flow) Specify(ctx context.Context, spec Specification) (Outcome, error) {
+func Specify(ctx context.Context, w *workspace.Workspace, request SpecifyRequest) (Result, error) {
+	if err := request.Check(); err != nil {
+		return Result{}, err
+	}
+	m := &move{w: w}
+	err := m.specify(ctx, request)
+	result := m.changeResult(store.MoveSpecify)
+	if err == nil && m.change.In(store.StateDraft, store.StateSpecified) {
+		result.Next, err = m.nextLine(ctx)
+	}
+	return result, err
+}
+
+func (m *move) specify(ctx context.Context, request SpecifyRequest) error {
 	home := ""
-	if spec.Here && f.Project.Here.Root != f.Project.Main {
-		home = f.Project.Here.Root
-		if err := f.adoptHistory(ctx, home, spec.ID); err != nil {
-			return Outcome{}, err
-		}
-	}
-	named, err := f.Store.Named(ctx, spec.ID)
-	if err != nil {
-		return Outcome{}, err
-	}
-	if len(named) == 0 {
-		return f.begin(ctx, spec, home)
-	}
-	change := named[0]
-	if !change.Open() || change.ID != spec.ID {
-		return Outcome{}, f.nameTaken(ctx, spec.ID, fmt.Sprintf("the change %s is %s", change.ID, change.State))
-	}
-	if spec.Here && change.Home != home {
-		if change.Home = home; !f.Project.Present(change) {
-			return Outcome{}, refuse("bad-file", fmt.Sprintf("this checkout has no %s/%s", project.ChangesDir, change.Folder), "commit the change's folder and journal, and merge them here first")
-		}
-		place := db.ChangeSetPlaceParams{Key: change.Key, ID: change.ID, Folder: change.Folder, Home: home}
-		if err := f.Store.Update(ctx, func(q *db.Queries, _ time.Time) error { return q.ChangeSetPlace(ctx, place) }); err != nil {
-			return Outcome{}, err
-		}
-	}
-	return f.revise(ctx, change, false, spec)
-}
-
-// Plan takes a specified change's briefs through the gate, or revises a planned one.
-func (f *Flow) Plan(ctx context.Context, change store.Change) (Outcome, error) {
-	return f.revise(ctx, change, true, Specification{})
-}
-
-func (f *Flow) begin(ctx context.Context, spec Specification, home string) (Outcome, error) {
-	if err := f.checkCheckout(home); err != nil {
-		return Outcome{}, err
-	}
-	root := cmp.Or(home, f.Project.Main)
-	if name := f.journalNamed(root, spec.ID); name != "" && len(history.Scan(root).Only(spec.ID).Journals) > 0 {
-		return Outcome{}, unsynced(project.JournalDir + "/" + name)
-	}
-	for _, parent := range []string{"", "archive/"} {
-		for _, name := range history.Names(filepath.Join(root, project.ChangesDir, parent)) {
-			if folder := parent + name; folder != spec.ID && strings.EqualFold(history.IDOf(folder), spec.ID) {
-				return Outcome{}, f.nameTaken(ctx, spec.ID, fmt.Sprintf("%s/%s exists", project.ChangesDir, folder))
-			}
-		}
-	}
-
-	var outcome Outcome
-	// Under the lock, two new changes get different numbers.
-	err := f.locked(ctx, "files", func() (err error) {
-		if textfile.Exists(filepath.Join(root, project.ChangesDir, spec.ID, "change.md")) {
-			outcome.warn("adopted %s/%s as it is", project.ChangesDir, spec.ID)
-		} else if outcome.Files, err = f.writeTemplates(ctx, root, spec); err != nil {
+	if request.Here && m.w.Project.Here.Root != m.w.Project.Main {
+		home = m.w.Project.Here.Root
+		if err := m.adopt(ctx, home, request.ID); err != nil {
 			return err
 		}
-		outcome.Change, outcome.Events, err = f.Store.Begin(ctx, spec.ID, home, specfile.ReadChange(root, spec.ID, spec.ID).Spec)
+	}
+	named, err := m.w.Store.Named(ctx, request.ID)
+	if err != nil {
+		return err
+	}
+	if len(named) == 0 {
+		return m.begin(ctx, request, home)
+	}
+	m.change = named[0]
+	if !m.change.Open() || m.change.ID != request.ID {
+		return m.nameTaken(ctx, request.ID, fmt.Sprintf("the change %s is %s", m.change.ID, m.change.State))
+	}
+	stored := m.change
+	if request.Here && m.change.Home != home {
+		m.change.Home = home
+		if !m.w.Project.Present(m.change) {
+			message := fmt.Sprintf("this checkout has no %s/%s", project.ChangesDir, m.change.Folder)
+			return store.CodeBadFile.Refuse(message, "commit the change's folder and journal, and merge them here first")
+		}
+	}
+	return m.run(ctx, func() error {
+		err := m.revise(ctx, request, false)
+		if err != nil {
+			// The home moves with the gate, so a refusal leaves it where it was.
+			m.change = stored
+		}
 		return err
 	})
+}
+
+// adopt takes in the history that a worktree has of a change. For one that the store has not met, this gives it its
+// home, so the gate is asked first.
+func (m *move) adopt(ctx context.Context, home, id string) error {
+	named, err := m.w.Store.Named(ctx, id)
 	if err != nil {
-		return Outcome{}, err
+		return err
 	}
-	if _, err := f.export(context.WithoutCancel(ctx), outcome.Change, true); err != nil {
-		return outcome, unfinished(outcome, "its journal", err)
-	}
-	return outcome, nil
-}
-
-func (f *Flow) writeTemplates(ctx context.Context, root string, spec Specification) ([]string, error) {
-	number, err := f.freeNumber(ctx, root)
-	if err != nil {
-		return nil, err
-	}
-	return specfile.WriteTemplates(root, specfile.Outline{
-		ID: spec.ID, Size: cmp.Or(spec.Size, store.Medium), Capability: spec.Capability, Verify: spec.Verify, Number: number,
-	})
-}
-
-// HighestRequirement returns the highest number that the store has seen, or 0.
-func (f *Flow) HighestRequirement(ctx context.Context) (int64, error) {
-	return ask(ctx, f, func(q *db.Queries) (int64, error) { return q.RequirementHighest(ctx) })
-}
-
-// freeNumber returns the next requirement number. Besides the store and the living specs it looks at
-// the changes in hand, whose authors may have added numbers that no gate has seen.
-func (f *Flow) freeNumber(ctx context.Context, root string) (int64, error) {
-	const inHand = 8
-	highest, err := f.HighestRequirement(ctx)
-	if err != nil {
-		return 0, err
-	}
-	recent, err := f.Store.Recent(ctx, inHand)
-	for _, change := range recent {
-		highest = max(highest, specfile.Highest(f.files(change).Spec.Requirements))
-	}
-	return max(highest, specfile.ReadLivingFor(root, nil).Highest) + 1, err
-}
-
-func (f *Flow) nameTaken(ctx context.Context, id, why string) error {
-	for n := 2; ; n++ {
-		free := fmt.Sprintf("%s-%d", id, n)
-		named, err := f.Store.Named(ctx, free)
+	if len(named) == 0 && workspace.JournalNamed(home, id) != "" {
+		checked, err := validate.Run(ctx, m.w.Project, validate.Request{Change: id})
 		if err != nil {
 			return err
 		}
-		if len(named) == 0 {
-			return refuse("duplicate-change", fmt.Sprintf("the name %s is taken: %s", id, why), cli+"specify "+free)
+		if err := store.Refuse(checked.Problems...); err != nil {
+			return err
 		}
 	}
+	return specsync.Adopt(ctx, m.w, home, id)
+}
+
+// Plan takes a specified change's briefs through the gate, or revises a planned one.
+func Plan(ctx context.Context, w *workspace.Workspace, request ChangeRequest) (Result, error) {
+	m, err := onChange(ctx, w, request, request.Change)
+	if err != nil {
+		return Result{}, err
+	}
+	err = m.run(ctx, func() error { return m.revise(ctx, SpecifyRequest{}, true) })
+	return m.changeResult(store.MovePlan), err
+}
+
+// revise takes the files through the gate. flags are those of specify, or zero for plan.
+func (m *move) revise(ctx context.Context, flags SpecifyRequest, plan bool) error {
+	files := m.w.Files(m.change)
+	if flags.Verify != "" && files.Found && files.Spec.Verify == "" {
+		// The flag that was left out the first time fills the blank, and overwrites nothing.
+		if err := files.SetVerify(flags.Verify); err != nil {
+			return err
+		}
+		m.files = append(m.files, files.Place.File)
+		files = m.w.Files(m.change)
+	}
+	revised, err := m.readRevision(ctx, files, plan)
+	if err != nil {
+		return err
+	}
+	revised.Found = append(revised.Found, flags.ignoredFlags(files, m.change.Revise())...)
+	if flags.Here {
+		revised.Home = &m.change.Home
+	}
+	m.events, err = m.w.Store.Revise(ctx, m.change, revised.Revision)
+	if err != nil {
+		return err
+	}
+	if revised.Generated != "" {
+		m.files = append(m.files, revised.Generated)
+	}
+	if err := m.reread(ctx); err != nil {
+		return err
+	}
+	return m.warnOfAmendments(ctx, files.Spec.Requirements, revised.Living)
+}
+
+func (m *move) readRevision(ctx context.Context, files *specfile.Change, plan bool) (revision.Revision, error) {
+	in := revision.Input{Change: m.change, Files: files, Living: files.Living(), Plan: plan}
+	revised, err := revision.Read(ctx, m.w.Store, in)
+	m.warnings = append(m.warnings, revised.Warnings...)
+	return revised, err
 }
 
 // ignoredFlags refuses flags that only a new change takes, where they differ from the files.
-func (spec Specification) ignoredFlags(files *specfile.Change, fix string) []store.Refusal {
+func (r SpecifyRequest) ignoredFlags(files *specfile.Change, again string) []store.Refusal {
 	var reasons []store.Refusal
 	differs := func(flag, edit string) {
-		reasons = append(reasons, store.RefusalAt("bad-file", files.Place.File, 1,
-			fmt.Sprintf("--%s differs from the files, which are never overwritten", flag), edit+", then run: "+fix))
+		cause := fmt.Sprintf("--%s differs from the files, which are never overwritten", flag)
+		reasons = append(reasons, store.CodeBadFile.At(files.Place.File, 1, cause, edit+", then run: "+again))
 	}
-	if spec.Size != "" && spec.Size != files.Spec.Size {
-		differs("size", "set `size: "+spec.Size+"` there")
+	if r.Size != "" && r.Size != files.Spec.Size {
+		differs("size", "set `size: "+r.Size+"` there")
 	}
-	if spec.Verify != "" && strings.TrimSpace(spec.Verify) != files.Spec.Verify {
+	if r.Verify != "" && strings.TrimSpace(r.Verify) != files.Spec.Verify {
 		differs("verify", "set `verify:` there")
 	}
-	if spec.Capability != "" && !slices.ContainsFunc(files.Requirements, func(r specfile.Requirement) bool { return r.Capability == spec.Capability }) {
-		differs("capability", "put the requirements in requirements/"+spec.Capability+".md")
+	inCapability := func(written specfile.Requirement) bool { return written.Capability == r.Capability }
+	if r.Capability != "" && !slices.ContainsFunc(files.Requirements, inCapability) {
+		differs("capability", "put the requirements in requirements/"+r.Capability+".md")
 	}
 	return reasons
 }

@@ -3,174 +3,155 @@ package flow
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
+	"dotclaude/internal/checkout"
+	"dotclaude/internal/spec/drift"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
-	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/shell"
-	"dotclaude/internal/text/phrase"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/internal/view/steps"
 	"dotclaude/store"
-	"dotclaude/store/db"
 )
 
-// Verify runs the package's stored command in the checkout that holds dir, and records how it ended.
-// Without dir, that is the checkout of its newest run or verify, or else this one.
-func (f *Flow) Verify(ctx context.Context, pkg store.Package, dir string) (Outcome, error) {
-	if f.checkCheckout(pkg.Change.Home) != nil {
+// VerifyRequest runs a package's stored command.
+type VerifyRequest struct {
+	Package string
+	// Dir is a folder in the checkout that has the work. By default, that is the checkout of its newest agent run
+	// or verify, or else the main one.
+	Dir string
+	// DryRun makes the same checks and records nothing. In a linked worktree, that is then the default checkout.
+	DryRun bool
+}
+
+// Check accepts every request.
+func (VerifyRequest) Check() error { return nil }
+
+// Verify runs the package's stored command on its commit, and records how it ended.
+func Verify(ctx context.Context, w *workspace.Workspace, request VerifyRequest) (Result, error) {
+	m, pkg, err := onPackage(ctx, w, request, request.Package)
+	if err != nil {
+		return Result{}, err
+	}
+	dir := request.Dir
+	if !w.MayMove(m.change.Home) {
+		dir = cmp.Or(dir, w.Project.Here.Root)
+	}
+	if request.DryRun {
+		return m.dryVerify(ctx, pkg, dir)
+	}
+	if !w.MayMove(m.change.Home) {
 		// The usual cure, the same command with -C, would try the main checkout in place of this work.
-		here := f.Project.Here.Root
-		return Outcome{Change: pkg.Change}, linkedWorktree(here, verifyIn(pkg, cmp.Or(dir, here))+" -C "+shell.Quote(f.Project.Home(pkg.Change)))
+		return Result{}, w.LinkedWorktree(checkout.VerifyIn(pkg, dir) + " -C " + shell.Quote(w.Project.Home(m.change)))
 	}
-	return f.move(ctx, pkg.Change, func(o *Outcome) error {
-		t, err := f.try(ctx, pkg, dir, o)
+	err = m.run(ctx, func() (err error) {
+		if err := m.runVerify(ctx, pkg, dir); err != nil {
+			return err
+		}
+		m.events, err = w.Store.Verify(ctx, pkg, m.evidence)
 		if err != nil {
 			return err
 		}
-		if o.Events, err = f.Store.Verify(ctx, pkg, t.evidence); err != nil {
-			return err
-		}
-		return t.failure("at "+git.Short(t.evidence.SHA), cli+"implement "+pkg.Ref()+" --decision fix-code")
+		return m.failure("at "+git.Short(m.evidence.SHA), decideOn(pkg))
 	})
+	return m.packageResult(store.MoveVerify, err), err
 }
 
-// TryVerify is Verify without the record. In a linked worktree, that is the default checkout.
-func (f *Flow) TryVerify(ctx context.Context, pkg store.Package, dir string) (Outcome, error) {
-	if here := f.Project.Here.Root; dir == "" && here != f.Project.Main && here != pkg.Change.Home {
-		dir = here
+func (m *move) dryVerify(ctx context.Context, pkg store.Package, dir string) (Result, error) {
+	err := m.runVerify(ctx, pkg, dir)
+	if err == nil {
+		err = m.failure("at "+git.Short(m.evidence.SHA), "mend the code, commit, and run the command again")
 	}
-	outcome := Outcome{Change: pkg.Change}
-	t, err := f.try(ctx, pkg, dir, &outcome)
+	steps.Cure(ctx, m.w, err)
+	result := m.packageResult(store.MoveVerify, err)
+	result.Command = store.MoveVerify
+	result.Change = m.change.ID
+	result.Package = pkg.ID
+	result.From = store.State(pkg.State)
+	result.To = result.From
+	result.SHA = m.evidence.SHA
+	result.Verify = m.evidence.Run
+	result.DryRun = true
+	return result, err
+}
+
+// runVerify makes the checks of a verify, and runs its commands.
+func (m *move) runVerify(ctx context.Context, pkg store.Package, dir string) error {
+	if err := m.w.Store.CanVerify(ctx, pkg); err != nil {
+		return err
+	}
+	work, err := checkout.ReadWork(ctx, m.w, pkg)
 	if err != nil {
-		return outcome, err
+		return err
 	}
-	return outcome, t.failure("at "+git.Short(t.evidence.SHA), "mend the code, commit, and run the command again")
+	dir, err = work.Worktree(ctx, dir)
+	if err != nil {
+		return err
+	}
+	tip, err := checkout.HeadOf(ctx, git.In(dir))
+	if err != nil {
+		return err
+	}
+	config, faults, err := work.Config()
+	if err != nil {
+		return err
+	}
+	changed, _ := drift.Read(m.w, m.change).OfPackage(pkg)
+	inCheckout, err := m.checkCheckout(ctx, work, dir, tip.Commit)
+	if err != nil {
+		return err
+	}
+	if err := m.w.Store.CanVerify(ctx, pkg, slices.Concat(faults, changed, inCheckout)...); err != nil {
+		return err
+	}
+	if err := checkout.CheckCommand(pkg); err != nil {
+		return err
+	}
+	if err := m.warnOfRejection(ctx, work, tip.Commit); err != nil {
+		return err
+	}
+	m.evidence, err = work.Verify(ctx, config, dir, tip)
+	return err
 }
 
-// try makes the checks of a verify and runs its commands.
-func (f *Flow) try(ctx context.Context, pkg store.Package, dir string, o *Outcome) (*trial, error) {
-	if err := f.Store.CanVerify(ctx, pkg); err != nil {
-		return nil, err
-	}
-	past, err := f.pastOf(ctx, pkg)
+// checkCheckout returns what the checkout with the work has against a verify.
+func (m *move) checkCheckout(ctx context.Context, work checkout.Work, dir, tip string) ([]store.Refusal, error) {
+	clean, err := work.CheckClean(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	if dir, err = f.worktreeOf(ctx, pkg, past, dir); err != nil {
-		return nil, err
-	}
-	tip, err := headOf(ctx, git.In(dir))
+	siblings, err := m.w.Store.Packages(ctx, m.change)
 	if err != nil {
 		return nil, err
 	}
-	config, faults, configErr := f.config(pkg.Change)
-	changed, _ := f.packageDrift(pkg)
-	dirty, dirtyErr := checkClean(ctx, pkg, dir, o)
-	work, workErr := f.checkWork(ctx, pkg, past.start, dir, tip.Commit, o)
-	if err := errors.Join(configErr, dirtyErr, workErr); err != nil {
-		return nil, err
-	}
-	if err := f.Store.CanVerify(ctx, pkg, slices.Concat(faults, changed, dirty, work)...); err != nil {
-		return nil, err
-	}
-
-	t := &trial{flow: f, pkg: pkg, config: config, dir: dir, evidence: store.Evidence{
-		SHA: tip.Commit, Output: store.Output{Dir: dir}, Detail: store.Detail{Branch: tip.Branch, InPlace: dir == f.Project.Home(pkg.Change)},
-	}}
-	o.Evidence = &t.evidence
-	if err := t.run(ctx, "prepare", config.Prepare); err != nil {
-		return nil, err
-	}
-	if err := t.run(ctx, verifyStep, pkg.Verify); err != nil {
-		return nil, err
-	}
-	if t.evidence.Run == nil {
-		return nil, noVerify(pkg)
-	}
-	return t, t.confirm(ctx, tip.Commit)
+	commits, err := work.CheckCommits(ctx, dir, tip, siblings)
+	m.warnings = slices.Concat(m.warnings, clean.Warnings, commits.Warnings)
+	return slices.Concat(clean.Refusals, commits.Refusals), err
 }
 
-// verifyIn returns the command that verifies the package in one checkout.
-func verifyIn(pkg store.Package, dir string) string {
-	return cli + "verify " + pkg.Ref() + " --in " + shell.Quote(dir)
+func (m *move) warnOfRejection(ctx context.Context, work checkout.Work, tip string) error {
+	review, rejected, err := work.Rejection(ctx, tip)
+	if rejected {
+		m.warn("a review rejected this work at %s, and it has not changed since; `%s` has the findings",
+			git.Short(review.SHA), cmdline.Spec("show", work.Package.Ref()))
+	}
+	return err
 }
 
-// noVerify is for a package that came from the files without a command. An empty one would pass.
-func noVerify(pkg store.Package) error {
-	return refuse("no-verify", pkg.Ref()+" has no verify command", "set `verify:` in its brief, then run: "+pkg.Change.Revise())
+// failure returns the refusal for a command that failed, or nil.
+func (m *move) failure(where, fix string) error {
+	run := m.evidence.Run
+	if run == nil || run.Exit == 0 {
+		return nil
+	}
+	message := fmt.Sprintf("`%s` failed with exit %d %s", run.Command, run.Exit, where)
+	if m.evidence.Note != "" {
+		message += ": " + m.evidence.Note
+	}
+	return store.CodeVerifyFailed.Refuse(message, fix)
 }
 
-// checkClean refuses a checkout that differs from its commit in ways that could make a verify pass falsely.
-func checkClean(ctx context.Context, pkg store.Package, dir string, o *Outcome) ([]store.Refusal, error) {
-	status, err := git.In(dir).Status(ctx)
-	dirty := lists.Filter(status.Edited, func(path string) bool { return counts(pkg, path) })
-	untracked := lists.Filter(status.Untracked, func(path string) bool { return mayChange(pkg, path) })
-	if len(pkg.Owns) > 0 {
-		dirty = append(dirty, untracked...)
-	} else if len(untracked) > 0 {
-		o.warn("these untracked files are no part of the verified commit: %s", phrase.List(untracked))
-	}
-	if len(dirty) == 0 {
-		return nil, err
-	}
-	return []store.Refusal{{
-		Code: "dirty-worktree", Message: fmt.Sprintf("%s has uncommitted changes: %s", dir, phrase.List(dirty)),
-		Fix: "commit or discard them, then run: " + verifyIn(pkg, dir),
-	}}, err
-}
-
-// checkWork refuses a tip that holds no work of the package's, or work outside what it owns.
-func (f *Flow) checkWork(ctx context.Context, pkg store.Package, start, dir, tip string, o *Outcome) ([]store.Refusal, error) {
-	home := git.In(f.Project.Home(pkg.Change))
-	var worked bool
-	none := store.Refusal{Code: "no-commits"}
-	if dir == home.Dir {
-		own, others, err := commitsSince(ctx, home, pkg, start)
-		if err != nil {
-			return nil, err
-		}
-		if worked = own > 0; len(others) > 0 {
-			o.warn("commits since the start of %s also change what it does not own: %s", pkg.Ref(), phrase.List(others))
-		}
-		none.Message = fmt.Sprintf("no commit since the start of %s changes what it owns", pkg.Ref())
-		none.Fix = fmt.Sprintf(`commit the work, or name its worktree with --in DIR; if it was committed before the claim, run: %simplement %s --from <commit before it> --note "<why>"`, cli, pkg.Ref())
-	} else {
-		head, err := headOf(ctx, home)
-		if err != nil {
-			return nil, err
-		}
-		paths, outside, err := branchWork(ctx, home, pkg, head.Commit, tip)
-		if err != nil || len(outside) > 0 {
-			return outside, err
-		}
-		worked = len(paths) > 0
-		none.Message = fmt.Sprintf("%s has no commit that adds anything to the main checkout", dir)
-		none.Fix = "commit the work there; if it is merged already, run: " + verifyIn(pkg, home.Dir)
-	}
-	if worked {
-		return nil, nil
-	}
-	// Where a done package delivered an earlier wording, the code may be right as it is.
-	if again, err := ask(ctx, f, func(q *db.Queries) (bool, error) { return q.PackageCoversAgain(ctx, pkg.Key) }); err != nil || again {
-		return nil, err
-	}
-	return []store.Refusal{none}, nil
-}
-
-// commitsSince counts the main checkout's commits that are the package's work, and lists the other paths that changed.
-func commitsSince(ctx context.Context, home git.Git, pkg store.Package, start string) (own int, others []string, err error) {
-	// History from another clone or from the original may name no commit that is here.
-	if start, err = home.Commit(ctx, start); err != nil || start == "" {
-		return 0, nil, err
-	}
-	commits, err := home.Log(ctx, "HEAD", "^"+start)
-	for _, commit := range commits {
-		if slices.ContainsFunc(commit.Paths, func(path string) bool { return mayChange(pkg, path) }) {
-			own++
-		}
-		others = append(others, lists.Filter(commit.Paths, func(path string) bool { return counts(pkg, path) && !mayChange(pkg, path) })...)
-	}
-	slices.Sort(others)
-	return own, slices.Compact(others), err
-}
+// decideOn is the cure of a failed command.
+func decideOn(pkg store.Package) string { return steps.DecisionCommand(pkg, store.DecisionFixCode) }

@@ -94,6 +94,15 @@ func (p *Project) Home(change store.Change) string {
 	return p.Main
 }
 
+// IsCheckout reports whether dir is the root of a checkout of this repository.
+func (p *Project) IsCheckout(dir string) bool {
+	if dir == "" {
+		return false
+	}
+	checkout, err := git.Locate(dir)
+	return err == nil && checkout.Root == dir && checkout.CommonDir == p.Here.CommonDir
+}
+
 // Present reports whether the change's folder is in its home. On another branch it may not be.
 func (p *Project) Present(change store.Change) bool {
 	return textfile.Exists(filepath.Join(p.Home(change), ChangesDir, change.Folder))

@@ -92,20 +92,21 @@ func local() []string {
 	return []string{"store.db*", "search.db*", "handoff/", "rate-limits.jsonl", "**/.*.tmp"}
 }
 
-// Furnish gives .dotclaude/ in a checkout its .gitignore and .gitattributes, where they are missing.
-func Furnish(root string) error {
+// WriteGitFiles gives .dotclaude/ in a checkout its .gitignore and .gitattributes, where they are missing.
+func WriteGitFiles(root string) error {
 	ignore := "# These belong to one clone.\n"
 	for _, name := range local() {
 		ignore += "/" + name + "\n"
 	}
-	for name, text := range map[string]string{
-		".gitignore":     ignore,
-		".gitattributes": "# Journals only grow, so a merge keeps the lines of both sides.\nspec/journal/*.jsonl merge=union text eol=lf\n",
-	} {
-		if path := filepath.Join(root, Dir, name); !textfile.Exists(path) {
-			if err := textfile.Replace(path, []byte(text)); err != nil {
-				return err
-			}
+	const attributes = "# Journals only grow, so a merge keeps the lines of both sides.\n" +
+		"spec/journal/*.jsonl merge=union text eol=lf\n"
+	for name, text := range map[string]string{".gitignore": ignore, ".gitattributes": attributes} {
+		path := filepath.Join(root, Dir, name)
+		if textfile.Exists(path) {
+			continue
+		}
+		if err := textfile.Replace(path, []byte(text)); err != nil {
+			return err
 		}
 	}
 	return nil

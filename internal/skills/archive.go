@@ -8,7 +8,6 @@ import (
 	"path"
 	"path/filepath"
 
-	"dotclaude/internal/host/claude/hostdir"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
@@ -46,7 +45,7 @@ func (l *Library) Archive(ctx context.Context, ref string) (Relocation, error) {
 
 // isLinked reports whether moving the skill's folder would break a symlink, or take it from outside the project.
 func (l *Library) isLinked(skill Skill) bool {
-	_, inside := within(l.Root, hostdir.Resolve(skill.Dir))
+	_, inside := within(l.Root, textfile.RealPath(skill.Dir))
 	if !inside {
 		return true
 	}

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"syscall"
 
-	"dotclaude/internal/host/claude/hostdir"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
@@ -40,7 +39,7 @@ func Discover(places Places) Catalog {
 				continue
 			}
 			winner := &catalog.Skills[at]
-			if hostdir.Resolve(winner.File()) == hostdir.Resolve(skill.File()) {
+			if textfile.RealPath(winner.File()) == textfile.RealPath(skill.File()) {
 				// Installers link one skill into each tool's folder.
 				winner.HostName = cmp.Or(winner.HostName, skill.HostName)
 				continue

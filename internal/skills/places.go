@@ -7,6 +7,7 @@ import (
 
 	"dotclaude/internal/host/claude/hostdir"
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/textfile"
 )
 
 const (
@@ -28,7 +29,7 @@ type Places struct {
 // Locate returns the places for work in dir.
 func Locate(getenv func(string) string, dir string) Places {
 	dir, _ = filepath.Abs(dir) // without a current folder, only the user's own skills are found
-	places := Places{Dir: hostdir.Resolve(dir)}
+	places := Places{Dir: textfile.RealPath(dir)}
 	places.Root = places.Dir
 	checkout, err := git.Locate(dir)
 	if err == nil {
@@ -36,11 +37,11 @@ func Locate(getenv func(string) string, dir string) Places {
 	}
 	home := getenv("HOME")
 	if filepath.IsAbs(home) {
-		places.Home = hostdir.Resolve(home)
+		places.Home = textfile.RealPath(home)
 	}
 	config, err := hostdir.Config(getenv)
 	if err == nil {
-		places.Config = filepath.Join(hostdir.Resolve(filepath.Dir(config)), filepath.Base(config))
+		places.Config = filepath.Join(textfile.RealPath(filepath.Dir(config)), filepath.Base(config))
 	}
 	return places
 }

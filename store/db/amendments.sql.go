@@ -5,7 +5,6 @@ package db
 
 import (
 	"context"
-	"database/sql"
 )
 
 const numberClashes = `-- name: NumberClashes :many
@@ -44,29 +43,6 @@ func (q *Queries) NumberClashes(ctx context.Context) ([]NumberClashesRow, error)
 		return nil, err
 	}
 	return items, nil
-}
-
-const packageEvidence = `-- name: PackageEvidence :one
-SELECT e.sha, e.command, e.exit_code FROM packages p JOIN events e ON e.key = p.event WHERE p.change = ? AND p.id = ?
-`
-
-type PackageEvidenceParams struct {
-	Change int64
-	ID     string
-}
-
-type PackageEvidenceRow struct {
-	Sha      string
-	Command  string
-	ExitCode sql.NullInt64
-}
-
-// The commit and the run behind a package's state.
-func (q *Queries) PackageEvidence(ctx context.Context, arg PackageEvidenceParams) (PackageEvidenceRow, error) {
-	row := q.db.QueryRowContext(ctx, packageEvidence, arg.Change, arg.ID)
-	var i PackageEvidenceRow
-	err := row.Scan(&i.Sha, &i.Command, &i.ExitCode)
-	return i, err
 }
 
 const requirementUses = `-- name: RequirementUses :many

@@ -57,33 +57,6 @@ func (q *Queries) ChangeByOrigin(ctx context.Context, origin string) (Change, er
 	return i, err
 }
 
-const changeHomes = `-- name: ChangeHomes :many
-SELECT DISTINCT home FROM changes WHERE home <> ''
-`
-
-func (q *Queries) ChangeHomes(ctx context.Context) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, changeHomes)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []string
-	for rows.Next() {
-		var home string
-		if err := rows.Scan(&home); err != nil {
-			return nil, err
-		}
-		items = append(items, home)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const changeInsert = `-- name: ChangeInsert :one
 INSERT INTO changes (origin, id, journal, folder, home) VALUES (?, ?, ?, ?, ?) RETURNING key
 `

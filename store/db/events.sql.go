@@ -93,10 +93,61 @@ func (q *Queries) EventInsert(ctx context.Context, arg EventInsertParams) (int64
 	return result.LastInsertId()
 }
 
-const eventsOfChange = `-- name: EventsOfChange :many
-SELECT "key", id, change, package, seq, at, move, previous, state, actor, sha, command, exit_code, verdict, decision, note, detail, imported, proven, standing FROM events WHERE change = ? ORDER BY key
+const eventsOfAllStartedPackages = `-- name: EventsOfAllStartedPackages :many
+SELECT e."key", e.id, e.change, e.package, e.seq, e.at, e.move, e.previous, e.state, e.actor, e.sha, e.command, e.exit_code, e.verdict, e.decision, e.note, e.detail, e.imported, e.proven, e.standing FROM packages p CROSS JOIN events e
+WHERE p.state NOT IN ('done', 'canceled') AND p.state <> 'planned' AND e.change = p.change AND e.package = p.id
 `
 
+// The same for every change.
+func (q *Queries) EventsOfAllStartedPackages(ctx context.Context) ([]Event, error) {
+	rows, err := q.db.QueryContext(ctx, eventsOfAllStartedPackages)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Event
+	for rows.Next() {
+		var i Event
+		if err := rows.Scan(
+			&i.Key,
+			&i.ID,
+			&i.Change,
+			&i.Package,
+			&i.Seq,
+			&i.At,
+			&i.Move,
+			&i.Previous,
+			&i.State,
+			&i.Actor,
+			&i.Sha,
+			&i.Command,
+			&i.ExitCode,
+			&i.Verdict,
+			&i.Decision,
+			&i.Note,
+			&i.Detail,
+			&i.Imported,
+			&i.Proven,
+			&i.Standing,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const eventsOfChange = `-- name: EventsOfChange :many
+SELECT "key", id, change, package, seq, at, move, previous, state, actor, sha, command, exit_code, verdict, decision, note, detail, imported, proven, standing FROM events WHERE change = ?
+`
+
+// Queries return events in no order. store/order.go gives them one.
 func (q *Queries) EventsOfChange(ctx context.Context, change int64) ([]Event, error) {
 	rows, err := q.db.QueryContext(ctx, eventsOfChange, change)
 	if err != nil {
@@ -142,7 +193,7 @@ func (q *Queries) EventsOfChange(ctx context.Context, change int64) ([]Event, er
 }
 
 const eventsOfPackage = `-- name: EventsOfPackage :many
-SELECT "key", id, change, package, seq, at, move, previous, state, actor, sha, command, exit_code, verdict, decision, note, detail, imported, proven, standing FROM events WHERE change = ? AND package = ? ORDER BY key
+SELECT "key", id, change, package, seq, at, move, previous, state, actor, sha, command, exit_code, verdict, decision, note, detail, imported, proven, standing FROM events WHERE change = ? AND package = ?
 `
 
 type EventsOfPackageParams struct {
@@ -194,16 +245,14 @@ func (q *Queries) EventsOfPackage(ctx context.Context, arg EventsOfPackageParams
 	return items, nil
 }
 
-const eventsOfRework = `-- name: EventsOfRework :many
+const eventsOfStartedPackages = `-- name: EventsOfStartedPackages :many
 SELECT e."key", e.id, e.change, e.package, e.seq, e.at, e.move, e.previous, e.state, e.actor, e.sha, e.command, e.exit_code, e.verdict, e.decision, e.note, e.detail, e.imported, e.proven, e.standing FROM packages p CROSS JOIN events e
-WHERE p.change = ? AND p.state IN ('doing', 'blocked') AND e.key = (
-  SELECT l.key FROM events l WHERE l.change = p.change AND l.package = p.id AND l.move <> 'revise'
-  ORDER BY l.standing DESC LIMIT 1)
+WHERE p.change = ? AND p.state NOT IN ('planned', 'done', 'canceled') AND e.change = p.change AND e.package = p.id
 `
 
-// For each doing or blocked package, its newest event that is no revision.
-func (q *Queries) EventsOfRework(ctx context.Context, change int64) ([]Event, error) {
-	rows, err := q.db.QueryContext(ctx, eventsOfRework, change)
+// The events of the change's open packages that are no longer planned.
+func (q *Queries) EventsOfStartedPackages(ctx context.Context, change int64) ([]Event, error) {
+	rows, err := q.db.QueryContext(ctx, eventsOfStartedPackages, change)
 	if err != nil {
 		return nil, err
 	}
@@ -247,20 +296,18 @@ func (q *Queries) EventsOfRework(ctx context.Context, change int64) ([]Event, er
 }
 
 const eventsUnproven = `-- name: EventsUnproven :many
-SELECT c.id AS change_id, c.origin, c.folder, e.package, e.state, e.id FROM changes c JOIN events e ON e.key = c.event WHERE NOT c.proven
+SELECT c.origin, e.package, e.state, e.id FROM changes c JOIN events e ON e.key = c.event WHERE NOT c.proven
 UNION ALL
-SELECT c.id, c.origin, c.folder, e.package, e.state, e.id
+SELECT c.origin, e.package, e.state, e.id
 FROM packages p JOIN changes c ON c.key = p.change JOIN events e ON e.key = p.event
 WHERE NOT p.proven OR (c.state IN ('accepted', 'archived') AND p.state NOT IN ('done', 'canceled'))
 `
 
 type EventsUnprovenRow struct {
-	ChangeID string
-	Origin   string
-	Folder   string
-	Package  string
-	State    string
-	ID       string
+	Origin  string
+	Package string
+	State   string
+	ID      string
 }
 
 // The events behind the states that no gate stands for.
@@ -274,9 +321,7 @@ func (q *Queries) EventsUnproven(ctx context.Context) ([]EventsUnprovenRow, erro
 	for rows.Next() {
 		var i EventsUnprovenRow
 		if err := rows.Scan(
-			&i.ChangeID,
 			&i.Origin,
-			&i.Folder,
 			&i.Package,
 			&i.State,
 			&i.ID,
@@ -326,24 +371,22 @@ func (q *Queries) OutputOfEvent(ctx context.Context, id string) (OutputOfEventRo
 }
 
 const settleChange = `-- name: SettleChange :exec
-UPDATE changes SET (state, proven, seq, event) = (
-  SELECT e.state, e.proven, e.seq, e.key FROM events e WHERE e.change = changes.key AND e.package = '' ORDER BY e.standing DESC LIMIT 1)
-WHERE changes.key = ?
+UPDATE changes SET (state, proven, seq, event) = (SELECT e.state, e.proven, e.seq, e.key FROM events e WHERE e.id = ?1)
+WHERE changes.key = (SELECT o.change FROM events o WHERE o.id = ?1)
 `
 
-// With SettlePackages, it gives each subject the state of its event with the highest standing.
-func (q *Queries) SettleChange(ctx context.Context, key int64) error {
-	_, err := q.db.ExecContext(ctx, settleChange, key)
+// Gives a change the state of one of its events. sqlc reads no argument inside this form of SET, so it is named by number.
+func (q *Queries) SettleChange(ctx context.Context, id string) error {
+	_, err := q.db.ExecContext(ctx, settleChange, id)
 	return err
 }
 
-const settlePackages = `-- name: SettlePackages :exec
-UPDATE packages SET (state, proven, seq, event) = (
-  SELECT e.state, e.proven, e.seq, e.key FROM events e WHERE e.change = packages.change AND e.package = packages.id ORDER BY e.standing DESC LIMIT 1)
-WHERE packages.change = ?
+const settlePackage = `-- name: SettlePackage :exec
+UPDATE packages SET (state, proven, seq, event) = (SELECT e.state, e.proven, e.seq, e.key FROM events e WHERE e.id = ?1)
+WHERE packages.key = (SELECT p.key FROM events o JOIN packages p ON p.change = o.change AND p.id = o.package WHERE o.id = ?1)
 `
 
-func (q *Queries) SettlePackages(ctx context.Context, change int64) error {
-	_, err := q.db.ExecContext(ctx, settlePackages, change)
+func (q *Queries) SettlePackage(ctx context.Context, id string) error {
+	_, err := q.db.ExecContext(ctx, settlePackage, id)
 	return err
 }

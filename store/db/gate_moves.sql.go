@@ -163,23 +163,22 @@ func (q *Queries) ClaimObstacles(ctx context.Context, arg ClaimObstaclesParams) 
 
 const implementRefusals = `-- name: ImplementRefusals :many
 WITH subject AS (
-  SELECT c.id || '/' || p.id AS ref, p.state AS state, p.state = 'doing' AND coalesce((
-    SELECT e.exit_code FROM events e WHERE e.change = p.change AND e.package = p.id AND e.move <> 'revise'
-    ORDER BY e.standing DESC LIMIT 1), 0) <> 0 AS failed
-  FROM packages p JOIN changes c ON c.key = p.change WHERE p.key = ?1)
+  SELECT c.id || '/' || p.id AS ref, p.state AS state, p.state = 'doing' AND CAST(?1 AS BOOLEAN) AS failed
+  FROM packages p JOIN changes c ON c.key = p.change WHERE p.key = ?2)
 SELECT CAST('needs-decision' AS TEXT) AS code, CAST(ref || ' failed its verify: decide whether the code or the spec is wrong' AS TEXT) AS message,
   CAST('dotclaude spec implement ' || ref || ' --decision fix-code' AS TEXT) AS fix
-FROM subject WHERE failed AND CAST(?2 AS TEXT) = ''
+FROM subject WHERE failed AND CAST(?3 AS TEXT) = ''
 UNION ALL
 SELECT 'already-started', ref || ' is already being worked on; a note takes it over',
   'dotclaude spec implement ' || ref || ' --note "<why it starts again>"'
-FROM subject WHERE state = 'doing' AND NOT failed AND NOT CAST(?3 AS BOOLEAN)
+FROM subject WHERE state = 'doing' AND NOT failed AND NOT CAST(?4 AS BOOLEAN)
 UNION ALL
 SELECT 'needs-note', ref || ' is blocked: say what unblocked it', 'dotclaude spec implement ' || ref || ' --note "<what changed>"'
-FROM subject WHERE state = 'blocked' AND NOT ?3
+FROM subject WHERE state = 'blocked' AND NOT ?4
 `
 
 type ImplementRefusalsParams struct {
+	Failed    bool
 	Package   int64
 	Decision  string
 	Explained bool
@@ -192,8 +191,14 @@ type ImplementRefusalsRow struct {
 }
 
 // What a claim must say for itself. ClaimObstacles has what others put in its way.
+// `failed` says that a failed command is what left the package in its state.
 func (q *Queries) ImplementRefusals(ctx context.Context, arg ImplementRefusalsParams) ([]ImplementRefusalsRow, error) {
-	rows, err := q.db.QueryContext(ctx, implementRefusals, arg.Package, arg.Decision, arg.Explained)
+	rows, err := q.db.QueryContext(ctx, implementRefusals,
+		arg.Failed,
+		arg.Package,
+		arg.Decision,
+		arg.Explained,
+	)
 	if err != nil {
 		return nil, err
 	}

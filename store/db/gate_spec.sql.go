@@ -7,61 +7,6 @@ import (
 	"context"
 )
 
-const dependencyCycles = `-- name: DependencyCycles :many
-WITH RECURSIVE edges AS (
-  SELECT p.key AS start, d.id AS via, d.key AS reached
-  FROM packages p, json_each(p.deps) AS dep CROSS JOIN packages d
-  WHERE p.change = ?1 AND p.state NOT IN ('done', 'canceled') AND d.change = p.change AND d.id = dep.value
-), walk AS (
-  SELECT e.start AS start, e.via AS via, e.reached AS reached FROM edges e
-  WHERE e.reached = e.start OR (e.reached > e.start) = (SELECT 2 * sum(o.reached > o.start) <= count(*) FROM edges o)
-  UNION
-  SELECT w.start, w.via, d.key
-  FROM walk w CROSS JOIN packages p, json_each(p.deps) AS dep CROSS JOIN packages d
-  WHERE p.key = w.reached AND p.state NOT IN ('done', 'canceled') AND d.change = p.change AND d.id = dep.value
-)
-SELECT p.id AS package, CAST(w.via AS TEXT) AS via,
-  CAST(coalesce(json_extract(p.place, '$.file'), '') AS TEXT) AS file, CAST(coalesce(json_extract(p.place, '$.deps'), 1) AS INTEGER) AS line
-FROM walk w CROSS JOIN packages p WHERE p.key = w.start AND w.reached = w.start
-`
-
-type DependencyCyclesRow struct {
-	Package string
-	Via     string
-	File    string
-	Line    int64
-}
-
-// Every cycle has an edge to a package that was stored no earlier, and one to a package stored no later.
-// So the walk starts only from the rarer kind.
-func (q *Queries) DependencyCycles(ctx context.Context, change int64) ([]DependencyCyclesRow, error) {
-	rows, err := q.db.QueryContext(ctx, dependencyCycles, change)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []DependencyCyclesRow
-	for rows.Next() {
-		var i DependencyCyclesRow
-		if err := rows.Scan(
-			&i.Package,
-			&i.Via,
-			&i.File,
-			&i.Line,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const livingRefusals = `-- name: LivingRefusals :many
 SELECT CAST('duplicate-requirement' AS TEXT) AS code, r.file, r.line,
   CAST(printf('REQ-%d is already used at %s:%d', r.number, l.file, l.line) AS TEXT) AS message,
@@ -100,76 +45,6 @@ func (q *Queries) LivingRefusals(ctx context.Context, arg LivingRefusalsParams) 
 			&i.Line,
 			&i.Message,
 			&i.Edit,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const ownsOverlaps = `-- name: OwnsOverlaps :many
-WITH RECURSIVE claims AS (
-  SELECT p.key AS package, p.wave AS wave, CAST(rtrim(entry.value, '/') || '/' AS TEXT) AS path, p.key AS owner
-  FROM packages p, json_each(p.owns) AS entry WHERE p.change = ?1 AND p.state NOT IN ('done', 'canceled')
-  UNION
-  SELECT c.package, c.wave, CAST(rtrim(rtrim(c.path, '/'), replace(c.path, '/', '')) AS TEXT), 0 FROM claims c WHERE instr(rtrim(c.path, '/'), '/')
-), lined AS (
-  SELECT c.package AS package, c.wave AS wave, c.path AS path, c.owner AS owner,
-    lag(c.package, 1, c.package) OVER (PARTITION BY c.wave, c.path ORDER BY c.package) AS earlier
-  FROM claims c
-), shared AS (
-  SELECT l.path AS path, json_group_array(DISTINCT l.owner) AS owners, json_group_array(DISTINCT l.package) AS claimants
-  FROM lined l CROSS JOIN packages p CROSS JOIN packages e WHERE p.key = l.package AND e.key = l.earlier GROUP BY l.wave, l.path
-  HAVING max(l.owner) > 0 AND min(l.earlier = l.package OR instr(lower(p.deps), lower(json_quote(e.id))) > 0) = 0
-), waits AS (
-  SELECT CAST(claimant.value AS INTEGER) AS package, CAST(claimant.value AS INTEGER) AS reached FROM shared s, json_each(s.claimants) AS claimant
-  UNION
-  SELECT w.package, d.key FROM waits w CROSS JOIN packages p, json_each(p.deps) AS dep CROSS JOIN packages d
-  WHERE p.key = w.reached AND d.change = p.change AND d.id = dep.value
-), pairs AS (
-  SELECT min(holder.value, claimant.value) AS one, max(holder.value, claimant.value) AS two, s.path AS path
-  FROM shared s, json_each(s.owners) AS holder, json_each(s.claimants) AS claimant
-  WHERE holder.value > 0 AND (min(holder.value, claimant.value) << 31) + max(holder.value, claimant.value) NOT IN (
-    SELECT (min(w.package, w.reached) << 31) + max(w.package, w.reached) FROM waits w)
-  LIMIT 400
-)
-SELECT x.id AS one, y.id AS two, CAST(rtrim(min(s.path), '/') AS TEXT) AS path,
-  CAST(coalesce(json_extract(y.place, '$.file'), '') AS TEXT) AS file, CAST(coalesce(json_extract(y.place, '$.owns'), 1) AS INTEGER) AS line
-FROM pairs s CROSS JOIN packages x CROSS JOIN packages y WHERE x.key = s.one AND y.key = s.two GROUP BY s.one, s.two
-`
-
-type OwnsOverlapsRow struct {
-	One  string
-	Two  string
-	Path string
-	File string
-	Line int64
-}
-
-// Open packages of one wave that own the same path while neither waits for the other. `claims` climbs from each
-// owned path to its parents. A path whose claimants each depend on the one before needs no pair looked at.
-func (q *Queries) OwnsOverlaps(ctx context.Context, change int64) ([]OwnsOverlapsRow, error) {
-	rows, err := q.db.QueryContext(ctx, ownsOverlaps, change)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []OwnsOverlapsRow
-	for rows.Next() {
-		var i OwnsOverlapsRow
-		if err := rows.Scan(
-			&i.One,
-			&i.Two,
-			&i.Path,
-			&i.File,
-			&i.Line,
 		); err != nil {
 			return nil, err
 		}
@@ -275,7 +150,8 @@ type SpecifyRefusalsRow struct {
 }
 
 // The gates of specify and plan. They look at rows that the move has just written, and which it rolls
-// back if a reason comes out. A reason with no file of its own is about change.md.
+// back if a reason comes out. A reason with no file of its own is about change.md. Cycles and overlaps
+// are walks of a graph, so internal/spec/depgraph finds those, in the same transaction.
 func (q *Queries) SpecifyRefusals(ctx context.Context, change int64) ([]SpecifyRefusalsRow, error) {
 	rows, err := q.db.QueryContext(ctx, specifyRefusals, change)
 	if err != nil {

@@ -74,22 +74,6 @@ func (q *Queries) PackageCounts(ctx context.Context) ([]PackageCountsRow, error)
 	return items, nil
 }
 
-const packageCoversAgain = `-- name: PackageCoversAgain :one
-SELECT CAST(p.satisfies <> '[]' AND NOT EXISTS (
-  SELECT 1 FROM packages d, json_each(d.covers) AS covered
-  WHERE d.change = p.change AND (d.key = p.key OR d.state = 'done')
-  GROUP BY covered.key HAVING max(d.key = p.key) AND count(DISTINCT covered.value) = 1) AS BOOLEAN)
-FROM packages p WHERE p.key = ?
-`
-
-// Whether each of its requirements is one that a done package delivered in an earlier wording.
-func (q *Queries) PackageCoversAgain(ctx context.Context, key int64) (bool, error) {
-	row := q.db.QueryRowContext(ctx, packageCoversAgain, key)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
-}
-
 const packageHolders = `-- name: PackageHolders :many
 SELECT c."key", c.origin, c.id, c.journal, c.folder, c.home, c.size, c.verify, c.touched, c.state, c.proven, c.seq, c.event FROM changes c CROSS JOIN packages p
 WHERE c.state <> 'archived' AND p.change = c.key AND p.id = ?
@@ -250,44 +234,26 @@ func (q *Queries) PackageSetBrief(ctx context.Context, arg PackageSetBriefParams
 	return err
 }
 
-const packagesInFlight = `-- name: PackagesInFlight :many
-SELECT p.change, p.id, p.state, e.id AS event, e.move, e.previous, e.state AS reached, e.at FROM packages p CROSS JOIN events e
-WHERE p.state NOT IN ('done', 'canceled') AND p.state <> 'planned' AND e.key = (
-  SELECT l.key FROM events l WHERE l.change = p.change AND l.package = p.id AND l.move <> 'revise'
-  ORDER BY l.standing DESC LIMIT 1)
+const packageStartTimes = `-- name: PackageStartTimes :many
+SELECT package, CAST(min(at) AS TEXT) AS at FROM events WHERE change = ? AND package <> '' AND state <> 'planned' GROUP BY package
 `
 
-type PackagesInFlightRow struct {
-	Change   int64
-	ID       string
-	State    string
-	Event    string
-	Move     string
-	Previous string
-	Reached  string
-	At       string
+type PackageStartTimesRow struct {
+	Package string
+	At      string
 }
 
-// The packages of all changes that were begun or set aside, each with its newest event that is no revision.
-func (q *Queries) PackagesInFlight(ctx context.Context) ([]PackagesInFlightRow, error) {
-	rows, err := q.db.QueryContext(ctx, packagesInFlight)
+// When each package left its first state.
+func (q *Queries) PackageStartTimes(ctx context.Context, change int64) ([]PackageStartTimesRow, error) {
+	rows, err := q.db.QueryContext(ctx, packageStartTimes, change)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []PackagesInFlightRow
+	var items []PackageStartTimesRow
 	for rows.Next() {
-		var i PackagesInFlightRow
-		if err := rows.Scan(
-			&i.Change,
-			&i.ID,
-			&i.State,
-			&i.Event,
-			&i.Move,
-			&i.Previous,
-			&i.Reached,
-			&i.At,
-		); err != nil {
+		var i PackageStartTimesRow
+		if err := rows.Scan(&i.Package, &i.At); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -336,34 +302,6 @@ func (q *Queries) PackagesOfChange(ctx context.Context, change int64) ([]Package
 			return nil, err
 		}
 		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const packagesStarted = `-- name: PackagesStarted :many
-SELECT package FROM events WHERE change = ? AND package <> '' AND state <> 'planned' GROUP BY package ORDER BY min(key)
-`
-
-// The packages that have left their first state, in the order in which they did.
-func (q *Queries) PackagesStarted(ctx context.Context, change int64) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, packagesStarted, change)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []string
-	for rows.Next() {
-		var package_ string
-		if err := rows.Scan(&package_); err != nil {
-			return nil, err
-		}
-		items = append(items, package_)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

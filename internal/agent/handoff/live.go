@@ -6,12 +6,16 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
 	"dotclaude/internal/project"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/internal/view"
+	"dotclaude/internal/view/steps"
 	"dotclaude/store"
 )
 
@@ -22,21 +26,23 @@ const (
 )
 
 // readStore calls read with the store of the project at dir, if there is one.
-func readStore(ctx context.Context, dir string, access project.Access, read func(*store.Store) error) error {
-	p, err := project.Find(dir, os.Getenv, time.Now) // a read uses neither the actor nor the clock
+func readStore(ctx context.Context, dir string, access project.Access, read func(*workspace.Workspace) error) error {
+	p, err := project.Find(dir, os.Getenv, time.Now)
 	if errors.Is(err, git.ErrNoRepository) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	s, err := p.Open(ctx, access)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	defer s.Close()
-	return read(s)
+	return read(workspace.New(p, s))
 }
 
 // Finished names the newest merge or accept since the session began, or is empty.
@@ -44,8 +50,8 @@ func (s *Session) Finished(ctx context.Context, dir string) (finished string, er
 	if s.MergeDone {
 		return "", nil
 	}
-	err = readStore(ctx, dir, project.Access{Wait: 100 * time.Millisecond}, func(st *store.Store) error {
-		last, err := st.LastFinish(ctx, s.Began)
+	err = readStore(ctx, dir, project.Access{Wait: 100 * time.Millisecond}, func(w *workspace.Workspace) error {
+		last, err := w.Store.LastFinish(ctx, s.Began)
 		switch {
 		case errors.Is(err, store.ErrNotFound):
 			return nil
@@ -69,18 +75,8 @@ func Resume(ctx context.Context, dir, path string) (string, error) {
 		return "", err
 	}
 	var lines []string
-	err = readStore(ctx, dir, project.Access{}, func(s *store.Store) error {
-		changes, err := s.Recent(ctx, maxChanges)
-		if len(changes) == 0 && err == nil {
-			lines = []string{"No change is open."}
-		}
-		for _, change := range changes {
-			progress, err := s.Progress(ctx, change)
-			if err != nil {
-				return err
-			}
-			lines = append(lines, describe(change, progress)...)
-		}
+	err = readStore(ctx, dir, project.Access{}, func(w *workspace.Workspace) (err error) {
+		lines, err = describeRecent(ctx, w)
 		return err
 	})
 	if err != nil {
@@ -89,22 +85,43 @@ func Resume(ctx context.Context, dir, path string) (string, error) {
 	return resumePrompt(path, text, strings.Join(lines, "\n")), nil
 }
 
-// describe lists a change's open packages that can move, each with its next command.
-func describe(change store.Change, progress store.Progress) []string {
-	var movable []string
-	done, waiting := 0, 0
-	for _, pkg := range progress.Packages {
-		ready := slices.ContainsFunc(progress.Ready, func(p store.Package) bool { return p.ID == pkg.ID })
-		switch {
-		case pkg.State == store.Done:
-			done++
-		case pkg.State == store.Planned && !ready:
-			waiting++
-		case pkg.Open():
-			movable = append(movable, fmt.Sprintf("  %s (%s) is %s; next: %s", pkg.Ref(), pkg.Title, pkg.State, pkg.Next()))
-		}
+func describeRecent(ctx context.Context, w *workspace.Workspace) ([]string, error) {
+	changes, err := w.Store.Recent(ctx, maxChanges)
+	if err != nil {
+		return nil, err
 	}
-	head := fmt.Sprintf("The change %s is %s. Packages done: %d; waiting for others: %d. See: %s", change.ID, change.State, done, waiting, change.Next())
+	if len(changes) == 0 {
+		return []string{"No change is open."}, nil
+	}
+	var lines []string
+	for _, change := range changes {
+		status, err := view.ReadStatus(ctx, w, change)
+		if err != nil {
+			return nil, err
+		}
+		lines = append(lines, describe(status)...)
+	}
+	return lines, nil
+}
+
+// describe lists a change's open packages that wait for no other, each with its next step.
+func describe(status view.Status) []string {
+	var movable []string
+	waiting := 0
+	for _, step := range status.Steps[1:] {
+		pkg, _ := lists.Find(status.Packages, func(p view.Summary) bool { return p.ID == step.Package })
+		if step.Kind == steps.Wait && pkg.State == store.StatePlanned {
+			waiting++
+			continue
+		}
+		movable = append(movable, fmt.Sprintf("  %s/%s (%s) is %s; next: %s", status.ID, pkg.ID, pkg.Title, pkg.State, step.Line()))
+	}
+	see := status.Steps[0].Line()
+	if status.Steps[0].Kind == steps.Wait {
+		see = cmdline.Spec("status", status.ID)
+	}
+	head := fmt.Sprintf("The change %s is %s. Packages done: %d; waiting for others: %d. See: %s",
+		status.ID, status.Status, status.Done, waiting, see)
 	if len(movable) > maxPackages {
 		movable = append(movable[:maxPackages], fmt.Sprintf("  and %d more", len(movable)-maxPackages))
 	}

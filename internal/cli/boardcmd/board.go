@@ -12,8 +12,9 @@ import (
 
 	"dotclaude/internal/board"
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/input"
 	"dotclaude/internal/text/phrase"
 )
 
@@ -53,20 +54,20 @@ func New(env *command.Env) *cobra.Command {
 func run(ctx context.Context, env *command.Env, opts options) error {
 	switch {
 	case opts.port < 0 || opts.port > 65535:
-		return command.Usagef("--port %d: a port is from 1 to 65535, or 0 for any free one", opts.port)
+		return input.Errorf("--port %d: a port is from 1 to 65535, or 0 for any free one", opts.port)
 	case !opts.export:
 		return serve(ctx, env, opts.port, opts.open)
 	case opts.file == "":
-		return command.Usagef("--export needs a file's name")
+		return input.Errorf("--export needs a file's name")
 	case opts.file == "-" && (opts.open || env.JSON):
-		return command.Usagef("--export - prints the page, so it goes with neither --open nor --json")
+		return input.Errorf("--export - prints the page, so it goes with neither --open nor --json")
 	}
 	return export(ctx, env, opts.file, opts.open)
 }
 
 func serve(ctx context.Context, env *command.Env, port int, open bool) error {
-	reader := func(ctx context.Context, read func(*flow.Flow) error) error {
-		return env.WithFlow(ctx, command.Read, read)
+	reader := func(ctx context.Context, read func(*workspace.Workspace) error) error {
+		return env.WithWorkspace(ctx, command.Read, read)
 	}
 	listener, err := board.Listen(port)
 	if err != nil {
@@ -74,7 +75,7 @@ func serve(ctx context.Context, env *command.Env, port int, open bool) error {
 	}
 	defer listener.Close()
 	// A folder that is no project, or a store that cannot be read, is reported here and not in the browser.
-	if err := reader(ctx, func(*flow.Flow) error { return nil }); err != nil {
+	if err := reader(ctx, func(*workspace.Workspace) error { return nil }); err != nil {
 		return err
 	}
 	url := "http://" + listener.Addr().String() + "/"
@@ -91,8 +92,8 @@ func serve(ctx context.Context, env *command.Env, port int, open bool) error {
 }
 
 func export(ctx context.Context, env *command.Env, file string, open bool) error {
-	return env.WithFlow(ctx, command.Read, func(f *flow.Flow) error {
-		html, changes, err := board.Export(ctx, f)
+	return env.WithWorkspace(ctx, command.Read, func(w *workspace.Workspace) error {
+		html, changes, err := board.Export(ctx, w)
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/project"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
 
@@ -35,7 +36,8 @@ func (e *Env) CompleteIDs(kinds IDs) cobra.CompletionFunc {
 }
 
 func (e *Env) ids(ctx context.Context, kinds IDs) (ids []cobra.Completion, err error) {
-	if e.Dir, err = filepath.Abs(e.Dir); err != nil {
+	e.Dir, err = filepath.Abs(e.Dir)
+	if err != nil {
 		return nil, err
 	}
 	p, err := e.Project()
@@ -48,23 +50,29 @@ func (e *Env) ids(ctx context.Context, kinds IDs) (ids []cobra.Completion, err e
 	}
 	defer s.Close()
 	changes, err := s.Changes(ctx)
+	if err != nil {
+		return nil, err
+	}
 	for _, change := range changes {
-		if change.Open() && kinds&OpenChanges != 0 || !change.Open() && kinds&FinishedChanges != 0 {
+		kind := FinishedChanges
+		if change.Open() {
+			kind = OpenChanges
+		}
+		if kinds&kind != 0 {
 			ids = append(ids, cobra.CompletionWithDesc(change.ID, change.State))
 		}
-		var packages []store.Package
-		if change.Open() && kinds&OpenPackages != 0 {
-			if packages, err = s.Packages(ctx, change); err != nil {
-				return ids, err
-			}
+		if !change.Open() || kinds&OpenPackages == 0 {
+			continue
 		}
-		for _, pkg := range packages {
-			if pkg.Open() {
-				ids = append(ids, cobra.CompletionWithDesc(pkg.Ref(), pkg.State+": "+Escape(pkg.Title)))
-			}
+		packages, err := s.Packages(ctx, change)
+		if err != nil {
+			return ids, err
+		}
+		for _, pkg := range lists.Filter(packages, store.Package.Open) {
+			ids = append(ids, cobra.CompletionWithDesc(pkg.Ref(), pkg.State+": "+Escape(pkg.Title)))
 		}
 	}
-	return ids, err
+	return ids, nil
 }
 
 // Choices completes a flag or an argument from fixed words.

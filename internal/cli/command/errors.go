@@ -9,14 +9,6 @@ import (
 	"dotclaude/internal/text/input"
 )
 
-// UsageError is a command line that makes no sense. It exits 2.
-type UsageError = input.Error
-
-// Usagef returns a *UsageError.
-func Usagef(format string, args ...any) error {
-	return input.Errorf(format, args...)
-}
-
 // ErrReported exits 1 and prints nothing more: the command has shown its findings itself.
 var ErrReported = errors.New("failed")
 
@@ -29,7 +21,7 @@ func Group(use, short, example string, children ...*cobra.Command) *cobra.Comman
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				cmd.PrintErr(cmd.UsageString())
-				return Usagef("name a command")
+				return input.Errorf("name a command")
 			}
 			var similar []string
 			for _, child := range cmd.Commands() {
@@ -37,10 +29,11 @@ func Group(use, short, example string, children ...*cobra.Command) *cobra.Comman
 					similar = append(similar, child.Name()+" "+below.Name())
 				}
 			}
-			if similar = append(similar, cmd.SuggestionsFor(args[0])...); len(similar) > 0 {
-				return Usagef("unknown command %q; did you mean %s?", args[0], strings.Join(similar, " or "))
+			similar = append(similar, cmd.SuggestionsFor(args[0])...)
+			if len(similar) > 0 {
+				return input.Errorf("unknown command %q; did you mean %s?", args[0], strings.Join(similar, " or "))
 			}
-			return Usagef("unknown command %q", args[0])
+			return input.Errorf("unknown command %q", args[0])
 		},
 	}
 	group.AddCommand(children...)
@@ -49,8 +42,5 @@ func Group(use, short, example string, children ...*cobra.Command) *cobra.Comman
 
 // PrintedError is a refusal that is already part of the JSON on stdout.
 type PrintedError struct{ error }
-
-// Printed marks a refusal as printed, so that stdout gets no second object.
-func Printed(refusal error) error { return PrintedError{refusal} }
 
 func (e PrintedError) Unwrap() error { return e.error }

@@ -2,6 +2,7 @@ package command
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"unicode"
 
 	"dotclaude/internal/text/jsonline"
+	"dotclaude/store"
 )
 
 // Print writes a result: the value as one line of JSON under --json, else what text prints.
@@ -17,6 +19,15 @@ func (e *Env) Print(value any, text func(p *Printer)) error {
 		return e.PrintJSON(value)
 	}
 	return e.printTo(e.Out, text)
+}
+
+// PrintPartial is Print for the result of a command that did something and may still have failed. It returns that
+// failure. The value must have the reasons of a refusal, which then stay off stdout.
+func (e *Env) PrintPartial(value any, failure error, text func(p *Printer)) error {
+	if refused, ok := errors.AsType[*store.Refused](failure); ok {
+		failure = PrintedError{refused}
+	}
+	return errors.Join(failure, e.Print(value, text))
 }
 
 // PrintJSON writes the value as one line of JSON.
@@ -32,8 +43,16 @@ func (e *Env) Warn(message string) {
 	e.Notice(func(p *Printer) { p.Line("%s %s", p.Paint(Yellow, "warning:"), message) })
 }
 
+// WarnEach writes each of the warnings.
+func (e *Env) WarnEach(messages []string) {
+	for _, message := range messages {
+		e.Warn(message)
+	}
+}
+
 func (e *Env) printTo(w io.Writer, text func(p *Printer)) error {
-	p := &Printer{w: bufio.NewWriter(w), color: IsTerminal(w) && e.Getenv("NO_COLOR") == "" && e.Getenv("TERM") != "dumb"}
+	p := &Printer{w: bufio.NewWriter(w), terminal: IsTerminal(w)}
+	p.color = p.terminal && e.Getenv("NO_COLOR") == "" && e.Getenv("TERM") != "dumb"
 	text(p)
 	return p.w.Flush()
 }
@@ -41,9 +60,12 @@ func (e *Env) printTo(w io.Writer, text func(p *Printer)) error {
 // Printer writes text for people. It escapes control characters in whatever it is given,
 // so stored text can neither steer the terminal nor forge a line.
 type Printer struct {
-	w     *bufio.Writer
-	color bool
+	w               *bufio.Writer
+	terminal, color bool
 }
+
+// OnTerminal reports whether a person reads the text as it is printed.
+func (p *Printer) OnTerminal() bool { return p.terminal }
 
 // Color is an ANSI graphic rendition.
 type Color string

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"dotclaude/internal/text/input"
 )
 
 // Time reads a flag's value: an RFC 3339 time, a UTC date, or a time ago such as 90m or 7d.
@@ -12,9 +14,10 @@ func (e *Env) Time(flag, value string, end bool) (time.Time, error) {
 	if value == "" {
 		return time.Time{}, nil
 	}
-	if date, err := time.Parse(time.DateOnly, value); err == nil && end {
-		return date.AddDate(0, 0, 1).Add(-time.Nanosecond), nil
-	} else if err == nil {
+	if date, err := time.Parse(time.DateOnly, value); err == nil {
+		if end {
+			return date.AddDate(0, 0, 1).Add(-time.Nanosecond), nil
+		}
 		return date, nil
 	}
 	if at, err := time.Parse(time.RFC3339Nano, value); err == nil {
@@ -26,5 +29,6 @@ func (e *Env) Time(flag, value string, end bool) (time.Time, error) {
 	if days, err := strconv.Atoi(strings.TrimSuffix(value, "d")); err == nil && strings.HasSuffix(value, "d") {
 		return e.Now().AddDate(0, 0, -days), nil
 	}
-	return time.Time{}, Usagef("--%s %s: write a date (2026-10-14), an RFC 3339 time, or a time ago (90m, 7d)", flag, value)
+	return time.Time{}, input.Errorf(
+		"--%s %s: write a date (2026-10-14), an RFC 3339 time, or a time ago (90m, 7d)", flag, value)
 }

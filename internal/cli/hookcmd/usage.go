@@ -9,7 +9,7 @@ import (
 	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/agent/usage"
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/text/phrase"
 )
 
@@ -29,8 +29,8 @@ func Usage(env *command.Env) *cobra.Command {
 			if err := query.Check(); err != nil {
 				return err
 			}
-			return env.WithFlow(cmd.Context(), command.Read, func(f *flow.Flow) error {
-				report, err := runs.ReadUsage(cmd.Context(), f.Project, f.Store, query)
+			return env.WithWorkspace(cmd.Context(), command.Read, func(w *workspace.Workspace) error {
+				report, err := runs.ReadUsage(cmd.Context(), w.Project, w.Store, query)
 				if err != nil {
 					return err
 				}

@@ -5,9 +5,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/openspec"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/phrase"
 )
@@ -49,8 +49,8 @@ func fromOpenSpec(env *command.Env) *cobra.Command {
 			if options.DryRun {
 				access = command.Read
 			}
-			return env.WithFlow(cmd.Context(), access, func(f *flow.Flow) error {
-				report, err := openspec.Import(cmd.Context(), f, options)
+			return env.WithWorkspace(cmd.Context(), access, func(w *workspace.Workspace) error {
+				report, err := openspec.Import(cmd.Context(), w, options)
 				if err != nil {
 					return err
 				}

@@ -10,6 +10,7 @@ import (
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/host/claude/install"
 	"dotclaude/internal/host/claude/setup"
+	"dotclaude/internal/text/input"
 )
 
 // New returns the command.
@@ -29,7 +30,7 @@ func New(env *command.Env) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("dir") && dir == "" {
-				return command.Usagef("--dir needs a folder")
+				return input.Errorf("--dir needs a folder")
 			}
 			result, err := run(cmd.Context(), env, dir, remove)
 			if err != nil {

@@ -8,7 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/text/input"
+	"dotclaude/internal/view"
 	"dotclaude/internal/view/report"
 	"dotclaude/store"
 )
@@ -47,21 +49,21 @@ func run(ctx context.Context, env *command.Env, opts options, args []string) err
 		return err
 	}
 	if opts.markdown && env.JSON {
-		return command.Usagef("pick one of --json and --markdown")
+		return input.Errorf("pick one of --json and --markdown")
 	}
 	if len(args) > 0 && args[0] == "" {
-		return command.Usagef("the change's id is empty")
+		return input.Errorf("the change's id is empty")
 	}
-	return env.WithFlow(ctx, command.Read, func(f *flow.Flow) error {
+	return env.WithWorkspace(ctx, command.Read, func(w *workspace.Workspace) error {
 		if len(args) == 0 {
-			return reportProject(ctx, env, f, since, opts)
+			return reportProject(ctx, env, w, since, opts)
 		}
-		return reportChange(ctx, env, f, args[0], since, opts)
+		return reportChange(ctx, env, w, args[0], since, opts)
 	})
 }
 
-func reportProject(ctx context.Context, env *command.Env, f *flow.Flow, since time.Time, opts options) error {
-	figures, err := report.Read(ctx, f, store.Change{}, since)
+func reportProject(ctx context.Context, env *command.Env, w *workspace.Workspace, since time.Time, opts options) error {
+	figures, err := report.Read(ctx, w, store.Change{}, since)
 	if err != nil {
 		return err
 	}
@@ -71,19 +73,19 @@ func reportProject(ctx context.Context, env *command.Env, f *flow.Flow, since ti
 	return printReport(env, figures)
 }
 
-func reportChange(ctx context.Context, env *command.Env, f *flow.Flow, id string, since time.Time, opts options) error {
-	change, err := f.Change(ctx, id)
+func reportChange(ctx context.Context, env *command.Env, w *workspace.Workspace, id string, since time.Time, opts options) error {
+	change, err := w.Change(ctx, id)
 	if err != nil {
 		return err
 	}
-	figures, err := report.Read(ctx, f, change, since)
+	figures, err := report.Read(ctx, w, change, since)
 	if err != nil {
 		return err
 	}
 	if !opts.markdown {
 		return printReport(env, figures)
 	}
-	contents, err := f.Dossier(ctx, change)
+	contents, err := view.ReadChangeDetail(ctx, w, change)
 	if err != nil {
 		return err
 	}

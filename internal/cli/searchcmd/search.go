@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/view/search"
 )
 
@@ -32,8 +32,8 @@ func New(env *command.Env) *cobra.Command {
 			if err := query.Check(); err != nil {
 				return err
 			}
-			return env.WithFlow(cmd.Context(), command.Read, func(f *flow.Flow) error {
-				result, err := search.Find(cmd.Context(), f, query)
+			return env.WithWorkspace(cmd.Context(), command.Read, func(w *workspace.Workspace) error {
+				result, err := search.Find(cmd.Context(), w, query)
 				if err != nil {
 					return err
 				}

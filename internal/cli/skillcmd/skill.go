@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
 	"dotclaude/internal/project"
 	"dotclaude/internal/skills"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
@@ -40,17 +40,17 @@ func library(env *command.Env) *skills.Library {
 // openOrCreateStore goes through the workflow, because a fresh clone's store must be built from its spec files.
 func openOrCreateStore(ctx context.Context, env *command.Env, p *project.Project) (*store.Store, error) {
 	firstUse := !textfile.Exists(p.Path(project.StoreFile)) && !textfile.Exists(p.Path(project.SpecDir))
-	f, err := flow.Open(ctx, p, flow.Options{Write: true, Log: env.Log, Notify: env.Warn})
+	w, err := workspace.Open(ctx, p, workspace.Options{Write: true, Log: env.Log, Notify: env.Warn})
 	if err != nil {
 		return nil, err
 	}
 	if firstUse {
-		if err := project.Furnish(p.Main); err != nil {
-			_ = f.Close() // the first error is the one to report
+		if err := project.WriteGitFiles(p.Main); err != nil {
+			_ = w.Close() // the first error is the one to report
 			return nil, err
 		}
 	}
-	return f.Store, nil
+	return w.Store, nil
 }
 
 func places(env *command.Env) skills.Places { return skills.Locate(env.Getenv, env.Dir) }

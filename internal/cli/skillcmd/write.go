@@ -5,6 +5,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/skills"
+	"dotclaude/internal/text/input"
 )
 
 func create(env *command.Env) *cobra.Command {
@@ -88,7 +89,7 @@ func withVerification(
 
 func checkStdinRedirected(env *command.Env) error {
 	if command.IsTerminal(env.In) {
-		return command.Usagef("give the skill's text on stdin, as in `< draft.md`")
+		return input.Errorf("give the skill's text on stdin, as in `< draft.md`")
 	}
 	return nil
 }

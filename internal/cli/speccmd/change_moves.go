@@ -5,11 +5,11 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
-	"dotclaude/internal/spec/specfile"
+	"dotclaude/store"
 )
 
 func specify(env *command.Env) *cobra.Command {
-	var spec flow.Specification
+	var request flow.SpecifyRequest
 	cmd := &cobra.Command{
 		Use:   "specify <id>",
 		Short: "Start a change, or take its requirements through the gate",
@@ -21,34 +21,19 @@ Run it again after any later edit, to record the revision.`,
 		Example: "  dotclaude spec specify login --verify 'make test'\n  dotclaude spec specify billing --size large --capability invoices\n  dotclaude spec specify login",
 		Args:    cobra.ExactArgs(1), ValidArgsFunction: env.CompleteIDs(command.OpenChanges),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			spec.ID = args[0]
-			if !specfile.ValidID(spec.ID) {
-				return command.Usagef("%q is no id: %s", spec.ID, specfile.IDRule)
-			}
-			if spec.Capability != "" && !specfile.ValidID(spec.Capability) {
-				return command.Usagef("%q is no capability: %s", spec.Capability, specfile.IDRule)
-			}
-			if err := oneOf("--size", spec.Size, specfile.Sizes()...); err != nil {
-				return err
-			}
-			p, err := env.Project()
-			if err != nil {
-				return err
-			}
+			request.ID = args[0]
+			// A linked worktree may not start a change, so it starts no store either.
 			access := command.Create
-			if p.Here.Root != p.Main && !spec.Here {
+			if p, err := env.Project(); err == nil && p.Here.Root != p.Main && !request.Here {
 				access = command.Move
 			}
-			return env.WithFlow(cmd.Context(), access, func(f *flow.Flow) error {
-				outcome, err := f.Specify(cmd.Context(), spec)
-				return printChangeMove(env, cmd.Name(), outcome, err)
-			})
+			return runMove(cmd, env, access, request, flow.Specify, printChangeMove)
 		},
 	}
-	choiceFlag(cmd, &spec.Size, "size", "the `SIZE` of a new change (default medium)", specfile.Sizes()...)
-	cmd.Flags().StringVar(&spec.Capability, "capability", "", "the living spec `NAME` that its requirements belong to (default: the id)")
-	cmd.Flags().StringVar(&spec.Verify, "verify", "", "the project's standing check: a `CMD` that must pass after every merge")
-	cmd.Flags().BoolVar(&spec.Here, "here", false, "keep the change in this linked worktree, and merge into it")
+	choiceFlag(cmd, &request.Size, "size", "the `SIZE` of a new change (default medium)", store.Sizes()...)
+	cmd.Flags().StringVar(&request.Capability, "capability", "", "the living spec `NAME` that its requirements belong to (default: the id)")
+	cmd.Flags().StringVar(&request.Verify, "verify", "", "the project's standing check: a `CMD` that must pass after every merge")
+	cmd.Flags().BoolVar(&request.Here, "here", false, "keep the change in this linked worktree, and merge into it")
 	return cmd
 }
 
@@ -61,7 +46,9 @@ that can run side by side own different paths. Run it again after an edit: it re
 the verified or approved packages that the edit affects back to doing.`,
 		Example: "  dotclaude spec plan billing",
 		Args:    cobra.ExactArgs(1), ValidArgsFunction: env.CompleteIDs(command.OpenChanges),
-		RunE: func(cmd *cobra.Command, args []string) error { return moveChange(cmd, env, args[0], (*flow.Flow).Plan) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return runMove(cmd, env, command.Move, flow.ChangeRequest{Change: args[0]}, flow.Plan, printChangeMove)
+		},
 	}
 }
 
@@ -73,7 +60,7 @@ func accept(env *command.Env) *cobra.Command {
 		Example: "  dotclaude spec accept login",
 		Args:    cobra.ExactArgs(1), ValidArgsFunction: env.CompleteIDs(command.OpenChanges),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return moveChange(cmd, env, args[0], (*flow.Flow).Accept)
+			return runMove(cmd, env, command.Move, flow.ChangeRequest{Change: args[0]}, flow.Accept, printChangeMove)
 		},
 	}
 }
@@ -86,28 +73,23 @@ func archive(env *command.Env) *cobra.Command {
 		Example: "  dotclaude spec archive login && git add .dotclaude && git commit -m 'Archive login'",
 		Args:    cobra.ExactArgs(1), ValidArgsFunction: env.CompleteIDs(command.OpenChanges),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return moveChange(cmd, env, args[0], (*flow.Flow).Archive)
+			return runMove(cmd, env, command.Move, flow.ChangeRequest{Change: args[0]}, flow.Archive, printChangeMove)
 		},
 	}
 }
 
 func drop(env *command.Env) *cobra.Command {
-	var reason string
+	var request flow.DropRequest
 	cmd := &cobra.Command{
 		Use:     "drop <package|id> --reason TEXT",
 		Short:   "Cancel a package, or a change with its open packages",
 		Example: "  dotclaude spec drop login/P3 --reason 'covered by P2'\n  dotclaude spec drop login --reason 'superseded by sso'",
 		Args:    cobra.ExactArgs(1), ValidArgsFunction: env.CompleteIDs(command.OpenChanges | command.OpenPackages),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if reason = typed(reason); reason == "" {
-				return command.Usagef("drop needs a --reason")
-			}
-			return env.WithFlow(cmd.Context(), command.Move, func(f *flow.Flow) error {
-				outcome, err := f.Drop(cmd.Context(), args[0], reason)
-				return printEachMove(env, cmd.Name(), outcome, err)
-			})
+			request.Name = args[0]
+			return runMove(cmd, env, command.Move, request, flow.Drop, printEachMove)
 		},
 	}
-	cmd.Flags().StringVar(&reason, "reason", "", "why it is canceled")
+	cmd.Flags().StringVar(&request.Reason, "reason", "", "why it is canceled")
 	return cmd
 }

@@ -7,7 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/text/input"
+	"dotclaude/internal/view"
 	"dotclaude/internal/view/diagram"
 	"dotclaude/store"
 )
@@ -22,13 +24,13 @@ func deps(env *command.Env) *cobra.Command {
 		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: env.CompleteIDs(anyChange),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !slices.Contains(formats, format) {
-				return command.Usagef("--format %s: it must be one of %s", format, strings.Join(formats, ", "))
+				return input.Errorf("--format %s: it must be one of %s", format, strings.Join(formats, ", "))
 			}
 			if env.JSON && format != "text" {
-				return command.Usagef("pick one of --json and --format")
+				return input.Errorf("pick one of --json and --format")
 			}
-			return readChange(cmd.Context(), env, arg(args, 0), func(f *flow.Flow, change store.Change) error {
-				deps, err := f.Deps(cmd.Context(), change)
+			return readChange(cmd.Context(), env, arg(args, 0), func(w *workspace.Workspace, change store.Change) error {
+				deps, err := view.ReadDeps(cmd.Context(), w, change)
 				if err != nil {
 					return err
 				}
@@ -50,14 +52,18 @@ func deps(env *command.Env) *cobra.Command {
 	return cmd
 }
 
-func printDeps(p *command.Printer, change store.Change, deps flow.Deps) {
+func printDeps(p *command.Printer, change store.Change, deps view.Deps) {
 	if len(deps.Waves) == 0 {
 		p.Line("The change `%s` has no package yet.", change.ID)
 	}
 	for _, wave := range deps.Waves {
 		p.Line("Wave %d", wave.Wave)
 		for _, pkg := range wave.Packages {
-			p.Line("  %s %s", icon(p, pkg.State), strings.TrimSuffix(pkg.ID+" <- "+strings.Join(pkg.Deps, ", "), " <- "))
+			line := pkg.ID
+			if len(pkg.Deps) > 0 {
+				line += " <- " + strings.Join(pkg.Deps, ", ")
+			}
+			p.Line("  %s %s", icon(p, store.State(pkg.State)), line)
 		}
 	}
 	for _, chain := range deps.Blocked {

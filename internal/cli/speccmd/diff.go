@@ -6,7 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/view"
 	"dotclaude/store"
 )
 
@@ -19,21 +20,19 @@ is accepted it shows the files as they are, as if all were delivered; after that
 		Example: "  dotclaude spec diff shorter-sessions",
 		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: env.CompleteIDs(command.OpenChanges),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return readChange(cmd.Context(), env, arg(args, 0), func(f *flow.Flow, change store.Change) error {
-				result, err := f.Diff(cmd.Context(), change)
+			return readChange(cmd.Context(), env, arg(args, 0), func(w *workspace.Workspace, change store.Change) error {
+				result, err := view.Diff(cmd.Context(), w, change)
 				if err != nil {
 					return err
 				}
-				for _, warning := range result.Warnings {
-					env.Warn(warning)
-				}
+				env.WarnEach(result.Warnings)
 				return env.Print(result, func(p *command.Printer) { printDiff(p, result) })
 			})
 		},
 	}
 }
 
-func printDiff(p *command.Printer, d flow.SpecDiff) {
+func printDiff(p *command.Printer, d view.SpecDiff) {
 	for _, r := range d.Requirements {
 		remark := ""
 		if !r.Included {

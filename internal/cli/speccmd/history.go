@@ -7,8 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/view"
 )
 
 func history(env *command.Env) *cobra.Command {
@@ -19,12 +21,12 @@ func history(env *command.Env) *cobra.Command {
 		Example: "  dotclaude spec history REQ-7",
 		Args:    cobra.ExactArgs(1), ValidArgsFunction: completeLiving(env),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			numbers, err := requirementNumbers(args)
+			numbers, err := specfile.TypedNumbers(args)
 			if err != nil {
 				return err
 			}
-			return env.WithFlow(cmd.Context(), command.Read, func(f *flow.Flow) error {
-				result, err := f.RequirementHistory(cmd.Context(), numbers[0])
+			return env.WithWorkspace(cmd.Context(), command.Read, func(w *workspace.Workspace) error {
+				result, err := view.ReadRequirementHistory(cmd.Context(), w, numbers[0])
 				if err != nil {
 					return err
 				}
@@ -34,7 +36,7 @@ func history(env *command.Env) *cobra.Command {
 	}
 }
 
-func printHistory(p *command.Printer, h flow.RequirementHistory) {
+func printHistory(p *command.Printer, h view.RequirementHistory) {
 	if h.File == "" {
 		p.Line("%s is not in the living specs", p.Paint(command.Bold, h.ID))
 	} else {
@@ -64,8 +66,8 @@ func printHistory(p *command.Printer, h flow.RequirementHistory) {
 }
 
 // PrintWork prints a package of the change with its evidence.
-func PrintWork(p *command.Printer, change string, w flow.Work) {
-	state := w.State
+func PrintWork(p *command.Printer, change string, w view.Work) {
+	state := string(w.State)
 	if !w.Proven {
 		state += ", unproven"
 	}
@@ -74,7 +76,8 @@ func PrintWork(p *command.Printer, change string, w flow.Work) {
 	}
 	p.Line("  package   %s/%s: %s (%s)", change, w.ID, w.Title, paintState(p, w.State, state))
 	if w.Verify != nil {
-		p.Line("  verified  `%s` exit %d at %s, %s", w.Verify.Command, w.Verify.Exit, git.Short(w.Commit), by(w.Verify.At, w.Verify.Actor))
+		p.Line("  verified  `%s` exit %d at %s, %s",
+			w.Verify.Command, w.Verify.Exit, git.Short(w.Commit), by(w.Verify.At, w.Verify.Actor))
 	}
 	for _, review := range w.Reviews {
 		p.Line("  review    %s, %s", review.Verdict, by(review.At, review.Actor))

@@ -3,13 +3,13 @@ package speccmd
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/store"
 )
 
@@ -17,24 +17,21 @@ import (
 func New(env *command.Env) *cobra.Command {
 	spec := command.Group("spec", "Take a change from requirements to archive",
 		"  dotclaude spec specify login --verify 'make test'\n  dotclaude spec status")
-	for _, group := range []struct {
-		title    string
-		commands []*cobra.Command
-	}{
-		{"Moves:", []*cobra.Command{
-			specify(env), plan(env), implement(env), verify(env), review(env), merge(env), accept(env), archive(env), block(env), drop(env),
-		}},
-		{"Living specs and teams:", []*cobra.Command{amend(env), diff(env), history(env), renumber(env), rename(env)}},
-		{"Reads:", []*cobra.Command{status(env), next(env), ready(env), show(env), list(env), deps(env), log(env), freeRuns(env), validate(env)}},
-	} {
-		spec.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
-		for _, cmd := range group.commands {
-			cmd.GroupID = group.title
+	add := func(title string, commands ...func(*command.Env) *cobra.Command) {
+		spec.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, build := range commands {
+			cmd := build(env)
+			cmd.GroupID = title
 			spec.AddCommand(cmd)
 		}
 	}
+	add("Moves:", specify, plan, implement, verify, review, merge, accept, archive, block, drop)
+	add("Living specs and teams:", amend, diff, history, renumber, rename)
+	add("Reads:", status, next, ready, show, list, deps, log, freeRuns, validateFiles)
 	return spec
 }
+
+const anyChange = command.OpenChanges | command.FinishedChanges
 
 // arg returns an optional argument.
 func arg(args []string, index int) string {
@@ -44,14 +41,6 @@ func arg(args []string, index int) string {
 	return ""
 }
 
-// oneOf checks a flag that takes one of some words, or is left out.
-func oneOf(name, value string, words ...string) error {
-	if value == "" || slices.Contains(words, value) {
-		return nil
-	}
-	return command.Usagef("%s is %q, and must be one of %s", name, value, strings.Join(words, ", "))
-}
-
 // choiceFlag adds a flag whose words the shell completes.
 func choiceFlag(cmd *cobra.Command, value *string, name, usage string, words ...string) {
 	cmd.Flags().StringVar(value, name, "", usage+": "+strings.Join(words, ", "))
@@ -59,39 +48,30 @@ func choiceFlag(cmd *cobra.Command, value *string, name, usage string, words ...
 }
 
 // readChange runs a read of the named change, or of the default one.
-func readChange(ctx context.Context, env *command.Env, id string, read func(*flow.Flow, store.Change) error) error {
-	return env.WithFlow(ctx, command.Read, func(f *flow.Flow) error {
-		change, err := f.Change(ctx, id)
+func readChange(
+	ctx context.Context, env *command.Env, id string, read func(*workspace.Workspace, store.Change) error,
+) error {
+	return env.WithWorkspace(ctx, command.Read, func(w *workspace.Workspace) error {
+		change, err := w.Change(ctx, id)
 		if err != nil {
 			return err
 		}
-		return read(f, change)
+		return read(w, change)
 	})
 }
 
-// moveChange runs a move of the named change, and prints what it did.
-func moveChange(cmd *cobra.Command, env *command.Env, id string, move func(*flow.Flow, context.Context, store.Change) (flow.Outcome, error)) error {
-	if id == "" {
-		return command.Usagef("the change's id is empty")
+// runMove makes a move and renders what it returns. The request is checked first, so that wrong usage needs no
+// project and builds no store.
+func runMove[Request flow.Request, Result any](
+	cmd *cobra.Command, env *command.Env, access command.Access, request Request,
+	move func(context.Context, *workspace.Workspace, Request) (Result, error),
+	render func(*command.Env, Result, error) error,
+) error {
+	if err := request.Check(); err != nil {
+		return err
 	}
-	return env.WithFlow(cmd.Context(), command.Move, func(f *flow.Flow) error {
-		change, err := f.Change(cmd.Context(), id)
-		if err != nil {
-			return err
-		}
-		outcome, err := move(f, cmd.Context(), change)
-		return printChangeMove(env, cmd.Name(), outcome, err)
-	})
-}
-
-// movePackage runs a move of the named package, and prints what it did.
-func movePackage(cmd *cobra.Command, env *command.Env, ref string, move func(*flow.Flow, store.Package) (flow.Outcome, error)) error {
-	return env.WithFlow(cmd.Context(), command.Move, func(f *flow.Flow) error {
-		pkg, err := f.Package(cmd.Context(), ref)
-		if err != nil {
-			return err
-		}
-		outcome, err := move(f, pkg)
-		return printPackageMove(env, cmd.Name(), outcome, err)
+	return env.WithWorkspace(cmd.Context(), access, func(w *workspace.Workspace) error {
+		result, err := move(cmd.Context(), w, request)
+		return render(env, result, err)
 	})
 }

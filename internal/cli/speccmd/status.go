@@ -3,17 +3,19 @@ package speccmd
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/view"
+	"dotclaude/internal/view/steps"
 	"dotclaude/store"
 )
-
-const anyChange = command.OpenChanges | command.FinishedChanges
 
 func status(env *command.Env) *cobra.Command {
 	return &cobra.Command{
@@ -23,8 +25,8 @@ func status(env *command.Env) *cobra.Command {
 		Example: "  dotclaude spec status\n  dotclaude spec status login --json",
 		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: env.CompleteIDs(anyChange),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return env.WithFlow(cmd.Context(), command.Read, func(f *flow.Flow) error {
-				status, err := f.StatusOf(cmd.Context(), arg(args, 0))
+			return env.WithWorkspace(cmd.Context(), command.Read, func(w *workspace.Workspace) error {
+				status, err := view.StatusOf(cmd.Context(), w, arg(args, 0))
 				if err != nil {
 					return err
 				}
@@ -34,7 +36,7 @@ func status(env *command.Env) *cobra.Command {
 	}
 }
 
-func printStatus(p *command.Printer, s flow.Status) {
+func printStatus(p *command.Printer, s view.Status) {
 	if s.ID == "" {
 		p.Line("No change is open.")
 	} else {
@@ -42,13 +44,12 @@ func printStatus(p *command.Printer, s flow.Status) {
 		p.Line("%s", tally(p, s.States, true))
 	}
 	for _, pkg := range s.Packages {
-		p.Line("%s %s %s", icon(p, pkg.State), pkg.ID, pkg.State)
+		p.Line("%s %s %s%s", icon(p, pkg.State), pkg.ID, pkg.State, stepRemark(p, s.Steps, pkg.ID))
 	}
-	for i, ids := range [][]string{s.Ready, s.Rework, s.Review, s.Merge} {
-		if len(ids) > 0 {
-			p.Line("%s: %s", []string{"Ready", "Waiting for rework", "Waiting for review", "Waiting for merge"}[i], strings.Join(ids, ", "))
-		}
-	}
+	printIDs(p, "Ready", s.Ready)
+	printIDs(p, "Waiting for rework", s.Rework)
+	printIDs(p, "Waiting for review", s.Review)
+	printIDs(p, "Waiting for merge", s.Merge)
 	printUnproven(p, s.Unproven)
 	if s.Absent {
 		p.Line("Its folder is not in the main checkout; it may be on another branch.")
@@ -62,10 +63,27 @@ func printStatus(p *command.Printer, s flow.Status) {
 	p.Line("Next: %s", s.Next)
 }
 
+// stepRemark says on a terminal what a package needs next. Scripts that read the piped text get the bare line.
+func stepRemark(p *command.Printer, all []steps.Step, pkg string) command.Painted {
+	step, found := lists.Find(all, func(step steps.Step) bool { return step.Package == pkg })
+	if !found || !p.OnTerminal() {
+		return ""
+	}
+	return p.Paint(command.Dim, fmt.Sprintf("  %s: %s", step.Kind, step.Reason))
+}
+
+func printIDs(p *command.Printer, label string, ids []string) {
+	if len(ids) > 0 {
+		p.Line("%s: %s", label, strings.Join(ids, ", "))
+	}
+}
+
 // readReady is readChange for the reads that a loop polls: with no open change, nothing is ready.
-func readReady(ctx context.Context, env *command.Env, id string, none any, read func(*flow.Flow, store.Change) error) error {
+func readReady(
+	ctx context.Context, env *command.Env, id string, none any, read func(*workspace.Workspace, store.Change) error,
+) error {
 	err := readChange(ctx, env, id, read)
-	if errors.Is(err, flow.ErrNoChange) {
+	if errors.Is(err, workspace.ErrNoChange) {
 		return env.Print(none, func(p *command.Printer) { p.Line("No change is open.") })
 	}
 	return err
@@ -83,19 +101,15 @@ func next(env *command.Env) *cobra.Command {
 		Example: "  dotclaude spec next\n  dotclaude spec next login",
 		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: env.CompleteIDs(command.OpenChanges),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return readReady(cmd.Context(), env, arg(args, 0), nil, func(f *flow.Flow, change store.Change) error {
-				pkg, found, err := f.NextPackage(cmd.Context(), change)
+			return readReady(cmd.Context(), env, arg(args, 0), nil, func(w *workspace.Workspace, change store.Change) error {
+				pkg, err := view.ToWorkOn(cmd.Context(), w, change)
 				if err != nil {
 					return err
 				}
-				if !found {
+				if pkg == nil {
 					return env.Print(nil, noneReady(change))
 				}
-				view, err := f.ShowPackage(cmd.Context(), pkg)
-				if err != nil {
-					return err
-				}
-				return env.Print(view, func(p *command.Printer) { p.Block("", strings.TrimSpace(view.Brief)) })
+				return env.Print(pkg, func(p *command.Printer) { p.Block("", strings.TrimSpace(pkg.Brief)) })
 			})
 		},
 	}
@@ -109,12 +123,12 @@ func ready(env *command.Env) *cobra.Command {
 		Example: "  dotclaude spec ready\n  dotclaude spec ready login --json",
 		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: env.CompleteIDs(command.OpenChanges),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return readReady(cmd.Context(), env, arg(args, 0), []string{}, func(f *flow.Flow, change store.Change) error {
-				progress, err := f.Store.Progress(cmd.Context(), change)
+			none := []string{}
+			return readReady(cmd.Context(), env, arg(args, 0), none, func(w *workspace.Workspace, change store.Change) error {
+				ids, err := view.Ready(cmd.Context(), w, change)
 				if err != nil {
 					return err
 				}
-				ids := flow.IDs(progress.Ready)
 				if len(ids) == 0 {
 					return env.Print(ids, noneReady(change))
 				}
@@ -132,8 +146,8 @@ func freeRuns(env *command.Env) *cobra.Command {
 		Example: "  dotclaude spec runs",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return env.WithFlow(cmd.Context(), command.Read, func(f *flow.Flow) error {
-				result, err := runs.ReadFree(cmd.Context(), f.Project, f.Store)
+			return env.WithWorkspace(cmd.Context(), command.Read, func(w *workspace.Workspace) error {
+				result, err := runs.ReadFree(cmd.Context(), w.Project, w.Store)
 				if err != nil {
 					return err
 				}

@@ -7,14 +7,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/validate"
+	"dotclaude/internal/text/input"
 	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 )
 
-func validate(env *command.Env) *cobra.Command {
-	var strict bool
-	var since, format string
+func validateFiles(env *command.Env) *cobra.Command {
+	var request validate.Request
+	var format string
 	cmd := &cobra.Command{
 		Use:   "validate [<id>]",
 		Short: "Check the spec files against the gates, and record nothing",
@@ -26,40 +27,37 @@ removed, and on a requirement that was changed by hand in specs/.`,
 		Example: "  dotclaude spec validate\n  dotclaude spec validate login\n  dotclaude spec validate --strict --since origin/main --format github",
 		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: env.CompleteIDs(anyChange),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			switch {
-			case strict && len(args) > 0:
-				return command.Usagef("--strict checks the whole project, so it takes no change")
-			case cmd.Flags().Changed("since") && (!strict || since == ""):
-				return command.Usagef("--since needs a branch or commit, and --strict")
-			case format == "github" && env.JSON:
-				return command.Usagef("--format github goes without --json")
+			request.Change = arg(args, 0)
+			if cmd.Flags().Changed("since") && request.Since == "" {
+				return input.Errorf("--since needs a branch or commit, and --strict")
 			}
-			if err := oneOf("--format", format, "text", "github"); err != nil {
+			if format == "github" && env.JSON {
+				return input.Errorf("--format github goes without --json")
+			}
+			if err := input.OneOf("--format", format, "text", "github"); err != nil {
+				return err
+			}
+			if err := request.Check(); err != nil {
 				return err
 			}
 			p, err := env.Project()
 			if err != nil {
 				return err
 			}
-			var result flow.Validation
-			if strict {
-				result, err = flow.ValidateStrict(cmd.Context(), p, since)
-			} else {
-				result, err = flow.Validate(cmd.Context(), p, arg(args, 0))
-			}
+			result, err := validate.Run(cmd.Context(), p, request)
 			if err != nil {
 				return err
 			}
 			return printValidation(env, result, format == "github")
 		},
 	}
-	cmd.Flags().BoolVar(&strict, "strict", false, "also fail on unproven history, edited journals and living specs edited by hand")
-	cmd.Flags().StringVar(&since, "since", "", "with --strict, fail only on what is new since this branch left `REF`")
+	cmd.Flags().BoolVar(&request.Strict, "strict", false, "also fail on unproven history, edited journals and living specs edited by hand")
+	cmd.Flags().StringVar(&request.Since, "since", "", "with --strict, fail only on what is new since this branch left `REF`")
 	choiceFlag(cmd, &format, "format", "the `FORMAT` of the findings", "text", "github")
 	return cmd
 }
 
-func printValidation(env *command.Env, result flow.Validation, github bool) error {
+func printValidation(env *command.Env, result validate.Result, github bool) error {
 	if !github {
 		for _, warning := range result.Warnings {
 			env.Warn(warning.Message)
@@ -67,7 +65,7 @@ func printValidation(env *command.Env, result flow.Validation, github bool) erro
 		env.Notice(func(p *command.Printer) {
 			for _, problem := range result.Problems {
 				p.Line("%s (%s)", problem.Message, problem.Code)
-				if problem.Code != "bad-file" {
+				if !problem.Is(store.CodeBadFile) {
 					p.Line("  fix: %s", problem.Fix)
 				}
 			}
@@ -100,6 +98,7 @@ func annotate(p *command.Printer, level string, findings []store.Refusal) {
 			place = fmt.Sprintf("file=%s,line=%d,", property.Replace(found.File), found.Line)
 		}
 		cause := strings.TrimPrefix(found.Message, fmt.Sprintf("%s:%d: ", found.File, found.Line))
-		p.Line("::%s %stitle=%s::%s", level, place, property.Replace(found.Code), data.Replace(cause+"\nFix: "+found.Fix))
+		text := data.Replace(cause + "\nFix: " + found.Fix)
+		p.Line("::%s %stitle=%s::%s", level, place, property.Replace(found.Code), text)
 	}
 }

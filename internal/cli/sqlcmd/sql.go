@@ -5,8 +5,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/input"
 	"dotclaude/internal/view/sqlquery"
 )
 
@@ -25,7 +26,7 @@ func New(env *command.Env) *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if asCSV && env.JSON {
-				return command.Usagef("choose one of --csv and --json")
+				return input.Errorf("choose one of --csv and --json")
 			}
 			if schema {
 				return printSchema(env)
@@ -38,8 +39,8 @@ func New(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return env.WithFlow(cmd.Context(), command.Read, func(f *flow.Flow) error {
-				result, err := query.Run(cmd.Context(), f.Store)
+			return env.WithWorkspace(cmd.Context(), command.Read, func(w *workspace.Workspace) error {
+				result, err := query.Run(cmd.Context(), w.Store)
 				if err != nil {
 					return err
 				}

@@ -6,11 +6,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
 	"dotclaude/internal/project"
 	"dotclaude/internal/project/backup"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/textfile"
-	"dotclaude/store"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/internal/text/input"
 )
 
 func file(env *command.Env, args []string) string {
@@ -29,11 +30,11 @@ leaves alone. A backup holds what the journals do not: agent runs, usage samples
 		Example: "  dotclaude backup\n  dotclaude backup ~/backups/shop.db",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return env.WithFlow(cmd.Context(), command.Read, func(f *flow.Flow) error {
-				if !textfile.Exists(f.Project.Path(project.StoreFile)) {
+			return env.WithWorkspace(cmd.Context(), command.Read, func(w *workspace.Workspace) error {
+				if !textfile.Exists(w.Project.Path(project.StoreFile)) {
 					return errors.New("this project has no store to back up; `dotclaude init` creates one")
 				}
-				path, err := backup.Save(cmd.Context(), f.Project, f.Store, file(env, args))
+				path, err := backup.Save(cmd.Context(), w.Project, w.Store, file(env, args))
 				if err != nil {
 					return err
 				}
@@ -52,47 +53,43 @@ func restore(env *command.Env) *cobra.Command {
 		Example: "  dotclaude restore && dotclaude sync\n  dotclaude restore --list\n  dotclaude restore --from-files",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if (list || fromFiles) && len(args) > 0 {
+				return input.Errorf("--list and --from-files take no file")
+			}
 			p, err := env.Project()
 			if err != nil {
 				return err
 			}
-			result := struct {
-				Restored string `json:"restored"`
-				Saved    string `json:"saved,omitempty"`
-			}{Restored: file(env, args)}
-			switch {
-			case (list || fromFiles) && len(args) > 0:
-				return command.Usagef("--list and --from-files take no file")
-			case list:
+			if list {
 				return printBackups(env, backup.List(p))
-			case fromFiles:
-				result.Restored = p.Path(project.SpecDir)
-				result.Saved, err = backup.Rebuild(cmd.Context(), p, func(s *store.Store) error { return flow.New(p, s).Build(cmd.Context(), s) })
-			default:
-				if result.Restored == "" {
-					if result.Restored, err = backup.Newest(p); err != nil {
-						return err
-					}
-				}
-				result.Saved, err = backup.Restore(cmd.Context(), p, result.Restored)
 			}
-			if err != nil {
-				return err
+			if fromFiles {
+				result, err := workspace.Rebuild(cmd.Context(), p)
+				return printRestored(env, result, "", err)
 			}
-			return env.Print(result, func(p *command.Printer) {
-				if result.Saved != "" {
-					p.Line("Saved the old store as %s", result.Saved)
-				}
-				if p.Line("Restored from %s", result.Restored); !fromFiles {
-					p.Line("Next: dotclaude sync")
-				}
-			})
+			result, err := backup.RestoreOrNewest(cmd.Context(), p, file(env, args))
+			return printRestored(env, result, cmdline.Sync, err)
 		},
 	}
 	cmd.Flags().BoolVar(&list, "list", false, "list the backups, oldest first")
 	cmd.Flags().BoolVar(&fromFiles, "from-files", false, "build the store from the journals and spec files instead")
 	cmd.MarkFlagsMutuallyExclusive("list", "from-files")
 	return cmd
+}
+
+func printRestored(env *command.Env, result backup.Restored, next string, err error) error {
+	if err != nil {
+		return err
+	}
+	return env.Print(result, func(p *command.Printer) {
+		if result.Saved != "" {
+			p.Line("Saved the old store as %s", result.Saved)
+		}
+		p.Line("Restored from %s", result.From)
+		if next != "" {
+			p.Line("Next: %s", next)
+		}
+	})
 }
 
 func printBackups(env *command.Env, paths []string) error {

@@ -1,8 +1,6 @@
 package storecmd
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
@@ -21,29 +19,27 @@ func examine(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			findings := doctor.Examine(cmd.Context(), p, env.Version)
-			result := struct {
-				OK       bool             `json:"ok"`
-				Findings []doctor.Finding `json:"findings"`
-			}{!slices.ContainsFunc(findings, func(f doctor.Finding) bool { return !f.OK }), findings}
-			err = env.Print(result, func(p *command.Printer) {
-				for _, finding := range findings {
-					mark := p.Paint(command.Green, "✓")
-					if !finding.OK {
-						mark = p.Paint(command.Red, "✗")
-					} else if finding.Fix != "" {
-						mark = p.Paint(command.Yellow, "!")
-					}
-					p.Line("%s %s: %s", mark, finding.Check, finding.Message)
-					if finding.Fix != "" {
-						p.Line("  fix: %s", finding.Fix)
-					}
-				}
-			})
+			result := doctor.Examine(cmd.Context(), p, env.Version)
+			err = env.Print(result, func(p *command.Printer) { printFindings(p, result.Findings) })
 			if err == nil && !result.OK {
 				return command.ErrReported
 			}
 			return err
 		},
+	}
+}
+
+func printFindings(p *command.Printer, findings []doctor.Finding) {
+	for _, finding := range findings {
+		mark := p.Paint(command.Green, "✓")
+		if !finding.OK {
+			mark = p.Paint(command.Red, "✗")
+		} else if finding.Fix != "" {
+			mark = p.Paint(command.Yellow, "!")
+		}
+		p.Line("%s %s: %s", mark, finding.Check, finding.Message)
+		if finding.Fix != "" {
+			p.Line("  fix: %s", finding.Fix)
+		}
 	}
 }

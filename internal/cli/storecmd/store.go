@@ -5,8 +5,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
 	"dotclaude/internal/project"
+	"dotclaude/internal/spec/workspace"
 )
 
 // Commands returns them all.
@@ -22,12 +22,12 @@ func initialize(env *command.Env) *cobra.Command {
 		Example: "  dotclaude init",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return env.WithFlow(cmd.Context(), command.Create, func(f *flow.Flow) error {
-				if err := project.Furnish(f.Project.Main); err != nil {
+			return env.WithWorkspace(cmd.Context(), command.Create, func(w *workspace.Workspace) error {
+				if err := project.WriteGitFiles(w.Project.Main); err != nil {
 					return err
 				}
-				dir := f.Project.Path(project.Dir)
-				return env.Print(map[string]string{"dir": dir, "store": f.Project.Path(project.StoreFile)}, func(p *command.Printer) {
+				dir := w.Project.Path(project.Dir)
+				return env.Print(map[string]string{"dir": dir, "store": w.Project.Path(project.StoreFile)}, func(p *command.Printer) {
 					p.Line("%s is ready.", dir)
 					p.Line("Next: dotclaude spec specify <id>")
 				})

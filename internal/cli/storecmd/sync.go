@@ -2,37 +2,15 @@ package storecmd
 
 import (
 	"cmp"
-	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/specsync"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/text/phrase"
-	"dotclaude/store"
 )
-
-type syncResult struct {
-	// Events counts what the store gained, and Exported what the journals gained.
-	Events   int             `json:"events"`
-	Exported int             `json:"exported"`
-	Changes  []syncedChange  `json:"changes"`
-	Forks    []fork          `json:"forks"`
-	DryRun   bool            `json:"dry_run"`
-	Warnings []string        `json:"warnings,omitempty"`
-	Refused  []store.Refusal `json:"refused,omitempty"`
-}
-
-type syncedChange struct {
-	ID     string `json:"id"`
-	Events int    `json:"events"`
-}
-
-type fork struct {
-	Change string `json:"change"`
-	store.Fork
-}
 
 func sync(env *command.Env) *cobra.Command {
 	var dryRun bool
@@ -44,26 +22,13 @@ It deletes nothing. Where two clones moved one package differently it reports th
 		Example: "  git pull && dotclaude sync\n  dotclaude sync --dry-run",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return env.WithFlow(cmd.Context(), command.Move, func(f *flow.Flow) error {
-				synced, err := f.Sync(cmd.Context(), dryRun)
-				if err != nil && len(synced.Changes) == 0 {
+			return env.WithWorkspace(cmd.Context(), command.Move, func(w *workspace.Workspace) error {
+				result, err := specsync.Sync(cmd.Context(), w, dryRun)
+				if err != nil && len(result.Changes) == 0 {
 					return err
 				}
-				result := syncResult{Exported: synced.Exported, Changes: []syncedChange{}, Forks: []fork{}, DryRun: dryRun, Warnings: synced.Warnings}
-				for _, imported := range synced.Changes {
-					result.Events += imported.Events
-					result.Changes = append(result.Changes, syncedChange{imported.Change.ID, imported.Events})
-					for _, found := range imported.Forks {
-						result.Forks = append(result.Forks, fork{imported.Change.ID, found})
-					}
-				}
-				if refused, ok := errors.AsType[*store.Refused](err); ok {
-					result.Refused, err = refused.Reasons, command.Printed(refused)
-				}
-				for _, warning := range result.Warnings {
-					env.Warn(warning)
-				}
-				return errors.Join(err, env.Print(result, result.print))
+				env.WarnEach(result.Warnings)
+				return env.PrintPartial(result, err, func(p *command.Printer) { printSync(p, result) })
 			})
 		},
 	}
@@ -71,7 +36,7 @@ It deletes nothing. Where two clones moved one package differently it reports th
 	return cmd
 }
 
-func (r syncResult) print(p *command.Printer) {
+func printSync(p *command.Printer, r specsync.Result) {
 	for _, change := range r.Changes {
 		p.Line("%s: %s", change.ID, phrase.Count(change.Events, "new event"))
 	}

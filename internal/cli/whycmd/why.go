@@ -12,9 +12,10 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/cli/speccmd"
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/input"
 	"dotclaude/internal/view/why"
 )
 
@@ -32,11 +33,11 @@ through the commit that added its journal. Without a line it groups the whole fi
 			if err != nil {
 				return err
 			}
-			return env.WithFlow(cmd.Context(), command.Read, func(f *flow.Flow) error {
-				if question.File, err = inCheckout(f.Project.Here.Root, question.File); err != nil {
+			return env.WithWorkspace(cmd.Context(), command.Read, func(w *workspace.Workspace) error {
+				if question.File, err = inCheckout(w.Project.Here.Root, question.File); err != nil {
 					return err
 				}
-				answer, err := why.Ask(cmd.Context(), f, question)
+				answer, err := why.Ask(cmd.Context(), w, question)
 				if err != nil {
 					return err
 				}
@@ -66,7 +67,7 @@ func parse(env *command.Env, place string) (why.Question, error) {
 	first, _ := strconv.Atoi(from) // what is no number is 0
 	last, _ := strconv.Atoi(to)
 	if first < 1 || last < first {
-		return why.Question{}, command.Usagef("%q names no lines; write path:12 or path:12-30", place)
+		return why.Question{}, input.Errorf("%q names no lines; write path:12 or path:12-30", place)
 	}
 	return why.Question{File: env.Path(strings.Join(parts[:at], ":")), First: first, Last: last}, nil
 }

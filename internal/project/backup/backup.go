@@ -148,3 +148,23 @@ func Rebuild(ctx context.Context, p *project.Project, fill func(*store.Store) er
 	}
 	return Restore(ctx, p, built)
 }
+
+// Restored is what replaced the store.
+type Restored struct {
+	From string `json:"restored"`
+	// Saved is the copy of the store that was replaced, if there was one.
+	Saved string `json:"saved,omitempty"`
+}
+
+// RestoreOrNewest restores the file, or for "" the newest backup.
+func RestoreOrNewest(ctx context.Context, p *project.Project, file string) (Restored, error) {
+	if file == "" {
+		newest, err := Newest(p)
+		if err != nil {
+			return Restored{}, err
+		}
+		file = newest
+	}
+	saved, err := Restore(ctx, p, file)
+	return Restored{From: file, Saved: saved}, err
+}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"dotclaude/internal/project"
+	"dotclaude/internal/spec/ident"
 	"dotclaude/internal/spec/journal"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/textfile"
@@ -37,8 +38,8 @@ func Scan(root string) *Tree {
 			folder := path.Join(parent, entry.Name())
 			switch id := IDOf(folder); {
 			case folder == "archive" || entry.Type().IsRegular() || strings.HasPrefix(entry.Name(), "."):
-			case !specfile.ValidID(id):
-				tree.Faults = append(tree.Faults, textfile.Fault{File: path.Join(project.ChangesDir, folder), Line: 1, Cause: "the folder's name is no id: " + specfile.IDRule})
+			case !ident.Valid(id):
+				tree.Faults = append(tree.Faults, textfile.Fault{File: path.Join(project.ChangesDir, folder), Line: 1, Cause: "the folder's name is no id: " + ident.Rule})
 			default:
 				tree.folders[strings.ToLower(id)] = append(tree.folders[strings.ToLower(id)], folder)
 			}
@@ -50,7 +51,7 @@ func Scan(root string) *Tree {
 // Journals returns the file names of a checkout's journals, in no order.
 func Journals(root string) []string {
 	return slices.DeleteFunc(Names(filepath.Join(root, project.JournalDir)), func(name string) bool {
-		return !strings.HasSuffix(name, ".jsonl") || !specfile.ValidID(journal.NameOf(name))
+		return !strings.HasSuffix(name, ".jsonl") || !ident.Valid(journal.NameOf(name))
 	})
 }
 

@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/journal"
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
@@ -103,8 +105,7 @@ func (s *Source) assemble(root, name, seed string) {
 
 // FormerName returns the name that a change had before its last rename, or "" if it had no other.
 func FormerName(journalName string, events []store.Event) string {
-	renames := slices.DeleteFunc(slices.Clone(events), func(e store.Event) bool { return e.Move != "rename" })
-	slices.SortFunc(renames, func(a, b store.Event) int { return cmp.Or(cmp.Compare(a.Seq, b.Seq), strings.Compare(a.ID, b.ID)) })
+	renames := store.Order(lists.Filter(events, func(e store.Event) bool { return e.Is(store.MoveRename) }))
 	switch len(renames) {
 	case 0:
 		return ""
@@ -112,4 +113,26 @@ func FormerName(journalName string, events []store.Event) string {
 		return journal.NameOf(journalName)
 	}
 	return renames[len(renames)-2].Name
+}
+
+// HasFilesOf reports whether the source's folder has a file that passed a gate of the other change, and none of its own.
+func (s *Source) HasFilesOf(other *Source) bool {
+	own := s.gatedDigests()
+	return slices.ContainsFunc(other.gatedDigests(), func(digest string) bool {
+		_, present := s.Texts[digest]
+		return present && !slices.Contains(own, digest)
+	})
+}
+
+func (s *Source) gatedDigests() []string {
+	var digests []string
+	for _, event := range s.Events {
+		if event.Brief != nil {
+			digests = append(digests, event.Brief.Digest)
+		}
+		if event.Spec != nil {
+			digests = slices.AppendSeq(digests, maps.Values(event.Spec.Digests))
+		}
+	}
+	return digests
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"dotclaude/internal/spec/ident"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/store"
 )
@@ -37,8 +38,8 @@ func check(event *store.Event) error {
 		}
 	}
 	for _, name := range names {
-		if name != "" && !specfile.ValidID(name) {
-			return fmt.Errorf("%q is no id: %s", name, specfile.IDRule)
+		if name != "" && !ident.Valid(name) {
+			return fmt.Errorf("%q is no id: %s", name, ident.Rule)
 		}
 	}
 	return nil

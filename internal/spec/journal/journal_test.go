@@ -45,7 +45,7 @@ func TestAJournalMeansTheSameHoweverItIsSavedAndStillTakesALine(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(dir, "a.jsonl"), []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if err := Append(filepath.Join(dir, "a.jsonl"), []store.Event{added}); err != nil {
+		if err := Open(dir, "a.jsonl", "a").Append([]store.Event{added}); err != nil {
 			t.Fatal(err)
 		}
 		if log := Read(dir, "a.jsonl", "a"); len(log.Faults) > 0 || !reflect.DeepEqual(log.Events, append(want[:3:3], added)) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"dotclaude/internal/spec/ident"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/textfile"
 )
@@ -43,7 +44,7 @@ func TestSlugGivesDistinctIDs(t *testing.T) {
 	seen := map[string]bool{}
 	for _, name := range names {
 		id := slug(name)
-		if !specfile.ValidID(id) || seen[id] {
+		if !ident.Valid(id) || seen[id] {
 			t.Errorf("%q became %q", name, id)
 		}
 		seen[id] = true

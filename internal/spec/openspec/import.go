@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/specsync"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/textfile"
 )
 
@@ -62,14 +63,14 @@ func Locate(dir, workDir, root string) (string, error) {
 
 // Import writes the source's specs as living specs, its open changes as drafts and its archive as history, and
 // has the store take them in. It only reads the source. What an earlier run brought is left as it is.
-func Import(ctx context.Context, f *flow.Flow, options Options) (Report, error) {
-	p := newPlan(f.Project.Main, options)
+func Import(ctx context.Context, w *workspace.Workspace, options Options) (Report, error) {
+	p := newPlan(w.Project.Main, options)
 	if options.DryRun {
-		err := p.prepare(ctx, f)
+		err := p.prepare(ctx, w)
 		return p.Report, err
 	}
-	err := f.AddFiles(ctx, func() error {
-		if err := p.prepare(ctx, f); err != nil {
+	err := specsync.AddFiles(ctx, w, func() error {
+		if err := p.prepare(ctx, w); err != nil {
 			return err
 		}
 		return p.write()
@@ -78,12 +79,12 @@ func Import(ctx context.Context, f *flow.Flow, options Options) (Report, error) 
 }
 
 // prepare fills the plan from the store, the project's files and the source.
-func (p *plan) prepare(ctx context.Context, f *flow.Flow) error {
-	known, err := f.Store.Changes(ctx)
+func (p *plan) prepare(ctx context.Context, w *workspace.Workspace) error {
+	known, err := w.Store.Changes(ctx)
 	if err != nil {
 		return err
 	}
-	highest, err := f.HighestRequirement(ctx)
+	highest, err := w.Store.HighestRequirement(ctx)
 	if err != nil {
 		return err
 	}

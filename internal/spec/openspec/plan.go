@@ -9,6 +9,7 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/history"
+	"dotclaude/internal/spec/ident"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
@@ -83,7 +84,7 @@ func (p *plan) readProject(known []store.Change) {
 		for _, name := range history.Names(filepath.Join(p.root, project.ChangesDir, parent)) {
 			folder := path.Join(parent, name)
 			files := specfile.ReadChange(p.root, folder, history.IDOf(folder))
-			if !specfile.ValidID(files.ID) {
+			if !ident.Valid(files.ID) {
 				continue
 			}
 			p.readMark(files.Texts[files.Spec.Digests["change.md"]])

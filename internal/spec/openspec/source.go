@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"dotclaude/internal/spec/ident"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/textfile"
 )
@@ -80,14 +81,14 @@ func isArchived(name string) bool { return strings.HasPrefix(name, "changes/arch
 
 // slug turns a name into an id. If that leaves no valid id, or drops letters beyond ASCII, a digest is added.
 func slug(name string) string {
-	if specfile.ValidID(name) {
+	if ident.Valid(name) {
 		return name
 	}
-	isSeparator := func(r rune) bool { return !specfile.ValidID("a" + string(r)) }
+	isSeparator := func(r rune) bool { return !ident.Valid("a" + string(r)) }
 	id := strings.Join(strings.FieldsFunc(name, isSeparator), "-")
 	id = strings.TrimLeft(fmt.Sprintf("%.80s", id), "._-")
 	beyondASCII := strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII })
-	if specfile.ValidID(id) && !beyondASCII {
+	if ident.Valid(id) && !beyondASCII {
 		return id
 	}
 	digest := specfile.Digest(name)[:6]

@@ -14,7 +14,7 @@ func (p *plan) write() error {
 	if len(p.specs) == 0 && len(p.changes) == 0 {
 		return nil
 	}
-	if err := project.Furnish(p.root); err != nil {
+	if err := project.WriteGitFiles(p.root); err != nil {
 		return err
 	}
 	if err := writeFiles(p.root, p.specs); err != nil {

@@ -28,9 +28,6 @@ type Change struct {
 	Texts map[string]string
 }
 
-// Sizes lists the sizes of a change.
-func Sizes() []string { return []string{store.Trivial, store.Medium, store.Large} }
-
 // ReadChange reads the change id from its folder, which is relative to changes/ in the checkout root.
 func ReadChange(root, folder, id string) *Change {
 	dir := path.Join(project.ChangesDir, folder)
@@ -69,10 +66,10 @@ func (c *Change) read(name, kind, identity, id string, keys ...string) (file, bo
 // readHead takes in what change.md says.
 func (c *Change) readHead(doc file) {
 	size := doc.Field("size")
-	if slices.Contains(Sizes(), size.Text()) {
+	if slices.Contains(store.Sizes(), size.Text()) {
 		c.Spec.Size = size.Text()
 	} else if size.Line > 0 {
-		doc.faultAt(size.Line, "`size` is %q, and must be one of %s", size.Text(), strings.Join(Sizes(), ", "))
+		doc.faultAt(size.Line, "`size` is %q, and must be one of %s", size.Text(), strings.Join(store.Sizes(), ", "))
 	}
 	c.Spec.Verify = doc.verify()
 	c.Place.Verify = doc.Field("verify").Line

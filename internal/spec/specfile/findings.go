@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/spec/ident"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/natural"
 )
@@ -83,8 +84,8 @@ func (f *Findings) listIDs(root, dir string) []string {
 		switch {
 		case extension != ".md":
 			f.fault(file, 1, "the name must end in .md, in lower case")
-		case !ValidID(id):
-			f.fault(file, 1, "the file's name is no id: %s", IDRule)
+		case !ident.Valid(id):
+			f.fault(file, 1, "the file's name is no id: %s", ident.Rule)
 		case byLowerCase[lower] != "":
 			f.fault(file, 1, "the name differs from %s.md only in case", byLowerCase[lower])
 		default:

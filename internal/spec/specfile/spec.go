@@ -2,6 +2,7 @@ package specfile
 
 import (
 	"dotclaude/internal/project"
+	"dotclaude/internal/spec/ident"
 	"dotclaude/store"
 )
 
@@ -24,7 +25,7 @@ func Capabilities(root string) []string {
 // ReadSpec reads one living spec.
 func ReadSpec(root, capability string) Spec {
 	spec := Spec{Capability: capability}
-	if !ValidID(capability) {
+	if !ident.Valid(capability) {
 		return spec
 	}
 	spec.Text, spec.Found = spec.readText(root, LivingFile(capability))

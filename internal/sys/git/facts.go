@@ -2,8 +2,7 @@ package git
 
 import (
 	"context"
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -12,8 +11,10 @@ type Head struct{ Commit, Branch string }
 
 // Head reads the checkout's HEAD.
 func (g Git) Head(ctx context.Context) (Head, error) {
-	if head, ok := looseHead(g.Dir); ok {
-		return head, nil
+	if checkout, err := Locate(g.Dir); err == nil {
+		if head, ok := checkout.looseHead(); ok {
+			return head, nil
+		}
 	}
 	lines, err := g.Lines(ctx, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--")
 	if err != nil {
@@ -28,32 +29,13 @@ func (g Git) Head(ctx context.Context) (Head, error) {
 	return Head{Commit: lines[0], Branch: branch}, nil
 }
 
-// looseHead reads a branch that git keeps in a file of its own, as it does after every commit.
-// That saves a claim its only subprocess.
-func looseHead(dir string) (Head, bool) {
-	checkout, err := Locate(dir)
-	if err != nil {
-		return Head{}, false
-	}
-	read := func(path ...string) string {
-		data, _ := os.ReadFile(filepath.Join(path...)) // git is then asked
-		return strings.TrimSpace(string(data))
-	}
-	branch, attached := strings.CutPrefix(read(checkout.GitDir, "HEAD"), "ref: refs/heads/")
-	commit := read(checkout.CommonDir, "refs", "heads", branch)
-	return Head{Commit: commit, Branch: branch}, attached && len(commit) >= 40 && strings.Trim(commit, "0123456789abcdef") == ""
+// IsShallow reports whether the clone lacks its oldest history.
+func (g Git) IsShallow(ctx context.Context) bool {
+	answer, _ := g.Run(ctx, "rev-parse", "--is-shallow-repository") // only a hint depends on it
+	return answer == "true"
 }
 
-// Commit returns the commit that a revision names, or "" if it names none.
-func (g Git) Commit(ctx context.Context, revision string) (string, error) {
-	commit, err := g.Run(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
-	if ExitCode(err) == 1 {
-		return "", nil
-	}
-	return commit, err
-}
-
-// IsAncestor reports whether the history of the second commit holds the first.
+// IsAncestor reports whether the history of the second commit contains the first.
 func (g Git) IsAncestor(ctx context.Context, earlier, later string) (bool, error) {
 	_, err := g.Run(ctx, "merge-base", "--is-ancestor", earlier, later)
 	if ExitCode(err) == 1 {
@@ -64,7 +46,8 @@ func (g Git) IsAncestor(ctx context.Context, earlier, later string) (bool, error
 
 // Changed returns the paths that `git diff` shows for the arguments. A rename is two paths.
 func (g Git) Changed(ctx context.Context, args ...string) ([]string, error) {
-	return g.Paths(ctx, append(append([]string{"diff", "--no-renames", "--ignore-submodules=none", "--name-only", "-z"}, args...), "--")...)
+	diff := []string{"diff", "--no-renames", "--ignore-submodules=none", "--name-only", "-z"}
+	return g.Paths(ctx, slices.Concat(diff, args, []string{"--"})...)
 }
 
 // Commit is one commit and the paths that it changed.
@@ -76,18 +59,20 @@ type Commit struct {
 // Log returns the commits that the arguments select, newest first. Unless they say otherwise, a
 // merge has only the paths that differ from all of its parents.
 func (g Git) Log(ctx context.Context, args ...string) ([]Commit, error) {
-	base := []string{"log", "--format=/%H", "--no-show-signature", "--no-renames", "--root", "--diff-merges=combined", "--name-only", "-z"}
-	entries, err := g.Paths(ctx, append(append(base, args...), "--")...)
+	log := strings.Fields("log --format=/%H --no-show-signature --no-renames --root --diff-merges=combined --name-only -z")
+	entries, err := g.Paths(ctx, slices.Concat(log, args, []string{"--"})...)
 	var commits []Commit
 	for _, entry := range entries {
 		// No path starts with a slash.
 		if id, ok := strings.CutPrefix(entry, "/"); ok {
 			commits = append(commits, Commit{ID: id})
-		} else if last := &commits[len(commits)-1]; len(last.Paths) == 0 {
-			last.Paths = append(last.Paths, strings.TrimPrefix(entry, "\n"))
-		} else {
-			last.Paths = append(last.Paths, entry)
+			continue
 		}
+		last := &commits[len(commits)-1]
+		if len(last.Paths) == 0 {
+			entry = strings.TrimPrefix(entry, "\n")
+		}
+		last.Paths = append(last.Paths, entry)
 	}
 	return commits, err
 }
@@ -96,11 +81,14 @@ func (g Git) Log(ctx context.Context, args ...string) ([]Commit, error) {
 type Status struct{ Edited, Untracked []string }
 
 // Status lists the tracked files that are edited or staged, and the untracked ones that are not ignored.
-func (g Git) Status(ctx context.Context) (Status, error) {
-	entries, err := g.Paths(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+// With paths, it looks only at those.
+func (g Git) Status(ctx context.Context, paths ...string) (Status, error) {
+	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"}
+	entries, err := g.Paths(ctx, append(args, paths...)...)
 	var status Status
 	for _, entry := range entries {
-		if path := strings.TrimSuffix(entry[3:], "/"); strings.HasPrefix(entry, "??") {
+		path := strings.TrimSuffix(entry[3:], "/")
+		if strings.HasPrefix(entry, "??") {
 			status.Untracked = append(status.Untracked, path)
 		} else {
 			status.Edited = append(status.Edited, path)
@@ -110,7 +98,7 @@ func (g Git) Status(ctx context.Context) (Status, error) {
 }
 
 // Worktree is one checkout of the repository.
-type Worktree struct{ Dir, Branch string }
+type Worktree struct{ Dir, Branch, Commit string }
 
 // Worktrees lists the repository's checkouts, also those whose folder is gone.
 func (g Git) Worktrees(ctx context.Context) ([]Worktree, error) {
@@ -121,6 +109,8 @@ func (g Git) Worktrees(ctx context.Context) ([]Worktree, error) {
 			worktrees = append(worktrees, Worktree{Dir: dir})
 		} else if branch, ok := strings.CutPrefix(entry, "branch refs/heads/"); ok {
 			worktrees[len(worktrees)-1].Branch = branch
+		} else if commit, ok := strings.CutPrefix(entry, "HEAD "); ok {
+			worktrees[len(worktrees)-1].Commit = commit
 		}
 	}
 	return worktrees, err

@@ -16,8 +16,11 @@ import (
 type Git struct {
 	Dir string
 	// Lock, if set, makes each command finish whatever happens to this process: git starts in its
-	// own session and inherits the open lock file, so the lock is held until git is done.
+	// own session and inherits the open lock file, so the lock lasts until git is done.
 	Lock *os.File
+
+	// resolved has the commit of each revision that Resolving looked up.
+	resolved map[string]string
 }
 
 // In returns a Git for the folder.
@@ -36,6 +39,12 @@ func (e *Error) Error() string {
 		args = args[2:]
 	}
 	return fmt.Sprintf("git %s: %s", strings.Join(args, " "), strings.TrimSpace(e.Stderr))
+}
+
+// Failed reports whether err is that of a git command, or of a git that is not installed.
+func Failed(err error) bool {
+	_, failed := errors.AsType[*Error](err)
+	return failed || errors.Is(err, exec.ErrNotFound)
 }
 
 // ExitCode returns the exit status of the git command behind err, or -1.

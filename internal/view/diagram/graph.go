@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/flow"
+	"dotclaude/internal/view"
 )
 
 // Missing is the state of a dep that the change does not have.
@@ -14,15 +14,15 @@ const Missing = "missing"
 
 // graph is the packages, then the missing deps. A node is known by its index in the three slices.
 type graph struct {
-	nodes []flow.Node
+	nodes []view.Node
 	waves []int64
 	deps  [][]int
 }
 
-func newGraph(deps flow.Deps) graph {
+func newGraph(deps view.Deps) graph {
 	var g graph
 	index := map[string]int{}
-	add := func(node flow.Node, wave int64) {
+	add := func(node view.Node, wave int64) {
 		index[strings.ToLower(node.ID)] = len(g.nodes)
 		g.nodes = append(g.nodes, node)
 		g.waves = append(g.waves, wave)
@@ -37,7 +37,7 @@ func newGraph(deps flow.Deps) graph {
 		for _, id := range node.Deps {
 			key := strings.ToLower(id)
 			if _, ok := index[key]; !ok {
-				add(flow.Node{ID: id, State: Missing}, g.waves[i])
+				add(view.Node{ID: id, State: Missing}, g.waves[i])
 			}
 			g.deps[i] = append(g.deps[i], index[key])
 		}

@@ -1,8 +1,6 @@
 package diagram
 
-import (
-	"dotclaude/internal/flow"
-)
+import "dotclaude/internal/view"
 
 // Grid is the measures of a layout, in pixels. A layer with more packages than Columns wraps, so a
 // large graph grows downward and its text never shrinks.
@@ -29,7 +27,7 @@ type Layout struct {
 
 // Box is a package, with its top left corner.
 type Box struct {
-	flow.Node
+	view.Node
 	X, Y int
 }
 
@@ -40,7 +38,7 @@ type Band struct {
 }
 
 // Lay places the packages and routes the edges between them.
-func Lay(deps flow.Deps, grid Grid) Layout {
+func Lay(deps view.Deps, grid Grid) Layout {
 	g := newGraph(deps)
 	g.breakCycles()
 	byWave := g.followsWaves()

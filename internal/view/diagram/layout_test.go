@@ -5,20 +5,20 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"dotclaude/internal/flow"
+	"dotclaude/internal/view"
 )
 
 // shaped makes 200 packages, each with the wave and the deps that the functions give for its number.
-func shaped(wave func(n int) int, deps func(n int) []int) (all flow.Deps, edges int) {
+func shaped(wave func(n int) int, deps func(n int) []int) (all view.Deps, edges int) {
 	for n := range 200 {
-		node := flow.Node{ID: fmt.Sprint("P", n), State: "planned"}
+		node := view.Node{ID: fmt.Sprint("P", n), State: "planned"}
 		for _, dep := range deps(n) {
 			if dep >= 0 {
 				node.Deps = append(node.Deps, fmt.Sprint("p", dep))
 				edges++
 			}
 		}
-		all.Waves = append(all.Waves, flow.Wave{Wave: int64(wave(n)), Packages: []flow.Node{node}})
+		all.Waves = append(all.Waves, view.Wave{Wave: int64(wave(n)), Packages: []view.Node{node}})
 	}
 	return all, edges
 }
@@ -82,7 +82,7 @@ func checkNothingOverlaps(t *testing.T, layout Layout, grid Grid) {
 
 func TestCyclesAndMissingDepsAreDrawn(t *testing.T) {
 	grid := Grid{Columns: 5, Width: 180, Height: 70, Gutter: 30, Gap: 40}
-	layout := Lay(flow.Deps{Waves: []flow.Wave{{Wave: 1, Packages: []flow.Node{
+	layout := Lay(view.Deps{Waves: []view.Wave{{Wave: 1, Packages: []view.Node{
 		{ID: "A", Deps: []string{"B", "A"}}, {ID: "B", Deps: []string{"A", "gone"}},
 	}}}}, grid)
 	first := layout.Boxes[0]

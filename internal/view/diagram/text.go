@@ -6,12 +6,12 @@ import (
 	"strings"
 	"unicode"
 
-	"dotclaude/internal/flow"
+	"dotclaude/internal/view"
 	"dotclaude/store"
 )
 
 // label is a node's id and title, and its state on a second line.
-func label(node flow.Node, escape func(string) string, lineBreak string) string {
+func label(node view.Node, escape func(string) string, lineBreak string) string {
 	name := node.ID
 	if node.Title != "" {
 		name += ": " + node.Title
@@ -38,7 +38,7 @@ func colors(state string) (fill, line string) {
 }
 
 // Mermaid writes the graph as a flowchart. An arrow leads from a package to one that waits for it.
-func Mermaid(deps flow.Deps) string {
+func Mermaid(deps view.Deps) string {
 	g := newGraph(deps)
 	var out strings.Builder
 	out.WriteString("flowchart TD\n")
@@ -77,7 +77,7 @@ func escapeMermaid(text string) string {
 }
 
 // DOT writes the graph for Graphviz.
-func DOT(change string, deps flow.Deps) string {
+func DOT(change string, deps view.Deps) string {
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;").Replace
 	g := newGraph(deps)
 	var out strings.Builder

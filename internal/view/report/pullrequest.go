@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"strings"
 
-	"dotclaude/internal/flow"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/markdown"
+	"dotclaude/internal/view"
 	"dotclaude/store"
 )
 
 // PullRequest describes one change: why it is wanted, its requirements, its packages with their evidence, and its cost.
-func (r Report) PullRequest(d flow.Dossier) string {
+func (r Report) PullRequest(d view.ChangeDetail) string {
 	var out strings.Builder
 	writeIntroduction(&out, d)
 	writeRequirements(&out, d.Requirements)
@@ -23,10 +23,10 @@ func (r Report) PullRequest(d flow.Dossier) string {
 	return out.String()
 }
 
-func writeIntroduction(out *strings.Builder, d flow.Dossier) {
+func writeIntroduction(out *strings.Builder, d view.ChangeDetail) {
 	fmt.Fprintf(out, "# %s\n\n", markdown.Escape(d.Files.Title))
 	fmt.Fprintf(out, "The change %s is %s", markdown.Span(d.Change.ID), d.Change.State)
-	counts := flow.Count(d.Packages)
+	counts := view.Count(d.Packages)
 	if counts.Total() > 0 {
 		fmt.Fprintf(out, ", with %d of %d packages done", counts.Done, counts.Total())
 	}
@@ -41,7 +41,7 @@ func writeIntroduction(out *strings.Builder, d flow.Dossier) {
 	}
 }
 
-func writeRequirements(out *strings.Builder, requirements []flow.Covered) {
+func writeRequirements(out *strings.Builder, requirements []view.Covered) {
 	if len(requirements) == 0 {
 		return
 	}
@@ -57,7 +57,7 @@ func writeRequirements(out *strings.Builder, requirements []flow.Covered) {
 	}
 }
 
-func actionSuffix(requirement flow.Covered) string {
+func actionSuffix(requirement view.Covered) string {
 	switch requirement.Action() {
 	case "amend":
 		return " (amended)"
@@ -67,7 +67,7 @@ func actionSuffix(requirement flow.Covered) string {
 	return ""
 }
 
-func delivery(requirement flow.Covered) string {
+func delivery(requirement view.Covered) string {
 	done := lists.Filter(requirement.By, func(pkg store.Package) bool {
 		return pkg.In(store.StateDone) && pkg.Covers[requirement.ID()] == requirement.Digest
 	})
@@ -84,10 +84,10 @@ func delivery(requirement flow.Covered) string {
 }
 
 func names(packages []store.Package) string {
-	return markdown.Escape(strings.Join(flow.IDs(packages), ", "))
+	return markdown.Escape(strings.Join(view.IDs(packages), ", "))
 }
 
-func writePackages(out *strings.Builder, d flow.Dossier) {
+func writePackages(out *strings.Builder, d view.ChangeDetail) {
 	if len(d.Packages) == 0 {
 		return
 	}
@@ -98,7 +98,7 @@ func writePackages(out *strings.Builder, d flow.Dossier) {
 			markdown.Escape(pkg.Title),
 			pkg.State,
 			markdown.Escape(strings.Join(pkg.Satisfies, ", ")),
-			evidence(pkg, d.Trails.Of(pkg.ID)),
+			evidence(pkg, d.Events.Of(pkg.ID)),
 		)
 	}
 	out.WriteString("\n## Packages\n" + table.markdown())
@@ -107,7 +107,7 @@ func writePackages(out *strings.Builder, d flow.Dossier) {
 // evidence returns a table cell that says what stands behind the package's state.
 func evidence(pkg store.Package, events []store.Event) string {
 	var parts []string
-	work := flow.WorkOf(pkg, events)
+	work := view.WorkOf(pkg, events)
 	if run, ok := work.Passed(); ok {
 		parts = append(parts, passedAt(run.Command, work.Commit))
 	}
@@ -147,11 +147,11 @@ func approvedBy(actor string) string {
 
 func commitSpan(sha string) string { return markdown.SpanInCell(git.Label(sha)) }
 
-func writeFindings(out *strings.Builder, d flow.Dossier) {
+func writeFindings(out *strings.Builder, d view.ChangeDetail) {
 	var items strings.Builder
 	for _, pkg := range d.Packages {
-		for _, event := range d.Trails.Of(pkg.ID) {
-			outcome := cmp.Or(flow.Setback(event), event.State)
+		for _, event := range d.Events.Of(pkg.ID) {
+			outcome := cmp.Or(view.ReworkReason(event), event.State)
 			for _, finding := range event.Findings {
 				fmt.Fprintf(&items, "- %s, %s: %s\n", markdown.Escape(pkg.ID), outcome, markdown.Escape(finding))
 			}

@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"dotclaude/internal/agent/runs"
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/view"
 	"dotclaude/store"
 )
 
@@ -71,11 +72,11 @@ type Agent struct {
 }
 
 // Read reports on the change, or for the zero Change on the whole project.
-func Read(ctx context.Context, f *flow.Flow, change store.Change, since time.Time) (Report, error) {
-	now := f.Project.Now()
+func Read(ctx context.Context, w *workspace.Workspace, change store.Change, since time.Time) (Report, error) {
+	now := w.Project.Now()
 	t := newTally(since, now)
 	t.Change = change.ID
-	changes, err := changesInScope(ctx, f, change)
+	changes, err := changesInScope(ctx, w, change)
 	if err != nil {
 		return Report{}, err
 	}
@@ -83,13 +84,13 @@ func Read(ctx context.Context, f *flow.Flow, change store.Change, since time.Tim
 		if !one.Open() && one.Touched < t.Since {
 			continue
 		}
-		events, err := f.Store.Events(ctx, one)
+		events, err := w.Store.Events(ctx, one)
 		if err != nil {
 			return Report{}, err
 		}
-		t.addChange(flow.NewTrails(events))
+		t.addChange(view.GroupEvents(events))
 	}
-	history, err := runs.History(ctx, f.Store, store.AgentRunFilter{Change: change, Since: since}, now)
+	history, err := runs.History(ctx, w.Store, store.AgentRunFilter{Change: change, Since: since}, now)
 	if err != nil {
 		return Report{}, err
 	}
@@ -97,9 +98,9 @@ func Read(ctx context.Context, f *flow.Flow, change store.Change, since time.Tim
 	return t.finish(), nil
 }
 
-func changesInScope(ctx context.Context, f *flow.Flow, change store.Change) ([]store.Change, error) {
+func changesInScope(ctx context.Context, w *workspace.Workspace, change store.Change) ([]store.Change, error) {
 	if change.Key == 0 {
-		return f.Store.Changes(ctx)
+		return w.Store.Changes(ctx)
 	}
 	return []store.Change{change}, nil
 }

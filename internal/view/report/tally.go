@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"dotclaude/internal/flow"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/view"
 	"dotclaude/store"
 )
 
@@ -30,7 +30,7 @@ func newTally(since, now time.Time) *tally {
 
 func (t *tally) inPeriod(event store.Event) bool { return !event.Time().Before(t.since) }
 
-func (t *tally) addChange(bySubject flow.Trails) {
+func (t *tally) addChange(bySubject view.EventsBySubject) {
 	// A package that is still open in a finished change has no known end.
 	until := t.now
 	if slices.ContainsFunc(bySubject.Of(""), isFinal) {
@@ -73,7 +73,7 @@ func (t *tally) addTime(into secondsByState, events []store.Event, until time.Ti
 		if isFinal(event) {
 			break
 		}
-		if flow.Setback(event) != "" {
+		if view.ReworkReason(event) != "" {
 			sentBack = true
 		}
 		seconds := t.secondsAfter(events, i, until)
@@ -93,7 +93,7 @@ func (t *tally) addTime(into secondsByState, events []store.Event, until time.Ti
 // secondsAfter returns the time from events[i] to the next event, or from the last one to until. It leaves out what
 // lies before the report's period, and is 0 if one of the events has no real time.
 func (t *tally) secondsAfter(events []store.Event, i int, until time.Time) float64 {
-	if !flow.Dated(events[i]) {
+	if !view.Dated(events[i]) {
 		return 0
 	}
 	start := events[i].Time()
@@ -102,7 +102,7 @@ func (t *tally) secondsAfter(events []store.Event, i int, until time.Time) float
 	}
 	end := until
 	if i+1 < len(events) {
-		if !flow.Dated(events[i+1]) {
+		if !view.Dated(events[i+1]) {
 			return 0
 		}
 		end = events[i+1].Time()
@@ -150,19 +150,19 @@ func passed(try store.Event) bool { return !try.In(store.StateDoing) }
 func (t *tally) addRework(events []store.Event) {
 	sentBack := false
 	for _, event := range events {
-		reason := flow.Setback(event)
+		reason := view.ReworkReason(event)
 		if reason == "" || !t.inPeriod(event) {
 			continue
 		}
 		sentBack = true
 		switch reason {
-		case flow.VerifyFailed:
+		case view.VerifyFailed:
 			t.Rework.FailedVerifies++
-		case flow.Rejected:
+		case view.Rejected:
 			t.Rework.Rejections++
-		case flow.MergeFailed:
+		case view.MergeFailed:
 			t.Rework.FailedMerges++
-		case flow.Revised:
+		case view.Revised:
 			t.Rework.Revisions++
 		}
 	}

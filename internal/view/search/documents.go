@@ -5,9 +5,9 @@ import (
 	"path"
 	"strings"
 
-	"dotclaude/internal/flow"
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/text/frontmatter"
 	"dotclaude/store"
 )
@@ -30,16 +30,16 @@ func livingDocuments(p *project.Project, capability string) ([]document, error) 
 // changeDocuments returns the requirements, briefs, findings and notes of a change.
 // The requirements of a draft are those given.
 func changeDocuments(
-	ctx context.Context, f *flow.Flow, change store.Change, drafted []store.Requirement,
+	ctx context.Context, w *workspace.Workspace, change store.Change, drafted []store.Requirement,
 ) ([]document, error) {
-	requirements, err := f.Store.Requirements(ctx, change)
+	requirements, err := w.Store.Requirements(ctx, change)
 	if err != nil {
 		return nil, err
 	}
 	if change.In(store.StateDraft) {
 		requirements = drafted
 	}
-	prose, err := f.Store.Prose(ctx, change)
+	prose, err := w.Store.Prose(ctx, change)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func changeDocuments(
 		documents = append(documents, doc)
 	}
 	for _, brief := range prose.Briefs {
-		documents = append(documents, briefDocument(f.Project, change, brief))
+		documents = append(documents, briefDocument(w.Project, change, brief))
 	}
 	for _, remark := range prose.Remarks {
 		documents = append(documents, remarkDocuments(change, remark)...)

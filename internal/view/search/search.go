@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/flow"
 	"dotclaude/internal/project"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/input"
 	"dotclaude/internal/view/search/db"
@@ -79,18 +79,18 @@ type Hit struct {
 }
 
 // Find runs a query. Where the index cannot be written, it is built in memory.
-func Find(ctx context.Context, f *flow.Flow, query Query) (Result, error) {
+func Find(ctx context.Context, w *workspace.Workspace, query Query) (Result, error) {
 	if err := query.Check(); err != nil {
 		return Result{}, err
 	}
 	if query.Change != "" {
-		change, err := f.Change(ctx, query.Change)
+		change, err := w.Change(ctx, query.Change)
 		if err != nil {
 			return Result{}, err
 		}
 		query.Change = change.ID
 	}
-	all, err := sources(ctx, f)
+	all, err := sources(ctx, w)
 	if err != nil {
 		return Result{}, err
 	}
@@ -101,12 +101,12 @@ func Find(ctx context.Context, f *flow.Flow, query Query) (Result, error) {
 		return err
 	}
 	// Without a store, git has not been told to ignore the file.
-	if textfile.Exists(f.Project.Path(project.StoreFile)) {
-		err := withIndexFile(ctx, f.Project.Path(File), all, run)
+	if textfile.Exists(w.Project.Path(project.StoreFile)) {
+		err := withIndexFile(ctx, w.Project.Path(File), all, run)
 		if err == nil || ctx.Err() != nil {
 			return result, err
 		}
-		f.Log.Debug().Err(err).Msg("building the search index in memory")
+		w.Log.Debug().Err(err).Msg("building the search index in memory")
 	}
 	err = withIndex(ctx, ":memory:", all, run)
 	return result, err

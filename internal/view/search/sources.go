@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"os"
 
-	"dotclaude/internal/flow"
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/view/search/db"
 	"dotclaude/store"
@@ -24,35 +24,35 @@ type source struct {
 // unreadable is a source that the search goes on without. It stays out of the index, so each search names it.
 type unreadable struct{ textfile.Fault }
 
-func sources(ctx context.Context, f *flow.Flow) ([]source, error) {
-	changes, err := f.Store.Changes(ctx)
+func sources(ctx context.Context, w *workspace.Workspace) ([]source, error) {
+	changes, err := w.Store.Changes(ctx)
 	if err != nil {
 		return nil, err
 	}
-	eventCounts, err := f.Store.EventCounts(ctx)
+	eventCounts, err := w.Store.EventCounts(ctx)
 	if err != nil {
 		return nil, err
 	}
-	all := livingSources(f.Project)
+	all := livingSources(w.Project)
 	for _, change := range changes {
-		all = append(all, changeSource(ctx, f, change, eventCounts[change.Key]))
+		all = append(all, changeSource(ctx, w, change, eventCounts[change.Key]))
 	}
 	return all, nil
 }
 
-func changeSource(ctx context.Context, f *flow.Flow, change store.Change, eventCount int) source {
+func changeSource(ctx context.Context, w *workspace.Workspace, change store.Change, eventCount int) source {
 	stamp := fmt.Sprintf("%s %s %s %s %d", change.ID, change.Folder, change.State, change.Touched, eventCount)
 	var drafted []store.Requirement
 	if change.In(store.StateDraft) {
 		// No gate has stored a draft's text yet.
-		spec := specfile.ReadChange(f.Project.Home(change), change.Folder, change.ID).Spec
+		spec := specfile.ReadChange(w.Project.Home(change), change.Folder, change.ID).Spec
 		drafted = spec.Requirements
 		stamp = fmt.Sprint(stamp, spec.Digests)
 	}
 	return source{
 		name:  "change " + change.Origin,
 		stamp: stamp,
-		read:  func() ([]document, error) { return changeDocuments(ctx, f, change, drafted) },
+		read:  func() ([]document, error) { return changeDocuments(ctx, w, change, drafted) },
 	}
 }
 

@@ -1,9 +1,7 @@
 package why
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -11,9 +9,10 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/journal"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
-	"dotclaude/store/db"
 )
 
 // How a commit was tied to a package.
@@ -25,22 +24,6 @@ const (
 	// Rebase is a commit that was written while the package was in hand, and rewritten since. It is an inference.
 	Rebase = "rebase"
 )
-
-// span is the commits that one package's events name. Those that HEAD's history lacks are empty.
-type span struct {
-	change             int64
-	journal, id        string
-	brief              store.Brief
-	start, tip, merged string
-	inPlace, done      bool
-
-	claimed, verified time.Time
-}
-
-func (s span) mayChange(file string) bool { return len(s.brief.Owns) == 0 || s.brief.Claims(file) }
-
-// gone reports whether the package is done, and its commits were squashed or rebased away.
-func (s span) gone() bool { return s.done && s.tip == "" && s.merged == "" }
 
 type tracer struct {
 	git   git.Git
@@ -55,90 +38,75 @@ func newTracer(ctx context.Context, repository git.Git, s *store.Store) (*tracer
 	if err != nil {
 		return nil, err
 	}
-	var rows []db.PackageCommitsRow
-	err = s.View(ctx, func(q *db.Queries) (err error) {
-		rows, err = q.PackageCommits(ctx)
-		return err
-	})
-	t := &tracer{git: repository, graph: graph, gone: map[string][]span{}}
-	for i, row := range rows {
-		at := store.Event{At: row.At}.Time()
-		if i == 0 || row.Change != rows[i-1].Change || row.Package != rows[i-1].Package {
-			t.spans = append(t.spans, span{change: row.Change, journal: row.Journal, id: row.Package, claimed: at})
-			_ = json.Unmarshal([]byte(row.Owns), &t.spans[len(t.spans)-1].brief.Owns) // the store wrote it
-		}
-		s := &t.spans[len(t.spans)-1]
-		if row.Start != "" {
-			s.start = graph.Resolve(row.Start)
-		}
-		switch row.State {
-		case store.Verified:
-			s.tip, s.inPlace, s.verified = graph.Resolve(row.Sha), row.InPlace, at
-		case store.Done:
-			s.tip, s.merged, s.done = cmp.Or(graph.Resolve(row.Sha), s.tip), graph.Resolve(row.Merged), true
-		}
+	spans, err := readSpans(ctx, s, graph)
+	if err != nil {
+		return nil, err
 	}
-	for _, s := range t.spans {
-		if s.gone() {
-			t.gone[s.journal] = append(t.gone[s.journal], s)
-		}
+	t := &tracer{git: repository, graph: graph, spans: spans, gone: map[string][]span{}}
+	for _, s := range lists.Filter(spans, span.gone) {
+		t.gone[s.pkg.Change.Journal] = append(t.gone[s.pkg.Change.Journal], s)
 	}
-	return t, err
+	return t, nil
 }
 
 // trace returns the packages that a commit's change to a file belongs to, and how that is known.
 func (t *tracer) trace(ctx context.Context, b git.Blamed) ([]span, string, error) {
-	holders := t.graph.Holders(b.Commit)
+	descendants := t.graph.Descendants(b.Commit)
 	if len(t.gone) > 0 {
 		// A squash that was merged into someone's branch lies in their span too, so this comes first.
 		if found, err := t.squashed(ctx, b); err != nil || len(found) > 0 {
 			return found, Squash, err
 		}
 	}
-	if found, ok := t.recorded(b, holders); ok {
+	if found, ok := t.recorded(b, descendants); ok {
 		return []span{found}, Recorded, nil
 	}
-	found, err := t.rebased(ctx, b, holders)
+	found, err := t.rebased(ctx, b, descendants)
 	return found, Rebase, err
 }
 
-// recorded picks the span that holds the commit most surely and, of equals, the one that was verified first.
-func (t *tracer) recorded(b git.Blamed, holders map[string]bool) (best span, found bool) {
+// recorded picks the span that contains the commit most surely and, of equals, the one that was verified first.
+func (t *tracer) recorded(b git.Blamed, descendants map[string]bool) (best span, found bool) {
 	surest := 0
 	for _, s := range t.spans {
-		if sure := t.certainty(s, b, holders); sure > surest || (sure > 0 && sure == surest && s.verified.Before(best.verified)) {
-			best, surest = s, sure
+		sure := t.certainty(s, b, descendants)
+		if sure > surest || (sure > 0 && sure == surest && s.verified.Before(best.verified)) {
+			best = s
+			surest = sure
 		}
 	}
 	return best, surest > 0
 }
 
 // certainty is 0 if the commit is not the span's, and higher the less that could be chance.
-func (t *tracer) certainty(s span, b git.Blamed, holders map[string]bool) int {
-	holds := func(commit string) bool { _, ok := holders[commit]; return ok }
+func (t *tracer) certainty(s span, b git.Blamed, descendants map[string]bool) int {
+	contains := func(commit string) bool {
+		_, ok := descendants[commit]
+		return ok
+	}
 	parents := t.graph.Parents[s.merged]
 	merge := !s.inPlace && len(parents) == 2 && parents[1] == s.tip
 	switch {
 	case merge && b.Commit == s.merged:
 		// What `generate` wrote.
 		return 4
-	case !s.mayChange(b.File) || holds(s.start):
+	case !s.mayChange(b.File) || contains(s.start):
 		return 0
 	case s.tip == "":
 		// Its branch was squashed by hand, and `merge` then found the work at HEAD.
-		if b.Commit == s.merged || (holders[s.merged] && s.start != "" && s.brief.Claims(b.File)) {
+		if b.Commit == s.merged || (descendants[s.merged] && s.start != "" && s.pkg.Claims(b.File)) {
 			return 1
 		}
-	case !holds(s.tip):
+	case !contains(s.tip):
 	case merge:
-		if !holds(parents[0]) {
+		if !contains(parents[0]) {
 			return 4
 		}
 	case s.start == "" && b.Commit != s.tip:
 		// Without a start, as in the original's logs, only the verified commit is known to be its own.
-	case s.brief.Claims(b.File):
+	case s.pkg.Claims(b.File):
 		return 3
-	case holders[s.tip]:
+	case descendants[s.tip]:
 		// A package that owns nothing does not get what was merged into its branch from elsewhere.
 		return 2
 	}
@@ -153,11 +121,11 @@ func (t *tracer) ended(lines []git.Line) map[string][]span {
 			continue
 		}
 		event, ok := journal.EventIn(line.Text)
-		if !ok || event.State != store.Done || event.From == store.Done {
+		if !ok || !event.In(store.StateDone) || event.From == store.Done {
 			continue
 		}
 		for _, s := range t.gone[path.Base(line.File)] {
-			if strings.EqualFold(s.id, event.Package) {
+			if strings.EqualFold(s.pkg.ID, event.Package) {
 				ends[line.Commit] = append(ends[line.Commit], s)
 			}
 		}
@@ -172,35 +140,50 @@ func (t *tracer) squashed(ctx context.Context, b git.Blamed) ([]span, error) {
 
 // owners returns the spans that own the file or, if none does, those that may change anything.
 func owners(spans []span, file string) []span {
-	claimed := slices.ContainsFunc(spans, func(s span) bool { return s.brief.Claims(file) })
-	return slices.DeleteFunc(spans, func(s span) bool { return !s.mayChange(file) || claimed != s.brief.Claims(file) })
+	claimed := slices.ContainsFunc(spans, func(s span) bool { return s.pkg.Claims(file) })
+	return slices.DeleteFunc(spans, func(s span) bool { return !s.mayChange(file) || claimed != s.pkg.Claims(file) })
 }
 
 // rebased relies on a rebase keeping each commit's author and date. The same author must have committed the
-// package's end later on, in a commit without code: one with code is a squash, and holds all the work itself.
-func (t *tracer) rebased(ctx context.Context, b git.Blamed, holders map[string]bool) ([]span, error) {
+// package's end later on, in a commit without code: one with code is a squash, and has all the work itself.
+func (t *tracer) rebased(ctx context.Context, b git.Blamed, descendants map[string]bool) ([]span, error) {
 	var found []span
 	for _, s := range t.spans {
-		_, before := holders[s.start]
-		if !s.gone() || before || !s.mayChange(b.File) || b.Authored.Before(s.claimed.Truncate(time.Second)) || b.Authored.After(s.verified) {
+		_, beforeStart := descendants[s.start]
+		inHand := !b.Authored.Before(s.claimed.Truncate(time.Second)) && !b.Authored.After(s.verified)
+		if !s.gone() || beforeStart || !s.mayChange(b.File) || !inHand {
 			continue
 		}
-		lines, err := t.git.ChangedLines(ctx, "log", "--fixed-strings", "--author=<"+b.Email+">", "HEAD", "^"+b.Commit, "--", project.JournalDir+"/"+s.journal)
+		ended, err := t.endedAfter(ctx, s, b, descendants)
 		if err != nil {
 			return nil, err
 		}
-		for commit, spans := range t.ended(lines) {
-			if _, later := holders[commit]; !later || !slices.ContainsFunc(spans, func(other span) bool { return other.id == s.id }) {
-				continue
-			}
-			paths, err := t.git.Changed(ctx, commit+"^", commit)
-			if err != nil {
-				return nil, err
-			}
-			if !slices.ContainsFunc(paths, func(file string) bool { return !strings.HasPrefix(file, project.Dir+"/") }) {
-				found = append(found, s)
-			}
+		if ended {
+			found = append(found, s)
 		}
 	}
 	return owners(found, b.File), nil
+}
+
+// endedAfter reports whether the commit's author later committed the package's end, and no code with it.
+func (t *tracer) endedAfter(ctx context.Context, s span, b git.Blamed, descendants map[string]bool) (bool, error) {
+	lines, err := t.git.ChangedLines(ctx, "log", "--fixed-strings", "--author=<"+b.Email+">",
+		"HEAD", "^"+b.Commit, "--", workspace.JournalFile(s.pkg.Change))
+	if err != nil {
+		return false, err
+	}
+	for commit, spans := range t.ended(lines) {
+		_, later := descendants[commit]
+		if !later || !slices.ContainsFunc(spans, func(other span) bool { return other.pkg.ID == s.pkg.ID }) {
+			continue
+		}
+		paths, err := t.git.Changed(ctx, commit+"^", commit)
+		if err != nil {
+			return false, err
+		}
+		if !slices.ContainsFunc(paths, func(file string) bool { return !strings.HasPrefix(file, project.Dir+"/") }) {
+			return true, nil
+		}
+	}
+	return false, nil
 }

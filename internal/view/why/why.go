@@ -11,8 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/view"
 	"dotclaude/store"
 )
 
@@ -53,21 +55,21 @@ type Commit struct {
 type Package struct {
 	Change      string `json:"change"`
 	ChangeState string `json:"change_state"`
-	flow.Work
+	view.Work
 	Requirements []Requirement `json:"requirements"`
 }
 
 // Requirement has the text that the package was planned for.
 type Requirement struct {
-	flow.RequirementView
+	view.Requirement
 	Action string `json:"action"`
 	// Since names the archived changes that have amended or removed it after this one.
 	Since []string `json:"since,omitempty"`
 }
 
 // Ask answers the question about the checkout that the command runs in.
-func Ask(ctx context.Context, f *flow.Flow, q Question) (Answer, error) {
-	repository := git.In(f.Project.Here.Root)
+func Ask(ctx context.Context, w *workspace.Workspace, q Question) (Answer, error) {
+	repository := git.In(w.Project.Here.Root)
 	answer := Answer{File: q.File, Origins: []*Origin{}}
 	lines, err := blame(ctx, repository, q)
 	if err != nil || len(lines) == 0 {
@@ -75,30 +77,37 @@ func Ask(ctx context.Context, f *flow.Flow, q Question) (Answer, error) {
 	}
 	var t *tracer
 	if slices.ContainsFunc(lines, func(b git.Blamed) bool { return b.Commit != "" }) {
-		if t, err = newTracer(ctx, repository, f.Store); err != nil {
+		t, err = newTracer(ctx, repository, w.Store)
+		if err != nil {
 			return answer, err
 		}
 	}
-	byCommit, byWork := map[string]*Origin{"": {Commits: []Commit{}, Packages: []Package{}}}, map[string]*Origin{}
+	uncommitted := &Origin{Commits: []Commit{}, Packages: []Package{}}
+	byCommit := map[string]*Origin{"": uncommitted}
+	byWork := map[string]*Origin{}
 	for _, b := range lines {
 		if byCommit[b.Commit] == nil {
-			if byCommit[b.Commit], err = originOf(ctx, f, t, b, byWork); err != nil {
+			byCommit[b.Commit], err = originOf(ctx, w, t, b, byWork)
+			if err != nil {
 				return answer, err
 			}
 		}
 		origin := byCommit[b.Commit]
-		switch n := len(origin.Lines); {
-		case n > 0 && origin.Lines[n-1][1] == b.Line-1:
-			origin.Lines[n-1][1] = b.Line
-		case n == 0:
+		if len(origin.Lines) == 0 {
 			answer.Origins = append(answer.Origins, origin)
-			fallthrough
-		default:
-			origin.Lines = append(origin.Lines, [2]int{b.Line, b.Line})
 		}
+		origin.addLine(b.Line)
 	}
-	answer.Warnings, err = doubts(ctx, f, repository, byWork[""] != nil)
+	answer.Warnings, err = warnings(ctx, w, repository, byWork[""] != nil)
 	return answer, err
+}
+
+func (o *Origin) addLine(line int) {
+	if last := len(o.Lines) - 1; last >= 0 && o.Lines[last][1] == line-1 {
+		o.Lines[last][1] = line
+		return
+	}
+	o.Lines = append(o.Lines, [2]int{line, line})
 }
 
 func blame(ctx context.Context, repository git.Git, q Question) ([]git.Blamed, error) {
@@ -129,80 +138,98 @@ func blame(ctx context.Context, repository git.Git, q Question) ([]git.Blamed, e
 }
 
 // originOf returns the origin of a commit. Commits of the same packages share one.
-func originOf(ctx context.Context, f *flow.Flow, t *tracer, b git.Blamed, byWork map[string]*Origin) (*Origin, error) {
+func originOf(
+	ctx context.Context, w *workspace.Workspace, t *tracer, b git.Blamed, byWork map[string]*Origin,
+) (*Origin, error) {
 	spans, via, err := t.trace(ctx, b)
 	if err != nil {
 		return nil, err
 	}
 	key := ""
 	for _, s := range spans {
-		key += s.journal + "/" + s.id + " " + via + " "
+		key += s.pkg.Change.Journal + "/" + s.pkg.ID + " " + via + " "
 	}
-	if byWork[key] == nil {
-		byWork[key] = &Origin{Packages: []Package{}}
+	origin := byWork[key]
+	if origin == nil {
+		origin = &Origin{Packages: []Package{}}
+		byWork[key] = origin
 		for _, s := range spans {
-			pkg, err := describe(ctx, f, s)
+			pkg, err := describe(ctx, w, s.pkg)
 			if err != nil {
 				return nil, err
 			}
-			byWork[key].Via, byWork[key].Packages = via, append(byWork[key].Packages, pkg)
+			origin.Via = via
+			origin.Packages = append(origin.Packages, pkg)
 		}
 	}
-	byWork[key].Commits = append(byWork[key].Commits, Commit{ID: b.Commit, Author: b.Author, At: b.Authored.Format(store.TimeFormat), Summary: b.Summary})
-	return byWork[key], nil
+	commit := Commit{ID: b.Commit, Author: b.Author, At: b.Authored.Format(store.TimeFormat), Summary: b.Summary}
+	origin.Commits = append(origin.Commits, commit)
+	return origin, nil
 }
 
-func describe(ctx context.Context, f *flow.Flow, s span) (Package, error) {
-	change, err := f.Store.Reread(ctx, store.Change{Key: s.change})
+func describe(ctx context.Context, w *workspace.Workspace, pkg store.Package) (Package, error) {
+	change := pkg.Change
+	events, err := w.Store.PackageEvents(ctx, pkg)
 	if err != nil {
 		return Package{}, err
 	}
-	pkg, pkgErr := f.Store.Package(ctx, change, s.id)
-	events, eventsErr := f.Store.PackageEvents(ctx, pkg)
-	requirements, err := f.Store.Requirements(ctx, change)
-	if err := cmp.Or(pkgErr, eventsErr, err); err != nil {
+	requirements, err := w.Store.Requirements(ctx, change)
+	if err != nil {
 		return Package{}, err
 	}
-	described := Package{Change: change.ID, ChangeState: change.State, Work: flow.WorkOf(pkg, events), Requirements: []Requirement{}}
+	described := Package{
+		Change: change.ID, ChangeState: change.State, Work: view.WorkOf(pkg, events), Requirements: []Requirement{},
+	}
 	for _, r := range requirements {
 		if !slices.Contains(pkg.Satisfies, r.ID()) {
 			continue
 		}
-		view := Requirement{RequirementView: flow.RequirementView{ID: r.ID(), Capability: r.Capability, Name: r.Name, Text: r.Text}, Action: r.Action()}
-		if view.Since, err = f.AmendedSince(ctx, change, r.Number); err != nil {
-			return described, err
+		since, err := view.AmendedSince(ctx, w, change, r.Number)
+		if err != nil {
+			return Package{}, err
 		}
 		// The change may have reworded it after this package was done.
-		if text, err := f.Store.Text(ctx, pkg.Covers[r.ID()]); err == nil {
-			view.Text = text
+		if text, err := w.Store.Text(ctx, pkg.Covers[r.ID()]); err == nil {
+			r.Text = text
 		}
-		described.Requirements = append(described.Requirements, view)
+		requirement := Requirement{Requirement: view.RequirementOf(r), Action: r.Action(), Since: since}
+		described.Requirements = append(described.Requirements, requirement)
 	}
 	return described, nil
 }
 
-// doubts names what could make the answer wrong. A store that lags only matters for lines that seem to come from no change.
-func doubts(ctx context.Context, f *flow.Flow, repository git.Git, unexplained bool) (warnings []string, err error) {
-	if shallow, _ := repository.Run(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
-		warnings = append(warnings, "this clone is shallow, so blame gives all older lines to its first commit; run: git fetch --unshallow")
+// warnings names what could make the answer wrong. A store that lags only matters for lines that seem to come from
+// no change.
+func warnings(ctx context.Context, w *workspace.Workspace, repository git.Git, unexplained bool) ([]string, error) {
+	var found []string
+	if repository.IsShallow(ctx) {
+		found = append(found,
+			"this clone is shallow, so blame gives all older lines to its first commit; run: git fetch --unshallow")
 	}
 	if !unexplained {
-		return warnings, nil
+		return found, nil
 	}
-	unknown, err := f.UnknownJournals(ctx)
+	lags, err := storeLags(ctx, w)
+	if lags {
+		found = append(found, "the journals hold events that the store lacks; run `dotclaude sync`, and ask again")
+	}
+	return found, err
+}
+
+func storeLags(ctx context.Context, w *workspace.Workspace) (bool, error) {
+	unknown, err := w.UnknownJournals(ctx)
+	if err != nil || len(unknown) > 0 {
+		return err == nil, err
+	}
+	changes, err := w.Store.Changes(ctx)
 	if err != nil {
-		return nil, err
+		return false, err
 	}
-	changes, err := f.Store.Changes(ctx)
-	behind := len(unknown) > 0 || slices.ContainsFunc(changes, func(change store.Change) bool {
-		if !change.Open() {
-			return false
+	for _, change := range lists.Filter(changes, store.Change.Open) {
+		state, err := w.JournalState(ctx, change)
+		if err != nil || state.Ahead != "" {
+			return err == nil, err
 		}
-		state, _ := f.JournalState(ctx, change) // only a hint depends on it
-		return state.Ahead != ""
-	})
-	if behind {
-		warnings = append(warnings, "the journals hold events that the store lacks; run `dotclaude sync`, and ask again")
 	}
-	return warnings, err
+	return false, nil
 }

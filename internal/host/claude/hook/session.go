@@ -1,67 +1,86 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
 
-	"dotclaude/internal/flow"
 	"dotclaude/internal/project"
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/phrase"
+	"dotclaude/internal/view"
+	"dotclaude/internal/view/steps"
 	"dotclaude/store"
 )
 
 // briefOnChange tells a new session where the open change stands.
 func briefOnChange(ctx context.Context, call *Call) (Answer, error) {
-	var status flow.Status
+	var status view.Status
 	err := call.withStore(ctx, project.Access{Wait: briefly}, func(p *project.Project, s *store.Store) error {
-		f := flow.New(p, s)
-		change, err := f.Change(ctx, "")
-		if err == nil {
-			status, err = f.Status(ctx, change)
+		w := workspace.New(p, s)
+		change, err := w.Change(ctx, "")
+		if err != nil {
+			return err
 		}
+		status, err = view.ReadStatus(ctx, w, change)
 		return err
 	})
 	switch {
 	case err == nil:
 		return Answer{Context: changeBriefing(status)}, nil
-	case errors.Is(err, flow.ErrNoChange):
+	case errors.Is(err, workspace.ErrNoChange):
 		return Answer{}, nil
 	case !noStore(err):
 		return Answer{Message: "dotclaude: " + err.Error()}, nil
 	}
-	if p, err := project.Find(call.Dir, call.Getenv, call.Now); err == nil && textfile.Exists(p.Path(project.SpecDir)) {
-		return Answer{Context: "This project has dotclaude specs, but this clone has no store yet. `dotclaude spec status` builds it and shows the open change."}, nil
+	p, err := project.Find(call.Dir, call.Getenv, call.Now)
+	if err == nil && textfile.Exists(p.Path(project.SpecDir)) {
+		return Answer{Context: "This project has dotclaude specs, but this clone has no store yet. " +
+			"`dotclaude spec status` builds it and shows the open change."}, nil
 	}
 	return Answer{}, nil
 }
 
-func changeBriefing(status flow.Status) string {
-	lines := []string{fmt.Sprintf("The open dotclaude change is %s (%s, %s).", status.ID, status.Size, status.Status)}
+func changeBriefing(status view.Status) string {
+	head := fmt.Sprintf("The open dotclaude change is %s (%s, %s).", status.ID, status.Size, status.Status)
 	if status.Total > 0 {
-		lines[0] += fmt.Sprintf(" Packages done: %d of %d.", status.Done, status.Total)
+		head += fmt.Sprintf(" Packages done: %d of %d.", status.Done, status.Total)
 	}
 	if status.Unsynced || status.Problem != "" {
-		return lines[0] + "\nIts journal and the store differ. Next: `dotclaude sync`."
+		return head + "\nIts journal and the store differ. Next: `dotclaude sync`."
 	}
-	next := func(when bool, what, skill string) {
-		if when {
-			lines = append(lines, fmt.Sprintf("%s: /dotclaude:%s", what, skill))
+	lines := []string{head}
+	for _, kind := range steps.Kinds() {
+		ofKind := lists.Filter(status.Steps, func(step steps.Step) bool { return step.Kind == kind })
+		if len(ofKind) > 0 && kind != steps.Wait {
+			lines = append(lines, stepsLine(status.ID, ofKind))
 		}
 	}
-	open := status.Total - status.Done
-	next(status.Status == store.Draft, "Its requirements have not passed the gate", "specify "+status.ID)
-	next(status.Status == store.Specified, "It has no plan yet", "plan "+status.ID)
-	if len(status.Merge) > 0 {
-		next(true, fmt.Sprint(len(status.Merge), " approved"), "merge "+status.ID+"/"+status.Merge[0])
+	const closing = "The user types these commands; start no phase unasked. `dotclaude spec status` has the details."
+	return strings.Join(append(lines, closing), "\n")
+}
+
+// stepsLine names the subjects of the steps of one kind, the reason of the first, and the skill that takes them on.
+func stepsLine(change string, ofKind []steps.Step) string {
+	first := ofKind[0]
+	subjects := lists.Map(ofKind, func(step steps.Step) string { return cmp.Or(step.Package, "the change") })
+	reason := first.Reason
+	if len(ofKind) > 1 {
+		reason = subjects[0] + ": " + reason
 	}
-	next(len(status.Review) > 0, fmt.Sprint(len(status.Review), " verified"), "review "+status.ID)
-	next(len(status.Ready)+status.States.Doing > 0, fmt.Sprintf("%d ready, %d in work", len(status.Ready), status.States.Doing), "implement "+status.ID)
-	next(status.Status == store.Implementing && open == 0 && status.Done > 0, "No package is open", "accept "+status.ID)
-	next(status.Status == store.Accepted, "It is accepted", "archive "+status.ID)
-	if status.States.Blocked > 0 {
-		lines = append(lines, fmt.Sprint(status.States.Blocked, " blocked."))
+	line := fmt.Sprintf("To %s: %s (%s)", first.Kind, phrase.List(subjects), reason)
+	switch first.Kind {
+	case steps.Merge:
+		return line + ": /dotclaude:merge " + change + "/" + first.Package
+	case steps.Fix, steps.Decide, steps.Verify:
+		if first.Package == "" {
+			return line
+		}
+		return line + ": /dotclaude:implement " + change
 	}
-	return strings.Join(append(lines, "The user types these commands; start no phase unasked. `dotclaude spec status` has the details."), "\n")
+	return fmt.Sprintf("%s: /dotclaude:%s %s", line, first.Kind, change)
 }

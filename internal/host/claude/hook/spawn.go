@@ -10,9 +10,10 @@ import (
 
 	"github.com/tidwall/sjson"
 
+	"dotclaude/internal/agent/assign"
 	"dotclaude/internal/agent/runs"
-	"dotclaude/internal/flow"
 	"dotclaude/internal/project"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/plugin"
 	"dotclaude/store"
 )
@@ -53,7 +54,7 @@ func reserve(ctx context.Context, call *Call, spawn runs.Spawn, refs []string) (
 	}
 	err := call.withStore(ctx, access, func(p *project.Project, s *store.Store) error {
 		if len(refs) == 1 {
-			spawn.Package, _ = flow.New(p, s).Package(ctx, refs[0]) // only a label for the run
+			spawn.Package, _ = workspace.New(p, s).Package(ctx, refs[0]) // only a label for the run
 		}
 		return s.UpdateAgents(ctx, func(tx *store.AgentTx) error { return runs.Reserve(ctx, tx, p, spawn) })
 	})
@@ -68,27 +69,44 @@ func claim(ctx context.Context, call *Call, spawn runs.Spawn, refs []string) (An
 	if call.AgentID != "" {
 		return denial(errors.New("only the main session hands out packages")), nil
 	}
-	var assignment flow.Assignment
-	err := call.withStore(ctx, project.Access{Write: true, Wait: claimWait}, func(p *project.Project, s *store.Store) (err error) {
-		if len(refs) > 1 {
-			return store.Refuse(store.Refusal{Code: "ambiguous", Message: "the prompt names several packages: " + strings.Join(refs, ", "), Fix: "start one agent for each"})
-		}
-		f := flow.New(p, s)
-		if spawn.Package, err = f.Package(ctx, refs[0]); err == nil {
-			assignment, err = f.Assign(ctx, spawn)
-		}
+	var assignment assign.Assignment
+	access := project.Access{Write: true, Wait: claimWait}
+	claimErr := call.withStore(ctx, access, func(p *project.Project, s *store.Store) (err error) {
+		assignment, err = assignNamed(ctx, workspace.New(p, s), spawn, refs)
 		return err
 	})
-	if assignment.Package == "" {
-		if noStore(err) {
-			err = fmt.Errorf("the prompt names the package %s, but this project has no dotclaude store. `dotclaude spec status` builds one from the spec files. "+
-				"If no dotclaude package is meant, reword that line", refs[0])
-		}
-		return denial(err), nil
+	switch {
+	case assignment.Claimed:
+		// A journal that could not be written is reported, and the agent starts.
+	case noStore(claimErr):
+		return denial(fmt.Errorf("the prompt names the package %s, but this project has no dotclaude store. "+
+			"`dotclaude spec status` builds one from the spec files. "+
+			"If no dotclaude package is meant, reword that line", refs[0])), nil
+	default:
+		return denial(claimErr), nil
 	}
-	input, promptErr := sjson.SetBytes([]byte(call.Get("tool_input").Raw), "prompt", briefing(assignment, call.Input("prompt")))
-	input, isolationErr := sjson.SetBytes(input, "isolation", "worktree")
-	return Answer{Input: input}, errors.Join(err, promptErr, isolationErr)
+	input, err := sjson.SetBytes([]byte(call.Get("tool_input").Raw), "prompt", assignment.Briefing(call.Input("prompt")))
+	if err != nil {
+		return Answer{}, err
+	}
+	input, err = sjson.SetBytes(input, "isolation", "worktree")
+	if err != nil {
+		return Answer{}, err
+	}
+	return Answer{Input: input}, claimErr
+}
+
+func assignNamed(ctx context.Context, w *workspace.Workspace, spawn runs.Spawn, refs []string) (assign.Assignment, error) {
+	if len(refs) > 1 {
+		message := "the prompt names several packages: " + strings.Join(refs, ", ")
+		return assign.Assignment{}, store.CodeAmbiguous.Refuse(message, "start one agent for each")
+	}
+	pkg, err := w.Package(ctx, refs[0])
+	if err != nil {
+		return assign.Assignment{}, err
+	}
+	spawn.Package = pkg
+	return assign.Claim(ctx, w, spawn)
 }
 
 func denial(err error) Answer {

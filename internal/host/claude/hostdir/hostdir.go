@@ -42,6 +42,3 @@ func Project(getenv func(string) string, dir string) string {
 	}
 	return dir
 }
-
-// Resolve is textfile.RealPath.
-func Resolve(path string) string { return textfile.RealPath(path) }

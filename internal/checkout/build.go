@@ -1,0 +1,188 @@
+package checkout
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/project"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/phrase"
+)
+
+// maxConflicts bounds the files that an event names, since a journal line is bounded.
+const maxConflicts = 200
+
+// buildAndTry builds the merge commit in a scratch worktree and runs the commands on it. It returns the commit.
+func (m *Merge) buildAndTry(ctx context.Context) (string, error) {
+	defer func() {
+		if err := RemoveScratches(ctx, m.Home); err != nil {
+			m.warn("the scratch worktree could not be removed: %v", err)
+		}
+	}()
+	if err := m.addScratch(ctx); err != nil {
+		return "", err
+	}
+	if !m.Contained {
+		if err := m.commitMerge(ctx); err != nil || len(m.evidence.Detail.Conflicts) > 0 {
+			return "", err
+		}
+	}
+	if err := m.run(ctx, "prepare", m.config.Prepare); err != nil {
+		return "", err
+	}
+	if err := m.generate(ctx); err != nil {
+		return "", err
+	}
+	result, err := m.git(ctx, "", "rev-parse", "HEAD")
+	if err != nil {
+		return "", err
+	}
+	// The user hears of edits in the way before the commands run, not only after.
+	if err := m.checkEditsInTheWay(ctx, result); err != nil {
+		return "", err
+	}
+	if err := m.run(ctx, verifyCommand, m.Package.Verify); err != nil {
+		return "", err
+	}
+	if standing := m.Package.Change.Verify; standing != m.Package.Verify {
+		if err := m.run(ctx, "the change's verify command", standing); err != nil {
+			return "", err
+		}
+	}
+	return result, m.confirm(ctx, result)
+}
+
+func (m *Merge) commitMerge(ctx context.Context) error {
+	scratch := git.In(m.dir)
+	// A conflict fails too. Whether git began the merge tells the two apart.
+	_, mergeErr := m.git(ctx, "", "merge", "--quiet", "--no-ff", "--no-commit",
+		"--no-squash", "--no-autostash", "--no-verify-signatures", m.candidate.tip)
+	started, err := scratch.Commit(ctx, "MERGE_HEAD")
+	if err != nil || started == "" {
+		return fmt.Errorf("merge %s: %w", git.Short(m.candidate.tip), errors.Join(mergeErr, err))
+	}
+	if err := m.keepSpec(ctx); err != nil {
+		return err
+	}
+	conflicts, err := scratch.Changed(ctx, "--diff-filter=U")
+	if err != nil {
+		return err
+	}
+	if len(conflicts) > 0 {
+		conflicts = slices.Compact(conflicts)
+		m.evidence.Detail.Conflicts = conflicts[:min(len(conflicts), maxConflicts)]
+		m.evidence.Note = "merge conflict in " + phrase.List(conflicts)
+		return nil
+	}
+	_, err = m.git(ctx, m.message(), "commit", "--quiet", "--no-verify", "--allow-empty", "--cleanup=whitespace", "--file=-")
+	return err
+}
+
+func (m *Merge) message() string {
+	pkg := m.Package
+	subject := "Merge " + pkg.Ref()
+	if words := strings.Fields(pkg.Title); len(words) > 0 {
+		subject += ": " + strings.Join(words, " ")
+	}
+	return fmt.Sprintf("%s\n\nChange: %s\nPackage: %s\nRequirements: %s\n",
+		subject, pkg.Change.ID, pkg.ID, strings.Join(pkg.Satisfies, ", "))
+}
+
+// keepSpec undoes what the branch did to the spec files that HEAD has, so that it cannot edit its own
+// brief, and to those of the workflow's files that the main checkout is in the middle of changing.
+func (m *Merge) keepSpec(ctx context.Context) error {
+	changed, err := git.In(m.dir).Changed(ctx, "--cached", "HEAD")
+	changed = lists.Filter(changed, func(path string) bool { return strings.HasPrefix(path, project.Dir+"/") })
+	if err != nil || len(changed) == 0 {
+		return err
+	}
+	inHead, err := m.Home.Paths(ctx, "ls-tree", "-r", "--name-only", "-z", m.Head.Commit, "--", project.Dir)
+	if err != nil {
+		return err
+	}
+	local, err := m.localEdits(ctx)
+	if err != nil {
+		return err
+	}
+	var restored, removed []string
+	for _, file := range changed {
+		tracked := slices.Contains(inHead, file)
+		beingEdited := local[file] && !m.inScope(file)
+		switch {
+		case tracked && (beingEdited || isGated(file)):
+			restored = append(restored, file)
+		case beingEdited:
+			removed = append(removed, file)
+		}
+	}
+	if err := m.gitOnFiles(ctx, restored, "checkout", "HEAD"); err != nil {
+		return err
+	}
+	if err := m.gitOnFiles(ctx, removed, "rm", "--force"); err != nil {
+		return err
+	}
+	if kept := slices.Concat(restored, removed); len(kept) > 0 {
+		m.warn("the branch's edits to these files were left out, and the main checkout's version kept: %s", phrase.List(kept))
+	}
+	return nil
+}
+
+func (m *Merge) gitOnFiles(ctx context.Context, files []string, command ...string) error {
+	if len(files) == 0 {
+		return nil
+	}
+	args := append(command, "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul")
+	_, err := m.git(ctx, strings.Join(files, "\x00"), args...)
+	return err
+}
+
+// isGated reports whether a file is one whose text passes a gate.
+func isGated(file string) bool {
+	const changes = project.ChangesDir
+	file = strings.Replace(file, changes+"/archive/", changes+"/", 1)
+	patterns := []string{
+		project.SpecsDir + "/*.md", changes + "/*/change.md",
+		changes + "/*/packages/*.md", changes + "/*/requirements/*.md", changes + "/*/bases/*.md",
+	}
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := path.Match(pattern, file) // the patterns are valid
+		return matches
+	})
+}
+
+// generate runs that command, and adds its output to the merge commit. What prepare left untracked stays out.
+func (m *Merge) generate(ctx context.Context) error {
+	if m.config.Generate == "" || m.Contained || m.failed() {
+		return nil
+	}
+	before, err := git.In(m.dir).Status(ctx)
+	if err != nil {
+		return err
+	}
+	if err := m.run(ctx, "generate", m.config.Generate); err != nil || m.failed() {
+		return err
+	}
+	after, err := git.In(m.dir).Status(ctx)
+	if err != nil {
+		return err
+	}
+	prepared := map[string]bool{}
+	for _, path := range before.Untracked {
+		prepared[path] = true
+	}
+	output := slices.Concat(after.Edited, lists.Filter(after.Untracked, func(path string) bool { return !prepared[path] }))
+	if len(output) == 0 {
+		return nil
+	}
+	_, err = m.git(ctx, strings.Join(output, "\x00")+"\x00", "update-index", "--add", "--remove", "-z", "--stdin")
+	if err != nil {
+		return err
+	}
+	_, err = m.git(ctx, "", "commit", "--quiet", "--no-verify", "--amend", "--no-edit", "--allow-empty")
+	return err
+}

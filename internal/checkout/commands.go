@@ -1,0 +1,85 @@
+package checkout
+
+import (
+	"context"
+	"fmt"
+
+	"dotclaude/internal/project"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/shell"
+	"dotclaude/internal/text/phrase"
+	"dotclaude/store"
+)
+
+// Config reads config.yaml in the work's home, and refuses each fault in it.
+func (k Work) Config() (project.Config, []store.Refusal, error) {
+	config, faults, err := project.ReadConfig(k.Home.Dir)
+	return config, specfile.Refusals(store.CodeBadFile, faults, "mend the file, and run the command again"), err
+}
+
+// commands runs a package's commands in one checkout, and keeps the evidence.
+type commands struct {
+	Work
+	config   project.Config
+	dir      string
+	evidence store.Evidence
+}
+
+// verifyCommand is what notes call the package's own command.
+const verifyCommand = "the verify command"
+
+// run runs one command, unless it is empty or an earlier one has failed. what names it in the note of a failure.
+func (c *commands) run(ctx context.Context, what, command string) error {
+	if command == "" || c.failed() {
+		return nil
+	}
+	c.w.Log.Debug().Str("dir", c.dir).Str("command", command).Msg(what)
+	result, err := shell.Run(ctx, shell.Command{
+		Script: command, Dir: c.dir, Timeout: c.config.VerifyTimeout, Env: []string{"DOTCLAUDE_MAIN=" + c.Home.Dir},
+	})
+	if err != nil {
+		return fmt.Errorf("%s was stopped, and nothing was recorded: %w", what, err)
+	}
+	c.evidence.Detail.DurationMS += result.Duration.Milliseconds()
+	if result.Exit != 0 || what == verifyCommand {
+		c.evidence.Run = &store.Run{Command: command, Exit: result.Exit}
+		c.evidence.Output.Text = result.Output
+	}
+	if result.TimedOut {
+		c.evidence.Note = fmt.Sprintf("%s timed out after %s (verify_timeout in %s)",
+			what, c.config.VerifyTimeout, project.ConfigFile)
+	} else if result.Exit != 0 && what != verifyCommand {
+		c.evidence.Note = what + " failed"
+	}
+	return nil
+}
+
+func (c *commands) failed() bool { return c.evidence.Run != nil && c.evidence.Run.Exit != 0 }
+
+// confirm turns a pass into a failure if the checkout is no longer the commit that the pass would stand for.
+func (c *commands) confirm(ctx context.Context, commit string) error {
+	if !c.evidence.Passed() {
+		return nil
+	}
+	head, err := git.In(c.dir).Head(ctx)
+	if err != nil {
+		return err
+	}
+	status, err := git.In(c.dir).Status(ctx)
+	if err != nil {
+		return err
+	}
+	edited := lists.Filter(status.Edited, c.inScope)
+	switch {
+	case head.Commit != commit:
+		c.evidence.Note = fmt.Sprintf("it exited with 0, but HEAD moved to %s while it ran", git.Short(head.Commit))
+	case len(edited) > 0:
+		c.evidence.Note = "it exited with 0, but tracked files changed while it ran: " + phrase.List(edited)
+	default:
+		return nil
+	}
+	c.evidence.Run.Exit = 1
+	return nil
+}

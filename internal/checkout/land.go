@@ -1,0 +1,134 @@
+package checkout
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/internal/text/phrase"
+	"dotclaude/store"
+)
+
+func (k Work) mergeAgain() string { return cmdline.Spec("merge", k.Package.Ref()) }
+
+// land fast-forwards the main checkout to the result, if nothing has moved since the merge began.
+func (m *Merge) land(ctx context.Context, result string) error {
+	if err := m.checkUnmoved(ctx); err != nil {
+		return err
+	}
+	if err := m.CheckAtRest(); err != nil || m.Contained {
+		return err
+	}
+	if err := m.checkEditsInTheWay(ctx, result); err != nil {
+		return err
+	}
+	if err := m.Home.CheckRoom(ctx, m.Head.Commit, result); err != nil {
+		return fmt.Errorf("nothing was merged: %w", err)
+	}
+	_, err := m.Home.Run(ctx, "-c", "gc.auto=0", "-c", "maintenance.auto=false", "merge", "--quiet", "--ff-only",
+		"--no-squash", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", result)
+	if failed, ok := errors.AsType[*git.Error](err); ok {
+		message := "git could not fast-forward the main checkout: " + strings.Join(strings.Fields(failed.Stderr), " ")
+		return store.CodeDirtyWorktree.Refuse(message, "mend that, then run: "+m.mergeAgain())
+	}
+	return err
+}
+
+func (m *Merge) checkUnmoved(ctx context.Context) error {
+	const meanwhile = " while the merge was verified, so nothing was merged"
+	head, err := m.Home.Head(ctx)
+	if err != nil {
+		return err
+	}
+	if head != m.Head {
+		return store.CodeMovedMeanwhile.Refuse("the main checkout's branch or HEAD moved"+meanwhile, m.mergeAgain())
+	}
+	tip, err := m.Home.Commit(ctx, m.candidate.ref)
+	if err != nil {
+		return err
+	}
+	if tip != m.candidate.tip {
+		return store.CodeMovedMeanwhile.Refuse(m.candidate.ref+" moved"+meanwhile, m.mergeAgain())
+	}
+	now, err := m.w.Store.Package(ctx, m.Package.Change, m.Package.ID)
+	if err != nil {
+		return err
+	}
+	if now.Seq != m.Package.Seq || now.State != m.Package.State {
+		return store.Refuse(now.Awaited(store.CodeMovedMeanwhile, now.Ref()+" became "+now.State+meanwhile))
+	}
+	return nil
+}
+
+// CheckAtRest refuses a main checkout that git is in the middle of changing. An abort would take the merge with it.
+func (k Work) CheckAtRest() error {
+	checkout, err := git.Locate(k.Home.Dir)
+	if err != nil {
+		return err
+	}
+	operation := checkout.Operation()
+	if operation == "" {
+		return nil
+	}
+	end := fmt.Sprintf("end it with `git %s --continue` or `git %[1]s --abort`", operation)
+	if operation == "bisect" {
+		end = "end it with `git bisect reset`"
+	}
+	message := fmt.Sprintf("the main checkout is in the middle of `git %s`, so nothing was merged", operation)
+	return store.CodeDirtyWorktree.Refuse(message, end+", then run: "+k.mergeAgain())
+}
+
+// checkEditsInTheWay refuses if the main checkout has uncommitted changes to files that the result changes.
+func (m *Merge) checkEditsInTheWay(ctx context.Context, result string) error {
+	changed, err := m.Home.Changed(ctx, m.Head.Commit, result)
+	if err != nil {
+		return err
+	}
+	local, err := m.localEdits(ctx)
+	if err != nil {
+		return err
+	}
+	return m.refuseEdits(changed, local)
+}
+
+// CheckEditsInTheWay foresees that refusal without building the merge, from the paths of the work.
+func (c Candidate) CheckEditsInTheWay(ctx context.Context, head string) error {
+	if c.Verified.InPlace && c.tip == head {
+		return nil // the merge changes no file
+	}
+	local, err := c.localEdits(ctx, c.Package.Owns...)
+	if err != nil || !slices.ContainsFunc(slices.Collect(maps.Keys(local)), c.inScope) {
+		return err
+	}
+	changed, err := c.branchPaths(ctx, head, c.tip)
+	if err != nil {
+		return err
+	}
+	return c.refuseEdits(changed, local)
+}
+
+func (k Work) refuseEdits(changed []string, local map[string]bool) error {
+	dirty := lists.Filter(changed, func(path string) bool { return local[path] })
+	if len(dirty) == 0 {
+		return nil
+	}
+	return store.CodeDirtyWorktree.Refuse(
+		"the main checkout has uncommitted changes to files that the merge would change: "+phrase.List(dirty),
+		"commit, move or discard them, then run: "+k.mergeAgain())
+}
+
+// localEdits returns the main checkout's edited and untracked files: all, or those below the paths.
+func (k Work) localEdits(ctx context.Context, paths ...string) (map[string]bool, error) {
+	status, err := k.Home.Status(ctx, paths...)
+	local := map[string]bool{}
+	for _, path := range slices.Concat(status.Edited, status.Untracked) {
+		local[path] = true
+	}
+	return local, err
+}

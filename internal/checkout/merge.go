@@ -1,0 +1,92 @@
+package checkout
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"dotclaude/internal/sys/git"
+	"dotclaude/store"
+)
+
+// Merge is one merge in progress. The result is built and tried elsewhere, so the main checkout only ever
+// fast-forwards. Its work's Home must carry the merge lock, so that git finishes even if this process is killed.
+type Merge struct {
+	commands
+	candidate Candidate
+	// Head is where the main checkout stood when the merge began.
+	Head git.Head
+	// Contained says that HEAD has the work already, so that there is only something to verify.
+	Contained bool
+	// Refusals are what git and config.yaml have against the merge.
+	Refusals []store.Refusal
+	Warnings []string
+}
+
+// BeginMerge checks the work, or the branch if one is named, before anything is built.
+func (k Work) BeginMerge(ctx context.Context, branch string) (*Merge, error) {
+	if err := CheckCommand(k.Package); err != nil {
+		return nil, err
+	}
+	if err := k.CheckAtRest(); err != nil {
+		return nil, err
+	}
+	head, err := HeadOf(ctx, k.Home)
+	if err != nil {
+		return nil, err
+	}
+	candidate, err := k.Candidate(ctx, branch, head.Commit)
+	if err != nil {
+		return nil, err
+	}
+	config, faults, err := k.Config()
+	if err != nil {
+		return nil, err
+	}
+	m := &Merge{commands: commands{Work: k, config: config}, candidate: candidate, Head: head}
+	moved, err := m.checkCandidate(ctx)
+	m.Refusals = slices.Concat(faults, moved)
+	return m, err
+}
+
+func (m *Merge) checkCandidate(ctx context.Context) (_ []store.Refusal, err error) {
+	c := m.candidate
+	if !c.comparable() {
+		return c.Moved(), nil
+	}
+	if len(c.gained) == 0 {
+		// A rebase or a squash may have taken the verified commits off their branch.
+		m.Contained, err = c.containedIn(ctx, m.Head.Commit)
+		if err != nil || m.Contained {
+			return nil, err
+		}
+	}
+	paths, err := c.branchPaths(ctx, m.Head.Commit, c.tip)
+	return slices.Concat(c.Moved(), c.checkOwned(paths)), err
+}
+
+// Run builds the merge and runs the commands on it. If they pass, it lands the result in the main checkout.
+// A conflict or a failed command is in the evidence, and no error.
+func (m *Merge) Run(ctx context.Context) (store.Evidence, error) {
+	m.evidence = store.Evidence{SHA: m.Verified.SHA, Detail: store.Detail{Branch: m.Verified.Branch}}
+	result, err := m.buildAndTry(ctx)
+	if _, failed := errors.AsType[*git.Error](err); failed {
+		return m.evidence, fmt.Errorf("%w\nThe merge could not be built in %s, and nothing was changed. "+
+			"Mend what git reports, and run the command again. If that disk is full, free some space or set TMPDIR",
+			err, filepath.Dir(m.dir))
+	}
+	if err != nil || !m.evidence.Passed() {
+		return m.evidence, err
+	}
+	if err := m.land(ctx, result); err != nil {
+		return m.evidence, err
+	}
+	m.evidence.Detail.Merged = result
+	return m.evidence, nil
+}
+
+func (m *Merge) warn(format string, args ...any) {
+	m.Warnings = append(m.Warnings, fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,146 @@
+// Package checkout is the git side of a package's work: which commits and which worktree it is, whether it may be
+// verified or merged, and the scratch checkout in which a merge is built and tried. It records nothing.
+package checkout
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/store"
+)
+
+// Work is a package with what its events and its agents' runs say about its commits.
+type Work struct {
+	Package store.Package
+	// Lineage has the events that led to its state.
+	Lineage []store.Event
+	// Runs are those of the agents that did the work, oldest first.
+	Runs []store.AgentRun
+	// Start is the commit at which the work began.
+	Start string
+	// LastVerify is its newest verify, passed or not.
+	LastVerify store.Event
+	// Verified is the verify behind its verified, approved or done state. Its SHA is empty if there is none.
+	Verified store.Event
+	// Home is git in the checkout that the work merges into.
+	Home git.Git
+
+	w *workspace.Workspace
+}
+
+// ReadWork reads the work of one package.
+func ReadWork(ctx context.Context, w *workspace.Workspace, pkg store.Package) (Work, error) {
+	events, err := w.Store.PackageEvents(ctx, pkg)
+	if err != nil {
+		return Work{}, err
+	}
+	runs, err := w.Store.AgentRuns(ctx, store.AgentRunFilter{Package: pkg, Claims: true})
+	if err != nil {
+		return Work{}, err
+	}
+	return NewWork(w, pkg, store.Lineage(events, pkg.ID), runs), nil
+}
+
+// NewWork is ReadWork for a caller that has read the lineage and the runs.
+func NewWork(w *workspace.Workspace, pkg store.Package, lineage []store.Event, runs []store.AgentRun) Work {
+	work := Work{Package: pkg, Lineage: lineage, Runs: runs, Home: git.In(w.Project.Home(pkg.Change)), w: w}
+	for _, event := range lineage {
+		work.Start = cmp.Or(event.Start, work.Start)
+		if event.Is(store.MoveVerify) {
+			work.LastVerify = event
+		}
+		switch {
+		case event.In(store.StateDoing, store.StateBlocked):
+			work.Verified = store.Event{}
+		case event.Is(store.MoveRevise):
+			// It only repeats the evidence before it.
+		case event.In(store.StateVerified) && event.SHA != "":
+			work.Verified = event
+		case event.In(store.StateApproved) && event.SHA != "" && event.SHA != work.Verified.SHA:
+			// History that skipped the gate names a commit, and no more.
+			work.Verified = store.Event{SHA: event.SHA}
+		}
+	}
+	return work
+}
+
+// Revisions lists the commits and branches that the checks of the work look up, for git.Git.Resolving.
+func (k Work) Revisions() []string {
+	if k.Verified.SHA == "" {
+		return []string{k.Start}
+	}
+	if k.Verified.Branch == "" {
+		return []string{k.Verified.SHA}
+	}
+	return []string{k.Verified.SHA, git.BranchPrefix + k.Verified.Branch}
+}
+
+// SentBack returns the event that last sent the package back, unless it has passed a verify since.
+// later has the events after that one.
+func (k Work) SentBack() (event store.Event, later []store.Event, found bool) {
+	for i, event := range slices.Backward(k.Lineage) {
+		if event.SendsBack() {
+			return event, k.Lineage[i+1:], true
+		}
+		if event.In(store.StateVerified, store.StateApproved) {
+			break
+		}
+	}
+	return store.Event{}, nil, false
+}
+
+// Rejection returns the last review that rejected the work, if tip is still that work and the spec is still that spec.
+func (k Work) Rejection(ctx context.Context, tip string) (store.Event, bool, error) {
+	for _, event := range slices.Backward(k.Lineage) {
+		switch {
+		case revisesSpec(event), event.Verdict == store.Approve:
+			return store.Event{}, false, nil
+		case event.Verdict == store.Reject:
+			unchanged, err := k.Unchanged(ctx, event, tip)
+			return event, unchanged, err
+		}
+	}
+	return store.Event{}, false, nil
+}
+
+// SpecRevised reports whether one of the events gave the package a revised spec.
+func SpecRevised(events []store.Event) bool { return slices.ContainsFunc(events, revisesSpec) }
+
+func revisesSpec(event store.Event) bool {
+	return event.Redefines() || (event.Is(store.MoveImplement) && store.Decision(event.Decision) == store.DecisionReviseSpec)
+}
+
+// Unchanged reports whether tip is still what an event judged. A commit that this clone lacks counts as different.
+func (k Work) Unchanged(ctx context.Context, judged store.Event, tip string) (bool, error) {
+	if judged.SHA == tip {
+		return true, nil
+	}
+	if len(judged.Conflicts) > 0 {
+		return false, nil // a merge that keeps every line as it was still ends a conflict
+	}
+	commit, err := k.Home.Commit(ctx, judged.SHA)
+	if err != nil || commit == "" {
+		return false, err
+	}
+	paths, err := k.Home.Changed(ctx, commit, tip)
+	// A review is about the package's own paths. A command can be mended by a change anywhere on its branch.
+	matters := k.inScope
+	if judged.Verdict != "" || k.LastVerify.InPlace {
+		matters = k.mayChange
+	}
+	return len(lists.Filter(paths, matters)) == 0, err
+}
+
+// HeadOf returns the HEAD of a checkout, and refuses one without a commit.
+func HeadOf(ctx context.Context, g git.Git) (git.Head, error) {
+	head, err := g.Head(ctx)
+	if err == nil && head.Commit == "" {
+		const message = "the repository has no commit yet, so work has nothing to start from"
+		return head, store.CodeNoCommits.Refuse(message, `git commit --allow-empty -m "Start"`)
+	}
+	return head, err
+}

@@ -1,0 +1,51 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"dotclaude/internal/project"
+	"dotclaude/internal/spec/workspace"
+)
+
+// Access is what a command may do to the store.
+type Access int
+
+const (
+	// Read builds a store from spec files that have none, and otherwise writes nothing.
+	Read Access = iota
+	// Move writes, but starts no store in a project that has no spec files.
+	Move
+	// Create writes, and starts a store if there is none.
+	Create
+)
+
+// Project finds the project that the command runs in.
+func (e *Env) Project() (*project.Project, error) { return project.Find(e.Dir, e.Getenv, e.Now) }
+
+// WithWorkspace opens the project's store and files for the time of one call.
+func (e *Env) WithWorkspace(ctx context.Context, access Access, run func(w *workspace.Workspace) error) error {
+	p, err := e.Project()
+	if err != nil {
+		return err
+	}
+	options := workspace.Options{Write: access != Read, Existing: access == Move, Log: e.Log, Notify: e.Warn}
+	if IsTerminal(e.Err) {
+		options.Progress = e.progress
+	}
+	w, err := workspace.Open(ctx, p, options)
+	if err != nil {
+		return err
+	}
+	return errors.Join(run(w), w.Close())
+}
+
+func (e *Env) progress(done, total int) {
+	const clearLine = "\r\x1b[K"
+	if done == total {
+		_, _ = fmt.Fprint(e.Err, clearLine)
+	} else if done%10 == 1 {
+		_, _ = fmt.Fprintf(e.Err, clearLine+"Building the store from the files: %d of %d changes", done, total)
+	}
+}

@@ -1,0 +1,113 @@
+package speccmd
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"dotclaude/internal/cli/command"
+	"dotclaude/internal/flow"
+	"dotclaude/internal/project"
+	"dotclaude/internal/sys/git"
+	"dotclaude/store"
+)
+
+// Each of the functions that print a move's result takes the move's error, and returns it.
+
+// printPackageMove prints a package's move, after any that a revision brought with it.
+func printPackageMove(env *command.Env, result flow.Result, err error) error {
+	warn(env, result)
+	if len(result.Transitions) == 0 {
+		return err
+	}
+	return env.PrintPartial(result, err, func(p *command.Printer) { printTransitions(p, result.Transitions...) })
+}
+
+func printDryRun(env *command.Env, result flow.Result, err error) error {
+	warn(env, result)
+	if err != nil {
+		return err
+	}
+	return env.Print(result, func(p *command.Printer) {
+		p.Line("%s: %s passes at %s; nothing was recorded", result.Change, result.Package, git.Short(result.SHA))
+	})
+}
+
+// printEachMove prints one line, or one JSON object, for each transition.
+func printEachMove(env *command.Env, result flow.Result, err error) error {
+	warn(env, result)
+	for _, transition := range result.Transitions {
+		printErr := env.Print(transition, func(p *command.Printer) { printTransitions(p, transition) })
+		if printErr != nil {
+			return errors.Join(err, printErr)
+		}
+	}
+	return err
+}
+
+// printChangeMove prints all that a move of a change did, as one JSON object.
+func printChangeMove(env *command.Env, result flow.Result, err error) error {
+	warn(env, result)
+	if len(result.Transitions) == 0 && err != nil {
+		return err
+	}
+	printErr := env.Print(result, func(p *command.Printer) {
+		printTransitions(p, result.Transitions...)
+		if len(result.Transitions) == 0 {
+			p.Line("%s: change is %s, and nothing was left to record", result.Change, result.To)
+		}
+		printWritten(p, result.Files)
+		printWritten(p, result.Specs)
+		if len(result.Undelivered) > 0 {
+			p.Line("Not delivered, since no done package satisfies it: %s", strings.Join(result.Undelivered, ", "))
+		}
+		printUnproven(p, result.Unproven)
+		if err == nil {
+			printOutlook(p, result)
+		}
+	})
+	return errors.Join(err, printErr)
+}
+
+func printOutlook(p *command.Printer, result flow.Result) {
+	switch {
+	case result.Folder != "":
+		p.Line("Moved the change to %s. Commit %s/ to share it.", result.Folder, project.Dir)
+	case result.To == store.StateDraft:
+		p.Line("Next: edit the files, then run: %s", result.Next)
+	case result.To == store.StateSpecified:
+		p.Line("Next: write the briefs in packages/ (design.md has an example), then run: %s", result.Next)
+	}
+}
+
+func printTransitions(p *command.Printer, transitions ...flow.Result) {
+	for _, t := range transitions {
+		p.Line("%s: %s %s -> %s", t.Change, cmp.Or(t.Package, "change"), cmp.Or(t.From, "new"), stateWord(p, t.To))
+	}
+}
+
+func printWritten(p *command.Printer, files []string) {
+	for _, file := range files {
+		p.Line("Wrote %s", file)
+	}
+}
+
+func printUnproven(p *command.Printer, subjects []string) {
+	if len(subjects) > 0 {
+		p.Line("%s %s", p.Paint(command.Yellow, "History that skips a gate is unproven:"), strings.Join(subjects, ", "))
+	}
+}
+
+// warn writes a move's warnings, and the end of the output of a command that failed.
+func warn(env *command.Env, result flow.Result) {
+	env.WarnEach(result.Warnings)
+	if !env.JSON {
+		env.Notice(func(p *command.Printer) { printTail(p, "", result.FailedOutput) })
+	}
+}
+
+func printTail(p *command.Printer, indent, output string) {
+	const shown = 40
+	lines := strings.Split(strings.TrimRight(output, "\n"), "\n")
+	p.Block(indent, strings.Join(lines[max(0, len(lines)-shown):], "\n"))
+}

@@ -1,0 +1,110 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"dotclaude/internal/project"
+	"dotclaude/internal/spec/history"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/internal/view/steps"
+	"dotclaude/store"
+)
+
+// begin records a new change as a draft, and writes its templates unless its folder is there already.
+func (m *move) begin(ctx context.Context, request SpecifyRequest, home string) error {
+	if err := m.w.CheckCheckout(home); err != nil {
+		return err
+	}
+	id := request.ID
+	root := cmp.Or(home, m.w.Project.Main)
+	if file := workspace.JournalNamed(root, id); file != "" && len(history.Scan(root).Only(id).Journals) > 0 {
+		return store.Refuse(workspace.Unsynced(file))
+	}
+	if folder := otherFolderNamed(root, id); folder != "" {
+		return m.nameTaken(ctx, id, fmt.Sprintf("%s/%s exists", project.ChangesDir, folder))
+	}
+	// Under the lock, two new changes get different numbers.
+	err := m.w.LockFiles(ctx, func() (err error) {
+		if err := m.writeTemplates(ctx, root, request); err != nil {
+			return err
+		}
+		m.change, m.events, err = m.w.Store.Begin(ctx, id, home, specfile.ReadChange(root, id, id).Spec)
+		return err
+	})
+	if err != nil {
+		steps.Cure(ctx, m.w, err)
+		return err
+	}
+	if _, err := m.w.Export(context.WithoutCancel(ctx), m.change, workspace.JournalState{}, m.events); err != nil {
+		return m.unwritten("its journal", err)
+	}
+	return nil
+}
+
+// otherFolderNamed returns a folder below changes/ that has the name in another case, or in the archive.
+func otherFolderNamed(root, id string) string {
+	for _, parent := range []string{"", "archive/"} {
+		for _, name := range history.Names(filepath.Join(root, project.ChangesDir, parent)) {
+			if folder := parent + name; folder != id && strings.EqualFold(history.IDOf(folder), id) {
+				return folder
+			}
+		}
+	}
+	return ""
+}
+
+func (m *move) writeTemplates(ctx context.Context, root string, request SpecifyRequest) error {
+	if textfile.Exists(filepath.Join(root, project.ChangesDir, request.ID, "change.md")) {
+		m.warn("adopted %s/%s as it is", project.ChangesDir, request.ID)
+		return nil
+	}
+	number, err := m.freeNumber(ctx, root)
+	if err != nil {
+		return err
+	}
+	m.files, err = specfile.WriteTemplates(root, specfile.Outline{
+		ID: request.ID, Size: cmp.Or(request.Size, store.Medium),
+		Capability: request.Capability, Verify: request.Verify, Number: number,
+	})
+	return err
+}
+
+// freeNumber returns the next requirement number. Besides the store and the living specs it looks at
+// the most recent changes, whose authors may have added numbers that no gate has seen.
+func (m *move) freeNumber(ctx context.Context, root string) (int64, error) {
+	const recentChanges = 8
+	highest, err := m.w.Store.HighestRequirement(ctx)
+	if err != nil {
+		return 0, err
+	}
+	recent, err := m.w.Store.Recent(ctx, recentChanges)
+	if err != nil {
+		return 0, err
+	}
+	for _, change := range recent {
+		highest = max(highest, specfile.Highest(m.w.Files(change).Spec.Requirements))
+	}
+	return max(highest, specfile.ReadLivingFor(root, nil).Highest) + 1, nil
+}
+
+// nameTaken refuses a name, and suggests a free one.
+func (m *move) nameTaken(ctx context.Context, id, why string) error {
+	for n := 2; ; n++ {
+		free := fmt.Sprintf("%s-%d", id, n)
+		named, err := m.w.Store.Named(ctx, free)
+		if err != nil {
+			return err
+		}
+		if len(named) == 0 {
+			message := fmt.Sprintf("the name %s is taken: %s", id, why)
+			return store.CodeDuplicateChange.Refuse(message, cmdline.Spec("specify", free))
+		}
+	}
+}

@@ -1,0 +1,48 @@
+package living
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"dotclaude/internal/project"
+	"dotclaude/internal/spec/drift"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/store"
+)
+
+// Archival is what the gate of archive needs to know of the files.
+type Archival struct {
+	// Folder is where the change will go, below changes/.
+	Folder string
+	Living store.Living
+	// Found has what the files have against it.
+	Found []store.Refusal
+}
+
+// ReadArchival gathers it.
+func ReadArchival(ctx context.Context, w *workspace.Workspace, change store.Change) (Archival, error) {
+	files := drift.Read(w, change)
+	found, err := files.OfChange(ctx, w.Store)
+	if err != nil {
+		return Archival{}, err
+	}
+	living := files.Living()
+	// A spec that cannot be parsed would swallow what is added. A file in the way of specs/ shows when it is written.
+	broken := lists.Filter(slices.Concat(living.Conflicts, living.Opaque), func(fault textfile.Fault) bool {
+		return slices.ContainsFunc(files.Requirements, func(r specfile.Requirement) bool {
+			return fault.File == specfile.LivingFile(r.Capability)
+		})
+	})
+	found = append(found, specfile.BadFiles(broken, cmdline.Spec("archive", change.ID))...)
+	folder := specfile.ArchiveFolder(change.ID, w.Project.Now())
+	if textfile.Exists(filepath.Join(files.Root, project.ChangesDir, folder)) {
+		message := project.ChangesDir + "/" + folder + " exists"
+		found = append(found, store.CodeDuplicateChange.Refusal(message, cmdline.Spec("rename", change.ID, "<new id>")))
+	}
+	return Archival{Folder: folder, Living: living.Living, Found: found}, nil
+}

@@ -1,0 +1,148 @@
+// Package specsync takes the history that git brought into the store, and completes the journals that lack some of it.
+package specsync
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/store"
+)
+
+// Result is what a sync did.
+type Result struct {
+	// Events counts what the store gained, and Exported what the journals gained.
+	Events   int      `json:"events"`
+	Exported int      `json:"exported"`
+	Changes  []Change `json:"changes"`
+	Forks    []Fork   `json:"forks"`
+	DryRun   bool     `json:"dry_run"`
+	Warnings []string `json:"warnings,omitempty"`
+	// Refused has the changes that were left out. The error of Sync has the same reasons.
+	Refused []store.Refusal `json:"refused,omitempty"`
+}
+
+// Change is one that gained events.
+type Change struct {
+	ID     string `json:"id"`
+	Events int    `json:"events"`
+}
+
+// Fork is a point at which two clones moved a subject of the change differently.
+type Fork struct {
+	Change string `json:"change"`
+	store.Fork
+}
+
+// Sync takes in the events that the journals have and the store lacks, and completes the journals that
+// lack some of the store's. A change whose name is taken is left out and refused; the rest is synced.
+func Sync(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result, error) {
+	result := Result{Changes: []Change{}, Forks: []Fork{}, DryRun: dryRun}
+	roots, err := homes(ctx, w)
+	if err != nil {
+		return result, err
+	}
+	if !dryRun && !slices.Contains(roots, w.Project.Here.Root) {
+		return result, w.CheckCheckout("")
+	}
+	living := specfile.ReadLiving(w.Project.Main)
+	histories, err := readHistories(ctx, w, roots, living)
+	if err != nil {
+		return result, err
+	}
+	imports, err := w.Store.Import(ctx, store.Import{
+		Histories: slices.Values(histories),
+		Living:    func() []store.Requirement { return living.Requirements },
+		DryRun:    dryRun,
+	})
+	if err != nil {
+		return result, err
+	}
+	for _, imported := range imports {
+		if err := result.add(ctx, w, imported, histories); err != nil {
+			return result, err
+		}
+	}
+	if !dryRun {
+		w.NoteJournals(ctx)
+		if err := result.completeJournals(ctx, w); err != nil {
+			return result, err
+		}
+		gained := lists.Filter(imports, func(i store.Imported) bool { return i.Clash == nil })
+		if err := result.warnOfFiles(ctx, w, gained); err != nil {
+			return result, err
+		}
+	}
+	return result, store.Refuse(result.Refused...)
+}
+
+func (r *Result) add(ctx context.Context, w *workspace.Workspace, imported store.Imported, all []store.History) error {
+	change := imported.Change
+	if imported.Clash != nil {
+		r.Refused = append(r.Refused, nameTaken(w, *imported.Clash, change))
+		return nil
+	}
+	r.Events += imported.Events
+	r.Changes = append(r.Changes, Change{ID: change.ID, Events: imported.Events})
+	for _, fork := range imported.Forks {
+		r.Forks = append(r.Forks, Fork{Change: change.ID, Fork: fork})
+	}
+	if len(imported.Forks) == 0 {
+		return nil
+	}
+	return r.warnOfShift(ctx, w, change, all)
+}
+
+// nameTaken refuses a history whose name is taken. If the stored change was read from the same
+// log, there are no two to tell apart: the log's first line was unreadable then, or has been edited since.
+func nameTaken(w *workspace.Workspace, stored, met store.Change) store.Refusal {
+	if stored.Journal != met.Journal && (w.HasJournal(stored) || w.HasJournal(met)) {
+		return workspace.NameClash(stored, met)
+	}
+	message := fmt.Sprintf("the history of %s now starts with another event than when the store took it in", met.ID)
+	return store.CodeDuplicateChange.Refusal(message, cmdline.Rebuild)
+}
+
+func (r *Result) completeJournals(ctx context.Context, w *workspace.Workspace) error {
+	changes, err := w.Store.Changes(ctx)
+	if err != nil {
+		return err
+	}
+	for _, change := range changes {
+		state, err := w.JournalState(ctx, change)
+		if err != nil {
+			return err
+		}
+		if state.Behind == 0 {
+			continue
+		}
+		count, err := w.Export(ctx, change, state, nil)
+		r.Exported += count
+		if err != nil {
+			return workspace.Unwritten(change, nil, "its journal", err)
+		}
+	}
+	return nil
+}
+
+// AddFiles lets write add spec files to the main checkout, while no move picks numbers, and then takes them in.
+// A sync comes first too, so that write sees every name and number that git has brought.
+func AddFiles(ctx context.Context, w *workspace.Workspace, write func() error) error {
+	if err := w.CheckCheckout(""); err != nil {
+		return err
+	}
+	return w.LockFiles(ctx, func() error {
+		if _, err := Sync(ctx, w, false); err != nil {
+			return err
+		}
+		if err := write(); err != nil {
+			return err
+		}
+		_, err := Sync(ctx, w, false)
+		return err
+	})
+}

@@ -1,0 +1,159 @@
+package validate
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+
+	"dotclaude/internal/project"
+	"dotclaude/internal/spec/journal"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/store"
+)
+
+// finding is a problem, with a key that stays the same while it is the same problem, wherever its line moves.
+type finding struct {
+	store.Refusal
+	key string
+}
+
+// strictFindings is what the strict check finds in the files of one commit, or of the checkout.
+type strictFindings struct {
+	problems []finding
+	warnings []store.Refusal
+	living   []store.Requirement
+	// delivered has the numbers that archived changes wrote or removed.
+	delivered map[int64]bool
+}
+
+func runStrict(ctx context.Context, p *project.Project, since string) (Result, error) {
+	repository := git.In(p.Here.Root)
+	base, err := forkPoint(ctx, repository, since)
+	if err != nil {
+		return Result{}, err
+	}
+	now, err := examine(ctx, p, p.Here.Root)
+	if err != nil {
+		return Result{}, err
+	}
+	if base != "" {
+		before, err := examineCommit(ctx, p, base)
+		if err != nil {
+			return Result{}, err
+		}
+		now.leaveOut(before)
+	}
+	tampered, err := journal.Tampered(ctx, repository, base)
+	if err != nil {
+		return Result{}, err
+	}
+	problems := lists.Map(now.problems, func(f finding) store.Refusal { return f.Refusal })
+	edited := specfile.Refusals(CodeJournalEdited, tampered, "put the line back as it was: a journal only grows")
+	result := Result{Problems: byPlace(append(problems, edited...)), Warnings: append([]store.Refusal{}, now.warnings...)}
+	if base == "" && repository.IsShallow(ctx) {
+		const message = "this clone is shallow, so earlier edits of the journals cannot be seen"
+		result.Warnings = append(result.Warnings, CodeShallow.Refusal(message, "git fetch --unshallow"))
+	}
+	return result, nil
+}
+
+// forkPoint returns the commit at which HEAD left the ref. What the ref gained since is not this branch's to have.
+func forkPoint(ctx context.Context, repository git.Git, since string) (string, error) {
+	if since == "" {
+		return "", nil
+	}
+	const cure = "fetch it with its history (in GitHub Actions, check out with `fetch-depth: 0`)"
+	commit, err := repository.Commit(ctx, since)
+	if err != nil {
+		return "", err
+	}
+	if commit == "" {
+		return "", fmt.Errorf("--since %s: no such branch or commit; %s", since, cure)
+	}
+	base, err := repository.Run(ctx, "merge-base", commit, "HEAD")
+	if git.ExitCode(err) == 1 {
+		return "", fmt.Errorf("--since %s: it shares no history with HEAD; %s", since, cure)
+	}
+	return base, err
+}
+
+func examineCommit(ctx context.Context, p *project.Project, commit string) (strictFindings, error) {
+	dir, err := os.MkdirTemp("", "dotclaude-since-")
+	if err != nil {
+		return strictFindings{}, err
+	}
+	defer os.RemoveAll(dir)
+	if err := git.In(p.Here.Root).Export(ctx, commit, dir, project.SpecDir, project.ConfigFile); err != nil {
+		return strictFindings{}, err
+	}
+	return examine(ctx, p, dir)
+}
+
+func examine(ctx context.Context, p *project.Project, root string) (strictFindings, error) {
+	v, err := newValidation(ctx, p, root)
+	if err != nil {
+		return strictFindings{}, err
+	}
+	defer v.w.Close()
+	if err := v.check(ctx, ""); err != nil {
+		return strictFindings{}, err
+	}
+	found := strictFindings{living: v.living.Requirements}
+	found.problems, found.delivered, err = v.editedByHand(ctx)
+	if err != nil {
+		return strictFindings{}, err
+	}
+	unproven := func(r store.Refusal) bool { return r.Is(CodeUnproven) }
+	for _, reason := range slices.Concat(v.Problems, lists.Filter(v.Warnings, unproven)) {
+		found.problems = append(found.problems, finding{reason, keyOf(reason)})
+	}
+	found.warnings = slices.DeleteFunc(v.Warnings, unproven)
+	return found, nil
+}
+
+// keyOf leaves the line numbers out of a problem. An unproven state also keeps its key when its folder is archived.
+func keyOf(r store.Refusal) string {
+	parts := strings.Split(r.Message, ":")
+	for i := 1; i < len(parts); i++ {
+		parts[i] = strings.TrimLeftFunc(parts[i], unicode.IsDigit)
+	}
+	if r.Is(CodeUnproven) {
+		parts = parts[1:]
+	}
+	return r.Code + strings.Join(parts, ":")
+}
+
+// leaveOut drops what was there before. It adds the one edit that only shows in comparison:
+// the deletion of a requirement that no change wrote.
+func (s *strictFindings) leaveOut(before strictFindings) {
+	old := map[string]int{}
+	for _, found := range before.problems {
+		old[found.key]++
+	}
+	for _, warning := range before.warnings {
+		old[keyOf(warning)]++
+	}
+	// Each old finding accounts for one new one.
+	takeOld := func(key string) bool {
+		old[key]--
+		return old[key] >= 0
+	}
+	s.problems = slices.DeleteFunc(s.problems, func(found finding) bool { return takeOld(found.key) })
+	s.warnings = slices.DeleteFunc(s.warnings, func(warning store.Refusal) bool { return takeOld(keyOf(warning)) })
+
+	lives := map[int64]bool{}
+	for _, r := range s.living {
+		lives[r.Number] = true
+	}
+	for _, r := range before.living {
+		if !lives[r.Number] && !s.delivered[r.Number] && !before.delivered[r.Number] {
+			r.Line = 1
+			s.problems = append(s.problems, byHand(r, r.ID()+" was deleted by hand", retireInstead(r)))
+		}
+	}
+}

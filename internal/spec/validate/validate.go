@@ -1,0 +1,181 @@
+// Package validate checks a checkout's spec files against the gates, without a store and without recording anything.
+// Its strict form is the check for pull requests.
+package validate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/project"
+	"dotclaude/internal/spec/history"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/internal/text/input"
+	"dotclaude/store"
+)
+
+// The codes that only a validation reports.
+const (
+	// CodeAbsent: an open change has a journal and no folder.
+	CodeAbsent store.Code = "absent"
+	// CodeEditedByHand: a living requirement is not what the archived changes delivered.
+	CodeEditedByHand store.Code = "edited-by-hand"
+	// CodeJournalEdited: a journal line that some commit had is different or gone.
+	CodeJournalEdited store.Code = "journal-edited"
+	// CodeShallow: the clone lacks the history that the check needs.
+	CodeShallow store.Code = "shallow"
+	// CodeTornLine: a crash cut a journal line short.
+	CodeTornLine store.Code = "torn-line"
+	// CodeUnproven: the history behind a state skips a gate.
+	CodeUnproven store.Code = "unproven"
+)
+
+// Request says what to check.
+type Request struct {
+	// Change limits the check to one change.
+	Change string
+	// Strict also fails on unproven history, on journal lines that were edited or removed, and on living requirements
+	// that no change delivered.
+	Strict bool
+	// Since leaves out of a strict check what was there when this branch left that ref.
+	Since string
+}
+
+// Check turns down a request that makes no sense.
+func (r Request) Check() error {
+	switch {
+	case r.Strict && r.Change != "":
+		return input.Errorf("--strict checks the whole project, so it takes no change")
+	case r.Since != "" && !r.Strict:
+		return input.Errorf("--since needs a branch or commit, and --strict")
+	}
+	return nil
+}
+
+// Result is what is wrong with a checkout's files. Warnings do not make them invalid.
+type Result struct {
+	Problems []store.Refusal `json:"problems"`
+	Warnings []store.Refusal `json:"warnings"`
+}
+
+// Run checks the files of this checkout. It builds a store in memory, so it needs none and writes nothing.
+func Run(ctx context.Context, p *project.Project, request Request) (Result, error) {
+	if err := request.Check(); err != nil {
+		return Result{}, err
+	}
+	if request.Strict {
+		return runStrict(ctx, p, request.Since)
+	}
+	v, err := newValidation(ctx, p, p.Here.Root)
+	if err != nil {
+		return Result{}, err
+	}
+	defer v.w.Close()
+	err = v.check(ctx, request.Change)
+	return v.Result, err
+}
+
+// validation is one check of one folder in progress.
+type validation struct {
+	Result
+	w      *workspace.Workspace
+	living specfile.Living
+	// sources has what the files say of each change, by its origin.
+	sources map[string]*history.Source
+}
+
+func newValidation(ctx context.Context, p *project.Project, root string) (*validation, error) {
+	here := *p
+	here.Main = root
+	here.Here.Root = root
+	s, err := store.InMemory(ctx, here.Options(project.Access{}))
+	if err != nil {
+		return nil, err
+	}
+	return &validation{
+		Result:  Result{Problems: []store.Refusal{}, Warnings: []store.Refusal{}},
+		w:       workspace.New(&here, s),
+		living:  specfile.ReadLiving(root),
+		sources: map[string]*history.Source{},
+	}, nil
+}
+
+// check checks one change, or for "" the whole project.
+func (v *validation) check(ctx context.Context, id string) error {
+	tree := history.Scan(v.w.Project.Main)
+	if id != "" {
+		tree = tree.Only(id)
+	} else if err := v.checkProject(tree); err != nil {
+		return err
+	}
+	var histories []store.History
+	for source := range tree.Changes() {
+		v.checkLogs(tree.Root, source)
+		if len(source.Events) > 0 {
+			histories = append(histories, source.History)
+			v.sources[source.Origin] = source
+		}
+	}
+	if id != "" && len(histories)+len(v.Problems) == 0 {
+		return v.w.UnknownChange(id)
+	}
+	if _, err := v.w.Store.Import(ctx, store.Import{Histories: slices.Values(histories), Lenient: true}); err != nil {
+		return err
+	}
+	if err := v.checkChanges(ctx); err != nil {
+		return err
+	}
+	v.Problems = byPlace(v.Problems)
+	v.Warnings = byPlace(v.Warnings)
+	return nil
+}
+
+func byPlace(reasons []store.Refusal) []store.Refusal {
+	slices.SortFunc(reasons, func(a, b store.Refusal) int {
+		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), strings.Compare(a.Message, b.Message))
+	})
+	return slices.Compact(reasons)
+}
+
+func (v *validation) badFiles(faults []textfile.Fault) {
+	v.Problems = append(v.Problems, specfile.Refusals(store.CodeBadFile, faults, "mend the file")...)
+}
+
+func (v *validation) checkProject(tree *history.Tree) error {
+	_, faults, err := project.ReadConfig(tree.Root)
+	if err != nil {
+		return err
+	}
+	v.badFiles(slices.Concat(faults, tree.Faults, v.living.Faults))
+	first := map[int64]store.Requirement{}
+	for _, r := range v.living.Requirements {
+		other, taken := first[r.Number]
+		if !taken {
+			first[r.Number] = r
+			continue
+		}
+		cause := fmt.Sprintf("%s is already used at %s:%d", r.ID(), other.File, other.Line)
+		fix := "give one of them a free number; if a change wrote it, `" + cmdline.Spec("renumber", "<change>") + "` does that"
+		v.Problems = append(v.Problems, store.CodeDuplicateRequirement.At(r.File, r.Line, cause, fix))
+	}
+	return nil
+}
+
+func (v *validation) checkLogs(root string, source *history.Source) {
+	v.badFiles(source.Faults())
+	for _, log := range source.Logs {
+		for _, line := range log.Torn {
+			v.Warnings = append(v.Warnings, CodeTornLine.At(log.File, line, "a torn line, which is skipped", cmdline.Sync))
+		}
+	}
+	folder := path.Join(project.ChangesDir, source.Found)
+	if len(source.Events) == 0 && source.Found != "" && len(history.Names(path.Join(root, folder))) > 0 {
+		v.badFiles([]textfile.Fault{{File: path.Join(folder, "change.md"), Line: 1, Cause: "the file is missing"}})
+	}
+}

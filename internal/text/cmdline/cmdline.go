@@ -1,0 +1,13 @@
+// Package cmdline spells the dotclaude commands that messages suggest.
+package cmdline
+
+import "strings"
+
+// Commands that take no argument.
+const (
+	Sync    = "dotclaude sync"
+	Rebuild = "dotclaude restore --from-files"
+)
+
+// Spec returns a `dotclaude spec` command. The words are joined as they are, so a path must be quoted already.
+func Spec(words ...string) string { return "dotclaude spec " + strings.Join(words, " ") }

@@ -1,0 +1,230 @@
+package steps
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"dotclaude/internal/checkout"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/shell"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/internal/text/phrase"
+	"dotclaude/store"
+)
+
+// location is the checkout that has a package's work, and what a verify would say of the commits there.
+type location struct {
+	dir, tip string
+	commits  checkout.Findings
+}
+
+// locate finds the work. The reasons say why a verify could not.
+func (in workInspector) locate(ctx context.Context) (location, []store.Refusal, error) {
+	dir, err := in.work.Worktree(ctx, "")
+	if reasons, err := reasonsOf(err); err != nil || len(reasons) > 0 {
+		return location{}, reasons, err
+	}
+	at, err := in.inspect(ctx, dir)
+	if err != nil || dir != in.work.Home.Dir || !at.commits.NoWork() {
+		return at, nil, err
+	}
+	guess, err := in.work.GuessWorktree(ctx, in.head)
+	if err != nil || guess == "" {
+		return at, nil, err
+	}
+	at, err = in.inspect(ctx, guess)
+	return at, nil, err
+}
+
+func (in workInspector) inspect(ctx context.Context, dir string) (location, error) {
+	tip, err := git.In(dir).Head(ctx)
+	if err != nil {
+		return location{}, err
+	}
+	commits, err := in.work.CheckCommits(ctx, dir, tip.Commit, in.Progress.Packages)
+	return location{dir: dir, tip: tip.Commit, commits: commits}, err
+}
+
+func (in workInspector) doingStep(ctx context.Context) (Step, error) {
+	run, hasRun := in.lastRun()
+	if hasRun && run.Live(in.w.Project.Now()) {
+		return Step{Kind: Wait, Reason: "an agent is at work on it: " + run.Agent, Worktree: run.Worktree}, nil
+	}
+	at, reasons, err := in.locate(ctx)
+	if err != nil {
+		return Step{}, err
+	}
+	if len(reasons) > 0 {
+		return in.withoutWorktree(reasons[0]), nil
+	}
+	step, unmended, err := in.reworkStep(ctx, at)
+	switch {
+	case err != nil:
+		return Step{}, err
+	case unmended && hasRun:
+		step.Reason += "; " + ended(run) + " without a new commit"
+	case unmended:
+		// The step stands as it is.
+	case at.commits.NoWork() && hasRun:
+		step, err = in.takeOverStep(ctx, run)
+	case at.commits.NoWork():
+		// Whoever has just claimed a package knows that the work comes first, so its line is the bare command.
+		step = Step{Kind: Fix, Reason: "it has no commit yet; do the work in " + at.dir + ", and commit it"}
+		step.Command = in.verifyCommand(at)
+	case hasRun:
+		step, err = in.verifyStep(ctx, at, ended(run)+" without a verify")
+	default:
+		step, err = in.verifyStep(ctx, at, "its work is at "+git.Short(at.tip)+", and has no verify")
+	}
+	return in.inWorktree(at, step), err
+}
+
+// lastRun returns the newest agent run, unless the package has been judged or claimed again since that was last heard of.
+func (in workInspector) lastRun() (store.AgentRun, bool) {
+	if len(in.work.Runs) == 0 {
+		return store.AgentRun{}, false
+	}
+	run := in.work.Runs[len(in.work.Runs)-1]
+	last := in.Progress.Latest[in.work.Package.ID]
+	return run, !run.SeenAt.Before(last.Time())
+}
+
+func ended(run store.AgentRun) string {
+	switch run.Outcome {
+	case "":
+		return "its agent fell silent"
+	case store.AgentNotStarted:
+		return "its agent never started, and so left it"
+	}
+	return fmt.Sprintf("its agent ended (%s)", run.Outcome)
+}
+
+// withoutWorktree is for work on a branch that no worktree has. It keeps what the package was sent back for.
+func (in workInspector) withoutWorktree(missing store.Refusal) Step {
+	step := cure(missing, in.command("verify"))
+	if event, _, found := in.work.SentBack(); found && event.SHA != "" {
+		step.Reason = whySentBack(event) + "; " + step.Reason
+		step.line = step.Reason
+	}
+	return step
+}
+
+// reworkStep returns the step of a package that was sent back, while neither its work nor its spec has changed since.
+func (in workInspector) reworkStep(ctx context.Context, at location) (step Step, unmended bool, err error) {
+	event, later, found := in.work.SentBack()
+	conflicted := len(event.Conflicts) > 0
+	if !found || event.Is(store.MoveRevise) || (!conflicted && checkout.SpecRevised(later)) {
+		return Step{}, false, nil
+	}
+	unchanged, err := in.work.Unchanged(ctx, event, at.tip)
+	if err != nil || !unchanged {
+		return Step{}, false, err
+	}
+	verify := in.verifyCommand(at)
+	switch {
+	case conflicted:
+		what := fmt.Sprintf("%s; in %s, run `git merge %s`, resolve that and commit",
+			whySentBack(event), shell.Quote(at.dir), git.Short(in.head))
+		return mend(what, verify), true, nil
+	case in.Progress.Latest[in.work.Package.ID].Failed():
+		fixCode := DecisionCommand(in.work.Package, store.DecisionFixCode)
+		reviseSpec := DecisionCommand(in.work.Package, store.DecisionReviseSpec)
+		reason := whySentBack(event) + "; decide whether the code or the spec is wrong"
+		return Step{Kind: Decide, Reason: reason, Command: fixCode, Choices: []string{fixCode, reviseSpec}}, true, nil
+	case store.Decision(event.Decision) == store.DecisionReviseSpec:
+		what := fmt.Sprintf("%s; revise the spec in %s", whySentBack(event), in.w.Folder(in.Change))
+		return mend(what, DecisionCommand(in.work.Package, store.DecisionReviseSpec)+` --note "<what changed>"`), true, nil
+	}
+	return mend(fmt.Sprintf("%s; mend that in %s and commit", whySentBack(event), at.dir), verify), true, nil
+}
+
+// DecisionCommand returns the claim that goes on after a failed command.
+func DecisionCommand(pkg store.Package, decision store.Decision) string {
+	return cmdline.Spec("implement", pkg.Ref(), "--decision", string(decision))
+}
+
+// whySentBack says in words why an event sent its package back.
+func whySentBack(event store.Event) string {
+	switch {
+	case len(event.Conflicts) > 0:
+		return "it conflicts with the main checkout in " + phrase.List(event.Conflicts)
+	case event.Verdict == store.Reject:
+		return "a review rejected it" + findings(event)
+	case !event.Failed():
+		return "it was sent back"
+	}
+	text := fmt.Sprintf("`%s` failed with exit %d", event.Verify.Command, event.Verify.Exit)
+	if event.Is(store.MoveMerge) {
+		text += " once the work was merged"
+	}
+	if event.Note != "" {
+		text += " (" + event.Note + ")"
+	}
+	return text
+}
+
+// findings quotes the first few findings of a review, each cut to one short line. `spec show` has them in full.
+func findings(review store.Event) string {
+	const shown, length = 3, 200
+	quoted := lists.Map(review.Findings[:min(shown, len(review.Findings))], func(finding string) string {
+		runes := []rune(strings.Join(strings.Fields(finding), " "))
+		if len(runes) > length {
+			runes = append(runes[:length], '…')
+		}
+		return `"` + string(runes) + `"`
+	})
+	if more := len(review.Findings) - shown; more > 0 {
+		quoted = append(quoted, fmt.Sprintf("and %d more", more))
+	}
+	if len(quoted) == 0 {
+		return ""
+	}
+	return ": " + strings.Join(quoted, ", ")
+}
+
+// takeOverStep is for a package whose agent left no work.
+func (in workInspector) takeOverStep(ctx context.Context, run store.AgentRun) (Step, error) {
+	claim := in.command("implement", `--note "its agent left no commit"`)
+	obstacles, err := in.w.Store.Obstacles(ctx, in.work.Package)
+	if len(obstacles) > 0 {
+		return obstructed(obstacles, claim), err
+	}
+	return Step{Kind: Implement, Reason: ended(run) + " without a commit", Command: claim}, err
+}
+
+// verifyStep asks for a verify, or for what would have that refused.
+func (in workInspector) verifyStep(ctx context.Context, at location, reason string) (Step, error) {
+	step := Step{Kind: Verify, Reason: reason, Command: in.verifyCommand(at)}
+	reasons, err := in.verifyRefusals(ctx, at)
+	if len(reasons) > 0 {
+		step = cure(reasons[0], step.Command)
+	}
+	return in.inWorktree(at, step), err
+}
+
+func (in workInspector) verifyRefusals(ctx context.Context, at location) ([]store.Refusal, error) {
+	if len(at.commits.Refusals) > 0 {
+		return at.commits.Refusals, nil
+	}
+	if err := in.checkCommands(); err != nil {
+		return reasonsOf(err)
+	}
+	clean, err := in.work.CheckClean(ctx, at.dir)
+	return clean.Refusals, err
+}
+
+func (in workInspector) verifyCommand(at location) string {
+	if at.dir == in.work.Home.Dir {
+		return in.command("verify")
+	}
+	return checkout.VerifyIn(in.work.Package, at.dir)
+}
+
+func (in workInspector) inWorktree(at location, step Step) Step {
+	if at.dir != in.work.Home.Dir {
+		step.Worktree = at.dir
+	}
+	return step
+}

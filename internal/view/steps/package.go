@@ -1,0 +1,65 @@
+package steps
+
+import (
+	"slices"
+
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/store"
+)
+
+// packageStep decides between what a package's files, its place in the plan and its work ask for.
+// ofWork is the step that its commits ask for, and own is the change's step.
+func (p *planner) packageStep(pkg store.Package, ofWork, own Step) Step {
+	var edits, questions []store.Refusal
+	if p.files != nil {
+		edits, questions = p.files.OfPackage(pkg)
+	}
+	step := ofWork
+	switch {
+	case len(edits) > 0:
+		return own
+	case pkg.In(store.StateBlocked):
+		return p.blockedStep(pkg)
+	case pkg.In(store.StatePlanned):
+		step = p.plannedStep(pkg)
+	}
+	if step.Kind == Implement && len(questions) > 0 {
+		step = cure(questions[0], "")
+		step.Kind = Decide
+	}
+	return step
+}
+
+func (p *planner) plannedStep(pkg store.Package) Step {
+	claim := cmdline.Spec("implement", pkg.Ref())
+	if obstacles := p.Progress.Obstacles[pkg.ID]; len(obstacles) > 0 {
+		return obstructed(obstacles, claim)
+	}
+	if !slices.ContainsFunc(p.Progress.Ready, func(ready store.Package) bool { return ready.ID == pkg.ID }) {
+		return Step{Kind: Wait, Reason: "a package that is ready owns some of its paths, and goes first"}
+	}
+	if len(p.noHead) > 0 {
+		return cure(p.noHead[0], claim)
+	}
+	return Step{Kind: Implement, Reason: "its deps are done and its paths are free", Command: claim}
+}
+
+// obstructed is the step of a package that cannot be claimed. A dep that will never be done needs an edit.
+func obstructed(obstacles []store.Refusal, claim string) Step {
+	for _, obstacle := range obstacles {
+		if obstacle.Awaits == "" {
+			return cure(obstacle, claim)
+		}
+	}
+	return Step{Kind: Wait, Reason: obstacles[0].Message, awaits: obstacles[0].Awaits}
+}
+
+func (p *planner) blockedStep(pkg store.Package) Step {
+	reason := "it is blocked"
+	if note := p.Progress.Latest[pkg.ID].Note; note != "" {
+		reason += ": " + note
+	}
+	resume := cmdline.Spec("implement", pkg.Ref(), `--note "<what changed>"`)
+	drop := cmdline.Spec("drop", pkg.Ref(), `--reason "<why>"`)
+	return Step{Kind: Decide, Reason: reason, Command: resume, Choices: []string{resume, drop}}
+}

@@ -1,0 +1,88 @@
+// Package steps is the one place that says what to do next, for a change and for each of its open packages.
+// The CLI, the hooks, the handoff and the board all render its Step, and a refusal takes its cure from it.
+//
+// A step asks the same checks as the move that it names. So its command is accepted, unless its kind is Fix, Decide or
+// Wait, which say that something comes first.
+package steps
+
+import "dotclaude/store"
+
+// Kind is what a step asks for.
+type Kind string
+
+// The kinds.
+const (
+	// Specify takes the change's files through the gate. It has no command while they still need writing.
+	Specify Kind = "specify"
+	// Plan is Specify for a large change that has its requirements.
+	Plan Kind = "plan"
+	// Implement claims the package.
+	Implement Kind = "implement"
+	// Fix is work that must come first. The command follows it.
+	Fix Kind = "fix"
+	// Decide is a person's choice. The command is the usual one.
+	Decide Kind = "decide"
+	// Verify runs the package's command.
+	Verify Kind = "verify"
+	// Review has no command, but the two verdicts as its choices.
+	Review Kind = "review"
+	// Merge merges the approved package.
+	Merge Kind = "merge"
+	// Accept closes the change's work.
+	Accept Kind = "accept"
+	// Archive writes the change into the living specs.
+	Archive Kind = "archive"
+	// Sync takes in the events that git brought.
+	Sync Kind = "sync"
+	// Wait is for another package, or for an agent. It has no command.
+	Wait Kind = "wait"
+)
+
+// Kinds lists the kinds, with what is nearest to done first.
+func Kinds() []Kind {
+	return []Kind{Sync, Specify, Plan, Archive, Accept, Merge, Review, Verify, Decide, Fix, Implement, Wait}
+}
+
+// Step is what to do next with a change or a package.
+type Step struct {
+	// Package is empty for the change's own step.
+	Package string `json:"package"`
+	Kind    Kind   `json:"kind"`
+	// Reason says why and, for Fix, what to mend and where.
+	Reason  string `json:"reason"`
+	Command string `json:"command,omitempty"`
+	// Choices are the commands between which a review or a decision picks.
+	Choices []string `json:"choices,omitempty"`
+	// Worktree is the linked worktree that has the package's work, if one does.
+	Worktree string `json:"worktree,omitempty"`
+
+	// line replaces the command in Line, where that alone would mislead.
+	line string
+	// awaits names the package that a Wait is for, such as login/P1.
+	awaits string
+}
+
+// Runnable reports whether the step has a command with nothing to come before it.
+func (s Step) Runnable() bool { return s.Command != "" && s.Kind != Fix && s.Kind != Decide }
+
+// Line returns the step as one line for a person: the command, or what has to come before it.
+func (s Step) Line() string {
+	switch {
+	case s.line != "":
+		return s.line
+	case s.Command != "":
+		return s.Command
+	}
+	return string(s.Kind) + ": " + s.Reason
+}
+
+// mend returns the step that says what to mend before the command can do any good.
+func mend(what, command string) Step {
+	return Step{Kind: Fix, Reason: what, Command: command, line: what + ", then run: " + command}
+}
+
+// cure returns the step for a refusal that stands in the way of the command.
+func cure(reason store.Refusal, command string) Step {
+	what := reason.Message + "; " + reason.Fix
+	return Step{Kind: Fix, Reason: what, Command: command, line: what}
+}

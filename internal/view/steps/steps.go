@@ -1,0 +1,202 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/shell"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/store"
+)
+
+// Steps is what to do next in one change.
+type Steps struct {
+	// All has the change's own step, and then one for each open package, by wave. A finished change has none.
+	All []Step
+	// Next is the one that helps most.
+	Next Step
+}
+
+// Of returns the step of a package, or for "" of the change.
+func (s Steps) Of(pkg string) (Step, bool) {
+	return lists.Find(s.All, func(step Step) bool { return strings.EqualFold(step.Package, pkg) })
+}
+
+// Start returns the steps of a project in which no change is open.
+func Start() Steps {
+	step := Step{Kind: Specify, Reason: "no change is open", line: cmdline.Spec("specify", "<id>")}
+	return Steps{All: []Step{}, Next: step}
+}
+
+// Unsynced returns the steps with a sync before all else, for a project with journals that the store has not met.
+func (s Steps) Unsynced(w *workspace.Workspace, file string) Steps {
+	step := fromHere(w, "", syncStep(file))
+	s.All = slices.Concat([]Step{step}, lists.Filter(s.All, func(other Step) bool { return other.Package != "" }))
+	s.Next = step
+	return s
+}
+
+// Facts is what a caller has read of a change already.
+type Facts struct {
+	Change   store.Change
+	Journal  workspace.JournalState
+	Progress store.Progress
+}
+
+// ReadFacts reads them.
+func ReadFacts(ctx context.Context, w *workspace.Workspace, change store.Change) (Facts, error) {
+	journal, err := w.JournalState(ctx, change)
+	if err != nil {
+		return Facts{}, err
+	}
+	progress, err := w.Store.Progress(ctx, change)
+	return Facts{Change: change, Journal: journal, Progress: progress}, err
+}
+
+// Read returns the steps of a change.
+func Read(ctx context.Context, w *workspace.Workspace, change store.Change) (Steps, error) {
+	facts, err := ReadFacts(ctx, w, change)
+	if err != nil {
+		return Steps{}, err
+	}
+	return From(ctx, w, facts)
+}
+
+// From is Read for a caller that has the facts.
+func From(ctx context.Context, w *workspace.Workspace, facts Facts) (Steps, error) {
+	all, err := (&planner{w: w, Facts: facts}).steps(ctx, lists.Filter(facts.Progress.Packages, store.Package.Open))
+	if err != nil {
+		return Steps{}, err
+	}
+	if len(all) == 0 {
+		step := Step{Kind: Specify, Reason: "the change is " + facts.Change.State, line: cmdline.Spec("specify", "<new id>")}
+		return Steps{All: []Step{}, Next: step}, nil
+	}
+	next, err := follow(ctx, w, mostHelpful(all, facts.Progress))
+	return Steps{All: all, Next: next}, err
+}
+
+// OfPackage returns the step of one package, and looks at no other's work. It has no kind if the package or its
+// change is finished.
+func OfPackage(ctx context.Context, w *workspace.Workspace, pkg store.Package) (Step, error) {
+	if !pkg.Open() || !pkg.Change.Open() {
+		return Step{}, nil
+	}
+	facts, err := ReadFacts(ctx, w, pkg.Change)
+	if err != nil {
+		return Step{}, err
+	}
+	all, err := (&planner{w: w, Facts: facts}).steps(ctx, []store.Package{pkg})
+	if err != nil {
+		return Step{}, err
+	}
+	return all[1], nil
+}
+
+// mostHelpful picks the change's own step, unless that only waits, and else the package that is nearest to done.
+func mostHelpful(all []Step, progress store.Progress) Step {
+	if all[0].Kind != Wait || len(all) == 1 {
+		return all[0]
+	}
+	states := map[string]store.State{}
+	for _, pkg := range progress.Packages {
+		states[pkg.ID] = store.State(pkg.State)
+	}
+	return slices.MinFunc(all[1:], func(a, b Step) int { return urgency(a, states[a.Package]) - urgency(b, states[b.Package]) })
+}
+
+func urgency(step Step, state store.State) int {
+	switch {
+	case step.Kind == Wait && state == store.StatePlanned:
+		return 8
+	case step.Kind == Wait:
+		return 7
+	case state == store.StateApproved:
+		return 1
+	case state == store.StateVerified:
+		return 2
+	case step.Kind == Decide && state == store.StateDoing:
+		return 3
+	case step.Kind == Implement:
+		return 4
+	case state == store.StateDoing:
+		return 5
+	}
+	return 6
+}
+
+// follow goes from a package that waits to the one that can move. Only history from the files can wait in a circle.
+func follow(ctx context.Context, w *workspace.Workspace, step Step) (Step, error) {
+	seen := map[string]bool{}
+	for step.awaits != "" && !seen[step.awaits] {
+		seen[step.awaits] = true
+		pkg, err := w.Package(ctx, step.awaits)
+		if err != nil {
+			return step, err
+		}
+		awaited, err := OfPackage(ctx, w, pkg)
+		if err != nil || awaited.Kind == "" {
+			return step, err
+		}
+		step = awaited
+	}
+	return step, nil
+}
+
+// Cure gives each reason of a refusal that awaits a change or a package the next step of that subject as its fix.
+// Any other error is left as it is, and so is a fix whose step cannot be read.
+func Cure(ctx context.Context, w *workspace.Workspace, err error) {
+	refused, ok := errors.AsType[*store.Refused](err)
+	if !ok {
+		return
+	}
+	byChange := map[string]Steps{}
+	for i, reason := range refused.Reasons {
+		if reason.Awaits == "" {
+			continue
+		}
+		id, pkg, _ := strings.Cut(reason.Awaits, "/")
+		if _, read := byChange[id]; !read {
+			byChange[id] = readByName(ctx, w, id)
+		}
+		step, found := byChange[id].Of(pkg)
+		if pkg == "" || !found {
+			step = byChange[id].Next
+		}
+		if step, err := follow(ctx, w, step); err == nil && step.Kind != "" {
+			refused.Reasons[i].Fix = step.Line()
+		}
+	}
+}
+
+func readByName(ctx context.Context, w *workspace.Workspace, id string) Steps {
+	change, err := w.Change(ctx, id)
+	if err != nil {
+		return Steps{}
+	}
+	steps, _ := Read(ctx, w, change) // the refusal keeps the store's fix
+	return steps
+}
+
+// fromHere adds -C to a step's commands in a linked worktree, from which they would be refused.
+func fromHere(w *workspace.Workspace, home string, step Step) Step {
+	if w.MayMove(home) {
+		return step
+	}
+	elsewhere := func(text string) string {
+		return strings.NewReplacer(
+			cmdline.Spec(), "dotclaude -C "+shell.Quote(w.Project.Main)+" spec ",
+			cmdline.Sync, "dotclaude -C "+shell.Quote(w.Project.Main)+" sync",
+		).Replace(text)
+	}
+	step.Command = elsewhere(step.Command)
+	step.line = elsewhere(step.line)
+	for i, choice := range step.Choices {
+		step.Choices[i] = elsewhere(choice)
+	}
+	return step
+}

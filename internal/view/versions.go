@@ -1,0 +1,124 @@
+package view
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/store"
+)
+
+// Version is one text of a requirement.
+type Version struct {
+	Capability string `json:"capability"`
+	Name       string `json:"name"`
+	// Text is empty if this clone never had it: git carries only the last wording of each change.
+	Text string `json:"text"`
+	// Change and State are empty for a text that no change wrote: one that was imported, or edited by hand.
+	Change string      `json:"change,omitempty"`
+	State  store.State `json:"state,omitempty"`
+	// Action is add, amend or remove, or imported for a delta from another tool's archive.
+	Action string `json:"action,omitempty"`
+	// At is when it was archived or, if it was not, when it passed the gate.
+	At string `json:"at,omitempty"`
+	// Living says that specs/ has this text now, and Superseded that its change went on to another.
+	Living     bool `json:"living"`
+	Superseded bool `json:"superseded,omitempty"`
+	// Packages are those that were planned for this text.
+	Packages []Work `json:"packages"`
+
+	digest, base string
+}
+
+func versionOf(r store.Requirement) Version {
+	return Version{Capability: r.Capability, Name: r.Name, Text: r.Text, Packages: []Work{}, digest: r.Digest, base: r.Base}
+}
+
+// versionsIn returns each wording of a requirement that passed the change's gate, oldest first.
+func versionsIn(ctx context.Context, w *workspace.Workspace, change store.Change, number int64) ([]Version, error) {
+	events, err := w.Store.Events(ctx, change)
+	if err != nil {
+		return nil, err
+	}
+	packages, err := w.Store.Packages(ctx, change)
+	if err != nil {
+		return nil, err
+	}
+	own := GroupEvents(events).Of("")
+	if change.In(store.StateArchived) {
+		// What another clone reworded meanwhile never reached the living specs.
+		own = lists.Filter(own, countsForArchive(store.Lineage(own, "")))
+	}
+	id := store.Requirement{Number: number}.ID()
+	passed := wordingsIn(change, own, number)
+	var versions []Version
+	for i, wording := range passed {
+		wording.Text, err = w.Store.Text(ctx, wording.Digest)
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
+			return nil, err
+		}
+		v := versionOf(wording.Requirement)
+		v.Change = change.ID
+		v.State = store.State(change.State)
+		v.Action = wording.Action()
+		v.At = wording.at
+		v.Superseded = i < len(passed)-1
+		for _, pkg := range lists.Filter(packages, func(p store.Package) bool { return p.Covers[id] == wording.Digest }) {
+			v.Packages = append(v.Packages, WorkOf(pkg, events))
+		}
+		versions = append(versions, v)
+	}
+	archive, archived := lists.FindLast(own, func(e store.Event) bool { return e.Is(store.MoveArchive) })
+	if archived && len(versions) > 0 {
+		versions[len(versions)-1].At = archive.At
+	}
+	return versions, nil
+}
+
+// countsForArchive keeps the events of the lineage, and the renumberings on any side.
+func countsForArchive(lineage []store.Event) func(store.Event) bool {
+	return func(event store.Event) bool {
+		return len(event.Renumbered) > 0 || slices.ContainsFunc(lineage, func(e store.Event) bool { return e.ID == event.ID })
+	}
+}
+
+// wording is a text of a requirement, with the time at which it first passed the gate.
+type wording struct {
+	store.Requirement
+	at string
+}
+
+// wordingsIn goes back through the change's own events, and follows the number through any renumbering.
+func wordingsIn(change store.Change, own []store.Event, number int64) []wording {
+	var found []wording // newest first
+	renumberedNext := false
+	for _, event := range slices.Backward(own) {
+		// A draft has passed no gate, unless the files are all that is known of its history.
+		ungated := event.In(store.StateDraft) && (len(found) > 0 || change.In(store.StateDraft, store.StateCanceled))
+		if event.Spec == nil || ungated {
+			continue
+		}
+		if r, ok := lists.Find(event.Spec.Requirements, func(r store.Requirement) bool { return r.Number == number }); ok {
+			// A text that mentions a moved number has a new digest, and is still the same wording.
+			if len(found) == 0 || (found[len(found)-1].Digest != r.Digest && !renumberedNext) {
+				found = append(found, wording{Requirement: r})
+			}
+			found[len(found)-1].at = event.At
+		}
+		renumberedNext = len(event.Renumbered) > 0
+		number = numberBefore(event, number)
+	}
+	slices.Reverse(found)
+	return found
+}
+
+func numberBefore(event store.Event, number int64) int64 {
+	for old, next := range event.Renumbered {
+		if next == number {
+			return old
+		}
+	}
+	return number
+}

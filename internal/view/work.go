@@ -1,0 +1,75 @@
+package view
+
+import (
+	"cmp"
+
+	"dotclaude/internal/sys/lists"
+	"dotclaude/store"
+)
+
+// Work is a package with the evidence behind it.
+type Work struct {
+	ID     string      `json:"id"`
+	Title  string      `json:"title"`
+	State  store.State `json:"state"`
+	Proven bool        `json:"proven"`
+	// Commit is the one that passed Verify, and Merged the one that brought it to the main checkout.
+	Commit  string    `json:"commit,omitempty"`
+	Merged  string    `json:"merged,omitempty"`
+	Verify  *Verified `json:"verify,omitempty"`
+	Reviews []Review  `json:"reviews"`
+}
+
+// Verified is a verify run that passed.
+type Verified struct {
+	store.Run
+	At    string `json:"at"`
+	Actor string `json:"actor,omitempty"`
+}
+
+// Review is one verdict.
+type Review struct {
+	Verdict  string   `json:"verdict"`
+	Commit   string   `json:"commit,omitempty"`
+	Findings []string `json:"findings,omitempty"`
+	At       string   `json:"at"`
+	Actor    string   `json:"actor,omitempty"`
+}
+
+// WorkOf gathers a package's evidence from the events of its change. Only its lineage counts.
+func WorkOf(pkg store.Package, events []store.Event) Work {
+	work := Work{ID: pkg.ID, Title: pkg.Title, State: store.State(pkg.State), Proven: pkg.Proven, Reviews: []Review{}}
+	for _, e := range store.Lineage(events, pkg.ID) {
+		switch {
+		case e.Is(store.MoveRevise):
+			// It only repeats the evidence before it.
+		case e.Verdict != "":
+			review := Review{Verdict: e.Verdict, Commit: e.SHA, Findings: e.Findings, At: e.At, Actor: e.Actor}
+			work.Reviews = append(work.Reviews, review)
+		case e.In(store.StateVerified) && e.Verify != nil:
+			work.Commit = e.SHA
+			work.Verify = &Verified{Run: *e.Verify, At: e.At, Actor: e.Actor}
+		case e.In(store.StateDone):
+			work.Commit = cmp.Or(e.SHA, work.Commit)
+			work.Merged = e.Merged
+		}
+	}
+	return work
+}
+
+// Approval returns the review that stands behind the package's state, if one does.
+func (w Work) Approval() (Review, bool) {
+	if w.State != store.StateApproved && w.State != store.StateDone {
+		return Review{}, false
+	}
+	return lists.FindLast(w.Reviews, func(review Review) bool { return review.Verdict == store.Approve })
+}
+
+// Passed returns the verify run that stands behind the package's state, if one does.
+func (w Work) Passed() (Verified, bool) {
+	passed := w.State == store.StateVerified || w.State == store.StateApproved || w.State == store.StateDone
+	if w.Verify == nil || !passed {
+		return Verified{}, false
+	}
+	return *w.Verify, true
+}

@@ -1,0 +1,138 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"dotclaude/store/db"
+)
+
+// Claim is the start of work on a package.
+type Claim struct {
+	// Decision is empty or a [Decision].
+	Note, Decision string
+	// Start is the commit at which the work begins. Empty keeps an earlier claim's.
+	Start string
+	// Revision, if set, must pass the gate of the package's change first.
+	Revision *Revision
+	// Reserve, if set, runs in the claim's transaction once the gate has passed, to save the run of the agent that
+	// will do the work. Its error undoes the claim.
+	Reserve func(*AgentTx) error
+	// Also, if set, runs in the claim's transaction once the gate has passed. Its error undoes the claim.
+	//
+	// Deprecated: The queries that it is handed change from release to release. Use Reserve.
+	Also func(q *db.Queries, now time.Time) error
+}
+
+// Implement claims a package. Of several callers at once, one succeeds.
+func (s *Store) Implement(ctx context.Context, pkg Package, claim Claim, found ...Refusal) ([]Event, error) {
+	if err := checkDecision(claim.Decision); err != nil {
+		return nil, err
+	}
+	return s.move(ctx, func(t *tx) error {
+		explained := claim.Note != ""
+		if claim.Revision != nil {
+			if err := t.revise(ctx, pkg.Change, *claim.Revision); err != nil {
+				return err
+			}
+			// The package's own revision is no move by someone else, and says why the work starts again.
+			if slices.ContainsFunc(t.events, func(e Event) bool { return e.Package == pkg.ID && e.Seq == pkg.Seq+1 }) {
+				pkg.Seq++
+				explained = true
+			}
+		}
+		event := newEvent(MoveImplement, StateDoing)
+		event.Note = claim.Note
+		event.Decision = claim.Decision
+		event.Start = claim.Start
+		moving, err := t.gatePackage(ctx, pkg, event, found, func(moving packageMove) ([]Refusal, error) {
+			return t.claimRefusals(ctx, moving, claim.Decision, explained)
+		})
+		if err != nil {
+			return err
+		}
+		if moving.Change.In(StatePlanned) {
+			if err := t.moveChange(ctx, &moving.Change, newEvent(MoveImplement, StateImplementing)); err != nil {
+				return err
+			}
+		}
+		if _, err := t.finishMove(ctx, moving, event); err != nil {
+			return err
+		}
+		if claim.Reserve != nil {
+			if err := claim.Reserve(&AgentTx{t}); err != nil {
+				return err
+			}
+		}
+		if claim.Also != nil {
+			return claim.Also(t.Queries, t.now)
+		}
+		return nil
+	})
+}
+
+// Obstacles returns what keeps the package from being claimed, whatever its state: open deps, and paths that others hold.
+func (s *Store) Obstacles(ctx context.Context, pkg Package) ([]Refusal, error) {
+	var obstacles map[string][]Refusal
+	err := s.ask(ctx, func(t *tx) (err error) {
+		obstacles, err = t.obstacles(ctx, pkg.Change, pkg.Key)
+		return err
+	})
+	return obstacles[pkg.ID], err
+}
+
+func (t *tx) claimRefusals(ctx context.Context, pkg packageMove, decision string, explained bool) ([]Refusal, error) {
+	rows, err := t.ImplementRefusals(ctx, db.ImplementRefusalsParams{
+		Package: pkg.Key, Failed: pkg.history.cause().Failed(), Decision: decision, Explained: explained,
+	})
+	if err != nil {
+		return nil, err
+	}
+	var reasons []Refusal
+	for _, row := range rows {
+		reasons = append(reasons, Code(row.Code).Refusal(row.Message, row.Fix))
+	}
+	obstacles, err := t.obstacles(ctx, pkg.Change, pkg.Key)
+	return append(reasons, obstacles[pkg.ID]...), err
+}
+
+// obstacles returns, by id, what keeps one package, or for the key 0 each planned one, from being claimed.
+func (t *tx) obstacles(ctx context.Context, change Change, key int64) (map[string][]Refusal, error) {
+	rows, err := t.ClaimObstacles(ctx, db.ClaimObstaclesParams{Change: change.Key, Package: key})
+	if err != nil {
+		return nil, err
+	}
+	reasons := map[string][]Refusal{}
+	changes := map[int64]Change{change.Key: change}
+	for _, row := range rows {
+		if _, ok := changes[row.OtherChange]; !ok {
+			other, err := t.ChangeByKey(ctx, row.OtherChange)
+			if err != nil {
+				return nil, err
+			}
+			changes[other.Key] = changeFrom(other)
+		}
+		other := Package{Change: changes[row.OtherChange], ID: row.Other, State: row.OtherState}
+		if Code(row.Code) == CodeOwnsBusy && !t.options.Present(other.Change) {
+			continue
+		}
+		if reason := obstacle(change, row, other); !slices.Contains(reasons[row.Package], reason) {
+			reasons[row.Package] = append(reasons[row.Package], reason)
+		}
+	}
+	return reasons, nil
+}
+
+func obstacle(change Change, row db.ClaimObstaclesRow, other Package) Refusal {
+	if Code(row.Code) == CodeOwnsBusy {
+		return other.Awaited(CodeOwnsBusy, fmt.Sprintf("%s is held by %s, which is %s", row.Path, other.Ref(), other.State))
+	}
+	waits := fmt.Sprintf("%s/%s waits for %s", change.ID, row.Package, other.ID)
+	if other.State == "" || other.In(StateCanceled) {
+		fix := fmt.Sprintf("take %s out of `deps`, then run: %s", other.ID, change.Revise())
+		return CodeDepOpen.Refusal(waits+", which is missing or canceled", fix)
+	}
+	return other.Awaited(CodeDepOpen, waits+", which is "+other.State)
+}

@@ -1,0 +1,236 @@
+package store
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/text/natural"
+)
+
+// This file is the one place that says which event counts. The column events.standing, which a released
+// migration defines, gives the same order for a history without a reopen. No query orders by it.
+
+// moveReopen takes a finished subject back to work. The order knows it, so that `done` need not be the last word.
+const moveReopen Move = "reopen"
+
+// Order returns the events of one change, oldest first, in the order that every clone agrees on.
+//
+// Of the events of one subject, which is the change or one of its packages, the last gives its state. Where clones
+// moved a subject differently, the later event is the one with, in turn:
+//
+//  1. more reopens behind it;
+//  2. the state done or archived, and after those canceled;
+//  3. the higher seq;
+//  4. the less advanced state, so that a reject beats an approval;
+//  5. the higher id.
+//
+// The events of different subjects are merged by their times.
+func Order(events []Event) []Event { return interleave(subjectHistories(events)) }
+
+// subjectHistories returns the history of each subject, by its key.
+func subjectHistories(events []Event) map[string]subjectHistory {
+	grouped := map[string][]Event{}
+	for _, event := range events {
+		grouped[subjectOf(event)] = append(grouped[subjectOf(event)], event)
+	}
+	histories := make(map[string]subjectHistory, len(grouped))
+	for subject, own := range grouped {
+		histories[subject] = newSubjectHistory(own)
+	}
+	return histories
+}
+
+func interleave(histories map[string]subjectHistory) []Event {
+	var places []placeInChange
+	for _, history := range histories {
+		places = append(places, placesOf(history.events)...)
+	}
+	slices.SortFunc(places, comparePlaces)
+	ordered := make([]Event, len(places))
+	for i, place := range places {
+		ordered[i] = *place.event
+	}
+	return ordered
+}
+
+// Lineage returns the events that led to the state of a package, or for "" of the change, oldest first.
+// It leaves out the side of each fork that lost: those events happened, but stand behind nothing.
+func Lineage(events []Event, pkg string) []Event {
+	var own []Event
+	for _, event := range events {
+		if strings.EqualFold(event.Package, pkg) {
+			own = append(own, event)
+		}
+	}
+	return newSubjectHistory(own).lineage
+}
+
+// subjectHistory is the events of one subject.
+type subjectHistory struct {
+	// events has them all, in order. lineage has those that led to the last.
+	events, lineage []Event
+}
+
+// last returns the event that gives the subject its state.
+func (h subjectHistory) last() Event {
+	if len(h.events) == 0 {
+		return Event{}
+	}
+	return h.events[len(h.events)-1]
+}
+
+// forked reports whether some event is not in the lineage.
+func (h subjectHistory) forked() bool { return len(h.lineage) < len(h.events) }
+
+// lost returns the events that are not in the lineage.
+func (h subjectHistory) lost() []Event {
+	counted := make(map[string]bool, len(h.lineage))
+	for _, event := range h.lineage {
+		counted[event.ID] = true
+	}
+	return slices.DeleteFunc(slices.Clone(h.events), func(e Event) bool { return counted[e.ID] })
+}
+
+// linkedEvent is an event with the one that it follows.
+type linkedEvent struct {
+	*Event
+	parent  *linkedEvent
+	reopens int
+}
+
+func newSubjectHistory(events []Event) subjectHistory {
+	if len(events) == 0 {
+		return subjectHistory{}
+	}
+	linked := link(events)
+	slices.SortFunc(linked, compareEvents)
+	history := subjectHistory{events: make([]Event, len(linked)), lineage: make([]Event, 0, len(linked))}
+	for i, event := range linked {
+		history.events[i] = *event.Event
+	}
+	for event := linked[len(linked)-1]; event != nil; event = event.parent {
+		history.lineage = append(history.lineage, *event.Event)
+	}
+	slices.Reverse(history.lineage)
+	return history
+}
+
+// link gives each event its parent, which is one of those with the next lower seq.
+func link(events []Event) []*linkedEvent {
+	linked := make([]*linkedEvent, len(events))
+	for i := range events {
+		linked[i] = &linkedEvent{Event: &events[i]}
+	}
+	slices.SortFunc(linked, func(a, b *linkedEvent) int { return cmp.Compare(a.Seq, b.Seq) })
+	var earlier, current []*linkedEvent
+	for _, event := range linked {
+		if len(current) > 0 && current[0].Seq < event.Seq {
+			earlier, current = current, nil
+		}
+		current = append(current, event)
+		if len(earlier) > 0 {
+			event.parent = slices.MaxFunc(earlier, event.compareParents)
+			event.reopens = event.parent.reopens
+		}
+		if event.Is(moveReopen) {
+			event.reopens++
+		}
+	}
+	return linked
+}
+
+// compareParents ranks two events by how well each fits as the one that e follows. After settles that, but the
+// first release did not record it. The last sign keeps a doubtful case from crediting a wording to work that may
+// not have seen it.
+func (e *linkedEvent) compareParents(a, b *linkedEvent) int {
+	signs := func(parent *linkedEvent) []bool {
+		return []bool{
+			parent.ID == e.After,
+			parent.State == e.From,
+			parent.SHA != "" && parent.SHA == e.SHA,
+			parent.At <= e.At,
+			parent.Actor == e.Actor,
+			!parent.Is(MoveRevise),
+		}
+	}
+	return cmp.Or(slices.CompareFunc(signs(a), signs(b), compareBools), strings.Compare(a.ID, b.ID))
+}
+
+func compareEvents(a, b *linkedEvent) int {
+	return cmp.Or(
+		cmp.Compare(a.reopens, b.reopens),
+		cmp.Compare(finality(State(a.State)), finality(State(b.State))),
+		cmp.Compare(a.Seq, b.Seq),
+		cmp.Compare(advance(State(b.State)), advance(State(a.State))),
+		strings.Compare(a.ID, b.ID))
+}
+
+func finality(state State) int {
+	switch state {
+	case StateDone, StateArchived:
+		return 2
+	case StateCanceled:
+		return 1
+	}
+	return 0
+}
+
+// advance is higher the further an open subject has come.
+func advance(state State) int {
+	return slices.Index([]State{
+		StateBlocked, StateDraft, StateSpecified, StatePlanned, StateDoing, StateVerified, StateApproved,
+		StateImplementing, StateAccepted,
+	}, state)
+}
+
+// placeInChange is where an event stands among those of all subjects.
+type placeInChange struct {
+	event *Event
+	// at is its time, or that of an earlier event of its subject if a clock ran ahead.
+	at string
+	// closing puts it after the packages' events of the same moment. The change's other events come before those.
+	closing bool
+	index   int
+}
+
+func placesOf(ordered []Event) []placeInChange {
+	places := make([]placeInChange, len(ordered))
+	var place placeInChange
+	for i := range ordered {
+		event := &ordered[i]
+		if event.At > place.at {
+			place = placeInChange{at: event.At}
+		}
+		if event.Package == "" && event.Is(MoveAccept, MoveArchive, MoveDrop) {
+			place.closing = true
+		}
+		place.event = event
+		place.index = i
+		places[i] = place
+	}
+	return places
+}
+
+func comparePlaces(a, b placeInChange) int {
+	if a.at != b.at {
+		return strings.Compare(a.at, b.at)
+	}
+	return cmp.Or(
+		compareBools(a.closing, b.closing),
+		natural.Compare(subjectOf(*a.event), subjectOf(*b.event)),
+		cmp.Compare(a.index, b.index))
+}
+
+// subjectOf returns the key of an event's subject: its package in lower case, or "" for the change.
+func subjectOf(event Event) string { return strings.ToLower(event.Package) }
+
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}

@@ -1,0 +1,123 @@
+package store
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/spec/depgraph"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/store/db"
+)
+
+// Progress is where the packages of one change stand.
+type Progress struct {
+	// Packages are ordered by wave, then by id.
+	Packages []Package
+	// Ready holds the planned packages that can all be claimed now.
+	Ready []Package
+	// Obstacles says, by id, what keeps a planned package from being claimed.
+	Obstacles map[string][]Refusal
+	// Latest has, by id, the event that made a package doing or blocked.
+	Latest map[string]Event
+	// Lineages has, by id, the [Lineage] of each open package that is no longer planned.
+	Lineages map[string][]Event
+}
+
+// Progress asks the gate of Implement about each planned package of the change.
+func (s *Store) Progress(ctx context.Context, change Change) (Progress, error) {
+	progress := Progress{Latest: map[string]Event{}, Lineages: map[string][]Event{}}
+	err := s.ask(ctx, func(t *tx) error { return t.readProgress(ctx, change, &progress) })
+	return progress, err
+}
+
+func (t *tx) readProgress(ctx context.Context, change Change, progress *Progress) (err error) {
+	progress.Packages, err = packagesOf(ctx, t.Queries, change)
+	if err != nil || !change.Open() {
+		return err
+	}
+	if slices.ContainsFunc(progress.Packages, func(p Package) bool { return p.In(StatePlanned) }) {
+		progress.Obstacles, err = t.obstacles(ctx, change, 0)
+		if err != nil {
+			return err
+		}
+		progress.Ready = pickReady(*progress)
+	}
+	started := lists.Filter(progress.Packages, func(p Package) bool { return p.Open() && !p.In(StatePlanned) })
+	if len(started) == 0 {
+		return nil
+	}
+	rows, err := t.EventsOfStartedPackages(ctx, change.Key)
+	if err != nil {
+		return err
+	}
+	subjects := subjectHistories(lists.Map(rows, eventFrom))
+	for _, pkg := range started {
+		history := subjects[strings.ToLower(pkg.ID)]
+		progress.Lineages[pkg.ID] = history.lineage
+		if pkg.In(StateDoing, StateBlocked) {
+			progress.Latest[pkg.ID] = history.cause()
+		}
+	}
+	return nil
+}
+
+// cause returns the event that put the subject in its state. A later revision that left it there is passed over.
+func (h subjectHistory) cause() Event {
+	event, _ := lists.FindLast(h.lineage, func(e Event) bool { return !e.onlyRevises() })
+	return event
+}
+
+// pickReady takes the unobstructed packages in order, and skips each that overlaps one already taken.
+func pickReady(progress Progress) []Package {
+	var ready []Package
+	owned := map[string]bool{}    // the paths of those taken
+	covering := map[string]bool{} // the same, and the folders above them
+	for _, pkg := range progress.Packages {
+		if !pkg.In(StatePlanned) || len(progress.Obstacles[pkg.ID]) > 0 {
+			continue
+		}
+		above := depgraph.Covering(pkg.Owns)
+		liesInOwned := slices.ContainsFunc(above, func(at string) bool { return owned[at] })
+		containsOwned := slices.ContainsFunc(pkg.Owns, func(at string) bool { return covering[path.Clean(at)] })
+		if liesInOwned || containsOwned {
+			continue
+		}
+		ready = append(ready, pkg)
+		for _, at := range pkg.Owns {
+			owned[path.Clean(at)] = true
+		}
+		for _, at := range above {
+			covering[at] = true
+		}
+	}
+	return ready
+}
+
+// StartTimes returns, by id, when each package of the change left the state planned. The times are in [TimeFormat].
+func (s *Store) StartTimes(ctx context.Context, change Change) (map[string]string, error) {
+	rows, err := s.queries.PackageStartTimes(ctx, change.Key)
+	times := make(map[string]string, len(rows))
+	for _, row := range rows {
+		times[row.Package] = row.At
+	}
+	return times, s.explain(err)
+}
+
+// Started returns, by the key of their change, the events that put each doing, verified, approved or blocked package
+// in its state.
+func (s *Store) Started(ctx context.Context) (map[int64][]Event, error) {
+	rows, err := s.queries.EventsOfAllStartedPackages(ctx)
+	byChange := map[int64][]db.Event{}
+	for _, row := range rows {
+		byChange[row.Change] = append(byChange[row.Change], row)
+	}
+	causes := make(map[int64][]Event, len(byChange))
+	for key, rows := range byChange {
+		for _, history := range subjectHistories(lists.Map(rows, eventFrom)) {
+			causes[key] = append(causes[key], history.cause())
+		}
+	}
+	return causes, s.explain(err)
+}
