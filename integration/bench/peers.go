@@ -50,7 +50,7 @@ func (s *site) installPeers() {
 	output(exec.Command("npm", "install", "--silent", "--no-audit", "--no-fund", "--prefix", s.dir,
 		openSpecPackage, backlogPackage))
 	// Of two values of one variable, a command gets the last.
-	path := s.build.Bin() + ":" + s.path("node_modules/.bin") + ":" + os.Getenv("PATH")
+	path := s.path("bin") + ":" + s.path("node_modules/.bin") + ":" + os.Getenv("PATH")
 	s.env = append(s.env, "PATH="+path, "DO_NOT_TRACK=1", "OPENSPEC_TELEMETRY=0", "CI=true")
 }
 

@@ -24,6 +24,9 @@ type site struct {
 // newSite makes the folder, which is also the home. The PATH has only the build and the tools.
 func newSite(dir string, build release.Build) *site {
 	s := &site{build: build, dir: dir}
+	// One binary starts up to a millisecond slower as the linker wrote it than as a copy, and `go build` leaves
+	// either. So each build is timed as a copy.
+	check(os.CopyFS(s.path("bin"), os.DirFS(build.Bin())))
 	check(os.MkdirAll(s.path("tools"), 0o777))
 	for name := range strings.FieldsSeq(tools) {
 		// `make bench-peers` needs only some. The shell names one that is missing when it is called.
@@ -32,7 +35,7 @@ func newSite(dir string, build release.Build) *site {
 		}
 	}
 	s.env = []string{
-		"PATH=" + build.Bin() + ":" + s.path("tools"),
+		"PATH=" + s.path("bin") + ":" + s.path("tools"),
 		"HOME=" + dir, "CLAUDE_CONFIG_DIR=" + s.path(".claude"), "USER=bench",
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=bench", "GIT_AUTHOR_EMAIL=bench@example.com",
