@@ -22,7 +22,7 @@ WHERE c.key = sqlc.arg(change) AND NOT EXISTS (
     AND (t.move = sqlc.arg(move) OR (t.move = 'revise' AND (sqlc.arg(move) = 'specify' OR sqlc.arg(move) = 'plan'))));
 
 -- name: ImplementRefusals :many
--- What a claim must say for itself. ClaimObstacles has what others put in its way.
+-- What a claim must say for itself. UnfinishedDeps and HoldsInRanges have what others put in its way.
 -- `failed` says that a failed command is what left the package in its state.
 WITH subject AS (
   SELECT c.id || '/' || p.id AS ref, p.state AS state, p.state = 'doing' AND CAST(sqlc.arg(failed) AS BOOLEAN) AS failed
@@ -38,25 +38,19 @@ UNION ALL
 SELECT 'needs-note', ref || ' is blocked: say what unblocked it', 'dotclaude spec implement ' || ref || ' --note "<what changed>"'
 FROM subject WHERE state = 'blocked' AND NOT sqlc.arg(explained);
 
--- name: ClaimObstacles :many
--- What keeps one package from being claimed or, with a package of 0, each planned package of the change.
--- `above` climbs from each owned path to its parents, so that every lookup in holds uses its index.
-WITH RECURSIVE wanted AS (
-  SELECT p.key AS package, p.change AS change, p.id AS id, p.deps AS deps, p.owns AS owns FROM packages p
-  WHERE p.change = sqlc.arg(change) AND (p.key = sqlc.arg(package) OR (sqlc.arg(package) = 0 AND p.state = 'planned'))
-), above AS (
-  SELECT w.package AS package, w.id AS id, rtrim(owned.value, '/') || '/' AS path, '0' AS reach FROM wanted w, json_each(w.owns) AS owned
-  UNION ALL
-  SELECT a.package, a.id, rtrim(rtrim(a.path, '/'), replace(a.path, '/', '')), '/' FROM above a WHERE instr(rtrim(a.path, '/'), '/')
-)
-SELECT CAST(w.id AS TEXT) AS package, CAST('dep-open' AS TEXT) AS code, CAST(w.change AS INTEGER) AS other_change,
-  CAST(dep.value AS TEXT) AS other, CAST(coalesce(d.state, '') AS TEXT) AS other_state, CAST('' AS TEXT) AS path
-FROM wanted w, json_each(w.deps) AS dep LEFT JOIN packages d ON d.change = w.change AND d.id = dep.value
-WHERE d.state IS NOT 'done'
-UNION ALL
-SELECT a.id, 'owns-busy', o.change, o.id, o.state, rtrim(h.path, '/')
-FROM above a CROSS JOIN holds h CROSS JOIN packages o CROSS JOIN changes c
-WHERE h.path >= a.path AND h.path <= rtrim(a.path, '/') || a.reach AND h.package <> a.package
+-- name: UnfinishedDeps :many
+-- Those of the ids, a JSON array, that name no done package of the change.
+SELECT CAST(dep.value AS TEXT) AS id, CAST(coalesce(d.state, '') AS TEXT) AS state
+FROM (SELECT CAST(sqlc.arg(ids) AS TEXT) AS ids) AS given, json_each(given.ids) AS dep
+LEFT JOIN packages d ON d.change = sqlc.arg(change) AND d.id = dep.value
+WHERE d.state IS NOT 'done';
+
+-- name: HoldsInRanges :many
+-- The paths that packages of open changes hold within some ranges. `ranges` is a JSON object from lowest to highest path.
+SELECT CAST(wanted.key AS TEXT) AS lowest, h.path, o.key AS package, o.change, o.id, o.state
+FROM (SELECT CAST(sqlc.arg(ranges) AS TEXT) AS ranges) AS given, json_each(given.ranges) AS wanted
+CROSS JOIN holds h CROSS JOIN packages o CROSS JOIN changes c
+WHERE h.path >= wanted.key AND h.path <= wanted.value
   AND o.key = h.package AND c.key = o.change AND c.state NOT IN ('archived', 'canceled');
 
 -- name: RejectRefusals :many

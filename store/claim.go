@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -73,16 +72,6 @@ func (s *Store) Implement(ctx context.Context, pkg Package, claim Claim, found .
 	})
 }
 
-// Obstacles returns what keeps the package from being claimed, whatever its state: open deps, and paths that others hold.
-func (s *Store) Obstacles(ctx context.Context, pkg Package) ([]Refusal, error) {
-	var obstacles map[string][]Refusal
-	err := s.ask(ctx, func(t *tx) (err error) {
-		obstacles, err = t.obstacles(ctx, pkg.Change, pkg.Key)
-		return err
-	})
-	return obstacles[pkg.ID], err
-}
-
 func (t *tx) claimRefusals(ctx context.Context, pkg packageMove, decision string, explained bool) ([]Refusal, error) {
 	rows, err := t.ImplementRefusals(ctx, db.ImplementRefusalsParams{
 		Package: pkg.Key, Failed: pkg.history.cause().Failed(), Decision: decision, Explained: explained,
@@ -94,45 +83,6 @@ func (t *tx) claimRefusals(ctx context.Context, pkg packageMove, decision string
 	for _, row := range rows {
 		reasons = append(reasons, Code(row.Code).Refusal(row.Message, row.Fix))
 	}
-	obstacles, err := t.obstacles(ctx, pkg.Change, pkg.Key)
+	obstacles, err := t.obstacles(ctx, pkg.Change, []Package{pkg.Package})
 	return append(reasons, obstacles[pkg.ID]...), err
-}
-
-// obstacles returns, by id, what keeps one package, or for the key 0 each planned one, from being claimed.
-func (t *tx) obstacles(ctx context.Context, change Change, key int64) (map[string][]Refusal, error) {
-	rows, err := t.ClaimObstacles(ctx, db.ClaimObstaclesParams{Change: change.Key, Package: key})
-	if err != nil {
-		return nil, err
-	}
-	reasons := map[string][]Refusal{}
-	changes := map[int64]Change{change.Key: change}
-	for _, row := range rows {
-		if _, ok := changes[row.OtherChange]; !ok {
-			other, err := t.ChangeByKey(ctx, row.OtherChange)
-			if err != nil {
-				return nil, err
-			}
-			changes[other.Key] = changeFrom(other)
-		}
-		other := Package{Change: changes[row.OtherChange], ID: row.Other, State: row.OtherState}
-		if Code(row.Code) == CodeOwnsBusy && !t.options.Present(other.Change) {
-			continue
-		}
-		if reason := obstacle(change, row, other); !slices.Contains(reasons[row.Package], reason) {
-			reasons[row.Package] = append(reasons[row.Package], reason)
-		}
-	}
-	return reasons, nil
-}
-
-func obstacle(change Change, row db.ClaimObstaclesRow, other Package) Refusal {
-	if Code(row.Code) == CodeOwnsBusy {
-		return other.Awaited(CodeOwnsBusy, fmt.Sprintf("%s is held by %s, which is %s", row.Path, other.Ref(), other.State))
-	}
-	waits := fmt.Sprintf("%s/%s waits for %s", change.ID, row.Package, other.ID)
-	if other.State == "" || other.In(StateCanceled) {
-		fix := fmt.Sprintf("take %s out of `deps`, then run: %s", other.ID, change.Revise())
-		return CodeDepOpen.Refusal(waits+", which is missing or canceled", fix)
-	}
-	return other.Awaited(CodeDepOpen, waits+", which is "+other.State)
 }

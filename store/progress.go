@@ -26,31 +26,54 @@ type Progress struct {
 }
 
 // Progress asks the gate of Implement about each planned package of the change.
-func (s *Store) Progress(ctx context.Context, change Change) (Progress, error) {
-	progress := Progress{Latest: map[string]Event{}, Lineages: map[string][]Event{}}
-	err := s.ask(ctx, func(t *tx) error { return t.readProgress(ctx, change, &progress) })
-	return progress, err
-}
-
-func (t *tx) readProgress(ctx context.Context, change Change, progress *Progress) (err error) {
-	progress.Packages, err = packagesOf(ctx, t.Queries, change)
-	if err != nil || !change.Open() {
-		return err
-	}
-	if slices.ContainsFunc(progress.Packages, func(p Package) bool { return p.In(StatePlanned) }) {
-		progress.Obstacles, err = t.obstacles(ctx, change, 0)
+func (s *Store) Progress(ctx context.Context, change Change) (progress Progress, err error) {
+	err = s.ask(ctx, func(t *tx) (err error) {
+		progress, err = t.workProgress(ctx, change)
 		if err != nil {
 			return err
 		}
-		progress.Ready = pickReady(*progress)
+		return t.askClaims(ctx, change, &progress)
+	})
+	return progress, err
+}
+
+// WorkProgress is the first half of Progress: all but Ready and Obstacles, which take most of the time.
+func (s *Store) WorkProgress(ctx context.Context, change Change) (progress Progress, err error) {
+	err = s.ask(ctx, func(t *tx) (err error) {
+		progress, err = t.workProgress(ctx, change)
+		return err
+	})
+	return progress, err
+}
+
+// AskClaims is the second half of Progress: it sets Ready and Obstacles.
+func (s *Store) AskClaims(ctx context.Context, change Change, progress *Progress) error {
+	return s.ask(ctx, func(t *tx) error { return t.askClaims(ctx, change, progress) })
+}
+
+func (t *tx) askClaims(ctx context.Context, change Change, progress *Progress) (err error) {
+	planned := lists.Filter(progress.Packages, func(p Package) bool { return p.In(StatePlanned) })
+	if !change.Open() || len(planned) == 0 {
+		return nil
+	}
+	progress.Obstacles, err = t.obstacles(ctx, change, planned)
+	progress.Ready = pickReady(*progress)
+	return err
+}
+
+func (t *tx) workProgress(ctx context.Context, change Change) (Progress, error) {
+	packages, err := packagesOf(ctx, t.Queries, change)
+	progress := Progress{Packages: packages, Latest: map[string]Event{}, Lineages: map[string][]Event{}}
+	if err != nil || !change.Open() {
+		return progress, err
 	}
 	started := lists.Filter(progress.Packages, func(p Package) bool { return p.Open() && !p.In(StatePlanned) })
 	if len(started) == 0 {
-		return nil
+		return progress, nil
 	}
 	rows, err := t.EventsOfStartedPackages(ctx, change.Key)
 	if err != nil {
-		return err
+		return progress, err
 	}
 	subjects := subjectHistories(lists.Map(rows, eventFrom))
 	for _, pkg := range started {
@@ -60,7 +83,7 @@ func (t *tx) readProgress(ctx context.Context, change Change, progress *Progress
 			progress.Latest[pkg.ID] = history.cause()
 		}
 	}
-	return nil
+	return progress, nil
 }
 
 // cause returns the event that put the subject in its state. A later revision that left it there is passed over.

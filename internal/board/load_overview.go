@@ -119,7 +119,7 @@ func (l loader) openChange(change store.Change) (openChange, error) {
 	if !row.showsStep() {
 		return row, nil
 	}
-	next, err := steps.From(l.ctx, l.ws, facts)
+	next, err := steps.Read(l.ctx, l.ws, change)
 	row.status.NextStep = next.Next
 	return row, err
 }

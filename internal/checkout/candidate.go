@@ -29,7 +29,7 @@ func (k Work) Candidate(ctx context.Context, branch, head string) (Candidate, er
 	if verified == "" {
 		return c, nil
 	}
-	commit, err := k.Home.Commit(ctx, verified)
+	commit, err := k.Home.Recorded(ctx, verified)
 	if err != nil {
 		return c, err
 	}

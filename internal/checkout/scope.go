@@ -54,7 +54,7 @@ func (k Work) checkOwned(paths []string) []store.Refusal {
 // paths that changed there.
 func (k Work) commitsInPlace(ctx context.Context, head string) (worked bool, others []string, err error) {
 	// History from another clone or from the original may name no commit that is here.
-	start, err := k.Home.Commit(ctx, k.Start)
+	start, err := k.Home.Recorded(ctx, k.Start)
 	if err != nil || start == "" || start == head {
 		return false, nil, err
 	}

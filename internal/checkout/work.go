@@ -68,17 +68,6 @@ func NewWork(w *workspace.Workspace, pkg store.Package, lineage []store.Event, r
 	return work
 }
 
-// Revisions lists the commits and branches that the checks of the work look up, for git.Git.Resolving.
-func (k Work) Revisions() []string {
-	if k.Verified.SHA == "" {
-		return []string{k.Start}
-	}
-	if k.Verified.Branch == "" {
-		return []string{k.Verified.SHA}
-	}
-	return []string{k.Verified.SHA, git.BranchPrefix + k.Verified.Branch}
-}
-
 // SentBack returns the event that last sent the package back, unless it has passed a verify since.
 // later has the events after that one.
 func (k Work) SentBack() (event store.Event, later []store.Event, found bool) {
@@ -111,7 +100,8 @@ func (k Work) Rejection(ctx context.Context, tip string) (store.Event, bool, err
 func SpecRevised(events []store.Event) bool { return slices.ContainsFunc(events, revisesSpec) }
 
 func revisesSpec(event store.Event) bool {
-	return event.Redefines() || (event.Is(store.MoveImplement) && store.Decision(event.Decision) == store.DecisionReviseSpec)
+	revisedOnClaim := event.Is(store.MoveImplement) && store.Decision(event.Decision) == store.DecisionReviseSpec
+	return revisedOnClaim || event.Redefines()
 }
 
 // Unchanged reports whether tip is still what an event judged. A commit that this clone lacks counts as different.
@@ -122,7 +112,7 @@ func (k Work) Unchanged(ctx context.Context, judged store.Event, tip string) (bo
 	if len(judged.Conflicts) > 0 {
 		return false, nil // a merge that keeps every line as it was still ends a conflict
 	}
-	commit, err := k.Home.Commit(ctx, judged.SHA)
+	commit, err := k.Home.Recorded(ctx, judged.SHA)
 	if err != nil || commit == "" {
 		return false, err
 	}

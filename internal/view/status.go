@@ -111,22 +111,22 @@ func ReadStatus(ctx context.Context, w *workspace.Workspace, change store.Change
 }
 
 func readStatus(ctx context.Context, w *workspace.Workspace, change store.Change) (Status, steps.Steps, error) {
-	facts, err := steps.ReadFacts(ctx, w, change)
+	reading, err := steps.Begin(ctx, w, change)
 	if err != nil {
 		return Status{}, steps.Steps{}, err
 	}
-	started, err := w.Store.StartTimes(ctx, change)
+	started, startedErr := w.Store.StartTimes(ctx, change)
+	next, err := reading.Steps(ctx) // also after a failure, so that git has ended
 	if err != nil {
-		return Status{}, steps.Steps{}, err
+		return Status{}, next, err
 	}
-	status := Standing(w, facts)
+	status := Standing(w, reading.Facts)
 	slices.SortFunc(status.Packages, func(a, b Summary) int {
 		const never = "~" // after every time
 		first := cmp.Compare(cmp.Or(started[a.ID], never), cmp.Or(started[b.ID], never))
 		return cmp.Or(first, natural.Compare(a.ID, b.ID))
 	})
-	next, err := steps.From(ctx, w, facts)
-	return status, next, err
+	return status, next, startedErr
 }
 
 // Standing is the part of a status that needs neither the spec files nor git: all but Next and Steps.

@@ -95,58 +95,40 @@ func (q *Queries) ChangeStateRefusals(ctx context.Context, arg ChangeStateRefusa
 	return items, nil
 }
 
-const claimObstacles = `-- name: ClaimObstacles :many
-WITH RECURSIVE wanted AS (
-  SELECT p.key AS package, p.change AS change, p.id AS id, p.deps AS deps, p.owns AS owns FROM packages p
-  WHERE p.change = ?1 AND (p.key = ?2 OR (?2 = 0 AND p.state = 'planned'))
-), above AS (
-  SELECT w.package AS package, w.id AS id, rtrim(owned.value, '/') || '/' AS path, '0' AS reach FROM wanted w, json_each(w.owns) AS owned
-  UNION ALL
-  SELECT a.package, a.id, rtrim(rtrim(a.path, '/'), replace(a.path, '/', '')), '/' FROM above a WHERE instr(rtrim(a.path, '/'), '/')
-)
-SELECT CAST(w.id AS TEXT) AS package, CAST('dep-open' AS TEXT) AS code, CAST(w.change AS INTEGER) AS other_change,
-  CAST(dep.value AS TEXT) AS other, CAST(coalesce(d.state, '') AS TEXT) AS other_state, CAST('' AS TEXT) AS path
-FROM wanted w, json_each(w.deps) AS dep LEFT JOIN packages d ON d.change = w.change AND d.id = dep.value
-WHERE d.state IS NOT 'done'
-UNION ALL
-SELECT a.id, 'owns-busy', o.change, o.id, o.state, rtrim(h.path, '/')
-FROM above a CROSS JOIN holds h CROSS JOIN packages o CROSS JOIN changes c
-WHERE h.path >= a.path AND h.path <= rtrim(a.path, '/') || a.reach AND h.package <> a.package
+const holdsInRanges = `-- name: HoldsInRanges :many
+SELECT CAST(wanted.key AS TEXT) AS lowest, h.path, o.key AS package, o.change, o.id, o.state
+FROM (SELECT CAST(?1 AS TEXT) AS ranges) AS given, json_each(given.ranges) AS wanted
+CROSS JOIN holds h CROSS JOIN packages o CROSS JOIN changes c
+WHERE h.path >= wanted.key AND h.path <= wanted.value
   AND o.key = h.package AND c.key = o.change AND c.state NOT IN ('archived', 'canceled')
 `
 
-type ClaimObstaclesParams struct {
-	Change  int64
+type HoldsInRangesRow struct {
+	Lowest  string
+	Path    string
 	Package int64
+	Change  int64
+	ID      string
+	State   string
 }
 
-type ClaimObstaclesRow struct {
-	Package     string
-	Code        string
-	OtherChange int64
-	Other       string
-	OtherState  string
-	Path        string
-}
-
-// What keeps one package from being claimed or, with a package of 0, each planned package of the change.
-// `above` climbs from each owned path to its parents, so that every lookup in holds uses its index.
-func (q *Queries) ClaimObstacles(ctx context.Context, arg ClaimObstaclesParams) ([]ClaimObstaclesRow, error) {
-	rows, err := q.db.QueryContext(ctx, claimObstacles, arg.Change, arg.Package)
+// The paths that packages of open changes hold within some ranges. `ranges` is a JSON object from lowest to highest path.
+func (q *Queries) HoldsInRanges(ctx context.Context, ranges string) ([]HoldsInRangesRow, error) {
+	rows, err := q.db.QueryContext(ctx, holdsInRanges, ranges)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []ClaimObstaclesRow
+	var items []HoldsInRangesRow
 	for rows.Next() {
-		var i ClaimObstaclesRow
+		var i HoldsInRangesRow
 		if err := rows.Scan(
-			&i.Package,
-			&i.Code,
-			&i.OtherChange,
-			&i.Other,
-			&i.OtherState,
+			&i.Lowest,
 			&i.Path,
+			&i.Package,
+			&i.Change,
+			&i.ID,
+			&i.State,
 		); err != nil {
 			return nil, err
 		}
@@ -190,7 +172,7 @@ type ImplementRefusalsRow struct {
 	Fix     string
 }
 
-// What a claim must say for itself. ClaimObstacles has what others put in its way.
+// What a claim must say for itself. UnfinishedDeps and HoldsInRanges have what others put in its way.
 // `failed` says that a failed command is what left the package in its state.
 func (q *Queries) ImplementRefusals(ctx context.Context, arg ImplementRefusalsParams) ([]ImplementRefusalsRow, error) {
 	rows, err := q.db.QueryContext(ctx, implementRefusals,
@@ -301,6 +283,47 @@ func (q *Queries) RejectRefusals(ctx context.Context, arg RejectRefusalsParams) 
 	for rows.Next() {
 		var i RejectRefusalsRow
 		if err := rows.Scan(&i.Code, &i.Message, &i.Fix); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const unfinishedDeps = `-- name: UnfinishedDeps :many
+SELECT CAST(dep.value AS TEXT) AS id, CAST(coalesce(d.state, '') AS TEXT) AS state
+FROM (SELECT CAST(?1 AS TEXT) AS ids) AS given, json_each(given.ids) AS dep
+LEFT JOIN packages d ON d.change = ?2 AND d.id = dep.value
+WHERE d.state IS NOT 'done'
+`
+
+type UnfinishedDepsParams struct {
+	Ids    string
+	Change int64
+}
+
+type UnfinishedDepsRow struct {
+	ID    string
+	State string
+}
+
+// Those of the ids, a JSON array, that name no done package of the change.
+func (q *Queries) UnfinishedDeps(ctx context.Context, arg UnfinishedDepsParams) ([]UnfinishedDepsRow, error) {
+	rows, err := q.db.QueryContext(ctx, unfinishedDeps, arg.Ids, arg.Change)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []UnfinishedDepsRow
+	for rows.Next() {
+		var i UnfinishedDepsRow
+		if err := rows.Scan(&i.ID, &i.State); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

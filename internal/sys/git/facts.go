@@ -12,7 +12,7 @@ type Head struct{ Commit, Branch string }
 // Head reads the checkout's HEAD.
 func (g Git) Head(ctx context.Context) (Head, error) {
 	if checkout, err := Locate(g.Dir); err == nil {
-		if head, ok := checkout.looseHead(); ok {
+		if head, known := checkout.readHead(); known {
 			return head, nil
 		}
 	}

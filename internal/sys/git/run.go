@@ -18,9 +18,6 @@ type Git struct {
 	// Lock, if set, makes each command finish whatever happens to this process: git starts in its
 	// own session and inherits the open lock file, so the lock lasts until git is done.
 	Lock *os.File
-
-	// resolved has the commit of each revision that Resolving looked up.
-	resolved map[string]string
 }
 
 // In returns a Git for the folder.

@@ -43,7 +43,7 @@ func (in workInspector) inspect(ctx context.Context, dir string) (location, erro
 	if err != nil {
 		return location{}, err
 	}
-	commits, err := in.work.CheckCommits(ctx, dir, tip.Commit, in.Progress.Packages)
+	commits, err := in.work.CheckCommits(ctx, dir, tip.Commit, in.progress.Packages)
 	return location{dir: dir, tip: tip.Commit, commits: commits}, err
 }
 
@@ -81,13 +81,13 @@ func (in workInspector) doingStep(ctx context.Context) (Step, error) {
 	return in.inWorktree(at, step), err
 }
 
-// lastRun returns the newest agent run, unless the package has been judged or claimed again since that was last heard of.
+// lastRun returns the newest agent run, unless the package was judged or claimed again after that was last heard of.
 func (in workInspector) lastRun() (store.AgentRun, bool) {
 	if len(in.work.Runs) == 0 {
 		return store.AgentRun{}, false
 	}
 	run := in.work.Runs[len(in.work.Runs)-1]
-	last := in.Progress.Latest[in.work.Package.ID]
+	last := in.progress.Latest[in.work.Package.ID]
 	return run, !run.SeenAt.Before(last.Time())
 }
 
@@ -128,14 +128,15 @@ func (in workInspector) reworkStep(ctx context.Context, at location) (step Step,
 		what := fmt.Sprintf("%s; in %s, run `git merge %s`, resolve that and commit",
 			whySentBack(event), shell.Quote(at.dir), git.Short(in.head))
 		return mend(what, verify), true, nil
-	case in.Progress.Latest[in.work.Package.ID].Failed():
+	case in.progress.Latest[in.work.Package.ID].Failed():
 		fixCode := DecisionCommand(in.work.Package, store.DecisionFixCode)
 		reviseSpec := DecisionCommand(in.work.Package, store.DecisionReviseSpec)
 		reason := whySentBack(event) + "; decide whether the code or the spec is wrong"
 		return Step{Kind: Decide, Reason: reason, Command: fixCode, Choices: []string{fixCode, reviseSpec}}, true, nil
 	case store.Decision(event.Decision) == store.DecisionReviseSpec:
-		what := fmt.Sprintf("%s; revise the spec in %s", whySentBack(event), in.w.Folder(in.Change))
-		return mend(what, DecisionCommand(in.work.Package, store.DecisionReviseSpec)+` --note "<what changed>"`), true, nil
+		what := fmt.Sprintf("%s; revise the spec in %s", whySentBack(event), in.w.Folder(in.work.Package.Change))
+		revise := DecisionCommand(in.work.Package, store.DecisionReviseSpec) + ` --note "<what changed>"`
+		return mend(what, revise), true, nil
 	}
 	return mend(fmt.Sprintf("%s; mend that in %s and commit", whySentBack(event), at.dir), verify), true, nil
 }

@@ -8,20 +8,20 @@ import (
 )
 
 // packageStep decides between what a package's files, its place in the plan and its work ask for.
-// ofWork is the step that its commits ask for, and own is the change's step.
-func (p *planner) packageStep(pkg store.Package, ofWork, own Step) Step {
+// own is the change's step.
+func (r *Reading) packageStep(pkg store.Package, work inspected, own Step) Step {
 	var edits, questions []store.Refusal
-	if p.files != nil {
-		edits, questions = p.files.OfPackage(pkg)
+	if r.files != nil {
+		edits, questions = r.files.OfPackage(pkg)
 	}
-	step := ofWork
+	step := work.steps[pkg.ID]
 	switch {
 	case len(edits) > 0:
 		return own
 	case pkg.In(store.StateBlocked):
-		return p.blockedStep(pkg)
+		return r.blockedStep(pkg)
 	case pkg.In(store.StatePlanned):
-		step = p.plannedStep(pkg)
+		step = r.plannedStep(pkg, work.noHead)
 	}
 	if step.Kind == Implement && len(questions) > 0 {
 		step = cure(questions[0], "")
@@ -30,16 +30,16 @@ func (p *planner) packageStep(pkg store.Package, ofWork, own Step) Step {
 	return step
 }
 
-func (p *planner) plannedStep(pkg store.Package) Step {
+func (r *Reading) plannedStep(pkg store.Package, noHead []store.Refusal) Step {
 	claim := cmdline.Spec("implement", pkg.Ref())
-	if obstacles := p.Progress.Obstacles[pkg.ID]; len(obstacles) > 0 {
+	if obstacles := r.Progress.Obstacles[pkg.ID]; len(obstacles) > 0 {
 		return obstructed(obstacles, claim)
 	}
-	if !slices.ContainsFunc(p.Progress.Ready, func(ready store.Package) bool { return ready.ID == pkg.ID }) {
+	if !slices.ContainsFunc(r.Progress.Ready, func(ready store.Package) bool { return ready.ID == pkg.ID }) {
 		return Step{Kind: Wait, Reason: "a package that is ready owns some of its paths, and goes first"}
 	}
-	if len(p.noHead) > 0 {
-		return cure(p.noHead[0], claim)
+	if len(noHead) > 0 {
+		return cure(noHead[0], claim)
 	}
 	return Step{Kind: Implement, Reason: "its deps are done and its paths are free", Command: claim}
 }
@@ -54,9 +54,9 @@ func obstructed(obstacles []store.Refusal, claim string) Step {
 	return Step{Kind: Wait, Reason: obstacles[0].Message, awaits: obstacles[0].Awaits}
 }
 
-func (p *planner) blockedStep(pkg store.Package) Step {
+func (r *Reading) blockedStep(pkg store.Package) Step {
 	reason := "it is blocked"
-	if note := p.Progress.Latest[pkg.ID].Note; note != "" {
+	if note := r.Progress.Latest[pkg.ID].Note; note != "" {
 		reason += ": " + note
 	}
 	resume := cmdline.Spec("implement", pkg.Ref(), `--note "<what changed>"`)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/spec/drift"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/shell"
@@ -40,14 +41,14 @@ func (s Steps) Unsynced(w *workspace.Workspace, file string) Steps {
 	return s
 }
 
-// Facts is what a caller has read of a change already.
+// Facts is what the store and the journal say of a change.
 type Facts struct {
 	Change   store.Change
 	Journal  workspace.JournalState
 	Progress store.Progress
 }
 
-// ReadFacts reads them.
+// ReadFacts reads them, for a caller that needs no step.
 func ReadFacts(ctx context.Context, w *workspace.Workspace, change store.Change) (Facts, error) {
 	journal, err := w.JournalState(ctx, change)
 	if err != nil {
@@ -59,38 +60,91 @@ func ReadFacts(ctx context.Context, w *workspace.Workspace, change store.Change)
 
 // Read returns the steps of a change.
 func Read(ctx context.Context, w *workspace.Workspace, change store.Change) (Steps, error) {
-	facts, err := ReadFacts(ctx, w, change)
+	reading, err := Begin(ctx, w, change)
 	if err != nil {
 		return Steps{}, err
 	}
-	return From(ctx, w, facts)
+	return reading.Steps(ctx)
 }
 
-// From is Read for a caller that has the facts.
-func From(ctx context.Context, w *workspace.Workspace, facts Facts) (Steps, error) {
-	all, err := (&planner{w: w, Facts: facts}).steps(ctx, lists.Filter(facts.Progress.Packages, store.Package.Open))
+// Reading is the steps of one change while they are worked out. git looks at the commits in other processes, which
+// takes longer than all else, so that starts first and a caller can do its own reads meanwhile.
+type Reading struct {
+	// Facts is whole once Steps has returned.
+	Facts
+	w *workspace.Workspace
+	// packages are the open ones whose steps are wanted.
+	packages []store.Package
+	// inspection waits for git.
+	inspection func() (inspected, error)
+	// files is nil if the change's files are surely what its gate passed.
+	files *drift.Files
+}
+
+// Begin starts to read the steps of a change. The caller must go on to Steps.
+func Begin(ctx context.Context, w *workspace.Workspace, change store.Change) (*Reading, error) {
+	return begin(ctx, w, change, store.Package.Open)
+}
+
+func begin(
+	ctx context.Context, w *workspace.Workspace, change store.Change, wanted func(store.Package) bool,
+) (*Reading, error) {
+	progress, err := w.Store.WorkProgress(ctx, change)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reading{w: w, Facts: Facts{Change: change, Progress: progress}}
+	if change.Open() {
+		r.packages = lists.Filter(progress.Packages, wanted)
+	}
+	r.inspection = inspect(ctx, w, progress, r.packages)
+	return r, nil
+}
+
+// Steps finishes the reading.
+func (r *Reading) Steps(ctx context.Context) (Steps, error) {
+	all, err := r.all(ctx)
 	if err != nil {
 		return Steps{}, err
 	}
 	if len(all) == 0 {
-		step := Step{Kind: Specify, Reason: "the change is " + facts.Change.State, line: cmdline.Spec("specify", "<new id>")}
+		step := Step{Kind: Specify, Reason: "the change is " + r.Change.State, line: cmdline.Spec("specify", "<new id>")}
 		return Steps{All: []Step{}, Next: step}, nil
 	}
-	next, err := follow(ctx, w, mostHelpful(all, facts.Progress))
+	next, err := follow(ctx, r.w, mostHelpful(all, r.Progress))
 	return Steps{All: all, Next: next}, err
+}
+
+// all returns the change's own step, and then that of each wanted package.
+func (r *Reading) all(ctx context.Context) (_ []Step, err error) {
+	defer r.inspection() //nolint:errcheck // after an early return, only its end matters
+	r.Journal, err = r.w.JournalState(ctx, r.Change)
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(r.packages, func(pkg store.Package) bool { return pkg.In(store.StatePlanned) }) {
+		if err := r.w.Store.AskClaims(ctx, r.Change, &r.Progress); err != nil {
+			return nil, err
+		}
+	}
+	all, err := r.decide(ctx)
+	for i := range all {
+		all[i] = fromHere(r.w, r.Change.Home, all[i])
+		if i > 0 {
+			all[i].Package = r.packages[i-1].ID
+		}
+	}
+	return all, err
 }
 
 // OfPackage returns the step of one package, and looks at no other's work. It has no kind if the package or its
 // change is finished.
 func OfPackage(ctx context.Context, w *workspace.Workspace, pkg store.Package) (Step, error) {
-	if !pkg.Open() || !pkg.Change.Open() {
-		return Step{}, nil
-	}
-	facts, err := ReadFacts(ctx, w, pkg.Change)
-	if err != nil {
+	reading, err := begin(ctx, w, pkg.Change, func(p store.Package) bool { return p.Key == pkg.Key && p.Open() })
+	if err != nil || len(reading.packages) == 0 {
 		return Step{}, err
 	}
-	all, err := (&planner{w: w, Facts: facts}).steps(ctx, []store.Package{pkg})
+	all, err := reading.all(ctx)
 	if err != nil {
 		return Step{}, err
 	}
@@ -106,7 +160,9 @@ func mostHelpful(all []Step, progress store.Progress) Step {
 	for _, pkg := range progress.Packages {
 		states[pkg.ID] = store.State(pkg.State)
 	}
-	return slices.MinFunc(all[1:], func(a, b Step) int { return urgency(a, states[a.Package]) - urgency(b, states[b.Package]) })
+	return slices.MinFunc(all[1:], func(a, b Step) int {
+		return urgency(a, states[a.Package]) - urgency(b, states[b.Package])
+	})
 }
 
 func urgency(step Step, state store.State) int {

@@ -2,89 +2,100 @@ package steps
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"runtime"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"dotclaude/internal/checkout"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
 
-// inspectWork starts to work out, for each of the packages that is doing, verified or approved, the step that its
-// commits ask for. The function that it returns waits for them.
-func (p *planner) inspectWork(ctx context.Context, packages []store.Package) func() ([]Step, error) {
-	var found []Step
+// inspected is what git says of the packages of one change.
+type inspected struct {
+	// steps has, by id, the step that the commits of each doing, verified or approved package ask for.
+	steps map[string]Step
+	// noHead has the reason why no work can start in a repository without a commit.
+	noHead []store.Refusal
+}
+
+// inspect starts to look at the work of the packages. The function that it returns waits for the result.
+func inspect(
+	ctx context.Context, w *workspace.Workspace, progress store.Progress, packages []store.Package,
+) func() (inspected, error) {
+	var found inspected
 	var err error
-	var inspection sync.WaitGroup
-	inspection.Go(func() { found, err = p.workSteps(ctx, packages) })
-	return func() ([]Step, error) {
-		inspection.Wait()
+	var running sync.WaitGroup
+	if len(packages) > 0 {
+		running.Go(func() { found, err = inspectAll(ctx, w, progress, packages) })
+	}
+	return func() (inspected, error) {
+		running.Wait()
 		return found, err
 	}
 }
 
-func (p *planner) workSteps(ctx context.Context, packages []store.Package) ([]Step, error) {
-	found := make([]Step, len(packages))
-	if len(packages) == 0 {
-		return found, nil
-	}
-	home := git.In(p.w.Project.Home(p.Change))
+func inspectAll(
+	ctx context.Context, w *workspace.Workspace, progress store.Progress, packages []store.Package,
+) (inspected, error) {
+	home := git.In(w.Project.Home(packages[0].Change))
 	head, err := checkout.HeadOf(ctx, home)
-	p.noHead, err = reasonsOf(err)
+	noHead, err := reasonsOf(err)
 	if err != nil && !git.Failed(err) {
-		return nil, err
+		return inspected{}, err
 	}
-	works, err := p.readWorks(ctx, home, packages)
+	works, err := readWorks(ctx, w, progress, packages)
 	if err != nil {
-		return nil, err
+		return inspected{}, err
 	}
-	failures := make([]error, len(packages))
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
-	var each sync.WaitGroup
+	found := make([]Step, len(works))
+	var each errgroup.Group
+	each.SetLimit(2 * runtime.GOMAXPROCS(0))
 	for i, work := range works {
-		slots <- struct{}{}
-		each.Go(func() {
-			defer func() { <-slots }()
-			found[i], failures[i] = workInspector{planner: p, work: work, head: head.Commit}.step(ctx)
+		in := workInspector{w: w, progress: progress, work: work, head: head.Commit, noHead: noHead}
+		each.Go(func() (err error) {
+			found[i], err = in.step(ctx)
+			return err
 		})
 	}
-	each.Wait()
-	return found, errors.Join(failures...)
+	err = each.Wait()
+	result := inspected{steps: map[string]Step{}, noHead: noHead}
+	for i, work := range works {
+		result.steps[work.Package.ID] = found[i]
+	}
+	return result, err
 }
 
-// readWorks returns the work of the packages in flight, by their index. One git process looks up the commits of all.
-func (p *planner) readWorks(ctx context.Context, home git.Git, packages []store.Package) (map[int]checkout.Work, error) {
-	works := map[int]checkout.Work{}
-	var revisions []string
-	for i, pkg := range packages {
-		if pkg.In(store.StateDoing, store.StateVerified, store.StateApproved) {
-			works[i] = checkout.NewWork(p.w, pkg, p.Progress.Lineages[pkg.ID], nil)
-			revisions = append(revisions, works[i].Revisions()...)
-		}
-	}
-	if len(works) == 0 {
+// readWorks returns the work of the packages in flight.
+func readWorks(
+	ctx context.Context, w *workspace.Workspace, progress store.Progress, packages []store.Package,
+) ([]checkout.Work, error) {
+	inFlight := lists.Filter(packages, func(pkg store.Package) bool {
+		return pkg.In(store.StateDoing, store.StateVerified, store.StateApproved)
+	})
+	if len(inFlight) == 0 {
 		return nil, nil
 	}
-	home, _ = home.Resolving(ctx, revisions) // each package then asks git itself, and reports the failure
-	runs, err := p.w.Store.AgentRuns(ctx, store.AgentRunFilter{Change: p.Change, Claims: true})
-	for i, work := range works {
-		work.Home = home
-		work.Runs = lists.Filter(runs, func(run store.AgentRun) bool { return run.PackageKey == work.Package.Key })
-		works[i] = work
-	}
-	return works, err
+	runs, err := w.Store.AgentRuns(ctx, store.AgentRunFilter{Change: packages[0].Change, Claims: true})
+	return lists.Map(inFlight, func(pkg store.Package) checkout.Work {
+		own := lists.Filter(runs, func(run store.AgentRun) bool { return run.PackageKey == pkg.Key })
+		return checkout.NewWork(w, pkg, progress.Lineages[pkg.ID], own)
+	}), err
 }
 
 // workInspector works out the step of one package in flight.
 type workInspector struct {
-	*planner
-	work checkout.Work
-	// head is the main checkout's commit.
-	head string
+	w        *workspace.Workspace
+	progress store.Progress
+	work     checkout.Work
+	// head is the main checkout's commit. If there is none, noHead says so.
+	head   string
+	noHead []store.Refusal
 }
 
 func (in workInspector) command(verb string, words ...string) string {
@@ -191,8 +202,8 @@ func (in workInspector) checkCommands() error {
 }
 
 // movedStep is for a verified or approved package whose work is no longer the verified commit.
-func (in workInspector) movedStep(ctx context.Context, candidate checkout.Candidate, moved store.Refusal) (Step, error) {
-	if candidate.Unfetched {
+func (in workInspector) movedStep(ctx context.Context, c checkout.Candidate, moved store.Refusal) (Step, error) {
+	if c.Unfetched {
 		return cure(moved, in.command("verify")), nil
 	}
 	at, reasons, err := in.locate(ctx)
