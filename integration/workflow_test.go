@@ -1,12 +1,16 @@
 package integration
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/view/steps"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -17,7 +21,7 @@ type scriptCommand = func(ts *testscript.TestScript, negated bool, args []string
 func withWorkflow(commands map[string]scriptCommand) map[string]scriptCommand {
 	maps.Copy(commands, map[string]scriptCommand{
 		"change": writeChange, "brief": writeBrief, "commit": commit, "replace": replace,
-		"state": state, "refused": refused, "approved": approved, "rebuilds": rebuilds,
+		"state": state, "refused": refused, "approved": approved, "rebuilds": rebuilds, "step": step,
 	})
 	return commands
 }
@@ -146,4 +150,16 @@ func rebuilds(ts *testscript.TestScript, _ bool, _ []string) {
 	if after != before {
 		ts.Fatalf("the rebuilt store differs:\n%s\nwant:\n%s", after, before)
 	}
+}
+
+// step is `step CHANGE[/P] KIND`. The step is then on stdout, as its reason and, on a second line, its command.
+func step(ts *testscript.TestScript, _ bool, args []string) {
+	change, pkg, _ := strings.Cut(args[0], "/")
+	var status struct{ Steps []steps.Step }
+	ts.Check(json.Unmarshal([]byte(must(ts, "dotclaude", "spec", "status", change, "--json")), &status))
+	found, _ := lists.Find(status.Steps, func(s steps.Step) bool { return s.Package == pkg })
+	if string(found.Kind) != args[1] {
+		ts.Fatalf("the step of %s is %+v, want %s", args[0], found, args[1])
+	}
+	fmt.Fprintf(ts.Stdout(), "%s\n%s\n", found.Reason, found.Command)
 }

@@ -189,3 +189,20 @@ func BenchmarkGraph(b *testing.B) {
 		p.get("/changes/port", http.StatusOK)
 	}
 }
+
+func TestEachPageShowsTheStepThatStatusGives(t *testing.T) {
+	p := busy(t)
+	waiting := p.words("/changes/rate-limits/P8")
+	has(t, waiting, "Next wait: rate-limits/P8 waits for")
+	if strings.Contains(waiting, "spec implement") {
+		t.Errorf("a package with an open dep is offered a claim:\n%s", waiting)
+	}
+	has(t, p.words("/changes/rate-limits/P5"),
+		"Next review:", "review rate-limits/P5 approve or dotclaude spec review rate-limits/P5 reject")
+	has(t, p.words("/changes/key-expiry/P1"), "Next fix: a review rejected it", "Then dotclaude spec verify")
+
+	p.sh(`cd .dotclaude/spec/changes/rate-limits/packages && sed 's/^verify: /verify: true \&\& /' P3.md >new && mv new P3.md`)
+	has(t, p.words("/changes/rate-limits/P3"), "Next dotclaude spec plan rate-limits")
+	p.exits(0, "spec", "plan", "rate-limits")
+	has(t, p.words("/"), "spec revised rate-limits/P3")
+}
