@@ -32,7 +32,7 @@ func (m *Merge) buildAndTry(ctx context.Context) (string, error) {
 			return "", err
 		}
 	}
-	if err := m.run(ctx, "prepare", m.config.Prepare); err != nil {
+	if err := m.prepare(ctx); err != nil {
 		return "", err
 	}
 	if err := m.generate(ctx); err != nil {

@@ -112,7 +112,7 @@ func (k Work) Verify(ctx context.Context, config project.Config, dir string, tip
 		Output: store.Output{Dir: dir},
 		Detail: store.Detail{Branch: tip.Branch, InPlace: dir == k.Home.Dir},
 	}
-	if err := commands.run(ctx, "prepare", config.Prepare); err != nil {
+	if err := commands.prepare(ctx); err != nil {
 		return store.Evidence{}, err
 	}
 	if err := commands.run(ctx, verifyCommand, k.Package.Verify); err != nil {

@@ -16,6 +16,7 @@ type Config struct {
 	// Prepare runs before each verify, and Generate in each merge.
 	Prepare, Generate string
 	VerifyTimeout     time.Duration
+	Cache             Cache
 }
 
 // ReadConfig reads a checkout's optional config.yaml, and returns each fault in it.
