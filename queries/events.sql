@@ -1,10 +1,16 @@
 -- name: EventInsert :execlastid
 -- An event is proven if its move is legal, carries its evidence and follows an event of the state it left.
+-- A merge that is tried again must follow a proven approval of its commit, with only failed merges of that in between.
 INSERT INTO events (id, change, package, seq, at, move, previous, state, actor, sha, command, exit_code, verdict, decision, note, detail, imported, proven)
 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, EXISTS (
   SELECT 1 FROM transitions t
   WHERE t.subject = iif(?3 = '', 'change', 'package') AND t.move = ?6 AND t.previous = ?7 AND t.state = ?8
     AND (?8 <> 'verified' OR (?10 <> '' AND ?12 IS 0))
+    AND (?7 <> 'doing' OR ?8 <> 'done' OR EXISTS (
+      SELECT 1 FROM events a
+      WHERE a.change = ?2 AND a.package = ?3 AND a.state = 'approved' AND a.proven AND a.sha = ?10 AND ?4 - a.seq - 1 = (
+        SELECT count(DISTINCT f.seq) FROM events f
+        WHERE f.change = ?2 AND f.package = ?3 AND f.seq > a.seq AND f.seq < ?4 AND f.move = 'merge' AND f.sha = ?10 AND f.exit_code <> 0)))
     AND (?7 = '' OR EXISTS (
       SELECT 1 FROM events b WHERE b.change = ?2 AND b.package = ?3 AND b.seq = ?4 - 1 AND b.state = ?7
         AND (t.renews OR (b.proven AND (?8 <> 'approved' OR b.sha = ?10)))))));

@@ -3,14 +3,17 @@
 
 -- name: PackageStateRefusals :many
 -- Every move of a package asks this first. `state` is where the move leads.
+-- A package that is doing can be merged only `again`, right after a merge whose command failed.
 SELECT CAST('wrong-state' AS TEXT) AS code, CAST(CASE
     WHEN c.state IN ('planned', 'implementing', 'accepted')
     THEN printf('%s/%s is %s, and `%s` needs it to be %s', c.id, p.id, p.state, CAST(sqlc.arg(move) AS TEXT), (
-      SELECT group_concat(t.previous, ' or ') FROM transitions t WHERE t.subject = 'package' AND t.move = sqlc.arg(move) AND t.state = sqlc.arg(state)))
+      SELECT group_concat(t.previous, ' or ') FROM transitions t WHERE t.subject = 'package' AND t.move = sqlc.arg(move) AND t.state = sqlc.arg(state)
+        AND (t.move <> 'merge' OR t.previous <> 'doing')))
     ELSE printf('the change %s is %s, so its packages cannot move', c.id, c.state) END AS TEXT) AS message
 FROM packages p JOIN changes c ON c.key = p.change
 WHERE p.key = sqlc.arg(package) AND (c.state NOT IN ('planned', 'implementing', 'accepted') OR NOT EXISTS (
-  SELECT 1 FROM transitions t WHERE t.subject = 'package' AND t.move = sqlc.arg(move) AND t.previous = p.state AND t.state = sqlc.arg(state)));
+  SELECT 1 FROM transitions t WHERE t.subject = 'package' AND t.move = sqlc.arg(move) AND t.previous = p.state AND t.state = sqlc.arg(state)
+    AND (t.move <> 'merge' OR t.previous <> 'doing' OR CAST(sqlc.arg(again) AS BOOLEAN))));
 
 -- name: ChangeStateRefusals :many
 -- Every move of a change asks this first. A change that has passed `specify` or `plan` is revised by either.

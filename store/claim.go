@@ -14,6 +14,8 @@ type Claim struct {
 	Note, Decision string
 	// Start is the commit at which the work begins. Empty keeps an earlier claim's.
 	Start string
+	// Mark goes with Start. See [Detail.Mark].
+	Mark string
 	// Revision, if set, must pass the gate of the package's change first.
 	Revision *Revision
 	// Reserve, if set, runs in the claim's transaction once the gate has passed, to save the run of the agent that
@@ -46,6 +48,7 @@ func (s *Store) Implement(ctx context.Context, pkg Package, claim Claim, found .
 		event.Note = claim.Note
 		event.Decision = claim.Decision
 		event.Start = claim.Start
+		event.Mark = claim.Mark
 		moving, err := t.gatePackage(ctx, pkg, event, found, func(moving packageMove) ([]Refusal, error) {
 			return t.claimRefusals(ctx, moving, claim.Decision, explained)
 		})

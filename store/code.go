@@ -75,6 +75,8 @@ const (
 	CodeVerifyFailed Code = "verify-failed"
 	// CodeCommitMoved: the work gained or lost a commit since its verify.
 	CodeCommitMoved Code = "commit-moved"
+	// CodeWorkMissing: all that the work changed is again as it was before. Accept and archive give it too.
+	CodeWorkMissing Code = "work-missing"
 	// CodeMergeConflict: the work conflicts with the main checkout.
 	CodeMergeConflict Code = "merge-conflict"
 )

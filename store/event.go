@@ -54,6 +54,12 @@ type Detail struct {
 	Findings []string `json:"findings,omitempty"`
 	// Start is the commit at which a package's work began.
 	Start string `json:"start,omitempty"`
+	// Mark is the point in the checkout's reflog at which Start was recorded. Only that checkout knows it.
+	Mark string `json:"mark,omitempty"`
+	// Edits are what the verified work changed. A merge has those that it found otherwise.
+	Edits []Edit `json:"edits,omitempty"`
+	// Cause says why a command failed.
+	Cause Cause `json:"cause,omitempty"`
 	// Branch held the commit. InPlace says that it was the main checkout's own.
 	Branch  string `json:"branch,omitempty"`
 	InPlace bool   `json:"in_place,omitempty"`
@@ -74,13 +80,25 @@ type Detail struct {
 	Brief *Brief `json:"brief,omitempty"`
 }
 
+// Edit is what work did to one path. Each side is git's "<mode> <object id>", or empty where there is no such file.
+type Edit struct {
+	Path   string `json:"path"`
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+}
+
+// KeepsApproval reports whether the event is a merge that failed for a command, and not for a conflict.
+// While it is the package's newest event, the approved commit may be merged again.
+func (e Event) KeepsApproval() bool { return e.Is(MoveMerge) && e.In(StateDoing) && e.Failed() }
+
 // Failed reports whether the event records a verify command that failed.
 func (e Event) Failed() bool { return e.Verify != nil && e.Verify.Exit != 0 }
 
 // SendsBack reports whether the event made its package rework: a failed verify or merge, a reject, or a revision
 // that voided a verify.
 func (e Event) SendsBack() bool {
-	return e.Package != "" && e.In(StateDoing) && e.From != "" && !e.Is(MoveImplement) && !e.onlyRevises()
+	return e.Package != "" && e.In(StateDoing) && e.From != "" && !e.Is(MoveImplement, MoveReopen) &&
+		!e.onlyRevises()
 }
 
 // Redefines reports whether the event is a revision of a brief by specify or plan. A restatement is none.

@@ -13,6 +13,9 @@ import (
 	"dotclaude/migrations"
 )
 
+// oldestUsable is the oldest schema on which all queries run. Later migrations only allow more moves.
+const oldestUsable = 4
+
 // latestVersion is the number of the newest migration.
 func latestVersion() int64 {
 	files, _ := migrations.Files.ReadDir(".") // embedded, and sorted by name

@@ -21,6 +21,8 @@ const (
 	MoveReview Move = "review"
 	// MoveMerge records a merge, passed or failed.
 	MoveMerge Move = "merge"
+	// MoveReopen takes a done package back to work.
+	MoveReopen Move = "reopen"
 	// MoveAccept closes the work of a change.
 	MoveAccept Move = "accept"
 	// MoveArchive writes a change into the living specs.
@@ -56,6 +58,19 @@ const (
 const (
 	FixCode    = "fix-code"
 	ReviseSpec = "revise-spec"
+)
+
+// Cause says where the fault behind a failed command lies. [Detail.Cause] and [Refusal.Cause] hold one.
+type Cause string
+
+// The causes.
+const (
+	// CauseCode: the package's work.
+	CauseCode Cause = "code"
+	// CauseSetup: the checkout in which the command ran was not made ready.
+	CauseSetup Cause = "setup"
+	// CauseBase: the change's verify command fails without the work too.
+	CauseBase Cause = "base"
 )
 
 // The values of [Event.Verdict].

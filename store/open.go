@@ -28,7 +28,7 @@ type Options struct {
 	// waits its turn there even if its Wait is brief.
 	Queue string
 	// Backups is the folder for the backup that precedes a migration, and for the migration's lock.
-	// Without it, an older store is ErrOutdated.
+	// Without it, an older store is used as it is, and turns down the moves that are newer than it.
 	Backups string
 	// DryRun has each move ask its gate and then roll back. It needs Write.
 	DryRun bool
@@ -63,6 +63,10 @@ func Open(ctx context.Context, path string, options Options) (*Store, error) {
 	}
 	if err != nil || version == latestVersion() {
 		return s, err
+	}
+	// A hook must not wait for an upgrade, and a reader may have no right to make one.
+	if version >= oldestUsable && (options.Backups == "" || !options.Write) {
+		return s, nil
 	}
 	if err := s.Close(); err != nil {
 		return nil, err

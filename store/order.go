@@ -11,9 +11,6 @@ import (
 // This file is the one place that says which event counts. The column events.standing, which a released
 // migration defines, gives the same order for a history without a reopen. No query orders by it.
 
-// moveReopen takes a finished subject back to work. The order knows it, so that `done` need not be the last word.
-const moveReopen Move = "reopen"
-
 // Order returns the events of one change, oldest first, in the order that every clone agrees on.
 //
 // Of the events of one subject, which is the change or one of its packages, the last gives its state. Where clones
@@ -133,7 +130,7 @@ func link(events []Event) []*linkedEvent {
 			event.parent = slices.MaxFunc(earlier, event.compareParents)
 			event.reopens = event.parent.reopens
 		}
-		if event.Is(moveReopen) {
+		if event.Is(MoveReopen) {
 			event.reopens++
 		}
 	}

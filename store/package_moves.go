@@ -29,7 +29,7 @@ func (s *Store) Verify(ctx context.Context, pkg Package, evidence Evidence) ([]E
 	return s.recordEvidence(ctx, pkg, newEvent(MoveVerify, StateVerified), evidence)
 }
 
-// Merge records a merge. The package is then done if it passed, and doing if not.
+// Merge records a merge. The package is then done if it passed, and doing if not; see [Event.KeepsApproval].
 // A pass of another command than the package's, or of another commit than the approved one, is [ErrInvalid].
 func (s *Store) Merge(ctx context.Context, pkg Package, evidence Evidence) ([]Event, error) {
 	return s.recordEvidence(ctx, pkg, newEvent(MoveMerge, StateDone), evidence)
@@ -171,18 +171,18 @@ func (t *tx) gatePackage(
 	if err != nil {
 		return packageMove{}, err
 	}
+	moving, err := t.startMove(ctx, pkg)
+	if err != nil {
+		return packageMove{}, err
+	}
 	wrong, err := t.PackageStateRefusals(ctx, db.PackageStateRefusalsParams{
-		Package: pkg.Key, Move: event.Move, State: event.State,
+		Package: pkg.Key, Move: event.Move, State: event.State, Again: moving.history.last().KeepsApproval(),
 	})
 	if err != nil {
 		return packageMove{}, err
 	}
 	if len(wrong) > 0 {
 		return packageMove{}, Refuse(pkg.Awaited(Code(wrong[0].Code), wrong[0].Message))
-	}
-	moving, err := t.startMove(ctx, pkg)
-	if err != nil {
-		return packageMove{}, err
 	}
 	var reasons []Refusal
 	if gate != nil {

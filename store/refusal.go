@@ -14,6 +14,8 @@ type Refusal struct {
 	Message string `json:"message"`
 	// Fix is the command, or the edit and the command, that mends it.
 	Fix string `json:"fix"`
+	// Cause is set for "verify-failed".
+	Cause Cause `json:"cause,omitempty"`
 	// File and Line are set for a fault in a file.
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"`

@@ -18,6 +18,8 @@ type Candidate struct {
 	ref, tip string
 	// gained and lost are the commits by which it differs from what was verified.
 	gained, lost []git.Commit
+	// rebased says that tip has other commits than were verified, which make the same change.
+	rebased bool
 	// Unfetched says that this clone lacks the verified commit.
 	Unfetched bool
 }
@@ -45,7 +47,33 @@ func (k Work) Candidate(ctx context.Context, branch, head string) (Candidate, er
 		return c, err
 	}
 	c.lost, err = c.commitsBetween(ctx, c.tip, verified, head)
+	if err != nil {
+		return c, err
+	}
+	c.rebased, err = c.isCleanRebase(ctx)
+	if c.rebased {
+		c.gained = nil
+		c.lost = nil
+	}
 	return c, err
+}
+
+// isCleanRebase reports whether the commits that the work gained do just what those that it lost did.
+func (c *Candidate) isCleanRebase(ctx context.Context) (bool, error) {
+	if len(c.gained) == 0 || len(c.lost) == 0 {
+		return false, nil
+	}
+	base, err := c.Home.Commit(ctx, c.gained[len(c.gained)-1].ID+"^")
+	if err != nil || base == "" {
+		return false, err
+	}
+	differing, clean, err := c.mergeDiffers(ctx, base, c.Verified.SHA, c.gained[0].ID)
+	rewritten := func(path string) bool {
+		return c.inScope(path) && slices.ContainsFunc(slices.Concat(c.gained, c.lost), func(commit git.Commit) bool {
+			return slices.Contains(commit.Paths, path)
+		})
+	}
+	return clean && !slices.ContainsFunc(differing, rewritten), err
 }
 
 func (c *Candidate) findTip(ctx context.Context, branch string) (err error) {
@@ -72,14 +100,23 @@ func (c *Candidate) findTip(ctx context.Context, branch string) (err error) {
 // commitsBetween returns the commits of the package's work that to has and from lacks.
 func (c *Candidate) commitsBetween(ctx context.Context, from, to, head string) ([]git.Commit, error) {
 	// A merge is work where it differs from what git would have made of it, as after `-s ours`.
-	args := []string{"--diff-merges=remerge", to, "^" + from}
+	args := []string{"--diff-merges=remerge", "--topo-order", to, "^" + from}
 	isWork := c.mayChange
 	if !c.Verified.InPlace {
 		args = append(args, "^"+head)
 		isWork = c.inScope
 	}
 	commits, err := c.Home.Log(ctx, args...)
-	return lists.Filter(commits, func(commit git.Commit) bool { return touches(commit, isWork) }), err
+	commits = lists.Filter(commits, func(commit git.Commit) bool { return touches(commit, isWork) })
+	if err != nil || len(commits) == 0 || !c.Verified.InPlace {
+		return commits, err
+	}
+	moves, err := c.movesSinceClaim(ctx)
+	if err != nil {
+		return nil, err
+	}
+	arrived, err := c.arrivals(ctx, moves)
+	return lists.Filter(commits, func(commit git.Commit) bool { return !arrived[commit.ID] }), err
 }
 
 // comparable reports whether the verified commit is on record and in this clone.
@@ -121,40 +158,22 @@ func (c Candidate) MovedBeforeMerge(ctx context.Context, head string) ([]store.R
 	return c.Moved(), nil
 }
 
-// containedIn reports whether head has the verified work: as it is, squashed or rebased.
-func (c Candidate) containedIn(ctx context.Context, head string) (bool, error) {
-	verified := c.Verified.SHA
-	if merged, err := c.Home.IsAncestor(ctx, verified, head); err != nil || merged {
-		return merged, err
+// CheckHeadHasIt refuses work that head took in and has lost again, as by a revert. No merge would bring that back.
+func (c Candidate) CheckHeadHasIt(ctx context.Context, head string) ([]store.Refusal, error) {
+	if !c.comparable() {
+		return nil, nil
 	}
-	paths, err := c.Home.Changed(ctx, head+"..."+verified)
-	if err != nil {
-		return false, err
+	contained, err := c.containedIn(ctx, head)
+	if err != nil || !contained {
+		return nil, err
 	}
-	commits, err := c.Home.Log(ctx, "--first-parent", "--diff-merges=first-parent", head, "^"+verified)
-	if err != nil {
-		return false, err
-	}
-	for _, commit := range commits {
-		if !touches(commit, func(path string) bool { return slices.Contains(paths, path) }) {
-			continue
-		}
-		if contained, err := c.addsNothingTo(ctx, commit.ID); err != nil || contained {
-			return contained, err
-		}
-	}
-	return false, nil
+	return c.checkPresent(ctx, c.Home, head, "HEAD")
 }
 
-// addsNothingTo reports whether merging the verified commit into another would leave that as it is.
-func (c Candidate) addsNothingTo(ctx context.Context, commit string) (bool, error) {
-	tree, err := c.Home.Run(ctx, "merge-tree", "--write-tree", commit, c.Verified.SHA)
-	if git.ExitCode(err) == 1 {
-		return false, nil // a conflict
+// containedIn reports whether head has the verified work.
+func (c Candidate) containedIn(ctx context.Context, head string) (bool, error) {
+	if c.rebased {
+		return c.contains(ctx, head, c.tip)
 	}
-	if err != nil {
-		return false, err
-	}
-	added, err := c.Home.Changed(ctx, commit, tree)
-	return err == nil && !slices.ContainsFunc(added, c.inScope), err
+	return c.contains(ctx, head, c.Verified.SHA)
 }

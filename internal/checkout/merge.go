@@ -47,7 +47,11 @@ func (k Work) BeginMerge(ctx context.Context, branch string) (*Merge, error) {
 	}
 	m := &Merge{commands: commands{Work: k, config: config}, candidate: candidate, Head: head}
 	moved, err := m.checkCandidate(ctx)
-	m.Refusals = slices.Concat(faults, moved)
+	if err != nil {
+		return nil, err
+	}
+	missing, err := candidate.CheckHeadHasIt(ctx, head.Commit)
+	m.Refusals = slices.Concat(faults, moved, missing)
 	return m, err
 }
 

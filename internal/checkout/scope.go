@@ -30,13 +30,23 @@ func (k Work) mayChange(path string) bool {
 // mayNotChange reports whether a path is in scope, and is some other package's to change.
 func (k Work) mayNotChange(path string) bool { return k.inScope(path) && !k.mayChange(path) }
 
-// branchPaths returns the paths in scope that tip changes since it left head.
-func (k Work) branchPaths(ctx context.Context, head, tip string) ([]string, error) {
+// branchEdits returns what tip changes in scope since it left head.
+func (k Work) branchEdits(ctx context.Context, head, tip string) ([]git.Edit, error) {
 	if head == tip {
 		return nil, nil
 	}
-	paths, err := k.Home.Changed(ctx, head+"..."+tip)
-	return lists.Filter(paths, k.inScope), err
+	edits, err := k.Home.Edits(ctx, head+"..."+tip)
+	return lists.Filter(edits, func(edit git.Edit) bool { return k.inScope(edit.Path) }), err
+}
+
+// branchPaths returns the paths of those edits.
+func (k Work) branchPaths(ctx context.Context, head, tip string) ([]string, error) {
+	edits, err := k.branchEdits(ctx, head, tip)
+	return pathsOf(edits), err
+}
+
+func pathsOf(edits []git.Edit) []string {
+	return lists.Map(edits, func(edit git.Edit) string { return edit.Path })
 }
 
 // checkOwned refuses the paths that are not the package's to change.
@@ -48,23 +58,6 @@ func (k Work) checkOwned(paths []string) []store.Refusal {
 	return []store.Refusal{store.CodeOutsideOwns.Refusal(
 		fmt.Sprintf("the work changes what %s does not own: %s", k.Package.Ref(), phrase.List(outside)),
 		"revert those files on the branch, or add them to `owns` and run: "+k.Package.Change.Revise())}
-}
-
-// commitsInPlace reports whether the main checkout has a commit of the package's since its start, and lists the other
-// paths that changed there.
-func (k Work) commitsInPlace(ctx context.Context, head string) (worked bool, others []string, err error) {
-	// History from another clone or from the original may name no commit that is here.
-	start, err := k.Home.Recorded(ctx, k.Start)
-	if err != nil || start == "" || start == head {
-		return false, nil, err
-	}
-	commits, err := k.Home.Log(ctx, head, "^"+start)
-	for _, commit := range commits {
-		worked = worked || touches(commit, k.mayChange)
-		others = append(others, lists.Filter(commit.Paths, k.mayNotChange)...)
-	}
-	slices.Sort(others)
-	return worked, slices.Compact(others), err
 }
 
 func touches(commit git.Commit, matches func(path string) bool) bool {

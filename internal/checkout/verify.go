@@ -3,10 +3,12 @@ package checkout
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/shell"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
@@ -16,6 +18,8 @@ import (
 type Findings struct {
 	Refusals []store.Refusal
 	Warnings []string
+	// Edits are what the work changes, from a check of its commits.
+	Edits []git.Edit
 }
 
 // CheckClean refuses a checkout that differs from its commit in ways that could make a verify pass falsely.
@@ -58,24 +62,58 @@ func (k Work) CheckCommits(ctx context.Context, dir, tip string, siblings []stor
 func (f Findings) NoWork() bool { return len(f.Refusals) > 0 && f.Refusals[0].Is(store.CodeNoCommits) }
 
 func (k Work) checkInPlace(ctx context.Context, _, tip string) (Findings, error) {
-	worked, others, err := k.commitsInPlace(ctx, tip)
+	if elsewhere, err := k.checkLeftOnBranch(ctx, tip); err != nil || len(elsewhere) > 0 {
+		return Findings{Refusals: elsewhere}, err
+	}
+	patches, err := k.ownInPlace(ctx, tip)
 	if err != nil {
 		return Findings{}, err
 	}
-	var found Findings
+	edits := netEdits(patches)
+	found := Findings{Edits: lists.Filter(edits, func(edit git.Edit) bool { return k.mayChange(edit.Path) })}
 	ref := k.Package.Ref()
-	if len(others) > 0 {
+	if others := lists.Filter(pathsOf(edits), k.mayNotChange); len(others) > 0 {
+		slices.Sort(others)
 		found.Warnings = []string{
 			fmt.Sprintf("commits since the start of %s also change what it does not own: %s", ref, phrase.List(others)),
 		}
 	}
-	if !worked {
+	if len(found.Edits) == 0 {
 		found.Refusals = []store.Refusal{store.CodeNoCommits.Refusal(
 			fmt.Sprintf("no commit since the start of %s changes what it owns", ref),
-			"commit the work, or name its worktree with --in DIR; if it was committed before the claim, run: "+
-				cmdline.Spec("implement", ref, `--from <commit before it> --note "<why>"`))}
+			"commit the work, or name its worktree with --in DIR; "+
+				"if it was committed before the claim, or came by a pull or a merge, run: "+k.claimFrom())}
 	}
 	return found, nil
+}
+
+func (k Work) claimFrom() string {
+	return cmdline.Spec("implement", k.Package.Ref(), `--from <commit before it> --note "<why>"`)
+}
+
+// checkLeftOnBranch refuses the main checkout after a switch away from the branch on which the work was verified.
+// What is committed here meanwhile is some other work.
+func (k Work) checkLeftOnBranch(ctx context.Context, tip string) ([]store.Refusal, error) {
+	last := k.LastVerify
+	startedAnew := func(e store.Event) bool { return e.Start != "" && e.Seq > last.Seq }
+	if !last.InPlace || last.Branch == "" || slices.ContainsFunc(k.Lineage, startedAnew) {
+		return nil, nil
+	}
+	head, err := k.Home.Head(ctx)
+	if err != nil || head.Branch == last.Branch {
+		return nil, err
+	}
+	left, err := k.Home.Commit(ctx, git.BranchPrefix+last.Branch)
+	if err != nil || left == "" {
+		return nil, err
+	}
+	if contained, err := k.contains(ctx, tip, left); err != nil || contained {
+		return nil, err
+	}
+	return []store.Refusal{store.CodeNoCommits.Refusal(
+		fmt.Sprintf("the work of %s is on the branch %s, which the main checkout has left", k.Package.Ref(), last.Branch),
+		fmt.Sprintf("merge that branch, or run `git switch %s`, then run: %s; if the work was done anew here, run: %s",
+			shell.Quote(last.Branch), cmdline.Spec("verify", k.Package.Ref()), k.claimFrom()))}, nil
 }
 
 func (k Work) checkBranch(ctx context.Context, dir, tip string) (Findings, error) {
@@ -83,16 +121,23 @@ func (k Work) checkBranch(ctx context.Context, dir, tip string) (Findings, error
 	if err != nil {
 		return Findings{}, err
 	}
-	paths, err := k.branchPaths(ctx, head.Commit, tip)
+	edits, err := k.branchEdits(ctx, head.Commit, tip)
 	if err != nil {
 		return Findings{}, err
 	}
-	if len(paths) > 0 {
-		return Findings{Refusals: k.checkOwned(paths)}, nil
+	own, err := k.ownOnBranch(ctx, dir, head.Commit, tip, edits)
+	if err != nil {
+		return Findings{}, err
 	}
-	return Findings{Refusals: []store.Refusal{store.CodeNoCommits.Refusal(
-		dir+" has no commit that adds anything to the main checkout",
-		"commit the work there; if it is merged already, run: "+VerifyIn(k.Package, k.Home.Dir))}}, nil
+	if len(own) > 0 {
+		return Findings{Refusals: k.checkOwned(pathsOf(edits)), Edits: own}, nil
+	}
+	message := dir + " has no commit that adds anything to the main checkout"
+	if len(edits) > 0 {
+		message += ", apart from what came by a pull or a merge"
+	}
+	fix := "commit the work there; if it is merged already, run: " + VerifyIn(k.Package, k.Home.Dir)
+	return Findings{Refusals: []store.Refusal{store.CodeNoCommits.Refusal(message, fix)}}, nil
 }
 
 // CheckCommand refuses a package that came from the files without a verify command. An empty one would pass.
@@ -105,7 +150,10 @@ func CheckCommand(pkg store.Package) error {
 }
 
 // Verify runs prepare and the package's command in the checkout dir, which stands on tip.
-func (k Work) Verify(ctx context.Context, config project.Config, dir string, tip git.Head) (store.Evidence, error) {
+// edits are those that CheckCommits found.
+func (k Work) Verify(
+	ctx context.Context, config project.Config, dir string, tip git.Head, edits []git.Edit,
+) (store.Evidence, error) {
 	commands := commands{Work: k, config: config, dir: dir}
 	commands.evidence = store.Evidence{
 		SHA:    tip.Commit,
@@ -118,6 +166,11 @@ func (k Work) Verify(ctx context.Context, config project.Config, dir string, tip
 	if err := commands.run(ctx, verifyCommand, k.Package.Verify); err != nil {
 		return store.Evidence{}, err
 	}
-	err := commands.confirm(ctx, tip.Commit)
-	return commands.evidence, err
+	if err := commands.confirm(ctx, tip.Commit); err != nil {
+		return store.Evidence{}, err
+	}
+	if commands.evidence.Passed() {
+		commands.evidence.Detail.Edits = record(edits)
+	}
+	return commands.evidence, nil
 }

@@ -3,7 +3,6 @@
 package checkout
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -16,7 +15,7 @@ import (
 // Work is a package with what its events and its agents' runs say about its commits.
 type Work struct {
 	Package store.Package
-	// Lineage has the events that led to its state.
+	// Lineage has the events that led to its state, since it was last reopened.
 	Lineage []store.Event
 	// Runs are those of the agents that did the work, oldest first.
 	Runs []store.AgentRun
@@ -30,6 +29,10 @@ type Work struct {
 	Home git.Git
 
 	w *workspace.Workspace
+	// mark is where the main checkout's reflog stood at Start.
+	mark string
+	// inQuestion is a worktree whose commits are being judged, so that it cannot vouch for them.
+	inQuestion string
 }
 
 // ReadWork reads the work of one package.
@@ -47,13 +50,24 @@ func ReadWork(ctx context.Context, w *workspace.Workspace, pkg store.Package) (W
 
 // NewWork is ReadWork for a caller that has read the lineage and the runs.
 func NewWork(w *workspace.Workspace, pkg store.Package, lineage []store.Event, runs []store.AgentRun) Work {
+	for i, event := range slices.Backward(lineage) {
+		if event.Is(store.MoveReopen) {
+			lineage = lineage[i:]
+			runs = lists.Filter(runs, func(run store.AgentRun) bool { return !run.StartedAt.Before(event.Time()) })
+			break
+		}
+	}
 	work := Work{Package: pkg, Lineage: lineage, Runs: runs, Home: git.In(w.Project.Home(pkg.Change)), w: w}
 	for _, event := range lineage {
-		work.Start = cmp.Or(event.Start, work.Start)
+		if event.Start != "" {
+			work.Start = event.Start
+			work.mark = event.Mark
+		}
 		if event.Is(store.MoveVerify) {
 			work.LastVerify = event
 		}
 		switch {
+		case event.KeepsApproval():
 		case event.In(store.StateDoing, store.StateBlocked):
 			work.Verified = store.Event{}
 		case event.Is(store.MoveRevise):
@@ -66,6 +80,11 @@ func NewWork(w *workspace.Workspace, pkg store.Package, lineage []store.Event, r
 		}
 	}
 	return work
+}
+
+// MayMergeAgain reports whether the package's newest event is a merge whose command failed.
+func (k Work) MayMergeAgain() bool {
+	return len(k.Lineage) > 0 && k.Lineage[len(k.Lineage)-1].KeepsApproval()
 }
 
 // SentBack returns the event that last sent the package back, unless it has passed a verify since.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"dotclaude/internal/checkout"
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/drift"
 	"dotclaude/internal/spec/living"
@@ -42,11 +43,20 @@ func (m *move) accept(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	m.events, err = m.w.Store.Accept(ctx, m.change, changed...)
+	missing, err := m.missingWork(ctx)
+	if err != nil {
+		return err
+	}
+	m.events, err = m.w.Store.Accept(ctx, m.change, slices.Concat(changed, missing)...)
 	if err != nil {
 		return err
 	}
 	return m.reread(ctx)
+}
+
+func (m *move) missingWork(ctx context.Context) ([]store.Refusal, error) {
+	missing, err := checkout.FindMissing(ctx, m.w, m.change)
+	return lists.Map(missing, func(work checkout.Missing) store.Refusal { return work.Refusal }), err
 }
 
 // Archive records an accepted change as archived, writes what it delivered into the living specs, and
@@ -89,7 +99,12 @@ func (m *move) recordArchive(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	m.events, err = m.w.Store.Archive(ctx, m.change, archival.Folder, archival.Living, archival.Found...)
+	missing, err := m.missingWork(ctx)
+	if err != nil {
+		return err
+	}
+	found := slices.Concat(archival.Found, missing)
+	m.events, err = m.w.Store.Archive(ctx, m.change, archival.Folder, archival.Living, found...)
 	if err != nil {
 		return err
 	}

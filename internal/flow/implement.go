@@ -49,6 +49,12 @@ func (m *move) claim(ctx context.Context, pkg store.Package, request ImplementRe
 		return err
 	}
 	claim := store.Claim{Note: input.Text(request.Note), Decision: request.Decision, Start: start, Reserve: request.Reserve}
+	if start != "" {
+		claim.Mark, err = checkout.Mark(ctx, git.In(m.w.Project.Home(m.change)))
+		if err != nil {
+			return err
+		}
+	}
 	var found []store.Refusal
 	if store.Decision(request.Decision) == store.DecisionReviseSpec {
 		revised, err := m.readRevision(ctx, m.w.Files(m.change), true)

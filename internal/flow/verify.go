@@ -103,7 +103,7 @@ func (m *move) runVerify(ctx context.Context, pkg store.Package, dir string) err
 	if err != nil {
 		return err
 	}
-	if err := m.w.Store.CanVerify(ctx, pkg, slices.Concat(faults, changed, inCheckout)...); err != nil {
+	if err := m.w.Store.CanVerify(ctx, pkg, slices.Concat(faults, changed, inCheckout.Refusals)...); err != nil {
 		return err
 	}
 	if err := checkout.CheckCommand(pkg); err != nil {
@@ -112,23 +112,24 @@ func (m *move) runVerify(ctx context.Context, pkg store.Package, dir string) err
 	if err := m.warnOfRejection(ctx, work, tip.Commit); err != nil {
 		return err
 	}
-	m.evidence, err = work.Verify(ctx, config, dir, tip)
+	m.evidence, err = work.Verify(ctx, config, dir, tip, inCheckout.Edits)
 	return err
 }
 
 // checkCheckout returns what the checkout with the work has against a verify.
-func (m *move) checkCheckout(ctx context.Context, work checkout.Work, dir, tip string) ([]store.Refusal, error) {
+func (m *move) checkCheckout(ctx context.Context, work checkout.Work, dir, tip string) (checkout.Findings, error) {
 	clean, err := work.CheckClean(ctx, dir)
 	if err != nil {
-		return nil, err
+		return checkout.Findings{}, err
 	}
 	siblings, err := m.w.Store.Packages(ctx, m.change)
 	if err != nil {
-		return nil, err
+		return checkout.Findings{}, err
 	}
-	commits, err := work.CheckCommits(ctx, dir, tip, siblings)
-	m.warnings = slices.Concat(m.warnings, clean.Warnings, commits.Warnings)
-	return slices.Concat(clean.Refusals, commits.Refusals), err
+	found, err := work.CheckCommits(ctx, dir, tip, siblings)
+	m.warnings = slices.Concat(m.warnings, clean.Warnings, found.Warnings)
+	found.Refusals = slices.Concat(clean.Refusals, found.Refusals)
+	return found, err
 }
 
 func (m *move) warnOfRejection(ctx context.Context, work checkout.Work, tip string) error {

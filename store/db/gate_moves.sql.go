@@ -207,17 +207,20 @@ const packageStateRefusals = `-- name: PackageStateRefusals :many
 SELECT CAST('wrong-state' AS TEXT) AS code, CAST(CASE
     WHEN c.state IN ('planned', 'implementing', 'accepted')
     THEN printf('%s/%s is %s, and ` + "`" + `%s` + "`" + ` needs it to be %s', c.id, p.id, p.state, CAST(?1 AS TEXT), (
-      SELECT group_concat(t.previous, ' or ') FROM transitions t WHERE t.subject = 'package' AND t.move = ?1 AND t.state = ?2))
+      SELECT group_concat(t.previous, ' or ') FROM transitions t WHERE t.subject = 'package' AND t.move = ?1 AND t.state = ?2
+        AND (t.move <> 'merge' OR t.previous <> 'doing')))
     ELSE printf('the change %s is %s, so its packages cannot move', c.id, c.state) END AS TEXT) AS message
 FROM packages p JOIN changes c ON c.key = p.change
 WHERE p.key = ?3 AND (c.state NOT IN ('planned', 'implementing', 'accepted') OR NOT EXISTS (
-  SELECT 1 FROM transitions t WHERE t.subject = 'package' AND t.move = ?1 AND t.previous = p.state AND t.state = ?2))
+  SELECT 1 FROM transitions t WHERE t.subject = 'package' AND t.move = ?1 AND t.previous = p.state AND t.state = ?2
+    AND (t.move <> 'merge' OR t.previous <> 'doing' OR CAST(?4 AS BOOLEAN))))
 `
 
 type PackageStateRefusalsParams struct {
 	Move    string
 	State   string
 	Package int64
+	Again   bool
 }
 
 type PackageStateRefusalsRow struct {
@@ -228,8 +231,14 @@ type PackageStateRefusalsRow struct {
 // Each query returns one row for each reason to refuse a move. A row with an empty fix is given the
 // subject's next step.
 // Every move of a package asks this first. `state` is where the move leads.
+// A package that is doing can be merged only `again`, right after a merge whose command failed.
 func (q *Queries) PackageStateRefusals(ctx context.Context, arg PackageStateRefusalsParams) ([]PackageStateRefusalsRow, error) {
-	rows, err := q.db.QueryContext(ctx, packageStateRefusals, arg.Move, arg.State, arg.Package)
+	rows, err := q.db.QueryContext(ctx, packageStateRefusals,
+		arg.Move,
+		arg.State,
+		arg.Package,
+		arg.Again,
+	)
 	if err != nil {
 		return nil, err
 	}

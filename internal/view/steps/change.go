@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"slices"
 
+	"dotclaude/internal/checkout"
 	"dotclaude/internal/spec/drift"
 	"dotclaude/internal/spec/living"
 	"dotclaude/internal/spec/revision"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/text/phrase"
@@ -142,9 +144,19 @@ func (r *Reading) changeStep(ctx context.Context) (Step, error) {
 	packages := r.Progress.Packages
 	open := lists.Filter(packages, store.Package.Open)
 	id := r.Change.ID
-	switch {
-	case len(open) > 0:
+	if len(open) > 0 {
 		return Step{Kind: Wait, Reason: "it has " + phrase.Count(len(open), "open package")}, nil
+	}
+	missing, err := checkout.FindMissing(ctx, r.w, r.Change)
+	switch {
+	case git.Failed(err):
+		return Step{Kind: Fix, Reason: "git cannot read its work: " + err.Error()}, nil
+	case err != nil:
+		return Step{}, err
+	case len(missing) > 0:
+		step := cure(missing[0].Refusal, checkout.ReopenCommand(missing[0].Package))
+		step.Kind = Decide
+		return step, nil
 	case r.Change.In(store.StateAccepted):
 		return r.archiveStep(ctx)
 	case !slices.ContainsFunc(packages, func(pkg store.Package) bool { return pkg.In(store.StateDone) }):

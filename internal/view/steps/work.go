@@ -186,6 +186,13 @@ func (in workInspector) checkMerge(ctx context.Context, candidate checkout.Candi
 	if err := in.work.CheckAtRest(); err != nil {
 		return err
 	}
+	missing, err := candidate.CheckHeadHasIt(ctx, in.head)
+	if err != nil {
+		return err
+	}
+	if len(missing) > 0 {
+		return store.Refuse(missing...)
+	}
 	return candidate.CheckEditsInTheWay(ctx, in.head)
 }
 

@@ -1,0 +1,218 @@
+package checkout
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"unicode/utf8"
+
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/internal/text/phrase"
+	"dotclaude/store"
+)
+
+// This file says whether a commit still has a package's work. It goes by the content of files, which the events
+// record, so that it needs none of the package's commits: a squash or a rebase may have replaced them.
+
+// maxEdits bounds the paths that an event records. Of more, it keeps an even sample.
+const maxEdits = 500
+
+// record returns what an event keeps of a work's edits.
+func record(edits []git.Edit) []store.Edit {
+	edits = lists.Filter(edits, func(edit git.Edit) bool { return utf8.ValidString(edit.Path) })
+	kept := make([]store.Edit, min(len(edits), maxEdits))
+	for i := range kept {
+		kept[i] = store.Edit(edits[i*len(edits)/len(kept)])
+	}
+	return kept
+}
+
+// mergeRecord returns what a merge did to the work's paths, where that is not what the verify recorded.
+func (k Work) mergeRecord(ctx context.Context, g git.Git, head, result string) ([]store.Edit, error) {
+	edits, err := g.Edits(ctx, head, result)
+	return record(lists.Filter(edits, func(edit git.Edit) bool {
+		verified, found := lists.Find(k.Verified.Edits, func(e store.Edit) bool { return e.Path == edit.Path })
+		return found && verified != store.Edit(edit)
+	})), err
+}
+
+// recordedEdits returns the edits behind the package's state. A path has two if the merge found it changed.
+func (k Work) recordedEdits(ctx context.Context) ([]store.Edit, error) {
+	merge, _ := lists.FindLast(k.Lineage, func(e store.Event) bool { return e.Is(store.MoveMerge) && e.In(store.StateDone) })
+	if len(k.Verified.Edits) > 0 {
+		return slices.Concat(k.Verified.Edits, merge.Edits), nil
+	}
+	// The first release recorded only commits.
+	verified, err := k.Home.Recorded(ctx, k.Verified.SHA)
+	if err != nil || verified == "" {
+		return nil, err
+	}
+	var edits []git.Edit
+	if k.Verified.InPlace {
+		patches, err := k.ownInPlace(ctx, verified)
+		if err != nil {
+			return nil, err
+		}
+		edits = netEdits(patches)
+	} else if merge.Merged != "" {
+		side, err := k.Home.Commit(ctx, merge.Merged+"^2")
+		if err != nil || side != verified {
+			return nil, err
+		}
+		if edits, err = k.Home.Edits(ctx, merge.Merged+"^", merge.Merged); err != nil {
+			return nil, err
+		}
+	}
+	return record(lists.Filter(edits, func(edit git.Edit) bool { return k.mayChange(edit.Path) })), nil
+}
+
+// delivery is a package's recorded edits.
+type delivery struct {
+	pkg   store.Package
+	edits []store.Edit
+	// place is that of its merge among the change's events.
+	place int
+}
+
+func (d delivery) paths() []string {
+	return lists.Map(d.edits, func(e store.Edit) string { return e.Path })
+}
+
+// left reports whether the package left the entry at the path.
+func (d delivery) left(path, entry string) bool {
+	if len(d.edits) >= maxEdits && (len(d.pkg.Owns) == 0 || d.pkg.Claims(path)) {
+		return true // its sample cannot say that it did not
+	}
+	return slices.ContainsFunc(d.edits, func(e store.Edit) bool { return e.Path == path && e.After == entry })
+}
+
+// undone returns the work's paths if each is again as it was before, apart from those that later packages put back.
+// entries is what the commit in question has.
+func (d delivery) undone(entries map[string]string, later []delivery) []string {
+	asBefore := map[string]bool{}
+	for _, edit := range d.edits {
+		asBefore[edit.Path] = asBefore[edit.Path] || entries[edit.Path] == edit.Before
+	}
+	var undone []string
+	for _, path := range slices.Sorted(maps.Keys(asBefore)) {
+		if !asBefore[path] {
+			return nil
+		}
+		if !slices.ContainsFunc(later, func(other delivery) bool { return other.left(path, entries[path]) }) {
+			undone = append(undone, path)
+		}
+	}
+	return undone
+}
+
+// Missing is a done package whose work HEAD lacks.
+type Missing struct {
+	Package store.Package
+	Refusal store.Refusal
+}
+
+// FindMissing returns the done packages of a change whose work the HEAD of its checkout lacks.
+func FindMissing(ctx context.Context, w *workspace.Workspace, change store.Change) ([]Missing, error) {
+	deliveries, err := readDeliveries(ctx, w, change)
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, d := range deliveries {
+		paths = append(paths, d.paths()...)
+	}
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	home := git.In(w.Project.Home(change))
+	head, err := home.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var entries map[string]string
+	if head.Commit != "" {
+		if entries, err = home.Entries(ctx, head.Commit, paths); err != nil {
+			return nil, err
+		}
+	}
+	var missing []Missing
+	for i, d := range deliveries {
+		if undone := d.undone(entries, deliveries[i+1:]); len(undone) > 0 {
+			fix := "switch to the branch that has the work, or bring that here; if it was taken back on purpose, run: " +
+				ReopenCommand(d.pkg)
+			missing = append(missing, Missing{Package: d.pkg, Refusal: workMissing(d.pkg, "HEAD", undone, fix)})
+		}
+	}
+	return missing, nil
+}
+
+// ReopenCommand returns the command that takes a done package back to work.
+func ReopenCommand(pkg store.Package) string {
+	return cmdline.Spec("reopen", pkg.Ref(), `--reason "<why>"`)
+}
+
+// readDeliveries returns those of the change's done packages, in the order of their merges.
+func readDeliveries(ctx context.Context, w *workspace.Workspace, change store.Change) ([]delivery, error) {
+	packages, err := w.Store.Packages(ctx, change)
+	if err != nil {
+		return nil, err
+	}
+	events, err := w.Store.Events(ctx, change)
+	if err != nil {
+		return nil, err
+	}
+	own := map[string][]store.Event{}
+	mergedAt := map[string]int{}
+	for place, event := range events {
+		own[event.Package] = append(own[event.Package], event)
+		if event.Is(store.MoveMerge) {
+			mergedAt[event.Package] = place
+		}
+	}
+	var deliveries []delivery
+	for _, pkg := range lists.Filter(packages, func(pkg store.Package) bool { return pkg.In(store.StateDone) }) {
+		edits, err := NewWork(w, pkg, store.Lineage(own[pkg.ID], pkg.ID), nil).recordedEdits(ctx)
+		if err != nil {
+			return nil, err
+		}
+		deliveries = append(deliveries, delivery{pkg: pkg, edits: edits, place: mergedAt[pkg.ID]})
+	}
+	slices.SortFunc(deliveries, func(a, b delivery) int { return a.place - b.place })
+	return deliveries, nil
+}
+
+// checkPresent refuses to merge the work as a commit that lacks it. what names that commit, which g has.
+func (k Work) checkPresent(ctx context.Context, g git.Git, commit, what string) ([]store.Refusal, error) {
+	edits, err := k.recordedEdits(ctx)
+	if err != nil {
+		return nil, err
+	}
+	own := delivery{pkg: k.Package, edits: edits}
+	entries, err := g.Entries(ctx, commit, own.paths())
+	if err != nil || len(own.undone(entries, nil)) == 0 {
+		return nil, err
+	}
+	// Work in the main checkout is there before its merge, so a package that is done already may be the later one.
+	done, err := readDeliveries(ctx, k.w, k.Package.Change)
+	undone := own.undone(entries, lists.Filter(done, own.builtOnBy))
+	if err != nil || len(undone) == 0 {
+		return nil, err
+	}
+	fix := fmt.Sprintf("commit the work again, as `git revert` of a revert does, and run: %s; or give it up with: %s",
+		VerifyIn(k.Package, k.Home.Dir), cmdline.Spec("drop", k.Package.Ref(), `--reason "<why>"`))
+	return []store.Refusal{workMissing(k.Package, what, undone, fix)}, nil
+}
+
+// builtOnBy reports whether the other package began from what this one left at some path.
+func (d delivery) builtOnBy(other delivery) bool {
+	return slices.ContainsFunc(other.edits, func(e store.Edit) bool { return d.left(e.Path, e.Before) })
+}
+
+func workMissing(pkg store.Package, what string, paths []string, fix string) store.Refusal {
+	return store.CodeWorkMissing.Refusal(fmt.Sprintf(
+		"%s lacks the work of %s: all that it changed is as it was before (%s)", what, pkg.Ref(), phrase.List(paths)), fix)
+}

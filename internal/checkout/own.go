@@ -1,0 +1,205 @@
+package checkout
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/store"
+)
+
+// This file says which commits were made for a package. Ancestry cannot tell: after a fast-forward, a teammate's
+// commit looks like one's own. The checkout's reflog can, since it says how each commit got there.
+
+// Mark names the present point in a checkout's reflog, for a claim to record. It is empty if git keeps none.
+func Mark(ctx context.Context, g git.Git) (string, error) {
+	moves, err := g.HeadMoves(ctx)
+	if err != nil || len(moves) == 0 {
+		return "", err
+	}
+	return markOf(moves[len(moves)-1]), nil
+}
+
+func markOf(move git.HeadMove) string {
+	sum := sha256.Sum256([]byte(move.To + " " + move.Time + " " + move.Subject))
+	return hex.EncodeToString(sum[:6])
+}
+
+// movesSinceClaim returns the main checkout's reflog from the claim's mark on. It is empty in another clone, for a
+// claim of the first release, and once the entry has expired.
+func (k Work) movesSinceClaim(ctx context.Context) ([]git.HeadMove, error) {
+	if k.mark == "" {
+		return nil, nil
+	}
+	moves, err := k.Home.HeadMoves(ctx)
+	at := slices.IndexFunc(moves, func(move git.HeadMove) bool { return move.To != "" && markOf(move) == k.mark })
+	if at < 0 {
+		return nil, err
+	}
+	return moves[at:], nil
+}
+
+// moveKind is how a move of HEAD came by its commits.
+type moveKind int
+
+const (
+	// made is a commit, a cherry-pick, a step of a rebase, or whatever some other tool does.
+	made moveKind = iota
+	// switched goes to commits that exist, which may be one's own.
+	switched
+	// forwarded takes in other commits, and merged also makes a merge commit.
+	forwarded
+	merged
+)
+
+func kindOf(move git.HeadMove) moveKind {
+	action, _, _ := strings.Cut(move.Subject, ": ")
+	verb, _, _ := strings.Cut(action, " ")
+	switch {
+	case strings.HasSuffix(action, "(start)"):
+		return forwarded
+	case verb == "checkout", verb == "reset", strings.HasSuffix(action, "(abort)"):
+		return switched
+	case action == "commit (merge)":
+		return merged
+	case verb != "pull" && verb != "merge", strings.HasSuffix(action, ")"):
+		return made
+	case strings.HasSuffix(move.Subject, "Fast-forward"):
+		return forwarded
+	}
+	return merged
+}
+
+// arrivals returns the commits that the moves after the first brought from elsewhere. Those of the package's
+// earlier verifies and agents are its own however they came.
+func (k Work) arrivals(ctx context.Context, moves []git.HeadMove) (map[string]bool, error) {
+	arrived := map[string]bool{}
+	madeHere := map[string]bool{}
+	for i := 1; i < len(moves); i++ {
+		from, to, kind := moves[i-1].To, moves[i].To, kindOf(moves[i])
+		if kind == made && from != to {
+			madeHere[to] = true
+		}
+		if kind == made || from == to {
+			continue
+		}
+		args := []string{"rev-list", "--ignore-missing", to, "--not", from, moves[0].To}
+		commits, err := k.Home.Lines(ctx, slices.Concat(args, k.knownTips(ctx), []string{"--"})...)
+		if err != nil {
+			return nil, err
+		}
+		for _, commit := range commits {
+			own := (kind == switched && madeHere[commit]) || (kind == merged && commit == to)
+			arrived[commit] = arrived[commit] || !own
+		}
+	}
+	return arrived, nil
+}
+
+// knownTips names the commits that are on record as the package's work. Some may be gone.
+func (k Work) knownTips(ctx context.Context) []string {
+	var tips []string
+	for _, event := range k.Lineage {
+		if event.Is(store.MoveVerify) && event.SHA != "" {
+			tips = append(tips, event.SHA)
+		}
+	}
+	// The newest run is left out while it is the one whose worktree is in question.
+	for _, run := range k.Runs {
+		if run.Worktree == "" || run.Worktree == k.Home.Dir || run.Worktree == k.inQuestion {
+			continue
+		}
+		if branch := hostBranch(run.Worktree); branch != "" {
+			tips = append(tips, git.BranchPrefix+branch)
+		} else if k.w.Project.IsCheckout(run.Worktree) {
+			head, _ := git.In(run.Worktree).Head(ctx) // a broken worktree vouches for nothing
+			tips = append(tips, head.Commit)
+		}
+	}
+	return lists.Filter(tips, func(tip string) bool { return tip != "" })
+}
+
+// ownInPlace returns the commits that were made for the package in the main checkout, up to tip.
+func (k Work) ownInPlace(ctx context.Context, tip string) ([]git.Patch, error) {
+	// History from another clone or from the original may name no commit that is here.
+	start, err := k.Home.Recorded(ctx, k.Start)
+	if err != nil || start == "" || start == tip {
+		return nil, err
+	}
+	moves, err := k.movesSinceClaim(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(moves) == 0 {
+		return k.ownByAncestry(ctx, start, tip)
+	}
+	patches, err := k.Home.Patches(ctx, tip, "^"+start)
+	if err != nil || len(patches) == 0 {
+		return nil, err
+	}
+	arrived, err := k.arrivals(ctx, moves)
+	return lists.Filter(patches, func(patch git.Patch) bool { return !arrived[patch.ID] }), err
+}
+
+// ownByAncestry does without a reflog. It leaves out only what a merge commit brought.
+func (k Work) ownByAncestry(ctx context.Context, start, tip string) ([]git.Patch, error) {
+	args := []string{"--first-parent", tip, "^" + start}
+	for _, known := range k.knownTips(ctx) {
+		// A tip that is gone is no ancestor.
+		if contained, _ := k.Home.IsAncestor(ctx, known, tip); contained {
+			args = append(args, known)
+		}
+	}
+	return k.Home.Patches(ctx, args...)
+}
+
+// ownOnBranch returns those of a linked worktree's edits that commits made for the package had a part in.
+func (k Work) ownOnBranch(ctx context.Context, dir, head, tip string, edits []git.Edit) ([]git.Edit, error) {
+	moves, err := git.In(dir).HeadMoves(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// A worktree is there for one package, so whatever branch it is switched to is that package's.
+	for i, move := range moves {
+		if kindOf(move) == switched {
+			moves[i].Subject = ""
+		}
+	}
+	if !slices.ContainsFunc(moves, func(move git.HeadMove) bool { return kindOf(move) != made }) {
+		return edits, nil
+	}
+	k.inQuestion = dir
+	arrived, err := k.arrivals(ctx, moves)
+	if err != nil {
+		return nil, err
+	}
+	commits, err := k.Home.Log(ctx, tip, "^"+head)
+	own := map[string]bool{}
+	for _, commit := range commits {
+		for _, path := range commit.Paths {
+			own[path] = own[path] || !arrived[commit.ID]
+		}
+	}
+	return lists.Filter(edits, func(edit git.Edit) bool { return own[edit.Path] }), err
+}
+
+// netEdits adds up the commits, and leaves out each path that ends as it began.
+func netEdits(patches []git.Patch) []git.Edit {
+	var edits []git.Edit
+	at := map[string]int{}
+	for _, patch := range patches {
+		for _, edit := range patch.Edits {
+			if i, seen := at[edit.Path]; seen {
+				edits[i].After = edit.After
+				continue
+			}
+			at[edit.Path] = len(edits)
+			edits = append(edits, edit)
+		}
+	}
+	return lists.Filter(edits, func(edit git.Edit) bool { return edit.Before != edit.After })
+}

@@ -1,0 +1,80 @@
+package git
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// Edit is what became of one path. Each side is a tree entry, "<mode> <object id>", or empty where the path is not.
+type Edit struct{ Path, Before, After string }
+
+// Patch is one commit and its edits.
+type Patch struct {
+	ID    string
+	Edits []Edit
+}
+
+const rawFormat = "--raw --no-abbrev --no-renames --ignore-submodules=none -z"
+
+// Edits returns what `git diff` shows for the arguments.
+func (g Git) Edits(ctx context.Context, args ...string) ([]Edit, error) {
+	fields, err := g.Paths(ctx, slices.Concat(strings.Fields("diff "+rawFormat), args, []string{"--"})...)
+	var edits []Edit
+	for pair := range slices.Chunk(fields, 2) {
+		edits = append(edits, parseEdit(pair[0], pair[1]))
+	}
+	return edits, err
+}
+
+// Patches returns the commits that the arguments select, without merges, each after its parents.
+func (g Git) Patches(ctx context.Context, args ...string) ([]Patch, error) {
+	log := strings.Fields("log --format=%H --no-show-signature --root --no-merges --topo-order --reverse " + rawFormat)
+	fields, err := g.Paths(ctx, slices.Concat(log, args, []string{"--"})...)
+	if err != nil {
+		return nil, err
+	}
+	var patches []Patch
+	for len(fields) > 0 {
+		if isFullID(fields[0]) {
+			patches = append(patches, Patch{ID: fields[0]})
+			fields = fields[1:]
+			continue
+		}
+		last := &patches[len(patches)-1]
+		last.Edits = append(last.Edits, parseEdit(fields[0], fields[1]))
+		fields = fields[2:]
+	}
+	return patches, nil
+}
+
+// parseEdit reads ":<old mode> <new mode> <old id> <new id> <status>".
+func parseEdit(record, path string) Edit {
+	words := strings.Fields(strings.TrimLeft(record, "\n:"))
+	entry := func(mode, id string) string {
+		if mode == "000000" {
+			return ""
+		}
+		return mode + " " + id
+	}
+	return Edit{Path: path, Before: entry(words[0], words[2]), After: entry(words[1], words[3])}
+}
+
+// Entries returns what a commit has at each of the paths, as in an [Edit]. A folder counts as nothing.
+func (g Git) Entries(ctx context.Context, commit string, paths []string) (map[string]string, error) {
+	entries := map[string]string{}
+	const pathsPerCommand = 500
+	for some := range slices.Chunk(paths, pathsPerCommand) {
+		lines, err := g.Paths(ctx, slices.Concat([]string{"ls-tree", "-r", "-z", "--full-tree", commit, "--"}, some)...)
+		if err != nil {
+			return nil, err
+		}
+		for _, line := range lines {
+			// <mode> <type> <id> TAB <path>
+			object, path, _ := strings.Cut(line, "\t")
+			words := strings.Fields(object)
+			entries[path] = words[0] + " " + words[2]
+		}
+	}
+	return entries, nil
+}
