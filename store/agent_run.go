@@ -28,7 +28,7 @@ const (
 )
 
 // AgentRun is one run of a subagent. An agent that is resumed has several. Runs are not events: they stay in the
-// clone that saw them, and are edited in place. What the host has not told is empty.
+// clone that saw them, and are edited in place. What the host has not reported is empty.
 type AgentRun struct {
 	// Key is its row in this store, or 0 if it has not been saved. A newer run has a higher key.
 	Key int64

@@ -62,7 +62,8 @@ func CheckBackup(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(s.Check(ctx), s.Close())
+	err = s.Check(ctx)
+	return errors.Join(err, s.Close())
 }
 
 // Restore replaces all of the store's content with a backup's, in one transaction, so that other

@@ -32,7 +32,7 @@ type Change struct {
 	Touched string
 	// Journal is its journal's file name, and Folder its folder below changes/.
 	Journal, Folder string
-	// Home is the linked worktree that holds its files, or empty for the main checkout.
+	// Home is the linked worktree that contains its files, or empty for the main checkout.
 	Home string
 }
 

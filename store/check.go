@@ -10,7 +10,7 @@ import (
 	"dotclaude/internal/spec/ident"
 )
 
-// ErrInvalid is an argument that no gate could accept, whatever the store holds. Match it with errors.Is.
+// ErrInvalid is an argument that no gate could accept, whatever the store contains. Match it with errors.Is.
 var ErrInvalid = errors.New("invalid argument")
 
 func invalid(format string, args ...any) error {
@@ -78,7 +78,8 @@ func checkEvent(event Event) error {
 // for a merge, of another commit than the approved one. A failure may name any command, such as the one that prepares.
 func checkPass(pkg Package, move Move, evidence Evidence, last Event) error {
 	if pkg.Verify == "" || evidence.Run.Command != pkg.Verify {
-		return invalid("%s is verified by `%s`, and the evidence is of `%s`", pkg.Ref(), pkg.Verify, evidence.Run.Command)
+		return invalid("%s is verified by `%s`, and the evidence is of `%s`",
+			pkg.Ref(), pkg.Verify, evidence.Run.Command)
 	}
 	if move == MoveMerge && evidence.SHA != "" && last.SHA != "" && evidence.SHA != last.SHA {
 		return invalid("%s is approved at the commit %s, and the evidence is of %s", pkg.Ref(), last.SHA, evidence.SHA)

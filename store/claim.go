@@ -73,7 +73,8 @@ func (s *Store) Implement(ctx context.Context, pkg Package, claim Claim, found .
 	})
 }
 
-// Obstacles returns what keeps the package from being claimed, whatever its state: open deps, and paths that others hold.
+// Obstacles returns what keeps the package from being claimed, whatever its state: open deps, and paths that others
+// hold.
 func (s *Store) Obstacles(ctx context.Context, pkg Package) ([]Refusal, error) {
 	var obstacles map[string][]Refusal
 	err := s.ask(ctx, func(t *tx) (err error) {
@@ -127,7 +128,8 @@ func (t *tx) obstacles(ctx context.Context, change Change, key int64) (map[strin
 
 func obstacle(change Change, row db.ClaimObstaclesRow, other Package) Refusal {
 	if Code(row.Code) == CodeOwnsBusy {
-		return other.Awaited(CodeOwnsBusy, fmt.Sprintf("%s is held by %s, which is %s", row.Path, other.Ref(), other.State))
+		message := fmt.Sprintf("%s is held by %s, which is %s", row.Path, other.Ref(), other.State)
+		return other.Awaited(CodeOwnsBusy, message)
 	}
 	waits := fmt.Sprintf("%s/%s waits for %s", change.ID, row.Package, other.ID)
 	if other.State == "" || other.In(StateCanceled) {

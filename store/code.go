@@ -1,6 +1,6 @@
 package store
 
-// Code names a reason to refuse. It is stable across releases. [Refusal.Code] holds one as a string.
+// Code names a reason to refuse. It is stable across releases. [Refusal.Code] has one as a string.
 type Code string
 
 // Any move.
@@ -15,7 +15,7 @@ const (
 	CodeAmbiguous Code = "ambiguous"
 	// CodeLinkedWorktree: a linked worktree may read but not move.
 	CodeLinkedWorktree Code = "linked-worktree"
-	// CodeUnsynced: a journal holds events that the store lacks.
+	// CodeUnsynced: a journal has events that the store lacks.
 	CodeUnsynced Code = "unsynced"
 	// CodeMovedMeanwhile: the subject, its branch or the main checkout moved while the command ran.
 	CodeMovedMeanwhile Code = "moved-meanwhile"

@@ -49,12 +49,13 @@ type Run struct {
 
 // Detail is what only some moves record.
 type Detail struct {
-	// After is the id of the subject's event that this one follows. A first event has none, nor one of the first release.
+	// After is the id of the subject's event that this one follows. A first event has none, and nor has an event
+	// of the first release.
 	After    string   `json:"after,omitempty"`
 	Findings []string `json:"findings,omitempty"`
 	// Start is the commit at which a package's work began.
 	Start string `json:"start,omitempty"`
-	// Branch held the commit. InPlace says that it was the main checkout's own.
+	// Branch is where the commit was. InPlace says that this branch was the main checkout's own.
 	Branch  string `json:"branch,omitempty"`
 	InPlace bool   `json:"in_place,omitempty"`
 	// Merged is the commit at which a merge ran its commands.

@@ -12,11 +12,13 @@ import (
 // A package cannot be approved before a verify has passed.
 func Example() {
 	ctx := context.Background()
-	s, err := store.InMemory(ctx, store.Options{}) // or store.Open(ctx, ".dotclaude/store.db", store.Options{Write: true})
+	// For a project's own store: store.Open(ctx, ".dotclaude/store.db", store.Options{Write: true})
+	s, err := store.InMemory(ctx, store.Options{})
 	check(err)
 	defer s.Close()
 
-	spec := store.Spec{Size: store.Medium, Verify: "make test", Requirements: []store.Requirement{{Number: 1, Name: "Lockout"}}}
+	requirements := []store.Requirement{{Number: 1, Name: "Lockout"}}
+	spec := store.Spec{Size: store.Medium, Verify: "make test", Requirements: requirements}
 	change, _, err := s.Begin(ctx, "login", "", spec)
 	check(err)
 	brief := store.Brief{Verify: "make test", Satisfies: []string{"REQ-1"}}

@@ -11,93 +11,159 @@ import (
 	"dotclaude/internal/sys/lists"
 )
 
-// plan takes the briefs through the gate of a new change, as P0, P1 and so on.
+func packageID(index int) string { return fmt.Sprint("P", index) }
+
+// plan takes the briefs through the gate of a new change, as P0, P1 and so on. It returns the reasons of a refusal.
 func plan(t testing.TB, s *Store, briefs []Brief) (Change, []Refusal) {
+	t.Helper()
 	revision := Revision{Spec: Spec{Size: Medium, Verify: "true"}}
 	for i, brief := range briefs {
 		requirement := Requirement{Number: int64(i + 1), Capability: "a", Name: "Name", Digest: "digest"}
-		brief.Verify, brief.Satisfies = "true", []string{requirement.ID()}
+		brief.Verify = "true"
+		brief.Satisfies = []string{requirement.ID()}
 		revision.Spec.Requirements = append(revision.Spec.Requirements, requirement)
-		revision.Briefs = append(revision.Briefs, Proposal{ID: fmt.Sprint("P", i), Brief: brief})
+		revision.Briefs = append(revision.Briefs, Proposal{ID: packageID(i), Brief: brief})
 	}
 	change, _, err := s.Begin(t.Context(), "a", "", revision.Spec)
-	if err == nil {
-		_, err = s.Revise(t.Context(), change, revision)
-	}
+	must(t, err)
+	_, err = s.Revise(t.Context(), change, revision)
 	if refused, ok := errors.AsType[*Refused](err); ok {
 		return change, refused.Reasons
-	} else if err != nil {
-		t.Fatal(err)
 	}
+	must(t, err)
 	change.State = Planned
 	return change, nil
 }
 
-func TestThePlanGateAndReadyAgreeWithComparingEveryPair(t *testing.T) {
-	random, paths := rand.New(rand.NewPCG(1, 2)), []string{"a", "a/", "a/b", "a/b/c", "a/d", "ab", "e", "f", "g/h"}
-	overlap := func(a, b Brief) bool {
-		return slices.ContainsFunc(a.Owns, b.Claims) || slices.ContainsFunc(b.Owns, a.Claims)
-	}
-	for range 120 {
-		const size = 5
-		briefs, waits := make([]Brief, size), [size][size]bool{}
-		for i := range briefs {
-			briefs[i].Wave = 1 + random.Int64N(2)
-			for range random.IntN(3) {
-				briefs[i].Owns = append(briefs[i].Owns, paths[random.IntN(len(paths))])
-			}
-			for j := range briefs {
-				if waits[i][j] = random.IntN(14) == 0 || (j == i-1 && random.IntN(2) == 0); waits[i][j] {
-					briefs[i].Deps = append(briefs[i].Deps, fmt.Sprint("p", j))
-				}
-			}
-		}
-		for n := range size * size * size {
-			via, i, j := n/size/size, n/size%size, n%size
-			waits[i][j] = waits[i][j] || (waits[i][via] && waits[via][j])
-		}
-		var overlaps, ready []string
-		var taken Brief
-		cyclic := false
-		for i, brief := range briefs {
-			cyclic = cyclic || waits[i][i]
-			for j := i + 1; j < size; j++ {
-				if brief.Wave == briefs[j].Wave && overlap(brief, briefs[j]) && !waits[i][j] && !waits[j][i] {
-					overlaps = append(overlaps, fmt.Sprintf("P%d and P%d", i, j))
-				}
-			}
-		}
-		for n := range 2 * size {
-			if brief := briefs[n%size]; brief.Wave == int64(1+n/size) && len(brief.Deps) == 0 && !overlap(brief, taken) {
-				ready, taken.Owns = append(ready, fmt.Sprint("P", n%size)), append(taken.Owns, brief.Owns...)
-			}
-		}
+const modelSize = 5
 
-		s := memory(t)
-		change, reasons := plan(t, s, briefs)
-		var named []string
-		for _, reason := range reasons {
-			if pair, _, found := strings.Cut(reason.Message, " both own"); found {
-				named = append(named, pair[strings.Index(pair, "P"):])
+// planModel answers the questions of the plan gate by comparing every pair of briefs.
+type planModel struct {
+	briefs []Brief
+	// waits[i][j] says that brief i depends on brief j, directly or through others.
+	waits [modelSize][modelSize]bool
+}
+
+func randomPlan(random *rand.Rand) *planModel {
+	paths := []string{"a", "a/", "a/b", "a/b/c", "a/d", "ab", "e", "f", "g/h"}
+	m := &planModel{}
+	for i := range modelSize {
+		brief := Brief{Wave: 1 + random.Int64N(2)}
+		for range random.IntN(3) {
+			brief.Owns = append(brief.Owns, paths[random.IntN(len(paths))])
+		}
+		for j := range modelSize {
+			// Any dep is rare, and one on the brief before is common.
+			m.waits[i][j] = random.IntN(14) == 0 || (j == i-1 && random.IntN(2) == 0)
+			if m.waits[i][j] {
+				brief.Deps = append(brief.Deps, strings.ToLower(packageID(j)))
 			}
 		}
-		if !slices.Equal(named, overlaps) || cyclic != slices.ContainsFunc(reasons, func(r Refusal) bool { return r.Code == "dep-cycle" }) {
-			t.Fatalf("%+v: got %v, want the overlaps %v and cyclic = %v", briefs, reasons, overlaps, cyclic)
+		m.briefs = append(m.briefs, brief)
+	}
+	m.addIndirectWaits()
+	return m
+}
+
+func (m *planModel) addIndirectWaits() {
+	for via := range modelSize {
+		for i := range modelSize {
+			for j := range modelSize {
+				if m.waits[i][via] && m.waits[via][j] {
+					m.waits[i][j] = true
+				}
+			}
+		}
+	}
+}
+
+func sharePath(a, b Brief) bool {
+	return slices.ContainsFunc(a.Owns, b.Claims) || slices.ContainsFunc(b.Owns, a.Claims)
+}
+
+func (m *planModel) hasCycle() bool {
+	for i := range modelSize {
+		if m.waits[i][i] {
+			return true
+		}
+	}
+	return false
+}
+
+// overlaps names the pairs that can run side by side and own one path.
+func (m *planModel) overlaps() []string {
+	var pairs []string
+	for i, brief := range m.briefs {
+		for j := i + 1; j < modelSize; j++ {
+			sideBySide := brief.Wave == m.briefs[j].Wave && !m.waits[i][j] && !m.waits[j][i]
+			if sideBySide && sharePath(brief, m.briefs[j]) {
+				pairs = append(pairs, packageID(i)+" and "+packageID(j))
+			}
+		}
+	}
+	return pairs
+}
+
+// ready picks, wave by wave, each package that has no deps and shares no path with one picked before.
+func (m *planModel) ready() []string {
+	var ids []string
+	var taken Brief
+	for _, wave := range []int64{1, 2} {
+		for i, brief := range m.briefs {
+			if brief.Wave == wave && len(brief.Deps) == 0 && !sharePath(brief, taken) {
+				ids = append(ids, packageID(i))
+				taken.Owns = append(taken.Owns, brief.Owns...)
+			}
+		}
+	}
+	return ids
+}
+
+// overlapsIn returns the pairs that the reasons name, as "P0 and P1".
+func overlapsIn(reasons []Refusal) []string {
+	var pairs []string
+	for _, reason := range reasons {
+		if before, _, found := strings.Cut(reason.Message, " both own"); found {
+			pairs = append(pairs, before[strings.Index(before, "P"):])
+		}
+	}
+	return pairs
+}
+
+func TestThePlanGateAndReadyAgreeWithComparingEveryPair(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 120 {
+		model := randomPlan(random)
+		s := memory(t)
+		change, reasons := plan(t, s, model.briefs)
+		if !slices.Equal(overlapsIn(reasons), model.overlaps()) {
+			t.Fatalf("%+v: got %v, want the overlaps %v", model.briefs, reasons, model.overlaps())
+		}
+		foundCycle := slices.ContainsFunc(reasons, func(r Refusal) bool { return r.Is(CodeDepCycle) })
+		if foundCycle != model.hasCycle() {
+			t.Fatalf("%+v: got %v, want a cycle: %v", model.briefs, reasons, model.hasCycle())
 		}
 		progress, err := s.Progress(t.Context(), change)
-		if got := lists.Map(progress.Ready, func(p Package) string { return p.ID }); err != nil || (len(reasons) == 0 && !slices.Equal(got, ready)) {
-			t.Fatalf("%+v: %v are ready (%v), want %v", briefs, got, err, ready)
+		must(t, err)
+		ready := lists.Map(progress.Ready, func(p Package) string { return p.ID })
+		if len(reasons) == 0 && !slices.Equal(ready, model.ready()) {
+			t.Fatalf("%+v: %v are ready, want %v", model.briefs, ready, model.ready())
 		}
 	}
 }
 
 func BenchmarkPlanOfTheLargestChange(b *testing.B) {
 	const size = 5000
-	on := func(i int) []string { return []string{fmt.Sprint("P", i)}[:min(i+1, size-i, 1)] }
+	dependOn := func(i int) []string {
+		if i < 0 || i >= size {
+			return nil
+		}
+		return []string{packageID(i)}
+	}
 	for name, brief := range map[string]func(i int) Brief{
 		"side by side":     func(i int) Brief { return Brief{Owns: []string{fmt.Sprint("src/", i)}} },
-		"waiting for next": func(i int) Brief { return Brief{Deps: on(i + 1)} },
-		"sharing a path":   func(i int) Brief { return Brief{Deps: on(i - 1), Owns: []string{"src"}} },
+		"waiting for next": func(i int) Brief { return Brief{Deps: dependOn(i + 1)} },
+		"sharing a path":   func(i int) Brief { return Brief{Deps: dependOn(i - 1), Owns: []string{"src"}} },
 		"all overlapping":  func(int) Brief { return Brief{Owns: []string{"src"}} },
 	} {
 		b.Run(name, func(b *testing.B) {

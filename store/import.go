@@ -20,7 +20,7 @@ type History struct {
 	// Folder is where its files were found, if anywhere.
 	Folder, Home string
 	Events       []Event
-	// Texts holds the prose of its files, by digest. What an event names is kept.
+	// Texts has the prose of its files, by digest. What an event names is kept.
 	Texts map[string]string
 	// Requirements are those in its files. They say where the stored ones stand.
 	Requirements []Requirement

@@ -1,34 +1,61 @@
 package store
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 )
 
+// importEvents imports one change that has these events and its own first one.
+func importEvents(t *testing.T, s *Store, events ...Event) {
+	t.Helper()
+	first := Event{ID: "o", Seq: 1, State: Draft, Move: string(MoveSpecify)}
+	history := History{Origin: "o", ID: "a", Events: append(events, first)}
+	_, err := s.Import(t.Context(), Import{Histories: slices.Values([]History{history})})
+	must(t, err)
+}
+
 func TestClonesSettleAForkTheSameWayInAnyOrder(t *testing.T) {
-	event := func(id string, seq int64, state string) Event {
-		return Event{ID: id, Package: "P1", Seq: seq, State: state}
+	event := func(id string, seq int64, state State) Event {
+		return Event{ID: id, Package: "P1", Seq: seq, State: string(state)}
 	}
 	for name, fork := range map[string][2]Event{
-		"done beats canceled":            {event("a", 2, Done), event("b", 9, Canceled)},
-		"canceled beats a higher seq":    {event("a", 2, Canceled), event("b", 9, Approved)},
-		"the higher seq wins":            {event("a", 10, Approved), event("b", 9, Blocked)},
-		"a reject beats an approval":     {event("a", 4, Doing), event("b", 4, Approved)},
-		"blocked is the least advanced":  {event("a", 2, Blocked), event("b", 2, Planned)},
-		"verified is less than approved": {event("a", 4, Verified), event("b", 4, Approved)},
+		"done beats canceled":            {event("a", 2, StateDone), event("b", 9, StateCanceled)},
+		"canceled beats a higher seq":    {event("a", 2, StateCanceled), event("b", 9, StateApproved)},
+		"the higher seq wins":            {event("a", 10, StateApproved), event("b", 9, StateBlocked)},
+		"a reject beats an approval":     {event("a", 4, StateDoing), event("b", 4, StateApproved)},
+		"blocked is the least advanced":  {event("a", 2, StateBlocked), event("b", 2, StatePlanned)},
+		"verified is less than approved": {event("a", 4, StateVerified), event("b", 4, StateApproved)},
 	} {
-		for _, order := range [][2]Event{fork, {fork[1], fork[0]}} {
+		winner, loser := fork[0], fork[1]
+		for _, order := range [][2]Event{{winner, loser}, {loser, winner}} {
 			s := memory(t)
-			for _, met := range order {
-				history := History{Origin: "o", ID: "a", Events: []Event{{ID: "o", Seq: 1, State: Draft, Move: "specify"}, met}}
-				if _, err := s.Import(t.Context(), Import{Histories: slices.Values([]History{history})}); err != nil {
-					t.Fatal(err)
-				}
-			}
-			if table, err := s.Query(t.Context(), "SELECT state FROM v_packages"); err != nil || table.Rows[0][0] != fork[0].State {
-				t.Errorf("%s, meeting %s first: %v (%v)", name, order[0].State, table.Rows, err)
+			importEvents(t, s, order[0])
+			importEvents(t, s, order[1])
+			state := queryValue(t, s, "SELECT state FROM v_packages")
+			if state != winner.State {
+				t.Errorf("%s, importing %s first: the package is %v", name, order[0].State, state)
 			}
 		}
+	}
+}
+
+// provenHistory returns the events of a package that passed every gate.
+func provenHistory() []Event {
+	event := func(seq int64, move Move, from, to State, sha string) Event {
+		return Event{
+			ID: fmt.Sprint(seq), Package: "P1", Seq: seq,
+			Move: string(move), From: string(from), State: string(to), SHA: sha,
+		}
+	}
+	verify := event(3, MoveVerify, StateDoing, StateVerified, "abc")
+	verify.Verify = &Run{Command: "true"}
+	return []Event{
+		event(1, MovePlan, "", StatePlanned, ""),
+		event(2, MoveImplement, StatePlanned, StateDoing, ""),
+		verify,
+		event(4, MoveReview, StateVerified, StateApproved, "abc"),
+		event(5, MoveMerge, StateApproved, StateDone, "abc"),
 	}
 }
 
@@ -38,27 +65,19 @@ func TestProofNeedsEachLinkOfTheChain(t *testing.T) {
 		proven int64
 	}{
 		"whole":                      {func([]Event) {}, 1},
-		"met in reverse":             {func(e []Event) { slices.Reverse(e) }, 1},
+		"imported in reverse":        {func(e []Event) { slices.Reverse(e) }, 1},
 		"verified without a commit":  {func(e []Event) { e[2].SHA, e[3].SHA = "", "" }, 0},
 		"verified with exit 1":       {func(e []Event) { e[2].Verify.Exit = 1 }, 0},
 		"approved at another commit": {func(e []Event) { e[3].SHA = "other" }, 0},
-		"a claimed earlier state":    {func(e []Event) { e[3].State, e[3].Verdict = Doing, "reject" }, 0},
+		"a claimed earlier state":    {func(e []Event) { e[3].State, e[3].Verdict = Doing, Reject }, 0},
 	} {
-		events := []Event{
-			{ID: "1", Package: "P1", Seq: 1, Move: "plan", State: Planned},
-			{ID: "2", Package: "P1", Seq: 2, Move: "implement", From: Planned, State: Doing},
-			{ID: "3", Package: "P1", Seq: 3, Move: "verify", From: Doing, State: Verified, SHA: "abc", Verify: &Run{Command: "true"}},
-			{ID: "4", Package: "P1", Seq: 4, Move: "review", From: Verified, State: Approved, SHA: "abc"},
-			{ID: "5", Package: "P1", Seq: 5, Move: "merge", From: Approved, State: Done, SHA: "abc"},
-		}
+		events := provenHistory()
 		test.edit(events)
 		s := memory(t)
-		history := History{Origin: "o", ID: "a", Events: append(events, Event{ID: "o", Seq: 1, State: Draft, Move: "specify"})}
-		if _, err := s.Import(t.Context(), Import{Histories: slices.Values([]History{history})}); err != nil {
-			t.Fatal(err)
-		}
-		if table, err := s.Query(t.Context(), "SELECT proven FROM v_packages WHERE state = 'done'"); err != nil || table.Rows[0][0] != test.proven {
-			t.Errorf("%s: proven is %v (%v)", name, table.Rows, err)
+		importEvents(t, s, events...)
+		proven := queryValue(t, s, "SELECT proven FROM v_packages WHERE state = 'done'")
+		if proven != test.proven {
+			t.Errorf("%s: proven is %v", name, proven)
 		}
 	}
 }

@@ -2,7 +2,7 @@ package store
 
 import "slices"
 
-// Move is what made an event: the verb of a command, or a revision. [Event.Move] holds one as a string.
+// Move is what made an event: the verb of a command, or a revision. [Event.Move] has one as a string.
 type Move string
 
 // The moves.
@@ -41,7 +41,7 @@ const (
 func (e Event) Is(moves ...Move) bool { return slices.Contains(moves, Move(e.Move)) }
 
 // Decision says what mends a failed verify or a rejected review. The Decision fields of [Claim], [Verdict] and
-// [Event] hold one as a string.
+// [Event] have one as a string.
 type Decision string
 
 // The decisions.

@@ -51,10 +51,13 @@ type Store struct {
 
 // Open opens an existing store. If there is none, the error is fs.ErrNotExist.
 func Open(ctx context.Context, path string, options Options) (*Store, error) {
-	// The sqlite3 shell leaves an empty file where it found none.
 	info, err := os.Stat(path)
-	if err != nil || info.Size() == 0 {
-		return nil, fmt.Errorf("open the store %s: %w", path, cmp.Or(errors.Unwrap(err), fs.ErrNotExist))
+	if err != nil {
+		return nil, fmt.Errorf("open the store %s: %w", path, errors.Unwrap(err))
+	}
+	// The sqlite3 shell leaves an empty file where it found none.
+	if info.Size() == 0 {
+		return nil, fmt.Errorf("open the store %s: %w", path, fs.ErrNotExist)
 	}
 	s, version, err := connect(ctx, path, options, "")
 	if errors.Is(err, ErrReadOnly) && !options.Write && !textfile.Exists(path+"-wal") {
@@ -180,7 +183,8 @@ func syncPath(path string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(file.Sync(), file.Close())
+	err = file.Sync()
+	return errors.Join(err, file.Close())
 }
 
 func removeDatabase(path string) {

@@ -126,7 +126,8 @@ func link(events []Event) []*linkedEvent {
 	var earlier, current []*linkedEvent
 	for _, event := range linked {
 		if len(current) > 0 && current[0].Seq < event.Seq {
-			earlier, current = current, nil
+			earlier = current
+			current = nil
 		}
 		current = append(current, event)
 		if len(earlier) > 0 {

@@ -61,7 +61,8 @@ func (s *Store) recordEvidence(ctx context.Context, pkg Package, event Event, ev
 	event.Note = evidence.Note
 	event.Detail = evidence.Detail
 	// Only the gates of specify and plan say what a package is for.
-	event.Spec, event.Brief = nil, nil
+	event.Spec = nil
+	event.Brief = nil
 	return s.move(ctx, func(t *tx) error {
 		// The gate passed before the commands ran, so whatever it would say now happened meanwhile.
 		now, err := t.reread(ctx, pkg)

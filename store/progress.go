@@ -15,7 +15,7 @@ import (
 type Progress struct {
 	// Packages are ordered by wave, then by id.
 	Packages []Package
-	// Ready holds the planned packages that can all be claimed now.
+	// Ready lists the planned packages that can all be claimed now.
 	Ready []Package
 	// Obstacles says, by id, what keeps a planned package from being claimed.
 	Obstacles map[string][]Refusal

@@ -20,7 +20,7 @@ type Restatement struct {
 	Numbers map[int64]int64
 	// Requirement, if set, gives a stored requirement its new wording. Its number is still the old one.
 	Requirement func(Requirement) Requirement
-	// Digests maps the old digest of each rewritten file to the new. Texts holds the new prose, by digest.
+	// Digests maps the old digest of each rewritten file to the new. Texts has the new prose, by digest.
 	Digests, Texts map[string]string
 }
 

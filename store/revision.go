@@ -14,10 +14,10 @@ type Revision struct {
 	// Place is where the keys of change.md stand.
 	Place  Place
 	Briefs []Proposal
-	// Texts holds the prose, by digest.
+	// Texts has the prose, by digest.
 	Texts  map[string]string
 	Living Living
-	// Found holds the faults that the caller saw in the files.
+	// Found lists the faults that the caller saw in the files.
 	Found []Refusal
 	// Home, if set, becomes the change's [Change.Home] when the gate has passed.
 	Home *string
@@ -100,7 +100,8 @@ func (t *tx) revise(ctx context.Context, change Change, revision Revision) error
 	return nil
 }
 
-// keepRevisedTexts also keeps what did not change: a store built while a file was edited lacks the text that had passed.
+// keepRevisedTexts also keeps what did not change: a store built while a file was edited lacks the text that had
+// passed.
 func (t *tx) keepRevisedTexts(ctx context.Context, revision Revision) error {
 	for _, proposal := range revision.Briefs {
 		if err := t.keepTexts(ctx, Event{Detail: Detail{Brief: &proposal.Brief}}, revision.Texts); err != nil {

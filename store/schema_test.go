@@ -16,33 +16,18 @@ import (
 	"dotclaude/migrations"
 )
 
-func memory(t testing.TB) *Store {
-	t.Helper()
-	s, err := InMemory(t.Context(), Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = s.Close() })
-	return s
-}
-
-// generated returns the text of each generated query by its name.
-func generated(t *testing.T) map[string]string {
-	files, _ := filepath.Glob("db/*.sql.go")
+// generatedQueries returns the text of each generated query by its name.
+func generatedQueries(t *testing.T) map[string]string {
+	files, err := filepath.Glob("db/*.sql.go")
+	must(t, err)
 	queries := map[string]string{}
 	for _, name := range files {
 		file, err := parser.ParseFile(token.NewFileSet(), name, nil, 0)
-		if err != nil {
-			t.Fatal(err)
-		}
+		must(t, err)
 		for _, declaration := range file.Decls {
 			if constants, ok := declaration.(*ast.GenDecl); ok && constants.Tok == token.CONST {
-				var info = types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
-				value := constants.Specs[0].(*ast.ValueSpec).Values[0]
-				if err := types.CheckExpr(token.NewFileSet(), nil, token.NoPos, value, &info); err != nil {
-					t.Fatal(err)
-				}
-				text := constant.StringVal(info.Types[value].Value)
+				text := stringConstant(t, constants)
+				// The text starts with "-- name: " and the name.
 				queries[strings.Fields(text)[2]] = text
 			}
 		}
@@ -51,6 +36,14 @@ func generated(t *testing.T) map[string]string {
 		t.Fatal("found no query")
 	}
 	return queries
+}
+
+// stringConstant evaluates the first constant of a declaration.
+func stringConstant(t *testing.T, declaration *ast.GenDecl) string {
+	value := declaration.Specs[0].(*ast.ValueSpec).Values[0]
+	info := types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
+	must(t, types.CheckExpr(token.NewFileSet(), nil, token.NoPos, value, &info))
+	return constant.StringVal(info.Types[value].Value)
 }
 
 func queryPlan(t *testing.T, s *Store, name, query string) (steps []string) {
@@ -73,30 +66,35 @@ func queryPlan(t *testing.T, s *Store, name, query string) (steps []string) {
 	return steps
 }
 
-// sqlc leaves some arguments unreplaced without a word, which only shows when the query is prepared.
+// sqlc leaves some arguments unreplaced and reports nothing, which only shows when the query is prepared.
 func TestEveryGeneratedQueryPrepares(t *testing.T) {
 	s := memory(t)
-	for name, query := range generated(t) {
+	for name, query := range generatedQueries(t) {
 		queryPlan(t, s, name, query)
 	}
 }
 
 func TestHotQueriesScanNoTableThatGrows(t *testing.T) {
 	// These serve commands that are about the whole store, or read a table whose size is bounded.
-	cold := regexp.MustCompile(`^(ChangesAll|RequirementsArchived|NumberClashes|ChangeEventCounts|EventsOfAllStartedPackages|RunsStarted|ChangeJournals|PackageHolders|PackageCounts|EventsUnproven|LivingDeleteAll|SchemaVersion)$`)
+	cold := []string{
+		"ChangesAll", "RequirementsArchived", "NumberClashes", "ChangeEventCounts", "EventsOfAllStartedPackages",
+		"RunsStarted", "ChangeJournals", "PackageHolders", "PackageCounts", "EventsUnproven", "LivingDeleteAll",
+		"SchemaVersion",
+	}
 	// It reads the index of open changes from its end, up to a limit.
 	allowed := map[string]string{"ChangesOpen": "SCAN changes USING INDEX changes_open"}
-	growing := regexp.MustCompile(`(?i)\b(changes|packages|events|requirements|living|texts|outputs|holds|runs)\b(?:\s+(?:AS\s+)?(\w+))?`)
+	const growingTables = "changes|packages|events|requirements|living|texts|outputs|holds|runs"
+	tableAndAlias := regexp.MustCompile(`(?i)\b(` + growingTables + `)\b(?:\s+(?:AS\s+)?(\w+))?`)
 	s := memory(t)
-	for name, query := range generated(t) {
+	for name, query := range generatedQueries(t) {
 		var names []string
-		for _, match := range growing.FindAllStringSubmatch(query, -1) {
+		for _, match := range tableAndAlias.FindAllStringSubmatch(query, -1) {
 			names = append(names, match[1], match[2])
 		}
 		for _, step := range queryPlan(t, s, name, query) {
 			words := strings.Fields(step)
 			scans := words[0] == "SCAN" || (words[0] == "SEARCH" && strings.Contains(step, "AUTOMATIC"))
-			if scans && slices.Contains(names, words[1]) && !cold.MatchString(name) && step != allowed[name] {
+			if scans && slices.Contains(names, words[1]) && !slices.Contains(cold, name) && step != allowed[name] {
 				t.Errorf("%s: %s", name, step)
 			}
 		}
@@ -105,7 +103,8 @@ func TestHotQueriesScanNoTableThatGrows(t *testing.T) {
 
 func TestEachViewDescribesEachOfItsColumns(t *testing.T) {
 	s := memory(t)
-	views, err := s.Query(t.Context(), `SELECT name FROM sqlite_schema WHERE type = 'view' AND name LIKE 'v\_%' ESCAPE '\'`)
+	const publicViews = `SELECT name FROM sqlite_schema WHERE type = 'view' AND name LIKE 'v\_%' ESCAPE '\'`
+	views, err := s.Query(t.Context(), publicViews)
 	if err != nil || len(views.Rows) != len(migrations.Views()) {
 		t.Fatalf("the store has %v, and %d are described (%v)", views.Rows, len(migrations.Views()), err)
 	}

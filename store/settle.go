@@ -86,7 +86,9 @@ func (t *tx) settle(ctx context.Context, change Change, merged mergedEvents, fou
 }
 
 // define writes a subject's spec or brief.
-func (t *tx) define(ctx context.Context, change Change, merged mergedEvents, subject string, found []Requirement) error {
+func (t *tx) define(
+	ctx context.Context, change Change, merged mergedEvents, subject string, found []Requirement,
+) error {
 	history := merged.subjects[subject]
 	if subject != "" {
 		brief := briefInForce(history, merged.subjects[""])

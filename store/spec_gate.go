@@ -128,7 +128,8 @@ func graphFaults(rows []db.Package) []fault {
 	for _, row := range rows {
 		pkg := packageFrom(Change{}, row)
 		places[pkg.ID] = decode[Place](row.Place)
-		nodes = append(nodes, depgraph.Package{ID: pkg.ID, Wave: pkg.Wave, Deps: pkg.Deps, Owns: pkg.Owns, Open: pkg.Open()})
+		node := depgraph.Package{ID: pkg.ID, Wave: pkg.Wave, Deps: pkg.Deps, Owns: pkg.Owns, Open: pkg.Open()}
+		nodes = append(nodes, node)
 	}
 	graph := depgraph.New(nodes)
 	var faults []fault

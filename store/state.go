@@ -2,7 +2,7 @@ package store
 
 import "slices"
 
-// State is where a change or a package stands. The State fields of [Change], [Package] and [Event] hold one as a
+// State is where a change or a package stands. The State fields of [Change], [Package] and [Event] have one as a
 // string; their In methods compare it.
 type State string
 

@@ -177,7 +177,8 @@ func (p *project) record(all ...run) {
 		for _, r := range all {
 			p.agents++
 			row := store.AgentRun{
-				Agent: r.agent, AgentID: r.id, Model: r.model, Turns: r.turns, ContextTokens: r.tokens, Outcome: store.AgentOutcome(r.outcome),
+				Agent: r.agent, AgentID: r.id, Model: r.model,
+				Turns: r.turns, ContextTokens: r.tokens, Outcome: store.AgentOutcome(r.outcome),
 				StartedAt: at(r.from), SeenAt: at(r.to), ExpiresAt: at(r.to).Add(runs.Silence),
 			}
 			if r.id == "" {

@@ -32,7 +32,7 @@ func evidence(work view.Work) g.Node {
 	if work.Merged != "" {
 		parts = append(parts, labeled("merged at ", commit(work.Merged)))
 	}
-	if !passed && work.Proven && store.State(work.State) != store.StateCanceled {
+	if !passed && work.Proven && work.State != store.StateCanceled {
 		parts = append(parts, g.Text("no evidence yet"))
 	}
 	return h.Span(h.Class("evidence"), facts(parts...))

@@ -68,7 +68,7 @@ func versionState(version view.Version) g.Node {
 		return badge(living)
 	case version.Superseded:
 		return tag("superseded")
-	case version.State != "" && store.State(version.State) != store.StateArchived:
+	case version.State != "" && version.State != store.StateArchived:
 		return badge(string(version.State))
 	}
 	return nil

@@ -28,7 +28,7 @@ func (m *Merge) land(ctx context.Context, result string) error {
 	if err := m.checkEditsInTheWay(ctx, result); err != nil {
 		return err
 	}
-	if err := m.Home.CheckRoom(ctx, m.Head.Commit, result); err != nil {
+	if err := m.Home.CheckSpace(ctx, m.Head.Commit, result); err != nil {
 		return fmt.Errorf("nothing was merged: %w", err)
 	}
 	_, err := m.Home.Run(ctx, "-c", "gc.auto=0", "-c", "maintenance.auto=false", "merge", "--quiet", "--ff-only",

@@ -23,15 +23,17 @@ func fastPath(args []string) func(context.Context, *command.Env) error {
 }
 
 func runFast(env *command.Env, run func(context.Context, *command.Env) error) int {
-	err := prepare(env, false)
-	if err == nil {
-		err = run(context.Background(), env)
+	fail := func(err error) int {
+		env.Notice(func(p *command.Printer) { printError(p, err) })
+		return exitFailed
 	}
-	if err != nil {
-		env.Notice(func(p *command.Printer) { p.Block("", "dotclaude: "+err.Error()) })
-		return 1
+	if err := prepare(env, false); err != nil {
+		return fail(err)
 	}
-	return 0
+	if err := run(context.Background(), env); err != nil {
+		return fail(err)
+	}
+	return exitOK
 }
 
 // endsAtOnce reports whether a command has nothing to clean up on Ctrl-C, since it runs no user's command

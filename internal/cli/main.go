@@ -4,12 +4,11 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 
@@ -18,7 +17,6 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/text/input"
-	"dotclaude/store"
 )
 
 // version is set by the linker.
@@ -27,7 +25,10 @@ var version = "dev"
 // Main runs the process's command line and returns the exit code. A subtree, such as "spec",
 // is put before the arguments, which makes `dotclaude-spec status` the same as `dotclaude spec status`.
 func Main(subtree ...string) int {
-	env := &command.Env{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Getenv: os.Getenv, Now: time.Now, Version: version}
+	env := &command.Env{
+		In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
+		Getenv: os.Getenv, Now: time.Now, Version: version,
+	}
 	args := mount(subtree, os.Args[1:])
 	if run := fastPath(args); run != nil {
 		return runFast(env, run)
@@ -45,7 +46,7 @@ func Main(subtree ...string) int {
 // mount puts the subtree first, but leaves shell completion and --version with the root.
 func mount(subtree, args []string) []string {
 	if len(args) > 0 && (args[0] == cobra.ShellCompRequestCmd || args[0] == cobra.ShellCompNoDescRequestCmd) {
-		return append(append(args[:1:1], subtree...), args[1:]...)
+		return slices.Concat(args[:1], subtree, args[1:])
 	}
 	if len(args) == 1 && args[0] == "--version" {
 		return args
@@ -59,7 +60,7 @@ func Run(ctx context.Context, env *command.Env, args []string) int {
 	root.Version = env.Version
 	root.SilenceErrors = true
 	root.SilenceUsage = true
-	root.SetArgs(append([]string{}, args...))
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
 	root.SetIn(env.In)
 	root.SetOut(env.Out)
 	root.SetErr(env.Err)
@@ -69,10 +70,13 @@ func Run(ctx context.Context, env *command.Env, args []string) int {
 	flags.BoolVar(&env.JSON, "json", false, "print the result as JSON")
 	verbose := flags.BoolP("verbose", "v", false, "log each step to stderr")
 
-	// Whatever fails before this point is cobra's verdict on the command line.
+	// An error that arises before the command line is parsed and checked is wrong usage.
 	parsed := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+		if err := cmd.ValidateRequiredFlags(); err != nil {
+			return err
+		}
+		if err := cmd.ValidateFlagGroups(); err != nil {
 			return err
 		}
 		parsed = true
@@ -85,57 +89,21 @@ func Run(ctx context.Context, env *command.Env, args []string) int {
 	return report(env, cmd, err)
 }
 
-func prepare(env *command.Env, verbose bool) (err error) {
+// prepare sets up the log, and makes the folder of -C absolute.
+func prepare(env *command.Env, verbose bool) error {
 	env.Log = zerolog.Nop()
 	if verbose {
 		console := zerolog.ConsoleWriter{Out: env.Err, NoColor: !command.IsTerminal(env.Err), TimeFormat: time.TimeOnly}
 		env.Log = zerolog.New(console).With().Timestamp().Logger()
 	}
-	env.Dir, err = filepath.Abs(env.Dir)
+	dir, err := filepath.Abs(env.Dir)
 	if err != nil {
 		return fmt.Errorf("find the current folder: %w", err)
 	}
-	if info, err := os.Stat(env.Dir); err != nil || !info.IsDir() {
+	env.Dir = dir
+	info, err := os.Stat(env.Dir)
+	if err != nil || !info.IsDir() {
 		return input.Errorf("-C %s: no such folder", env.Dir)
 	}
 	return nil
-}
-
-func report(env *command.Env, cmd *cobra.Command, err error) int {
-	if err == nil {
-		return 0
-	}
-	if errors.Is(err, command.ErrReported) {
-		return 1
-	}
-	if refused, ok := errors.AsType[*store.Refused](err); ok {
-		if _, printed := errors.AsType[command.PrintedError](err); env.JSON && !printed {
-			_ = env.PrintJSON(refused) // the reasons also go to stderr, below
-		}
-		env.Notice(func(p *command.Printer) {
-			for _, reason := range refused.Reasons {
-				p.Line("%s %s", p.Paint(command.Red, "refused ("+reason.Code+"):"), reason.Message)
-				if reason.Fix != "" {
-					p.Line("  fix: %s", reason.Fix)
-				}
-			}
-		})
-		return 1
-	}
-	_, usage := errors.AsType[*input.Error](err)
-	env.Notice(func(p *command.Printer) {
-		p.Block("", "dotclaude: "+err.Error())
-		switch {
-		case usage:
-			p.Line("See `%s --help`.", cmd.CommandPath())
-		case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
-			p.Line("Give yourself read and write permission there (`chmod u+rw`), and run the command again.")
-		case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
-			p.Line("The disk is full. Free some space, and run the command again.")
-		}
-	})
-	if usage {
-		return 2
-	}
-	return 1
 }

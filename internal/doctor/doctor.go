@@ -55,7 +55,8 @@ func report(check, well string, reasons []store.Refusal, err error) []Finding {
 		findings = append(findings, Finding{Check: check, Message: reason.Message, Fix: reason.Fix})
 	}
 	if err != nil {
-		findings = append(findings, Finding{Check: check, Message: err.Error(), Fix: "mend that, then run: dotclaude doctor"})
+		const fix = "mend that, then run: dotclaude doctor"
+		findings = append(findings, Finding{Check: check, Message: err.Error(), Fix: fix})
 	}
 	if len(findings) == 0 {
 		return []Finding{{Check: check, OK: true, Message: well}}

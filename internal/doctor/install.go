@@ -17,7 +17,9 @@ func installation(ctx context.Context, p *project.Project, version string) []Fin
 	installed, found, err := places.Diagnose(ctx, version)
 	var findings []Finding
 	for _, finding := range found {
-		findings = append(findings, Finding{Check: check, OK: finding.Minor, Message: finding.Message, Fix: finding.Fix})
+		findings = append(findings, Finding{
+			Check: check, OK: finding.Minor, Message: finding.Message, Fix: finding.Fix,
+		})
 	}
 	switch {
 	case !installed:

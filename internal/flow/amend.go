@@ -144,7 +144,8 @@ func cannotAmend(files *specfile.Change, specs specfile.Living, wanted store.Req
 		return store.CodeDuplicateRequirement.At(same[1].File, same[1].Line, cause, cmdline.Spec("validate")), true
 	case addsIt:
 		cause := "the change has a " + id + " of its own, which is no amendment"
-		fix := cmdline.Spec("renumber", files.ID) + " (if it was copied by hand, cut it out, amend, and paste it over the copy)"
+		const ifCopied = " (if it was copied by hand, cut it out, amend, and paste it over the copy)"
+		fix := cmdline.Spec("renumber", files.ID) + ifCopied
 		return store.CodeDuplicateRequirement.At(own.File, own.Line, cause, fix), true
 	}
 	return store.Refusal{}, false
@@ -167,7 +168,8 @@ func (m *move) copyAmendment(now store.Requirement, reason string) error {
 		return nil
 	case amendsIt && own.Digest != own.Base:
 		cause := own.ID() + " has edits here, which removing it would discard"
-		return store.Refuse(store.CodeBadFile.At(own.File, own.Line, cause, "delete it from that file, and run the command again"))
+		const fix = "delete it from that file, and run the command again"
+		return store.Refuse(store.CodeBadFile.At(own.File, own.Line, cause, fix))
 	case reason != "":
 		block = specfile.Removal(now, reason)
 	}
@@ -208,7 +210,7 @@ func (m *move) save(file *specfile.Edit) error {
 // dropPlaceholders takes out the template's requirement, whose open question would stop a change that only amends.
 func (m *move) dropPlaceholders() (notes []string, err error) {
 	files := m.w.Files(m.change)
-	for _, r := range lists.Filter(files.Requirements, specfile.Requirement.Untouched) {
+	for _, r := range lists.Filter(files.Requirements, specfile.Requirement.IsPlaceholder) {
 		file, err := specfile.OpenEdit(files.Root, r.File)
 		if err != nil {
 			return nil, err

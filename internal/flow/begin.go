@@ -69,7 +69,7 @@ func (m *move) writeTemplates(ctx context.Context, root string, request SpecifyR
 	if err != nil {
 		return err
 	}
-	m.files, err = specfile.WriteTemplates(root, specfile.Outline{
+	m.files, err = specfile.WriteTemplates(root, specfile.NewChange{
 		ID: request.ID, Size: cmp.Or(request.Size, store.Medium),
 		Capability: request.Capability, Verify: request.Verify, Number: number,
 	})

@@ -48,7 +48,9 @@ func (m *move) claim(ctx context.Context, pkg store.Package, request ImplementRe
 	if err != nil {
 		return err
 	}
-	claim := store.Claim{Note: input.Text(request.Note), Decision: request.Decision, Start: start, Reserve: request.Reserve}
+	claim := store.Claim{
+		Note: input.Text(request.Note), Decision: request.Decision, Start: start, Reserve: request.Reserve,
+	}
 	var found []store.Refusal
 	if store.Decision(request.Decision) == store.DecisionReviseSpec {
 		revised, err := m.readRevision(ctx, m.w.Files(m.change), true)

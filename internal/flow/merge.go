@@ -97,7 +97,8 @@ func (m *move) recordMerged(ctx context.Context, merge *checkout.Merge) (err err
 	}
 	m.warnings = append(m.warnings, merge.Tidy(ctx)...)
 	if merge.Head.Branch == "" && !merge.Contained {
-		m.warn("the main checkout has a detached HEAD, so the merge is on no branch; to keep it, run: git switch -c <name>")
+		m.warn("the main checkout has a detached HEAD, so the merge is on no branch; " +
+			"to keep it, run: git switch -c <name>")
 	}
 	return nil
 }

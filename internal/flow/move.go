@@ -1,4 +1,4 @@
-// Package flow holds the moves of the workflow. Each takes a request, checks it, gathers facts from the files and from
+// Package flow has the moves of the workflow. Each takes a request, checks it, gathers facts from the files and from
 // git, hands them to the store's gate, brings the files up to date, and returns a value for a front end to render.
 //
 // A move that fails can have a result too: a failed verify or merge is recorded.

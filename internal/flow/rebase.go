@@ -131,15 +131,17 @@ func chosenAmendments(files *specfile.Change, numbers []int64) ([]specfile.Requi
 			return nil, store.CodeUnknownRequirement.Refuse(message, cmdline.Spec("diff", files.ID))
 		}
 	}
-	return lists.Filter(amendments, func(r specfile.Requirement) bool { return slices.Contains(numbers, r.Number) }), nil
+	isNamed := func(r specfile.Requirement) bool { return slices.Contains(numbers, r.Number) }
+	return lists.Filter(amendments, isNamed), nil
 }
 
 func (r *rebase) rebaseOne(ctx context.Context, ours specfile.Requirement) error {
 	now, lives := living.Find(r.specs, ours.Number)
 	if !lives && !ours.Removes {
-		r.reasons = append(r.reasons, store.CodeStaleBase.At(ours.File, ours.Line,
-			ours.ID()+" has left the living specs, so there is nothing to merge with",
-			"delete the amendment, or give it a free number to make it a new requirement; then run: "+r.change.Revise()))
+		cause := ours.ID() + " has left the living specs, so there is nothing to merge with"
+		fix := "delete the amendment, or give it a free number to make it a new requirement; " +
+			"then run: " + r.change.Revise()
+		r.reasons = append(r.reasons, store.CodeStaleBase.At(ours.File, ours.Line, cause, fix))
 	}
 	if !lives || now.Digest == ours.Base {
 		return nil

@@ -45,7 +45,8 @@ func Rename(ctx context.Context, w *workspace.Workspace, request RenameRequest) 
 	}
 	m := &move{w: w}
 	err := w.LockFiles(ctx, func() error { return m.rename(ctx, request) })
-	return Renamed{Edited: m.edited("rename"), From: request.Old, Folder: project.ChangesDir + "/" + m.change.Folder}, err
+	folder := project.ChangesDir + "/" + m.change.Folder
+	return Renamed{Edited: m.edited("rename"), From: request.Old, Folder: folder}, err
 }
 
 func (m *move) rename(ctx context.Context, request RenameRequest) error {
@@ -106,7 +107,8 @@ func (m *move) recordName(ctx context.Context, request RenameRequest) (workspace
 }
 
 func (m *move) renaming(request RenameRequest) (store.Restatement, error) {
-	change, name := m.change, request.New
+	change := m.change
+	name := request.New
 	files := m.w.Files(change)
 	restatement := newRestatement(change, store.MoveRename, "renamed from "+change.ID)
 	restatement.Name = name
@@ -116,7 +118,8 @@ func (m *move) renaming(request RenameRequest) (store.Restatement, error) {
 		return restatement, store.CodeDuplicateChange.Refuse(fmt.Sprintf("the name %s is taken", name), fix)
 	}
 	if m.w.HasFolderAs(change, change.ID) {
-		if err := living.CheckEditable(files, specfile.Living{}, cmdline.Spec("rename", request.Old, name)); err != nil {
+		again := cmdline.Spec("rename", request.Old, name)
+		if err := living.CheckEditable(files, specfile.Living{}, again); err != nil {
 			return restatement, err
 		}
 		edits, err := renamedFiles(files, name, restatement.Folder)
@@ -128,7 +131,8 @@ func (m *move) renaming(request RenameRequest) (store.Restatement, error) {
 		}
 	} else {
 		files.Requirements = nil
-		m.warn("%s is not checked out, so only the store has its new name; on its branch, run the command again", change.ID)
+		m.warn("%s is not checked out, so only the store has its new name; "+
+			"on its branch, run the command again", change.ID)
 	}
 	restatement.Requirement = func(r store.Requirement) store.Requirement {
 		// What stands in change.md belongs to the capability of the change's name, unless it is delivered already.

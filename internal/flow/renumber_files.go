@@ -127,7 +127,8 @@ func (m *move) renumberLiving(ctx context.Context, r renumbering) error {
 		return err
 	}
 	for _, capability := range specfile.Capabilities(r.files.Root) {
-		mine := lists.Filter(stored, func(s store.Requirement) bool { return strings.EqualFold(s.Capability, capability) })
+		inCapability := func(s store.Requirement) bool { return strings.EqualFold(s.Capability, capability) }
+		mine := lists.Filter(stored, inCapability)
 		if len(mine) == 0 {
 			continue
 		}
@@ -147,7 +148,8 @@ func (r renumbering) renumberBlocks(spec *specfile.Edit, mine []store.Requiremen
 	blocks := spec.Requirements()
 	for _, block := range slices.Backward(blocks) {
 		next := block.Renumbered(r.numbers)
-		i := slices.IndexFunc(mine, func(s store.Requirement) bool { return s.Number == next.Number && s.Digest == next.Digest })
+		isNext := func(s store.Requirement) bool { return s.Number == next.Number && s.Digest == next.Digest }
+		i := slices.IndexFunc(mine, isNext)
 		// Both sides may have written the same text, and then only one of the two moves.
 		_, taken := specfile.Find(blocks, next.Number)
 		if i >= 0 && (next.Number == block.Number || !taken) {

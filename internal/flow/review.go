@@ -49,7 +49,8 @@ func (m *move) review(ctx context.Context, pkg store.Package, request ReviewRequ
 	if err != nil {
 		return err
 	}
-	verdict := store.Verdict{Approve: request.Verdict == store.Approve, SHA: work.Verified.SHA, Decision: request.Decision}
+	approves := request.Verdict == store.Approve
+	verdict := store.Verdict{Approve: approves, SHA: work.Verified.SHA, Decision: request.Decision}
 	for _, finding := range request.Findings {
 		if text := input.Text(finding); text != "" {
 			verdict.Findings = append(verdict.Findings, text)

@@ -44,7 +44,8 @@ func (m *move) warnOfRivals(ctx context.Context, amendments []store.Requirement)
 			return err
 		}
 		for _, r := range amendments {
-			if slices.ContainsFunc(theirs, func(t store.Requirement) bool { return t.Number == r.Number && t.Base != "" }) {
+			amendsSame := func(t store.Requirement) bool { return t.Number == r.Number && t.Base != "" }
+			if slices.ContainsFunc(theirs, amendsSame) {
 				m.warn("the open change %s also amends %s; whichever is archived second will need `amend --rebase`",
 					other.ID, r.ID())
 			}

@@ -80,7 +80,8 @@ func (m *move) specify(ctx context.Context, request SpecifyRequest) error {
 		m.change.Home = home
 		if !m.w.Project.Present(m.change) {
 			message := fmt.Sprintf("this checkout has no %s/%s", project.ChangesDir, m.change.Folder)
-			return store.CodeBadFile.Refuse(message, "commit the change's folder and journal, and merge them here first")
+			const fix = "commit the change's folder and journal, and merge them here first"
+			return store.CodeBadFile.Refuse(message, fix)
 		}
 	}
 	return m.run(ctx, func() error {

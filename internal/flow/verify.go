@@ -43,7 +43,7 @@ func Verify(ctx context.Context, w *workspace.Workspace, request VerifyRequest) 
 		return m.dryVerify(ctx, pkg, dir)
 	}
 	if !w.MayMove(m.change.Home) {
-		// The usual cure, the same command with -C, would try the main checkout in place of this work.
+		// The usual fix, the same command with -C, would try the main checkout in place of this work.
 		return Result{}, w.LinkedWorktree(checkout.VerifyIn(pkg, dir) + " -C " + shell.Quote(w.Project.Home(m.change)))
 	}
 	err = m.run(ctx, func() (err error) {

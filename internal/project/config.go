@@ -23,7 +23,8 @@ func ReadConfig(root string) (Config, []textfile.Fault, error) {
 	config := Config{VerifyTimeout: 30 * time.Minute}
 	text, err := textfile.Read(filepath.Join(root, ConfigFile), textfile.MiB)
 	if fault := textfile.AsFault(err); fault != nil {
-		return config, []textfile.Fault{{File: ConfigFile, Line: fault.Line, Cause: fault.Cause}}, nil //nolint:nilerr // it is reported as a fault
+		faults := []textfile.Fault{{File: ConfigFile, Line: fault.Line, Cause: fault.Cause}}
+		return config, faults, nil //nolint:nilerr // it is reported as a fault
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return config, nil, nil
@@ -31,33 +32,50 @@ func ReadConfig(root string) (Config, []textfile.Fault, error) {
 	if err != nil {
 		return config, nil, err
 	}
+	faults := config.parse(text)
+	return config, faults, nil
+}
 
+// parse sets each key that the text has, and returns the faults.
+func (c *Config) parse(text string) []textfile.Fault {
 	// Its commands are typed as those in front matter are, so the same reader serves.
 	document := frontmatter.ParseBare(text)
 	var faults []textfile.Fault
-	fault := func(line int, format string, args ...any) {
-		faults = append(faults, textfile.Fault{File: ConfigFile, Line: line, Cause: fmt.Sprintf(format, args...)})
-	}
 	for _, line := range document.Stray {
-		fault(line, "not a `key: value` line")
+		faults = append(faults, textfile.Fault{File: ConfigFile, Line: line, Cause: "not a `key: value` line"})
 	}
 	for _, field := range document.Fields {
-		switch {
-		case document.Field(field.Key).Line != field.Line:
-			fault(field.Line, "`%s` is set twice", field.Key)
-		case field.IsBlockList():
-			fault(field.Line, "`%s` takes one value, not a list; join commands with &&", field.Key)
-		case field.Key == "prepare":
-			config.Prepare = field.Command()
-		case field.Key == "generate":
-			config.Generate = field.Command()
-		case field.Key == "verify_timeout":
-			if config.VerifyTimeout, err = time.ParseDuration(field.Text()); err != nil || config.VerifyTimeout <= 0 {
-				fault(field.Line, "`verify_timeout` is %q; write a duration with its unit, such as 90s or 45m", field.Text())
-			}
-		default:
-			fault(field.Line, "unknown key `%s`; the keys are prepare, generate and verify_timeout", field.Key)
+		var err error
+		if first := document.Field(field.Key); first.Line == field.Line {
+			err = c.set(field)
+		} else {
+			err = fmt.Errorf("`%s` is set twice", field.Key)
+		}
+		if err != nil {
+			faults = append(faults, textfile.Fault{File: ConfigFile, Line: field.Line, Cause: err.Error()})
 		}
 	}
-	return config, faults, nil
+	return faults
+}
+
+func (c *Config) set(field frontmatter.Field) error {
+	if field.IsBlockList() {
+		return fmt.Errorf("`%s` takes one value, not a list; join commands with &&", field.Key)
+	}
+	switch field.Key {
+	case "prepare":
+		c.Prepare = field.Command()
+	case "generate":
+		c.Generate = field.Command()
+	case "verify_timeout":
+		var err error
+		c.VerifyTimeout, err = time.ParseDuration(field.Text())
+		if err != nil || c.VerifyTimeout <= 0 {
+			const fix = "write a duration with its unit, such as 90s or 45m"
+			return fmt.Errorf("`verify_timeout` is %q; %s", field.Text(), fix)
+		}
+	default:
+		return fmt.Errorf("unknown key `%s`; the keys are prepare, generate and verify_timeout", field.Key)
+	}
+	return nil
 }

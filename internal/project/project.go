@@ -30,7 +30,7 @@ const (
 type Project struct {
 	// Here is the checkout that the command runs in.
 	Here git.Checkout
-	// Main is the root of the main checkout, which holds the store.
+	// Main is the root of the main checkout, which contains the store.
 	Main string
 
 	Getenv func(string) string
@@ -77,7 +77,8 @@ func (p *Project) Private(name string) string {
 // Backups returns the folder of the store's backups.
 func (p *Project) Backups() string { return p.Private("backups") }
 
-// JournalNote returns the file in which writers note that the store knows every journal. It is void once the store is replaced.
+// JournalNote returns the file in which writers note that the store knows every journal. It is void once the store
+// is replaced.
 func (p *Project) JournalNote() string { return p.Private("journals-known") }
 
 // Lock waits for the repository's lock of that name. waiting, if not nil, is called when it has to wait.
@@ -85,7 +86,7 @@ func (p *Project) Lock(ctx context.Context, name string, waiting func()) (lock.L
 	return lock.Acquire(ctx, p.Private(name+".lock"), waiting)
 }
 
-// Home returns the checkout that holds the change's files: the worktree of `specify --here` while
+// Home returns the checkout that contains the change's files: the worktree of `specify --here` while
 // that exists, else the main checkout.
 func (p *Project) Home(change store.Change) string {
 	if change.Home != "" && textfile.Exists(filepath.Join(change.Home, ".git")) {

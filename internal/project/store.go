@@ -16,14 +16,21 @@ import (
 // Access says how a store is opened. The zero value reads.
 type Access struct {
 	Write bool
-	// Wait, if set, replaces the usual wait for a store that some other program has locked. Such a caller is in a hurry, as a hook
-	// is, so an older store is not upgraded for it.
+	// Wait, if set, replaces the usual wait for a store that some other program has locked. A caller that sets it, such
+	// as a hook, has little time, so an older store is not upgraded for it.
 	Wait time.Duration
 }
 
 // Options returns the options of the project's store.
 func (p *Project) Options(access Access) store.Options {
-	options := store.Options{Write: access.Write, Wait: access.Wait, Queue: p.Private("write.lock"), Now: p.Now, Actor: p.Actor(), Present: p.Present}
+	options := store.Options{
+		Write:   access.Write,
+		Wait:    access.Wait,
+		Queue:   p.Private("write.lock"),
+		Now:     p.Now,
+		Actor:   p.Actor(),
+		Present: p.Present,
+	}
 	if access.Wait == 0 {
 		options.Backups = p.Backups()
 	}
@@ -37,7 +44,9 @@ func (p *Project) Open(ctx context.Context, access Access) (*store.Store, error)
 
 // OpenOrCreate opens the store, and first creates it with what fill puts in if there is none.
 // Of many callers at once, one creates it. No tracked file is written.
-func (p *Project) OpenOrCreate(ctx context.Context, access Access, fill func(*store.Store) error) (*store.Store, error) {
+func (p *Project) OpenOrCreate(
+	ctx context.Context, access Access, fill func(*store.Store) error,
+) (*store.Store, error) {
 	s, err := p.Open(ctx, access)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return s, err
@@ -49,11 +58,11 @@ func (p *Project) OpenOrCreate(ctx context.Context, access Access, fill func(*st
 }
 
 func (p *Project) create(ctx context.Context, fill func(*store.Store) error) error {
-	held, err := p.Lock(ctx, "create", nil)
+	createLock, err := p.Lock(ctx, "create", nil)
 	if err != nil {
 		return err
 	}
-	defer held.Release()
+	defer createLock.Release()
 
 	if p.Here.Primary() == "" || filepath.Base(p.Here.CommonDir) != ".git" {
 		if err := p.chooseMain(); err != nil {
@@ -61,8 +70,8 @@ func (p *Project) create(ctx context.Context, fill func(*store.Store) error) err
 		}
 	}
 	// A branch without our .gitignore would otherwise stage or clean the store.
-	patterns := make([]string, 0, len(local()))
-	for _, name := range local() {
+	var patterns []string
+	for _, name := range localPatterns() {
 		patterns = append(patterns, "/"+Dir+"/"+name)
 	}
 	if err := p.Here.Exclude(patterns...); err != nil {
@@ -87,15 +96,16 @@ func (p *Project) chooseMain() error {
 	return textfile.Replace(p.mainPointer(), []byte(relative+"\n"))
 }
 
-// local lists what belongs to one clone, below Dir. The last is what a kill can leave of a file that was being replaced.
-func local() []string {
+// localPatterns match what belongs to one clone, below Dir. The last is what a kill can leave of a file that was being
+// replaced.
+func localPatterns() []string {
 	return []string{"store.db*", "search.db*", "handoff/", "rate-limits.jsonl", "**/.*.tmp"}
 }
 
 // WriteGitFiles gives .dotclaude/ in a checkout its .gitignore and .gitattributes, where they are missing.
 func WriteGitFiles(root string) error {
 	ignore := "# These belong to one clone.\n"
-	for _, name := range local() {
+	for _, name := range localPatterns() {
 		ignore += "/" + name + "\n"
 	}
 	const attributes = "# Journals only grow, so a merge keeps the lines of both sides.\n" +

@@ -77,10 +77,7 @@ func (c *Catalog) addTarget(places Places, target string) error {
 
 // addPath adds the skill whose file or folder is at the path, or else the skills in the folders below it.
 func (c *Catalog) addPath(places Places, path string) {
-	dir := path
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(places.Dir, dir)
-	}
+	dir := textfile.JoinRelative(places.Dir, path)
 	info, err := os.Stat(dir)
 	if err == nil && !info.IsDir() && filepath.Base(dir) == FileName {
 		dir = filepath.Dir(dir)

@@ -58,17 +58,19 @@ func ReadDeps(ctx context.Context, w *workspace.Workspace, change store.Change) 
 	}
 	graph := depgraph.New(lists.Map(packages, func(pkg store.Package) depgraph.Package {
 		return depgraph.Package{
-			ID: pkg.ID, Wave: pkg.Wave, Deps: pkg.Deps, Owns: pkg.Owns, Open: pkg.Open(), Blocked: pkg.In(store.StateBlocked),
+			ID: pkg.ID, Wave: pkg.Wave, Deps: pkg.Deps, Owns: pkg.Owns,
+			Open: pkg.Open(), Blocked: pkg.In(store.StateBlocked),
 		}
 	}))
 	var onCycles []string
 	for _, cycle := range graph.Cycles() {
 		onCycles = append(onCycles, cycle.Members...)
 	}
+	pairOf := func(o depgraph.Overlap) [2]string { return [2]string{o.First, o.Second} }
 	return Deps{
 		Waves:    wavesOf(packages),
 		Blocked:  graph.BlockedChains(),
-		Overlaps: lists.Map(graph.Overlaps(), func(o depgraph.Overlap) [2]string { return [2]string{o.First, o.Second} }),
+		Overlaps: lists.Map(graph.Overlaps(), pairOf),
 		Missing:  missingDeps(packages),
 		Cycles:   IDs(lists.Filter(packages, func(p store.Package) bool { return slices.Contains(onCycles, p.ID) })),
 	}, nil

@@ -53,7 +53,9 @@ func ReadRequirementHistory(ctx context.Context, w *workspace.Workspace, number 
 }
 
 // versionsInAll puts the archived changes first, and each group by time.
-func versionsInAll(ctx context.Context, w *workspace.Workspace, changes []store.Change, number int64) ([]Version, error) {
+func versionsInAll(
+	ctx context.Context, w *workspace.Workspace, changes []store.Change, number int64,
+) ([]Version, error) {
 	var archived, others [][]Version
 	for _, change := range changes {
 		versions, err := versionsIn(ctx, w, change, number)

@@ -14,7 +14,8 @@ func Ready(ctx context.Context, w *workspace.Workspace, change store.Change) ([]
 	return IDs(progress.Ready), err
 }
 
-// ToWorkOn returns the first package that can be claimed, or is claimed and has all its deps done. It is nil if none is.
+// ToWorkOn returns the first package that can be claimed, or is claimed and has all its deps done. It is nil if
+// there is none.
 func ToWorkOn(ctx context.Context, w *workspace.Workspace, change store.Change) (*Package, error) {
 	progress, err := w.Store.Progress(ctx, change)
 	if err != nil || !change.Open() {

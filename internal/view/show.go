@@ -116,7 +116,8 @@ func ShowPackage(ctx context.Context, w *workspace.Workspace, pkg store.Package)
 	if err != nil {
 		return Package{}, err
 	}
-	requirements = lists.Filter(requirements, func(r store.Requirement) bool { return slices.Contains(pkg.Satisfies, r.ID()) })
+	isSatisfied := func(r store.Requirement) bool { return slices.Contains(pkg.Satisfies, r.ID()) }
+	requirements = lists.Filter(requirements, isSatisfied)
 	shown := Package{
 		Change: pkg.Change.ID, Package: pkg.ID, State: store.State(pkg.State), Proven: pkg.Proven,
 		Title: pkg.Title, Wave: pkg.Wave, Agent: pkg.Agent, Verify: pkg.Verify, Deps: deps,

@@ -1,4 +1,4 @@
-// Package view holds the reads of the workflow. Each returns a value that a front end renders as text, JSON or a page.
+// Package view has the reads of the workflow. Each returns a value that a front end renders as text, JSON or a page.
 // The larger reads have packages of their own below this one.
 package view
 
@@ -27,7 +27,8 @@ type Summary struct {
 
 func summarize(pkg store.Package) Summary {
 	return Summary{
-		ID: pkg.ID, State: store.State(pkg.State), Title: pkg.Title, Wave: pkg.Wave, Agent: pkg.Agent, Proven: pkg.Proven,
+		ID: pkg.ID, State: store.State(pkg.State), Proven: pkg.Proven,
+		Title: pkg.Title, Wave: pkg.Wave, Agent: pkg.Agent,
 	}
 }
 

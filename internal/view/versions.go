@@ -33,7 +33,10 @@ type Version struct {
 }
 
 func versionOf(r store.Requirement) Version {
-	return Version{Capability: r.Capability, Name: r.Name, Text: r.Text, Packages: []Work{}, digest: r.Digest, base: r.Base}
+	return Version{
+		Capability: r.Capability, Name: r.Name, Text: r.Text, Packages: []Work{},
+		digest: r.Digest, base: r.Base,
+	}
 }
 
 // versionsIn returns each wording of a requirement that passed the change's gate, oldest first.
@@ -65,7 +68,8 @@ func versionsIn(ctx context.Context, w *workspace.Workspace, change store.Change
 		v.Action = wording.Action()
 		v.At = wording.at
 		v.Superseded = i < len(passed)-1
-		for _, pkg := range lists.Filter(packages, func(p store.Package) bool { return p.Covers[id] == wording.Digest }) {
+		coversWording := func(p store.Package) bool { return p.Covers[id] == wording.Digest }
+		for _, pkg := range lists.Filter(packages, coversWording) {
 			v.Packages = append(v.Packages, WorkOf(pkg, events))
 		}
 		versions = append(versions, v)
@@ -80,7 +84,8 @@ func versionsIn(ctx context.Context, w *workspace.Workspace, change store.Change
 // countsForArchive keeps the events of the lineage, and the renumberings on any side.
 func countsForArchive(lineage []store.Event) func(store.Event) bool {
 	return func(event store.Event) bool {
-		return len(event.Renumbered) > 0 || slices.ContainsFunc(lineage, func(e store.Event) bool { return e.ID == event.ID })
+		isSame := func(e store.Event) bool { return e.ID == event.ID }
+		return len(event.Renumbered) > 0 || slices.ContainsFunc(lineage, isSame)
 	}
 }
 
@@ -100,7 +105,8 @@ func wordingsIn(change store.Change, own []store.Event, number int64) []wording 
 		if event.Spec == nil || ungated {
 			continue
 		}
-		if r, ok := lists.Find(event.Spec.Requirements, func(r store.Requirement) bool { return r.Number == number }); ok {
+		hasNumber := func(r store.Requirement) bool { return r.Number == number }
+		if r, ok := lists.Find(event.Spec.Requirements, hasNumber); ok {
 			// A text that mentions a moved number has a new digest, and is still the same wording.
 			if len(found) == 0 || (found[len(found)-1].Digest != r.Digest && !renumberedNext) {
 				found = append(found, wording{Requirement: r})

@@ -40,7 +40,8 @@ func (a Assignment) Briefing(callers string) string {
 		say("# Notes on the package\n\n- %s", strings.Join(a.Notes, "\n- "))
 	}
 	if a.Unsaved != "" {
-		say("An earlier agent left uncommitted changes in %s. Read the files there, and copy what is useful.", a.Unsaved)
+		say("An earlier agent left uncommitted changes in %s. "+
+			"Read the files there, and copy what is useful.", a.Unsaved)
 	}
 	return text.String() + "# From the main session\n\n" + callers
 }
@@ -51,7 +52,8 @@ func failureOf(failure view.Failure) string {
 		paragraphs = append(paragraphs, failure.Note)
 	}
 	if failure.Command != "" {
-		paragraphs = append(paragraphs, fmt.Sprintf("This command ended with exit %d:", failure.Exit), fenced(failure.Command))
+		lead := fmt.Sprintf("This command ended with exit %d:", failure.Exit)
+		paragraphs = append(paragraphs, lead, fenced(failure.Command))
 	}
 	if failure.Output != "" {
 		tail := failure.Output[max(0, len(failure.Output)-failureTail):]

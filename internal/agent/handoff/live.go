@@ -114,7 +114,8 @@ func describe(status view.Status) []string {
 			waiting++
 			continue
 		}
-		movable = append(movable, fmt.Sprintf("  %s/%s (%s) is %s; next: %s", status.ID, pkg.ID, pkg.Title, pkg.State, step.Line()))
+		line := fmt.Sprintf("  %s/%s (%s) is %s; next: %s", status.ID, pkg.ID, pkg.Title, pkg.State, step.Line())
+		movable = append(movable, line)
 	}
 	see := status.Steps[0].Line()
 	if status.Steps[0].Kind == steps.Wait {

@@ -35,11 +35,12 @@ func (e *Env) CompleteIDs(kinds IDs) cobra.CompletionFunc {
 	}
 }
 
-func (e *Env) ids(ctx context.Context, kinds IDs) (ids []cobra.Completion, err error) {
-	e.Dir, err = filepath.Abs(e.Dir)
+func (e *Env) ids(ctx context.Context, kinds IDs) ([]cobra.Completion, error) {
+	dir, err := filepath.Abs(e.Dir)
 	if err != nil {
 		return nil, err
 	}
+	e.Dir = dir
 	p, err := e.Project()
 	if err != nil {
 		return nil, err
@@ -53,6 +54,7 @@ func (e *Env) ids(ctx context.Context, kinds IDs) (ids []cobra.Completion, err e
 	if err != nil {
 		return nil, err
 	}
+	var ids []cobra.Completion
 	for _, change := range changes {
 		kind := FinishedChanges
 		if change.Open() {

@@ -1,14 +1,15 @@
-// Package command holds what every command shares: its surroundings, its output and its errors.
+// Package command has what every command shares: its surroundings, its output and its errors.
 package command
 
 import (
 	"io"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/rs/zerolog"
 	"golang.org/x/term"
+
+	"dotclaude/internal/sys/textfile"
 )
 
 // Env is the world that a command runs in. Commands reach the process only through it.
@@ -26,11 +27,14 @@ type Env struct {
 }
 
 // Path resolves a path from the command line against -C.
-func (e *Env) Path(path string) string {
-	if filepath.IsAbs(path) {
-		return path
+func (e *Env) Path(path string) string { return textfile.JoinRelative(e.Dir, path) }
+
+// OptionalPath returns the Path of a command's first argument, or "" if it has none.
+func (e *Env) OptionalPath(args []string) string {
+	if len(args) == 0 {
+		return ""
 	}
-	return filepath.Join(e.Dir, path)
+	return e.Path(args[0])
 }
 
 // IsTerminal reports whether a stream is a terminal.

@@ -27,7 +27,8 @@ func (e *Env) PrintPartial(value any, failure error, text func(p *Printer)) erro
 	if refused, ok := errors.AsType[*store.Refused](failure); ok {
 		failure = PrintedError{refused}
 	}
-	return errors.Join(failure, e.Print(value, text))
+	printErr := e.Print(value, text)
+	return errors.Join(failure, printErr)
 }
 
 // PrintJSON writes the value as one line of JSON.
@@ -35,7 +36,7 @@ func (e *Env) PrintJSON(value any) error {
 	return jsonline.Write(e.Out, value)
 }
 
-// Notice writes to stderr, where a failure to write has nobody left to tell.
+// Notice writes to stderr, and ignores a failure, since there is nowhere left to report it.
 func (e *Env) Notice(text func(p *Printer)) { _ = e.printTo(e.Err, text) }
 
 // Warn writes one warning to stderr.
@@ -112,13 +113,13 @@ func (p *Printer) Block(indent, text string) {
 
 // Escape writes control characters other than the tab as Go does in a string, such as \n and \x1b.
 func Escape(text string) string {
-	unsafe := func(r rune) bool { return r != '\t' && unicode.IsControl(r) }
-	if !strings.ContainsFunc(text, unsafe) {
+	needsEscape := func(r rune) bool { return r != '\t' && unicode.IsControl(r) }
+	if !strings.ContainsFunc(text, needsEscape) {
 		return text
 	}
 	var out strings.Builder
 	for _, r := range text {
-		if unsafe(r) {
+		if needsEscape(r) {
 			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
 		} else {
 			out.WriteRune(r)

@@ -26,8 +26,10 @@ func (e *Env) Time(flag, value string, end bool) (time.Time, error) {
 	if ago, err := time.ParseDuration(value); err == nil {
 		return e.Now().Add(-ago), nil
 	}
-	if days, err := strconv.Atoi(strings.TrimSuffix(value, "d")); err == nil && strings.HasSuffix(value, "d") {
-		return e.Now().AddDate(0, 0, -days), nil
+	if number, ok := strings.CutSuffix(value, "d"); ok {
+		if days, err := strconv.Atoi(number); err == nil {
+			return e.Now().AddDate(0, 0, -days), nil
+		}
 	}
 	return time.Time{}, input.Errorf(
 		"--%s %s: write a date (2026-10-14), an RFC 3339 time, or a time ago (90m, 7d)", flag, value)

@@ -38,7 +38,8 @@ func (e *Env) WithWorkspace(ctx context.Context, access Access, run func(w *work
 	if err != nil {
 		return err
 	}
-	return errors.Join(run(w), w.Close())
+	err = run(w)
+	return errors.Join(err, w.Close())
 }
 
 func (e *Env) progress(done, total int) {

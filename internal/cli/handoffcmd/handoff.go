@@ -53,7 +53,7 @@ func check(env *command.Env) *cobra.Command {
 		Example: "  dotclaude handoff check",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			result, err := handoff.Check(env.Dir, fileArgument(env, args))
+			result, err := handoff.Check(env.Dir, env.OptionalPath(args))
 			if err != nil {
 				return reportIfNone(env, err)
 			}
@@ -69,21 +69,13 @@ func resume(env *command.Env) *cobra.Command {
 		Example: "  claude \"$(dotclaude handoff resume)\"",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			result, err := handoff.Prompt(cmd.Context(), env.Dir, fileArgument(env, args))
+			result, err := handoff.Prompt(cmd.Context(), env.Dir, env.OptionalPath(args))
 			if err != nil {
 				return reportIfNone(env, err)
 			}
 			return env.Print(result, func(p *command.Printer) { p.Block("", result.Prompt) })
 		},
 	}
-}
-
-// fileArgument returns the file that the arguments name, or "".
-func fileArgument(env *command.Env, args []string) string {
-	if len(args) == 0 {
-		return ""
-	}
-	return env.Path(args[0])
 }
 
 // reportIfNone prints handoff.ErrNone as a plain notice, and passes any other error on.

@@ -73,7 +73,9 @@ func reportProject(ctx context.Context, env *command.Env, w *workspace.Workspace
 	return printReport(env, figures)
 }
 
-func reportChange(ctx context.Context, env *command.Env, w *workspace.Workspace, id string, since time.Time, opts options) error {
+func reportChange(
+	ctx context.Context, env *command.Env, w *workspace.Workspace, id string, since time.Time, opts options,
+) error {
 	change, err := w.Change(ctx, id)
 	if err != nil {
 		return err

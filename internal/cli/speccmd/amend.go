@@ -15,12 +15,16 @@ func amend(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "amend <id> [REQ-n]...",
 		Short: "Change or retire a living requirement",
-		Long: `Copies a living requirement into the change's file for its capability, and notes in bases/ the text that it
-started from. Edit the copy and take it through the gate; it needs a package like any other, and keeps its number.
-
-If another change edits the requirement first, archive refuses with stale-base. --rebase then merges both edits:
-a clean result can be archived at once, and a conflict is left in the file and must pass the gates again.`,
-		Example: "  dotclaude spec amend shorter-sessions REQ-7\n  dotclaude spec amend drop-sms REQ-3 --remove --reason 'replaced by passkeys'\n" +
+		Long: "Copies a living requirement into the change's file for its capability, " +
+			"and notes in bases/ the text that it\n" +
+			"started from. Edit the copy and take it through the gate; " +
+			"it needs a package like any other, and keeps its number.\n\n" +
+			"If another change edits the requirement first, archive refuses with stale-base. " +
+			"--rebase then merges both edits:\n" +
+			"a clean result can be archived at once, " +
+			"and a conflict is left in the file and must pass the gates again.",
+		Example: "  dotclaude spec amend shorter-sessions REQ-7\n" +
+			"  dotclaude spec amend drop-sms REQ-3 --remove --reason 'replaced by passkeys'\n" +
 			"  dotclaude spec amend shorter-sessions --rebase",
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: completeAmend(env),
@@ -53,11 +57,14 @@ func completeAmend(env *command.Env) cobra.CompletionFunc {
 }
 
 func completeLiving(env *command.Env) cobra.CompletionFunc {
-	return func(_ *cobra.Command, args []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-		if p, err := env.Project(); err == nil && len(args) == 0 {
-			for _, r := range specfile.ReadLiving(p.Main).Requirements {
-				ids = append(ids, cobra.CompletionWithDesc(r.ID(), command.Escape(r.Name)))
-			}
+	return func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		p, err := env.Project()
+		if err != nil || len(args) > 0 {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		var ids []cobra.Completion
+		for _, r := range specfile.ReadLiving(p.Main).Requirements {
+			ids = append(ids, cobra.CompletionWithDesc(r.ID(), command.Escape(r.Name)))
 		}
 		return ids, cobra.ShellCompDirectiveNoFileComp
 	}
@@ -69,17 +76,17 @@ func printAmend(env *command.Env, result flow.Amended, err error) error {
 	}
 	env.WarnEach(result.Warnings)
 	return env.Print(result, func(p *command.Printer) {
-		first := "run"
+		instruction := "run"
 		for _, r := range result.Requirements {
 			p.Line("%s: %ss %s at %s:%d", result.Change, r.Action, r.ID, r.File, r.Line)
 			if r.Action != "remove" {
-				first = "edit the text there, then run"
+				instruction = "edit the text there, then run"
 			}
 		}
 		for _, note := range result.Notes {
 			p.Line("%s", note)
 		}
-		p.Line("Next: %s: %s", first, result.Gate)
+		p.Line("Next: %s: %s", instruction, result.Gate)
 	})
 }
 
@@ -93,11 +100,12 @@ func printRebase(env *command.Env, result flow.Rebased, err error) error {
 			p.Line("%s: %s now has both edits", result.Change, id)
 		}
 		printWritten(p, result.Files)
-		switch {
-		case err != nil:
-		case len(result.Clean) == 0:
+		if err != nil {
+			return
+		}
+		if len(result.Clean) == 0 {
 			p.Line("%s: no base has moved", result.Change)
-		default:
+		} else {
 			p.Line("Next: %s", result.Next)
 		}
 	})

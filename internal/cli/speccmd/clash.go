@@ -14,8 +14,10 @@ func renumber(env *command.Env) *cobra.Command {
 		Short: "Move a change's clashing requirement numbers to free ones",
 		Long: `Two clones can pick the same REQ number. This gives the change free numbers for those that clash, in its
 requirements, its briefs and its prose, and in the living specs if it is archived. Every package keeps its state.`,
-		Example: "  git pull && dotclaude sync\n  dotclaude spec renumber export && git add .dotclaude && git commit -m 'Renumber export'",
-		Args:    cobra.ExactArgs(1), ValidArgsFunction: env.CompleteIDs(anyChange),
+		Example: "  git pull && dotclaude sync\n" +
+			"  dotclaude spec renumber export && git add .dotclaude && git commit -m 'Renumber export'",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: env.CompleteIDs(anyChange),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return runMove(cmd, env, command.Move, flow.ChangeRequest{Change: args[0]}, flow.Renumber, printRenumber)
 		},
@@ -47,10 +49,14 @@ func rename(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "rename <old> <new>",
 		Short: "Give a change another name, and keep its history",
-		Long: `Moves the change's folder and records the name. Its journal keeps its file name, so other clones follow with sync.
-If two clones started changes of one name, undo the merge that brought them together, rename yours, and merge again.`,
-		Example: "  dotclaude spec rename login login-sso && git add .dotclaude && git commit -m 'Rename login'",
-		Args:    cobra.ExactArgs(2), ValidArgsFunction: env.CompleteIDs(anyChange),
+		Long: "Moves the change's folder and records the name. " +
+			"Its journal keeps its file name, so other clones follow with sync.\n" +
+			"If two clones started changes of one name, undo the merge that brought them together, rename yours, " +
+			"and merge again.",
+		Example: "  dotclaude spec rename login login-sso && git add .dotclaude && git commit -m " +
+			"'Rename login'",
+		Args:              cobra.ExactArgs(2),
+		ValidArgsFunction: env.CompleteIDs(anyChange),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request := flow.RenameRequest{Old: args[0], New: args[1]}
 			return runMove(cmd, env, command.Move, request, flow.Rename, printRename)

@@ -18,10 +18,13 @@ func deps(env *command.Env) *cobra.Command {
 	var format string
 	formats := []string{"text", "mermaid", "dot"}
 	cmd := &cobra.Command{
-		Use:     "deps [<id>]",
-		Short:   "Show a change's packages by wave, and what each waits for",
-		Example: "  dotclaude spec deps login\n  dotclaude spec deps login --format mermaid\n  dotclaude spec deps login --format dot | dot -Tsvg > login.svg",
-		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: env.CompleteIDs(anyChange),
+		Use:   "deps [<id>]",
+		Short: "Show a change's packages by wave, and what each waits for",
+		Example: "  dotclaude spec deps login\n" +
+			"  dotclaude spec deps login --format mermaid\n" +
+			"  dotclaude spec deps login --format dot | dot -Tsvg > login.svg",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: env.CompleteIDs(anyChange),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !slices.Contains(formats, format) {
 				return input.Errorf("--format %s: it must be one of %s", format, strings.Join(formats, ", "))
@@ -29,30 +32,33 @@ func deps(env *command.Env) *cobra.Command {
 			if env.JSON && format != "text" {
 				return input.Errorf("pick one of --json and --format")
 			}
-			return readChange(cmd.Context(), env, arg(args, 0), func(w *workspace.Workspace, change store.Change) error {
-				deps, err := view.ReadDeps(cmd.Context(), w, change)
+			ctx := cmd.Context()
+			return readChange(ctx, env, arg(args, 0), func(w *workspace.Workspace, change store.Change) error {
+				deps, err := view.ReadDeps(ctx, w, change)
 				if err != nil {
 					return err
 				}
-				return env.Print(deps, func(p *command.Printer) {
-					switch format {
-					case "mermaid":
-						p.Block("", diagram.Mermaid(deps))
-					case "dot":
-						p.Block("", diagram.DOT(change.ID, deps))
-					default:
-						printDeps(p, change, deps)
-					}
-				})
+				return env.Print(deps, func(p *command.Printer) { printDeps(p, change, deps, format) })
 			})
 		},
 	}
 	cmd.Flags().StringVar(&format, "format", "text", "`FORMAT`: text, mermaid, or dot for Graphviz")
-	_ = cmd.RegisterFlagCompletionFunc("format", command.Choices(formats...)) // it fails only for a flag that does not exist
+	_ = cmd.RegisterFlagCompletionFunc("format", command.Choices(formats...)) // the flag was just added
 	return cmd
 }
 
-func printDeps(p *command.Printer, change store.Change, deps view.Deps) {
+func printDeps(p *command.Printer, change store.Change, deps view.Deps, format string) {
+	switch format {
+	case "mermaid":
+		p.Block("", diagram.Mermaid(deps))
+	case "dot":
+		p.Block("", diagram.DOT(change.ID, deps))
+	default:
+		printWaves(p, change, deps)
+	}
+}
+
+func printWaves(p *command.Printer, change store.Change, deps view.Deps) {
 	if len(deps.Waves) == 0 {
 		p.Line("The change `%s` has no package yet.", change.ID)
 	}

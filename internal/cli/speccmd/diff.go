@@ -15,13 +15,17 @@ func diff(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "diff [<id>]",
 		Short: "Show what archiving a change would do to the living specs",
-		Long: `Lists what the change adds, amends and removes, and prints a unified diff of each living spec. Until the change
-is accepted it shows the files as they are, as if all were delivered; after that, only what a done package delivered.`,
-		Example: "  dotclaude spec diff shorter-sessions",
-		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: env.CompleteIDs(command.OpenChanges),
+		Long: "Lists what the change adds, amends and removes, and prints a unified diff of each living spec. " +
+			"Until the change\n" +
+			"is accepted it shows the files as they are, as if all were delivered; " +
+			"after that, only what a done package delivered.",
+		Example:           "  dotclaude spec diff shorter-sessions",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: env.CompleteIDs(command.OpenChanges),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return readChange(cmd.Context(), env, arg(args, 0), func(w *workspace.Workspace, change store.Change) error {
-				result, err := view.Diff(cmd.Context(), w, change)
+			ctx := cmd.Context()
+			return readChange(ctx, env, arg(args, 0), func(w *workspace.Workspace, change store.Change) error {
+				result, err := view.Diff(ctx, w, change)
 				if err != nil {
 					return err
 				}
@@ -45,15 +49,20 @@ func printDiff(p *command.Printer, d view.SpecDiff) {
 	if len(d.Files) == 0 {
 		p.Line("Archiving %s would change no living spec.", d.Change)
 	}
-	colors := map[byte]command.Color{'+': command.Green, '-': command.Red, '@': command.Cyan}
 	for _, file := range d.Files {
 		p.Line("")
-		for line := range strings.Lines(file.Patch) {
-			if color, ok := colors[line[0]]; ok {
-				p.Line("%s", p.Paint(color, strings.TrimSuffix(line, "\n")))
-			} else {
-				p.Line("%s", strings.TrimSuffix(line, "\n"))
-			}
+		printPatch(p, file.Patch)
+	}
+}
+
+func printPatch(p *command.Printer, patch string) {
+	colors := map[byte]command.Color{'+': command.Green, '-': command.Red, '@': command.Cyan}
+	for line := range strings.Lines(patch) {
+		text := strings.TrimSuffix(line, "\n")
+		if color, ok := colors[line[0]]; ok {
+			p.Line("%s", p.Paint(color, text))
+		} else {
+			p.Line("%s", text)
 		}
 	}
 }

@@ -15,11 +15,13 @@ import (
 
 func history(env *command.Env) *cobra.Command {
 	return &cobra.Command{
-		Use:     "history REQ-n",
-		Short:   "Show each text of a requirement, with the work behind it",
-		Long:    "Prints every wording, oldest first, with its change, packages, commits and verdicts. Open changes come last.",
-		Example: "  dotclaude spec history REQ-7",
-		Args:    cobra.ExactArgs(1), ValidArgsFunction: completeLiving(env),
+		Use:   "history REQ-n",
+		Short: "Show each text of a requirement, with the work behind it",
+		Long: "Prints every wording, oldest first, with its change, packages, commits and verdicts. " +
+			"Open changes come last.",
+		Example:           "  dotclaude spec history REQ-7",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeLiving(env),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			numbers, err := specfile.TypedNumbers(args)
 			if err != nil {
@@ -42,18 +44,8 @@ func printHistory(p *command.Printer, h view.RequirementHistory) {
 	} else {
 		p.Line("%s is at %s:%d", p.Paint(command.Bold, h.ID), h.File, h.Line)
 	}
-	verbs := map[string]string{"add": "added by", "amend": "amended by", "remove": "removed by", "imported": "imported with"}
 	for _, v := range h.Versions {
-		head := "from no change (imported, or edited by hand)"
-		if v.Change != "" {
-			head = strings.TrimSpace(fmt.Sprintf("%.10s  %s %s (%s)", v.At, verbs[v.Action], v.Change, v.State))
-		}
-		if v.Living {
-			head += ", the living text"
-		} else if v.Superseded {
-			head += ", and then reworded"
-		}
-		p.Line("\n%s", p.Paint(command.Cyan, head))
+		p.Line("\n%s", p.Paint(command.Cyan, versionHeading(v)))
 		p.Line("    %s", p.Paint(command.Bold, v.Name))
 		if v.Text == "" && v.Superseded {
 			p.Line("    (only the clone that passed this wording has its text)")
@@ -65,22 +57,36 @@ func printHistory(p *command.Printer, h view.RequirementHistory) {
 	}
 }
 
+func versionHeading(v view.Version) string {
+	verbs := map[string]string{
+		"add": "added by", "amend": "amended by", "remove": "removed by", "imported": "imported with",
+	}
+	heading := "from no change (imported, or edited by hand)"
+	if v.Change != "" {
+		heading = strings.TrimSpace(fmt.Sprintf("%.10s  %s %s (%s)", v.At, verbs[v.Action], v.Change, v.State))
+	}
+	switch {
+	case v.Living:
+		return heading + ", the living text"
+	case v.Superseded:
+		return heading + ", and then reworded"
+	}
+	return heading
+}
+
 // PrintWork prints a package of the change with its evidence.
 func PrintWork(p *command.Printer, change string, w view.Work) {
 	state := string(w.State)
 	if !w.Proven {
 		state += ", unproven"
 	}
-	by := func(at, actor string) string {
-		return strings.TrimSuffix(fmt.Sprintf("%.10s by %s", at, actor), " by ")
-	}
 	p.Line("  package   %s/%s: %s (%s)", change, w.ID, w.Title, paintState(p, w.State, state))
 	if w.Verify != nil {
 		p.Line("  verified  `%s` exit %d at %s, %s",
-			w.Verify.Command, w.Verify.Exit, git.Short(w.Commit), by(w.Verify.At, w.Verify.Actor))
+			w.Verify.Command, w.Verify.Exit, git.Short(w.Commit), dateAndActor(w.Verify.At, w.Verify.Actor))
 	}
 	for _, review := range w.Reviews {
-		p.Line("  review    %s, %s", review.Verdict, by(review.At, review.Actor))
+		p.Line("  review    %s, %s", review.Verdict, dateAndActor(review.At, review.Actor))
 		for _, finding := range review.Findings {
 			p.Line("            finding: %s", finding)
 		}
@@ -88,4 +94,11 @@ func PrintWork(p *command.Printer, change string, w view.Work) {
 	if w.Merged != "" {
 		p.Line("  merged    %s", git.Short(w.Merged))
 	}
+}
+
+func dateAndActor(at, actor string) string {
+	if actor == "" {
+		return fmt.Sprintf("%.10s", at)
+	}
+	return fmt.Sprintf("%.10s by %s", at, actor)
 }

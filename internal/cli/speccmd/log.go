@@ -16,16 +16,19 @@ import (
 
 func log(env *command.Env) *cobra.Command {
 	var request view.LogRequest
-	var name, since, until string
+	var packageID, since, until string
 	cmd := &cobra.Command{
-		Use:     "log [<id>] [<package>]",
-		Short:   "Print a change's events, oldest first",
-		Long:    "Under --json it prints one object on each line.",
-		Example: "  dotclaude spec log login\n  dotclaude spec log login --package P1 --state verified\n  dotclaude spec log --since 2h",
-		Args:    cobra.MaximumNArgs(2), ValidArgsFunction: env.CompleteIDs(anyChange | command.OpenPackages),
+		Use:   "log [<id>] [<package>]",
+		Short: "Print a change's events, oldest first",
+		Long:  "Under --json it prints one object on each line.",
+		Example: "  dotclaude spec log login\n" +
+			"  dotclaude spec log login --package P1 --state verified\n" +
+			"  dotclaude spec log --since 2h",
+		Args:              cobra.MaximumNArgs(2),
+		ValidArgsFunction: env.CompleteIDs(anyChange | command.OpenPackages),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Subject = arg(args, 0)
-			request.Package = cmp.Or(name, arg(args, 1))
+			request.Package = cmp.Or(packageID, arg(args, 1))
 			var err error
 			request.Since, err = env.Time("since", since, false)
 			if err != nil {
@@ -38,10 +41,11 @@ func log(env *command.Env) *cobra.Command {
 			return printLog(cmd.Context(), env, request)
 		},
 	}
-	cmd.Flags().StringVar(&name, "package", "", "only the events of the package `P`")
+	cmd.Flags().StringVar(&packageID, "package", "", "only the events of the package `P`")
 	cmd.Flags().StringSliceVar(&request.States, "state", nil, "only the events that led to one of these `STATES`")
 	_ = cmd.RegisterFlagCompletionFunc("state", command.Choices(view.AllStates()...)) // it was just added
-	cmd.Flags().StringVar(&since, "since", "", "only from this `TIME` on: a UTC date, an RFC 3339 time, or a time ago such as 2h or 7d")
+	cmd.Flags().StringVar(&since, "since", "",
+		"only from this `TIME` on: a UTC date, an RFC 3339 time, or a time ago such as 2h or 7d")
 	cmd.Flags().StringVar(&until, "until", "", "only up to this `TIME`")
 	return cmd
 }

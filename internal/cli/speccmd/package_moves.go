@@ -12,20 +12,25 @@ func implement(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "implement <package>",
 		Short: "Claim a package and start work on it",
-		Long: `Claims the package, if its deps are done and no work in flight holds its paths. Name it <change>/<P>, or <P>
-if only one change can be meant.
-
-After a failed verify it needs --decision. To take over a doing or blocked package, give a --note.`,
-		Example: "  dotclaude spec implement login/P1\n  dotclaude spec implement P1 --decision fix-code\n  dotclaude spec implement P1 --from HEAD~2",
-		Args:    cobra.ExactArgs(1), ValidArgsFunction: env.CompleteIDs(command.OpenPackages),
+		Long: "Claims the package, if its deps are done and no work in flight holds its paths. " +
+			"Name it <change>/<P>, or <P>\n" +
+			"if only one change can be meant.\n\n" +
+			"After a failed verify it needs --decision. To take over a doing or blocked package, give a --note.",
+		Example: "  dotclaude spec implement login/P1\n" +
+			"  dotclaude spec implement P1 --decision fix-code\n" +
+			"  dotclaude spec implement P1 --from HEAD~2",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: env.CompleteIDs(command.OpenPackages),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Package = args[0]
 			return runMove(cmd, env, command.Move, request, flow.Implement, printPackageMove)
 		},
 	}
 	cmd.Flags().StringVar(&request.Note, "note", "", "why the work starts again")
-	choiceFlag(cmd, &request.Decision, "decision", "what mends a failure; revise-spec takes the edited files through the gate", flow.Decisions()...)
-	cmd.Flags().StringVar(&request.From, "from", "", "the `COMMIT` before the work, if it is committed in the main checkout already")
+	choiceFlag(cmd, &request.Decision, "decision",
+		"what mends a failure; revise-spec takes the edited files through the gate", flow.Decisions()...)
+	cmd.Flags().StringVar(&request.From, "from", "",
+		"the `COMMIT` before the work, if it is committed in the main checkout already")
 	return cmd
 }
 
@@ -34,11 +39,16 @@ func verify(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify <package>",
 		Short: "Run a package's verify command on its commit",
-		Long: `Checks that the work is committed and stays within what the package owns, then runs the stored command with
-sh -c. It records the command, its exit code, the commit and the end of the output. Exit 0 makes the package
-verified. Anything else sends it back to doing.`,
-		Example: "  dotclaude spec verify login/P1\n  dotclaude spec verify P2 --in ../wt-p2\n  dotclaude spec verify P2 --dry-run",
-		Args:    cobra.ExactArgs(1), ValidArgsFunction: env.CompleteIDs(command.OpenPackages),
+		Long: "Checks that the work is committed and stays within what the package owns, " +
+			"then runs the stored command with\n" +
+			"sh -c. It records the command, its exit code, the commit and the end of the output. " +
+			"Exit 0 makes the package\n" +
+			"verified. Anything else sends it back to doing.",
+		Example: "  dotclaude spec verify login/P1\n" +
+			"  dotclaude spec verify P2 --in ../wt-p2\n" +
+			"  dotclaude spec verify P2 --dry-run",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: env.CompleteIDs(command.OpenPackages),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Package = args[0]
 			if request.Dir != "" {
@@ -50,18 +60,22 @@ verified. Anything else sends it back to doing.`,
 			return runMove(cmd, env, command.Move, request, flow.Verify, printPackageMove)
 		},
 	}
-	cmd.Flags().StringVar(&request.Dir, "in", "", "the worktree `DIR` that holds the work (default: that of its newest run or verify, else here)")
-	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "make the same checks, from any worktree, and record nothing")
+	cmd.Flags().StringVar(&request.Dir, "in", "",
+		"the worktree `DIR` that holds the work (default: that of its newest run or verify, else here)")
+	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false,
+		"make the same checks, from any worktree, and record nothing")
 	return cmd
 }
 
 func review(env *command.Env) *cobra.Command {
 	var request flow.ReviewRequest
 	cmd := &cobra.Command{
-		Use:               "review <package> approve|reject",
-		Short:             "Approve a verified package, or send it back",
-		Long:              "An approval stands for the verified commit. A reject needs at least one --finding and a --decision.",
-		Example:           "  dotclaude spec review login/P1 approve\n  dotclaude spec review P1 reject --finding 'login.go:40 logs the password' --decision fix-code",
+		Use:   "review <package> approve|reject",
+		Short: "Approve a verified package, or send it back",
+		Long: "An approval stands for the verified commit. " +
+			"A reject needs at least one --finding and a --decision.",
+		Example: "  dotclaude spec review login/P1 approve\n" +
+			"  dotclaude spec review P1 reject --finding 'login.go:40 logs the password' --decision fix-code",
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: completeReview(env),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -88,12 +102,14 @@ func merge(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "merge <package> [<branch>]",
 		Short: "Merge an approved package, if the result passes",
-		Long: `Builds the merge commit in a scratch worktree, and runs the package's and the change's verify commands on it.
-Only if both pass does the main checkout fast-forward. A conflict or a failure sends the package back to doing.
-
-Work that HEAD holds already, also squashed or rebased, is verified at HEAD and recorded.`,
-		Example: "  dotclaude spec merge login/P1\n  dotclaude spec merge P2 feature/lockout",
-		Args:    cobra.RangeArgs(1, 2), ValidArgsFunction: env.CompleteIDs(command.OpenPackages),
+		Long: "Builds the merge commit in a scratch worktree, " +
+			"and runs the package's and the change's verify commands on it.\n" +
+			"Only if both pass does the main checkout fast-forward. " +
+			"A conflict or a failure sends the package back to doing.\n\n" +
+			"Work that HEAD holds already, also squashed or rebased, is verified at HEAD and recorded.",
+		Example:           "  dotclaude spec merge login/P1\n  dotclaude spec merge P2 feature/lockout",
+		Args:              cobra.RangeArgs(1, 2),
+		ValidArgsFunction: env.CompleteIDs(command.OpenPackages),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request := flow.MergeRequest{Package: args[0], Branch: arg(args, 1)}
 			return runMove(cmd, env, command.Move, request, flow.Merge, printPackageMove)
@@ -104,10 +120,11 @@ Work that HEAD holds already, also squashed or rebased, is verified at HEAD and 
 func block(env *command.Env) *cobra.Command {
 	var request flow.BlockRequest
 	cmd := &cobra.Command{
-		Use:     "block <package> --note TEXT",
-		Short:   "Set a package aside, and free its paths",
-		Example: "  dotclaude spec block login/P2 --note 'waiting for the API key'",
-		Args:    cobra.ExactArgs(1), ValidArgsFunction: env.CompleteIDs(command.OpenPackages),
+		Use:               "block <package> --note TEXT",
+		Short:             "Set a package aside, and free its paths",
+		Example:           "  dotclaude spec block login/P2 --note 'waiting for the API key'",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: env.CompleteIDs(command.OpenPackages),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Package = args[0]
 			return runMove(cmd, env, command.Move, request, flow.Block, printPackageMove)

@@ -63,13 +63,13 @@ func printChangeMove(env *command.Env, result flow.Result, err error) error {
 		}
 		printUnproven(p, result.Unproven)
 		if err == nil {
-			printOutlook(p, result)
+			printNextStep(p, result)
 		}
 	})
 	return errors.Join(err, printErr)
 }
 
-func printOutlook(p *command.Printer, result flow.Result) {
+func printNextStep(p *command.Printer, result flow.Result) {
 	switch {
 	case result.Folder != "":
 		p.Line("Moved the change to %s. Commit %s/ to share it.", result.Folder, project.Dir)

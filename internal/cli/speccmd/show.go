@@ -16,10 +16,13 @@ import (
 
 func show(env *command.Env) *cobra.Command {
 	return &cobra.Command{
-		Use:     "show [<id>] [<package>]",
-		Short:   "Show a change, or a package with its last failure and findings",
-		Example: "  dotclaude spec show login\n  dotclaude spec show login P1\n  dotclaude spec show login/P1 --json",
-		Args:    cobra.MaximumNArgs(2), ValidArgsFunction: env.CompleteIDs(anyChange | command.OpenPackages),
+		Use:   "show [<id>] [<package>]",
+		Short: "Show a change, or a package with its last failure and findings",
+		Example: "  dotclaude spec show login\n" +
+			"  dotclaude spec show login P1\n" +
+			"  dotclaude spec show login/P1 --json",
+		Args:              cobra.MaximumNArgs(2),
+		ValidArgsFunction: env.CompleteIDs(anyChange | command.OpenPackages),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return env.WithWorkspace(cmd.Context(), command.Read, func(w *workspace.Workspace) error {
 				subject, err := w.Subject(cmd.Context(), arg(args, 0), arg(args, 1))
@@ -114,6 +117,6 @@ func printList(p *command.Printer, changes []view.Listed) {
 			remark = "  (not checked out)"
 		}
 		p.Line("%s  %s  %s  %s  %s%s",
-			place, change.ID, change.Size, change.Status, tally(p, change.States, false), remark)
+			place, change.ID, change.Size, change.Status, formatCounts(p, change.States, false), remark)
 	}
 }

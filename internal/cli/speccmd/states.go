@@ -9,8 +9,8 @@ import (
 	"dotclaude/store"
 )
 
-// look returns a state's icon and colour.
-func look(state store.State) (string, command.Color) {
+// stateStyle returns a state's icon and colour.
+func stateStyle(state store.State) (string, command.Color) {
 	switch state {
 	case store.StateDoing, store.StateImplementing:
 		return "●", command.Yellow
@@ -29,7 +29,7 @@ func look(state store.State) (string, command.Color) {
 }
 
 func paintState(p *command.Printer, state store.State, text string) command.Painted {
-	_, color := look(state)
+	_, color := stateStyle(state)
 	return p.Paint(color, text)
 }
 
@@ -38,15 +38,16 @@ func stateWord(p *command.Printer, state store.State) command.Painted {
 }
 
 func icon(p *command.Printer, state store.State) command.Painted {
-	symbol, color := look(state)
+	symbol, color := stateStyle(state)
 	return p.Paint(color, symbol)
 }
 
-// tally writes each state's icon and count, with or without the zeros.
-func tally(p *command.Printer, counts view.Counts, zeros bool) command.Painted {
+// formatCounts writes each state's icon and count, with or without the zeros.
+func formatCounts(p *command.Printer, counts view.Counts, withZeros bool) command.Painted {
 	var parts []string
 	for _, state := range view.PackageStates() {
-		if count := counts.Of(state); zeros || count > 0 {
+		count := counts.Of(state)
+		if withZeros || count > 0 {
 			parts = append(parts, fmt.Sprintf("%s %d", icon(p, state), count))
 		}
 	}

@@ -19,13 +19,17 @@ func validateFiles(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "validate [<id>]",
 		Short: "Check the spec files against the gates, and record nothing",
-		Long: `Asks the gates of specify and plan about this checkout's files, and prints each problem as file:line: cause.
-It needs no store. Unproven history, and edits that no gate has seen, are warnings.
-
---strict is the check for pull requests. It also fails on unproven history, on a journal line that was edited or
-removed, and on a requirement that was changed by hand in specs/.`,
-		Example: "  dotclaude spec validate\n  dotclaude spec validate login\n  dotclaude spec validate --strict --since origin/main --format github",
-		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: env.CompleteIDs(anyChange),
+		Long: "Asks the gates of specify and plan about this checkout's files, " +
+			"and prints each problem as file:line: cause.\n" +
+			"It needs no store. Unproven history, and edits that no gate has seen, are warnings.\n\n" +
+			"--strict is the check for pull requests. " +
+			"It also fails on unproven history, on a journal line that was edited or\n" +
+			"removed, and on a requirement that was changed by hand in specs/.",
+		Example: "  dotclaude spec validate\n" +
+			"  dotclaude spec validate login\n" +
+			"  dotclaude spec validate --strict --since origin/main --format github",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: env.CompleteIDs(anyChange),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Change = arg(args, 0)
 			if cmd.Flags().Changed("since") && request.Since == "" {
@@ -51,8 +55,10 @@ removed, and on a requirement that was changed by hand in specs/.`,
 			return printValidation(env, result, format == "github")
 		},
 	}
-	cmd.Flags().BoolVar(&request.Strict, "strict", false, "also fail on unproven history, edited journals and living specs edited by hand")
-	cmd.Flags().StringVar(&request.Since, "since", "", "with --strict, fail only on what is new since this branch left `REF`")
+	cmd.Flags().BoolVar(&request.Strict, "strict", false,
+		"also fail on unproven history, edited journals and living specs edited by hand")
+	cmd.Flags().StringVar(&request.Since, "since", "",
+		"with --strict, fail only on what is new since this branch left `REF`")
 	choiceFlag(cmd, &format, "format", "the `FORMAT` of the findings", "text", "github")
 	return cmd
 }
@@ -62,14 +68,7 @@ func printValidation(env *command.Env, result validate.Result, github bool) erro
 		for _, warning := range result.Warnings {
 			env.Warn(warning.Message)
 		}
-		env.Notice(func(p *command.Printer) {
-			for _, problem := range result.Problems {
-				p.Line("%s (%s)", problem.Message, problem.Code)
-				if !problem.Is(store.CodeBadFile) {
-					p.Line("  fix: %s", problem.Fix)
-				}
-			}
-		})
+		env.Notice(func(p *command.Printer) { printProblems(p, result.Problems) })
 	}
 	err := env.Print(result, func(p *command.Printer) {
 		if github {
@@ -86,6 +85,15 @@ func printValidation(env *command.Env, result validate.Result, github bool) erro
 		return command.ErrReported
 	}
 	return err
+}
+
+func printProblems(p *command.Printer, problems []store.Refusal) {
+	for _, problem := range problems {
+		p.Line("%s (%s)", problem.Message, problem.Code)
+		if !problem.Is(store.CodeBadFile) {
+			p.Line("  fix: %s", problem.Fix)
+		}
+	}
 }
 
 // annotate prints GitHub's workflow commands, which show on a pull request's lines.

@@ -14,19 +14,14 @@ import (
 	"dotclaude/internal/text/input"
 )
 
-func file(env *command.Env, args []string) string {
-	if len(args) == 0 {
-		return ""
-	}
-	return env.Path(args[0])
-}
-
-func save(env *command.Env) *cobra.Command {
+func backUp(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "backup [FILE]",
 		Short: "Copy the store to a file",
-		Long: `Writes a consistent copy of the store and prints its path. By default it goes into the git folder, which git clean
-leaves alone. A backup holds what the journals do not: agent runs, usage samples, verify output and skill scores.`,
+		Long: "Writes a consistent copy of the store and prints its path. " +
+			"By default it goes into the git folder, which git clean\n" +
+			"leaves alone. A backup holds what the journals do not: " +
+			"agent runs, usage samples, verify output and skill scores.",
 		Example: "  dotclaude backup\n  dotclaude backup ~/backups/shop.db",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -34,7 +29,7 @@ leaves alone. A backup holds what the journals do not: agent runs, usage samples
 				if !textfile.Exists(w.Project.Path(project.StoreFile)) {
 					return errors.New("this project has no store to back up; `dotclaude init` creates one")
 				}
-				path, err := backup.Save(cmd.Context(), w.Project, w.Store, file(env, args))
+				path, err := backup.Save(cmd.Context(), w.Project, w.Store, env.OptionalPath(args))
 				if err != nil {
 					return err
 				}
@@ -47,9 +42,10 @@ leaves alone. A backup holds what the journals do not: agent runs, usage samples
 func restore(env *command.Env) *cobra.Command {
 	var list, fromFiles bool
 	cmd := &cobra.Command{
-		Use:     "restore [FILE]",
-		Short:   "Replace the store with a backup",
-		Long:    "Restores the file, or the newest backup. It first saves the store that it replaces, also a corrupt one.",
+		Use:   "restore [FILE]",
+		Short: "Replace the store with a backup",
+		Long: "Restores the file, or the newest backup. " +
+			"It first saves the store that it replaces, also a corrupt one.",
 		Example: "  dotclaude restore && dotclaude sync\n  dotclaude restore --list\n  dotclaude restore --from-files",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -67,7 +63,7 @@ func restore(env *command.Env) *cobra.Command {
 				result, err := workspace.Rebuild(cmd.Context(), p)
 				return printRestored(env, result, "", err)
 			}
-			result, err := backup.RestoreOrNewest(cmd.Context(), p, file(env, args))
+			result, err := backup.RestoreOrNewest(cmd.Context(), p, env.OptionalPath(args))
 			return printRestored(env, result, cmdline.Sync, err)
 		},
 	}

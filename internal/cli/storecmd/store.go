@@ -1,4 +1,4 @@
-// Package storecmd holds the commands that look after the store: init, sync, doctor, backup and restore.
+// Package storecmd has the commands that look after the store: init, sync, doctor, backup and restore.
 package storecmd
 
 import (
@@ -11,14 +11,15 @@ import (
 
 // Commands returns them all.
 func Commands(env *command.Env) []*cobra.Command {
-	return []*cobra.Command{initialize(env), sync(env), examine(env), save(env), restore(env)}
+	return []*cobra.Command{initialize(env), sync(env), examine(env), backUp(env), restore(env)}
 }
 
 func initialize(env *command.Env) *cobra.Command {
 	return &cobra.Command{
-		Use:     "init",
-		Short:   "Create .dotclaude/ and its store",
-		Long:    "Creates .dotclaude/ with its .gitignore, .gitattributes and store. The first `spec specify` does the same.",
+		Use:   "init",
+		Short: "Create .dotclaude/ and its store",
+		Long: "Creates .dotclaude/ with its .gitignore, .gitattributes and store. " +
+			"The first `spec specify` does the same.",
 		Example: "  dotclaude init",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -27,7 +28,8 @@ func initialize(env *command.Env) *cobra.Command {
 					return err
 				}
 				dir := w.Project.Path(project.Dir)
-				return env.Print(map[string]string{"dir": dir, "store": w.Project.Path(project.StoreFile)}, func(p *command.Printer) {
+				result := map[string]string{"dir": dir, "store": w.Project.Path(project.StoreFile)}
+				return env.Print(result, func(p *command.Printer) {
 					p.Line("%s is ready.", dir)
 					p.Line("Next: dotclaude spec specify <id>")
 				})

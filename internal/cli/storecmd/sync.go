@@ -17,8 +17,10 @@ func sync(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sync",
 		Short: "Take in the history that git brought",
-		Long: `Adds the events that the journals hold and the store lacks. Run it after a pull, a merge or a switch of branch.
-It deletes nothing. Where two clones moved one package differently it reports the fork; every clone settles it the same way.`,
+		Long: "Adds the events that the journals hold and the store lacks. " +
+			"Run it after a pull, a merge or a switch of branch.\n" +
+			"It deletes nothing. " +
+			"Where two clones moved one package differently it reports the fork; every clone settles it the same way.",
 		Example: "  git pull && dotclaude sync\n  dotclaude sync --dry-run",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

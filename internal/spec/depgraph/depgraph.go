@@ -37,7 +37,8 @@ func New(packages []Package) Graph {
 	return Graph{packages: packages, deps: deps}
 }
 
-// BlockedChains returns, for each open package that waits for a blocked one, the shortest chain of ids that leads there.
+// BlockedChains returns, for each open package that waits for a blocked one, the shortest chain of ids that leads
+// there.
 func (g Graph) BlockedChains() [][]string {
 	dependents := make([][]int, len(g.packages))
 	var queue []int

@@ -92,7 +92,8 @@ func (f Files) All(ctx context.Context, s *store.Store, packages []store.Package
 	}
 	for _, pkg := range lists.Filter(packages, store.Package.Open) {
 		edits, _ := f.OfPackage(pkg)
-		changed = append(changed, lists.Filter(edits, func(r store.Refusal) bool { return !slices.Contains(changed, r) })...)
+		isNew := func(r store.Refusal) bool { return !slices.Contains(changed, r) }
+		changed = append(changed, lists.Filter(edits, isNew)...)
 	}
 	if len(changed) > 0 {
 		return changed, nil
@@ -154,7 +155,8 @@ func (f Files) placement(r specfile.Requirement, passed store.Requirement) []sto
 		return f.at(r.File, r.Line, "%s has not passed the gate in this file", r.ID())
 	case passed.Base != "" && r.Base == "":
 		cause := "the base of " + r.ID() + " is missing"
-		return []store.Refusal{store.CodeSpecChanged.At(f.BaseFile(r.Capability), 1, cause, "restore the file from git")}
+		const fix = "restore the file from git"
+		return []store.Refusal{store.CodeSpecChanged.At(f.BaseFile(r.Capability), 1, cause, fix)}
 	case passed.Base != r.Base:
 		return f.at(r.File, r.Line, "%s has another base than the one that the gate passed", r.ID())
 	}
@@ -170,7 +172,9 @@ func (f Files) brief(pkg store.Package, brief specfile.Brief, found bool) []stor
 		return nil
 	}
 	place := brief.Place
-	lines := map[string]int{"deps": place.Deps, "owns": place.Owns, "satisfies": place.Satisfies, "verify": place.Verify}
+	lines := map[string]int{
+		"deps": place.Deps, "owns": place.Owns, "satisfies": place.Satisfies, "verify": place.Verify,
+	}
 	return f.at(place.File, lines[keys[0]], "`%s` differs from what the gate passed", strings.Join(keys, "`, `"))
 }
 

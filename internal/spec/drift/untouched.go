@@ -15,7 +15,9 @@ import (
 
 // Untouched reports whether the change surely has no drift and no open question. It compares digests and parses no
 // Markdown, which lets `status` look at every file in a fraction of the time. False says only that All has to be asked.
-func Untouched(ctx context.Context, w *workspace.Workspace, change store.Change, packages []store.Package) (bool, error) {
+func Untouched(
+	ctx context.Context, w *workspace.Workspace, change store.Change, packages []store.Package,
+) (bool, error) {
 	spec, err := w.Store.Spec(ctx, change)
 	if err != nil || !change.Proven || !coversAreCurrent(spec, packages) {
 		return false, err

@@ -9,17 +9,18 @@ import (
 	"dotclaude/store"
 )
 
-// filler makes the events that the files imply and no log holds: each subject's first, the specs and
+// filler makes the events that the files imply and no log has: each subject's first, the specs and
 // briefs that the original's lines lack, and the states in front matter.
 type filler struct {
-	source   *Source
-	files    *specfile.Change
+	source *Source
+	files  *specfile.Change
+	// seed makes the ids of the new events, and at is their earliest time.
 	seed, at string
 	// first goes before the logged events, and last after them.
 	first, last []store.Event
 }
 
-// subject is what the logs hold for a package, or for the change if id is empty.
+// subject is what the logs have for a package, or for the change if id is empty.
 type subject struct {
 	id string
 	// start is its logged event with seq 1, and newest the one with the highest.
@@ -28,57 +29,74 @@ type subject struct {
 	defined bool
 }
 
+// fill completes the source's events. journaled says that the change has a journal with events.
 func (f *filler) fill(journaled bool) {
-	subjects, order := index(f.source.Events)
+	subjects, order := groupBySubject(f.source.Events)
 	change := subjects[""]
-	f.open(change, store.Detail{Spec: &f.files.Spec})
-	state := f.files.Status
-	if strings.HasPrefix(f.source.Found, "archive/") && !journaled {
-		state = store.Archived
-	} else if change.newest != nil {
-		state = change.newest.State
-	}
+	f.ensureStart(change, store.Detail{Spec: &f.files.Spec})
+	state := f.changeState(change, journaled)
 	// Under a journal of ours, a brief is a package only once a gate has passed it.
-	planned := !change.defined && state != "" && state != store.Draft && state != store.Specified
+	briefsArePackages := !change.defined && state != "" && state != store.StateDraft && state != store.StateSpecified
 
 	digests := f.files.Digests()
 	for _, id := range f.files.BriefIDs() {
-		pkg, logged := subjects[strings.ToLower(id)]
-		delete(subjects, strings.ToLower(id))
-		if !logged {
-			pkg = &subject{id: id}
-		}
-		if pkg.defined || (!logged && !planned) {
-			f.files.SkimBrief(id)
-			if logged {
-				f.open(pkg, store.Detail{})
-			}
-			continue
-		}
-		brief, _ := f.files.ReadBrief(id)
-		f.files.Add(brief.Findings)
-		f.open(pkg, store.Detail{Brief: new(brief.Brief.Covering(digests))})
-		if !f.source.Logged {
-			f.reach(pkg, brief.Status)
+		key := strings.ToLower(id)
+		pkg, logged := subjects[key]
+		delete(subjects, key)
+		switch {
+		case logged && pkg.defined:
+			f.files.LoadBriefText(id)
+			f.ensureStart(pkg, store.Detail{})
+		case logged:
+			f.defineFromBrief(pkg, id, digests)
+		case briefsArePackages:
+			f.defineFromBrief(&subject{id: id}, id, digests)
+		default:
+			f.files.LoadBriefText(id)
 		}
 	}
+	// The packages that are left have events and no brief.
 	for _, key := range order {
-		if pkg, fileless := subjects[key]; fileless && key != "" {
-			f.open(pkg, store.Detail{})
+		if pkg, ok := subjects[key]; ok && key != "" {
+			f.ensureStart(pkg, store.Detail{})
 		}
 	}
-	f.reach(change, state)
+	f.ensureState(change, state)
 	f.source.Events = slices.Concat(f.first, f.source.Events, f.last)
 }
 
-// index groups events by subject. The change is always among them.
-func index(events []store.Event) (map[string]*subject, []string) {
-	subjects, order := map[string]*subject{"": {}}, []string{""}
+// changeState returns the state that the change's folder, its events or its front matter show.
+func (f *filler) changeState(change *subject, journaled bool) store.State {
+	switch {
+	case strings.HasPrefix(f.source.Found, "archive/") && !journaled:
+		return store.StateArchived
+	case change.newest != nil:
+		return store.State(change.newest.State)
+	}
+	return store.State(f.files.Status)
+}
+
+// defineFromBrief gives a package the brief in its file and, if there is no log, the state in that file.
+func (f *filler) defineFromBrief(pkg *subject, id string, digests map[string]string) {
+	file, _ := f.files.ReadBrief(id) // if it cannot be read, its Findings say why
+	f.files.Add(file.Findings)
+	f.ensureStart(pkg, store.Detail{Brief: new(file.Brief.Covering(digests))})
+	if !f.source.Logged {
+		f.ensureState(pkg, store.State(file.Status))
+	}
+}
+
+// groupBySubject returns the subjects of the events by lower-case id, and those keys in the order of their first
+// events. The change is always among them.
+func groupBySubject(events []store.Event) (subjects map[string]*subject, order []string) {
+	subjects = map[string]*subject{"": {}}
+	order = []string{""}
 	for i := range events {
 		event := &events[i]
 		key := strings.ToLower(event.Package)
 		if subjects[key] == nil {
-			subjects[key], order = &subject{id: event.Package}, append(order, key)
+			subjects[key] = &subject{id: event.Package}
+			order = append(order, key)
 		}
 		s := subjects[key]
 		if event.Seq == 1 && s.start == nil {
@@ -92,33 +110,44 @@ func index(events []store.Event) (map[string]*subject, []string) {
 	return subjects, order
 }
 
-// open sees to it that the subject has a first event, which carries what its file says if no other does.
-func (f *filler) open(s *subject, file store.Detail) {
+// ensureStart gives the subject a first event if it has none. That event carries what the subject's file says,
+// unless another one does.
+func (f *filler) ensureStart(s *subject, file store.Detail) {
 	if s.start == nil {
 		f.first = append(f.first, f.derive(s.id, store.Event{}, journal.FirstState(s.id)))
 		s.start = &f.first[len(f.first)-1]
 	}
 	if !s.defined {
-		s.start.Spec, s.start.Brief = file.Spec, file.Brief
+		s.start.Spec = file.Spec
+		s.start.Brief = file.Brief
 	}
 }
 
-// reach takes the subject to a state that only its front matter or its folder shows.
-func (f *filler) reach(s *subject, state string) {
+// ensureState takes the subject to a state that only its front matter or its folder shows.
+func (f *filler) ensureState(s *subject, state store.State) {
 	from := s.newest
 	if from == nil {
 		from = s.start
 	}
-	if event := f.derive(s.id, *from, state); state != from.State && event.Move != "" {
+	event := f.derive(s.id, *from, state)
+	if !from.In(state) && event.Move != "" {
 		f.last = append(f.last, event)
 	}
 }
 
-func (f *filler) derive(pkg string, from store.Event, state string) store.Event {
-	event := store.Event{ID: journal.DerivedID(f.seed, pkg, state), At: max(f.at, from.At), Package: pkg, From: from.State, State: state, Seq: from.Seq + 1}
+// derive makes the event that follows from, which is the zero value for a first event.
+func (f *filler) derive(pkg string, from store.Event, state store.State) store.Event {
+	event := store.Event{
+		ID:      journal.DerivedID(f.seed, pkg, string(state)),
+		At:      max(f.at, from.At),
+		Package: pkg,
+		From:    from.State,
+		State:   string(state),
+		Seq:     from.Seq + 1,
+	}
 	if f.source.Logged && from.Seq == 0 {
 		event.At = f.source.Events[0].At
 	}
-	event.Move = journal.MoveTo(event)
+	event.Move = string(journal.MoveTo(event))
 	return event
 }

@@ -14,6 +14,7 @@ import (
 	"dotclaude/internal/spec/ident"
 	"dotclaude/internal/spec/journal"
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/natural"
 )
@@ -36,17 +37,27 @@ func Scan(root string) *Tree {
 		entries, _ := os.ReadDir(filepath.Join(root, project.ChangesDir, parent)) // no folder, no changes
 		for _, entry := range entries {
 			folder := path.Join(parent, entry.Name())
-			switch id := IDOf(folder); {
-			case folder == "archive" || entry.Type().IsRegular() || strings.HasPrefix(entry.Name(), "."):
-			case !ident.Valid(id):
-				tree.Faults = append(tree.Faults, textfile.Fault{File: path.Join(project.ChangesDir, folder), Line: 1, Cause: "the folder's name is no id: " + ident.Rule})
-			default:
-				tree.folders[strings.ToLower(id)] = append(tree.folders[strings.ToLower(id)], folder)
+			if folder != "archive" && !entry.Type().IsRegular() && !strings.HasPrefix(entry.Name(), ".") {
+				tree.addFolder(folder)
 			}
 		}
 	}
 	return tree
 }
+
+func (t *Tree) addFolder(folder string) {
+	id := IDOf(folder)
+	if !ident.Valid(id) {
+		cause := "the folder's name is no id: " + ident.Rule
+		t.Faults = append(t.Faults, textfile.Fault{File: path.Join(project.ChangesDir, folder), Line: 1, Cause: cause})
+		return
+	}
+	key := strings.ToLower(id)
+	t.folders[key] = append(t.folders[key], folder)
+}
+
+// foldersOf returns the folders of the changes with that id, in any case.
+func (t *Tree) foldersOf(id string) []string { return t.folders[strings.ToLower(id)] }
 
 // Journals returns the file names of a checkout's journals, in no order.
 func Journals(root string) []string {
@@ -79,40 +90,31 @@ func (t *Tree) Size() int { return max(len(t.Journals), len(t.folders)) }
 
 // Only narrows the tree to one change. It finds the journal by its name, or else by reading all.
 func (t *Tree) Only(id string) *Tree {
-	key := strings.ToLower(id)
-	only := &Tree{Root: t.Root, folders: map[string][]string{key: t.folders[key]}}
-	for _, byName := range []bool{true, false} {
-		for _, name := range t.Journals {
-			if strings.EqualFold(journal.NameOf(name), id) == byName && strings.EqualFold(t.readJournal(name).ID, id) {
-				only.Journals = append(only.Journals, name)
-			}
-		}
-		if len(only.Journals) > 0 {
-			break
-		}
+	isNamedSo := func(name string) bool { return strings.EqualFold(journal.NameOf(name), id) }
+	isOfChange := func(name string) bool { return strings.EqualFold(t.readJournal(name).ID, id) }
+	journals := lists.Filter(t.Journals, func(name string) bool { return isNamedSo(name) && isOfChange(name) })
+	if len(journals) == 0 {
+		journals = lists.Filter(t.Journals, func(name string) bool { return !isNamedSo(name) && isOfChange(name) })
 	}
-	return only
+	folders := map[string][]string{strings.ToLower(id): t.foldersOf(id)}
+	return &Tree{Root: t.Root, Journals: journals, folders: folders}
 }
 
 // Changes reads each change: first those with a journal, then the folders that have none.
 // It reads ahead on all cores, and yields in a fixed order.
 func (t *Tree) Changes() iter.Seq[*Source] {
 	return func(yield func(*Source) bool) {
-		claimed := map[string]bool{}
-		for source := range ahead(t.Journals, t.fromJournal) {
+		journaled := map[string]bool{}
+		for source := range readAhead(t.Journals, t.fromJournal) {
 			if len(source.Events) > 0 {
-				claimed[source.Found], claimed[source.former] = true, true
+				journaled[source.Found] = true
+				journaled[source.former] = true
 			}
 			if !yield(source) {
 				return
 			}
 		}
-		var rest []string
-		for _, folders := range t.folders {
-			rest = append(rest, slices.DeleteFunc(slices.Clone(folders), func(folder string) bool { return claimed[folder] })...)
-		}
-		slices.SortFunc(rest, natural.Compare)
-		for source := range ahead(rest, t.fromFolder) {
+		for source := range readAhead(t.foldersExcept(journaled), t.fromFolder) {
 			if !yield(source) {
 				return
 			}
@@ -120,19 +122,39 @@ func (t *Tree) Changes() iter.Seq[*Source] {
 	}
 }
 
-func ahead(names []string, read func(string) *Source) iter.Seq[*Source] {
+// foldersExcept returns the other folders, sorted.
+func (t *Tree) foldersExcept(excluded map[string]bool) []string {
+	var rest []string
+	for _, folders := range t.folders {
+		for _, folder := range folders {
+			if !excluded[folder] {
+				rest = append(rest, folder)
+			}
+		}
+	}
+	slices.SortFunc(rest, natural.Compare)
+	return rest
+}
+
+// readAhead yields the source of each name in order, while goroutines read the next few.
+func readAhead(names []string, read func(string) *Source) iter.Seq[*Source] {
 	return func(yield func(*Source) bool) {
+		window := 4 * runtime.GOMAXPROCS(0)
 		var pending []chan *Source
-		for len(names)+len(pending) > 0 {
-			for ; len(names) > 0 && len(pending) < 4*runtime.GOMAXPROCS(0); names = names[1:] {
-				name, result := names[0], make(chan *Source, 1)
+		started := 0
+		for range names {
+			for started < len(names) && len(pending) < window {
+				name := names[started]
+				result := make(chan *Source, 1)
 				go func() { result <- read(name) }()
 				pending = append(pending, result)
+				started++
 			}
-			if !yield(<-pending[0]) {
+			source := <-pending[0]
+			pending = pending[1:]
+			if !yield(source) {
 				return
 			}
-			pending = pending[1:]
 		}
 	}
 }
@@ -140,5 +162,5 @@ func ahead(names []string, read func(string) *Source) iter.Seq[*Source] {
 // has reports whether there is a folder of that name below changes/. A change that one clone archived
 // while another renamed it is in a folder with its old name.
 func (t *Tree) has(folder string) bool {
-	return folder != "" && slices.Contains(t.folders[strings.ToLower(IDOf(folder))], folder)
+	return folder != "" && slices.Contains(t.foldersOf(IDOf(folder)), folder)
 }

@@ -6,7 +6,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/journal"
@@ -16,14 +15,14 @@ import (
 	"dotclaude/store"
 )
 
-// Source is one change as the files tell it. It has no events if its journal holds none or its folder is empty.
+// Source is one change as the files describe it. It has no events if its journal has none or its folder is empty.
 type Source struct {
 	store.History
-	// Found is the folder below changes/ that holds its files, or empty.
+	// Found is the folder below changes/ that contains its files, or empty.
 	Found string
 	// Logged is false if its events come from front matter alone.
 	Logged bool
-	// Logs holds its journal, if it has one, and then the original's log.
+	// Logs are its journal, if it has one, and then the original's log.
 	Logs []journal.Log
 	// Conflicts are git's markers in its Markdown.
 	Conflicts []textfile.Fault
@@ -33,7 +32,8 @@ type Source struct {
 }
 
 // Faults returns the lines of its logs that could not be read.
-func (s *Source) Faults() (faults []textfile.Fault) {
+func (s *Source) Faults() []textfile.Fault {
+	var faults []textfile.Fault
 	for _, log := range s.Logs {
 		faults = append(faults, log.Faults...)
 	}
@@ -42,7 +42,8 @@ func (s *Source) Faults() (faults []textfile.Fault) {
 
 func (s *Source) readLog(root, file, name string) {
 	log := journal.Read(root, file, name)
-	s.Logs, s.Events = append(s.Logs, log), append(s.Events, log.Events...)
+	s.Logs = append(s.Logs, log)
+	s.Events = append(s.Events, log.Events...)
 }
 
 func (t *Tree) readJournal(name string) *Source {
@@ -57,22 +58,34 @@ func (t *Tree) fromJournal(name string) *Source {
 	if len(s.Events) == 0 {
 		return s
 	}
-	folders := t.folders[strings.ToLower(s.ID)]
-	if i := slices.IndexFunc(s.Events, func(e store.Event) bool { return t.has(e.Folder) }); i >= 0 {
-		s.Found = s.Events[i].Folder
-	} else if len(folders) > 0 {
-		s.Found = folders[0]
-	} else if old := t.folders[strings.ToLower(FormerName(name, s.Events))]; len(old) > 0 {
-		s.former = old[0]
+	s.Found = t.findFolder(s)
+	if s.Found == "" {
+		if folders := t.foldersOf(FormerName(name, s.Events)); len(folders) > 0 {
+			s.former = folders[0]
+		}
 	}
-	s.assemble(t.Root, journal.NameOf(name), journal.NameOf(name))
+	firstName := journal.NameOf(name)
+	s.assemble(t.Root, firstName, firstName)
 	return s
+}
+
+// findFolder returns the folder that one of the change's events names, else the first with its id, else "".
+func (t *Tree) findFolder(s *Source) string {
+	for _, event := range s.Events {
+		if t.has(event.Folder) {
+			return event.Folder
+		}
+	}
+	if folders := t.foldersOf(s.ID); len(folders) > 0 {
+		return folders[0]
+	}
+	return ""
 }
 
 func (t *Tree) fromFolder(folder string) *Source {
 	s := &Source{History: store.History{ID: IDOf(folder)}, Found: folder}
 	seed := s.ID
-	if t.folders[strings.ToLower(s.ID)][0] != folder {
+	if t.foldersOf(s.ID)[0] != folder {
 		// The original lets a name be used again once it is archived.
 		seed = folder
 	}
@@ -99,8 +112,12 @@ func (s *Source) assemble(root, name, seed string) {
 		filler.at = date.Format(store.TimeFormat)
 	}
 	filler.fill(journaled)
-	s.Texts, s.Requirements, s.Conflicts = files.Texts, files.Spec.Requirements, files.Conflicts
-	s.Origin = s.Events[slices.IndexFunc(s.Events, func(e store.Event) bool { return e.Package == "" && e.Seq == 1 })].ID
+	s.Texts = files.Texts
+	s.Requirements = files.Spec.Requirements
+	s.Conflicts = files.Conflicts
+	// fill has made sure that the change has a first event.
+	first := slices.IndexFunc(s.Events, func(e store.Event) bool { return e.Package == "" && e.Seq == 1 })
+	s.Origin = s.Events[first].ID
 }
 
 // FormerName returns the name that a change had before its last rename, or "" if it had no other.
@@ -115,7 +132,8 @@ func FormerName(journalName string, events []store.Event) string {
 	return renames[len(renames)-2].Name
 }
 
-// HasFilesOf reports whether the source's folder has a file that passed a gate of the other change, and none of its own.
+// HasFilesOf reports whether the source's folder has a file that passed a gate of the other change, and no gate of
+// its own change.
 func (s *Source) HasFilesOf(other *Source) bool {
 	own := s.gatedDigests()
 	return slices.ContainsFunc(other.gatedDigests(), func(digest string) bool {

@@ -14,27 +14,42 @@ import (
 // Epoch is the time of an event whose files name none.
 const Epoch = "1970-01-01T00:00:00.000Z"
 
-// check turns down an event that the store could not hold, or whose names would reach outside the
-// spec folder or read as options of git's. It puts the time in the store's form.
+// maxSeq is the highest integer that every reader of JSON represents exactly.
+const maxSeq = 1 << 53
+
+// check rejects an event that the store could not take, or that has an unsafe name. It puts the time in the store's
+// form.
 func check(event *store.Event) error {
 	if MoveTo(*event) == "" {
-		return fmt.Errorf("%q is no state of a %s", event.State, map[bool]string{true: "change", false: "package"}[event.Package == ""])
+		subject := "package"
+		if event.Package == "" {
+			subject = "change"
+		}
+		return fmt.Errorf("%q is no state of a %s", event.State, subject)
 	}
 	at, err := time.Parse(time.RFC3339Nano, cmp.Or(event.At, Epoch))
 	if err != nil {
 		return fmt.Errorf("`at` is %q, which is no RFC 3339 time", event.At)
 	}
 	event.At = at.UTC().Format(store.TimeFormat)
-	if event.Seq < 0 || event.Seq > 1<<53 {
+	if event.Seq < 0 || event.Seq > maxSeq {
 		return fmt.Errorf("`seq` is %d, which is out of range", event.Seq)
 	}
+	return checkNames(event)
+}
+
+// checkNames rejects a name that would reach outside the spec folder, or that git would read as an option.
+func checkNames(event *store.Event) error {
+	// An invalid id stands in for a name that is required and missing.
+	const missing = "/"
 	names := []string{event.ID, event.Package, event.Name, event.SHA, event.Start, event.Merged}
 	if event.Folder != "" {
-		names = append(names, cmp.Or(specfile.ArchivedID(strings.TrimPrefix(event.Folder, "archive/")), "/"))
+		id := specfile.ArchivedID(strings.TrimPrefix(event.Folder, "archive/"))
+		names = append(names, cmp.Or(id, missing))
 	}
 	if event.Spec != nil {
 		for _, requirement := range event.Spec.Requirements {
-			names = append(names, cmp.Or(requirement.Capability, "/"))
+			names = append(names, cmp.Or(requirement.Capability, missing))
 		}
 	}
 	for _, name := range names {
@@ -46,37 +61,54 @@ func check(event *store.Event) error {
 }
 
 // MoveTo names the move that an event's state and evidence imply. It is empty if its subject has no such state.
-func MoveTo(event store.Event) string {
+func MoveTo(event store.Event) store.Move {
 	if event.Package == "" {
-		switch event.State {
-		case store.Draft, store.Specified:
-			return "specify"
-		case store.Implementing:
-			return "implement"
-		case store.Accepted:
-			return "accept"
-		case store.Archived:
-			return "archive"
-		}
-	} else {
-		switch {
-		case event.State == store.Verified, event.State == store.Doing && event.Verify != nil:
-			return "verify"
-		case event.State == store.Approved, event.State == store.Doing && event.Verdict != "":
-			return "review"
-		case event.State == store.Doing:
-			return "implement"
-		case event.State == store.Done:
-			return "merge"
-		case event.State == store.Blocked:
-			return "block"
-		}
+		return changeMoveTo(store.State(event.State))
 	}
-	switch event.State {
-	case store.Planned:
-		return "plan"
-	case store.Canceled:
-		return "drop"
+	return packageMoveTo(event)
+}
+
+func changeMoveTo(state store.State) store.Move {
+	switch state {
+	case store.StateDraft, store.StateSpecified:
+		return store.MoveSpecify
+	case store.StatePlanned:
+		return store.MovePlan
+	case store.StateImplementing:
+		return store.MoveImplement
+	case store.StateAccepted:
+		return store.MoveAccept
+	case store.StateArchived:
+		return store.MoveArchive
+	case store.StateCanceled:
+		return store.MoveDrop
+	}
+	return ""
+}
+
+func packageMoveTo(event store.Event) store.Move {
+	switch store.State(event.State) {
+	case store.StatePlanned:
+		return store.MovePlan
+	case store.StateDoing:
+		// A failed verify and a reject also lead to doing.
+		if event.Verify != nil {
+			return store.MoveVerify
+		}
+		if event.Verdict != "" {
+			return store.MoveReview
+		}
+		return store.MoveImplement
+	case store.StateVerified:
+		return store.MoveVerify
+	case store.StateApproved:
+		return store.MoveReview
+	case store.StateDone:
+		return store.MoveMerge
+	case store.StateBlocked:
+		return store.MoveBlock
+	case store.StateCanceled:
+		return store.MoveDrop
 	}
 	return ""
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,11 +23,15 @@ func parse(text string) Log { return Parse(strings.NewReader(text), "a.jsonl", "
 
 func TestAJournalMeansTheSameHoweverItIsSavedAndStillTakesALine(t *testing.T) {
 	want := parse(sample).Events
-	if last := want[2]; last.Seq != 3 || last.From != store.Doing || last.Move != "verify" {
+	if last := want[2]; last.Seq != 3 || last.From != store.Doing || !last.Is(store.MoveVerify) {
 		t.Fatalf("the last line reads as %+v", last)
 	}
-	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
+	if err != nil {
+		t.Fatal(err)
+	}
 	added := store.Event{At: Epoch, State: store.Canceled, ID: "x", From: store.Draft, Seq: 2, Move: "drop"}
+	wantAppended := append(slices.Clone(want), added)
 	for name, text := range map[string]string{
 		"CRLF":             strings.ReplaceAll(sample, "\n", "\r\n"),
 		"CR":               strings.ReplaceAll(sample, "\n", "\r"),
@@ -48,7 +53,8 @@ func TestAJournalMeansTheSameHoweverItIsSavedAndStillTakesALine(t *testing.T) {
 		if err := Open(dir, "a.jsonl", "a").Append([]store.Event{added}); err != nil {
 			t.Fatal(err)
 		}
-		if log := Read(dir, "a.jsonl", "a"); len(log.Faults) > 0 || !reflect.DeepEqual(log.Events, append(want[:3:3], added)) {
+		log := Read(dir, "a.jsonl", "a")
+		if len(log.Faults) > 0 || !reflect.DeepEqual(log.Events, wantAppended) {
 			t.Errorf("%s, appended: %+v", name, log)
 		}
 	}
@@ -67,7 +73,8 @@ func TestABadLineIsNamed(t *testing.T) {
 		`{"state":"draft","note":"caf` + "\xe9\"}": "UTF-8",
 		`{"state":"draft","note":"` + strings.Repeat("x", store.MaxEventSize) + `"}`: "1 MiB",
 	} {
-		if faults := parse(sample + line + "\n").Faults; len(faults) != 1 || faults[0].Line != 5 || !strings.Contains(faults[0].Cause, want) {
+		faults := parse(sample + line + "\n").Faults
+		if len(faults) != 1 || faults[0].Line != 5 || !strings.Contains(faults[0].Cause, want) {
 			t.Errorf("%.40s: %v", line, faults)
 		}
 	}
@@ -75,18 +82,23 @@ func TestABadLineIsNamed(t *testing.T) {
 
 // Whatever is read must be written as lines that read back the same.
 func FuzzParse(f *testing.F) {
+	const reject = `{"id":"a","seq":4,"from":"verified","package":"P1","state":"doing",` +
+		`"verdict":"reject","findings":["x"],"brief":{"owns":["a"]}}`
 	f.Add(sample)
-	f.Add(`{"id":"a","seq":4,"from":"verified","package":"P1","state":"doing","verdict":"reject","findings":["x"],"brief":{"owns":["a"]}}` + "\n{")
+	f.Add(reject + "\n{")
 	f.Fuzz(func(t *testing.T, text string) {
-		lines := func(log Log) (all string) {
-			for _, event := range log.Events {
-				all += event.Line() + "\n"
-			}
-			return all
-		}
-		written := lines(parse(text))
-		if again := parse(written); len(again.Faults) > 0 || lines(again) != written {
-			t.Errorf("%s came back as %s %v", written, lines(again), again.Faults)
+		written := format(parse(text))
+		again := parse(written)
+		if len(again.Faults) > 0 || format(again) != written {
+			t.Errorf("%s came back as %s %v", written, format(again), again.Faults)
 		}
 	})
+}
+
+func format(log Log) string {
+	var text strings.Builder
+	for _, event := range log.Events {
+		text.WriteString(event.Line() + "\n")
+	}
+	return text.String()
 }

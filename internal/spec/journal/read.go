@@ -27,7 +27,7 @@ const header = `{"schema":2}`
 // LegacyFile is the original's log, in a change's folder. It is read and never written.
 const LegacyFile = "events.jsonl"
 
-// Log is what one file holds.
+// Log is the content of one file.
 type Log struct {
 	File string
 	// Events are in file order, each once. Lines has the line of each, by id.
@@ -69,31 +69,47 @@ func Parse(r io.Reader, file, name string) Log {
 		// Old Mac line ends come as one line. JSON has no raw carriage return of its own.
 		for line := range bytes.SplitSeq(scanner.Bytes(), []byte("\r")) {
 			// A crash can leave zeros where a write had not reached the disk.
-			if line = bytes.Trim(line, " \t\x00\ufeff"); len(line) == 0 {
-				continue
-			}
-			event, err := parseLine(line)
-			if err == nil && event != nil && completer.complete(event, line) && log.Lines[event.ID] == 0 {
-				log.Events, log.Lines[event.ID] = append(log.Events, *event), number
-			} else if err != nil && torn(line) {
-				log.Torn = append(log.Torn, number)
-			} else if err != nil {
-				log.Faults = append(log.Faults, textfile.Fault{File: file, Line: number, Cause: err.Error()})
+			line = bytes.Trim(line, " \t\x00\ufeff")
+			if len(line) > 0 {
+				log.addLine(completer, line, number)
 			}
 		}
 	}
 	return unreadable(log, file, number, scanner.Err())
 }
 
-func unreadable(log Log, file string, line int, err error) Log {
+// addLine records a line as an event, a torn line or a fault. It skips a header, and an event that the log has already.
+func (l *Log) addLine(completer *completer, line []byte, number int) {
+	event, err := parseLine(line)
 	switch {
-	case err == nil, errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.EISDIR):
-	case errors.Is(err, bufio.ErrTooLong):
-		log.Faults = append(log.Faults, textfile.Fault{File: file, Line: line, Cause: "the line is over the limit of 1 MiB"})
-	default:
-		log.Faults = append(log.Faults, textfile.Fault{File: file, Line: line, Cause: "cannot be read: " + err.Error()})
+	case err != nil && torn(line):
+		l.Torn = append(l.Torn, number)
+	case err != nil:
+		l.Faults = append(l.Faults, textfile.Fault{File: l.File, Line: number, Cause: err.Error()})
+	case event != nil:
+		isNew := completer.complete(event, line)
+		if isNew && l.Lines[event.ID] == 0 {
+			l.Events = append(l.Events, *event)
+			l.Lines[event.ID] = number
+		}
 	}
+}
+
+// unreadable returns the log with a fault for the error of a read, if there is one. A missing file is no fault.
+func unreadable(log Log, file string, line int, err error) Log {
+	if err == nil || isNoFile(err) {
+		return log
+	}
+	cause := "cannot be read: " + err.Error()
+	if errors.Is(err, bufio.ErrTooLong) {
+		cause = "the line is over the limit of 1 MiB"
+	}
+	log.Faults = append(log.Faults, textfile.Fault{File: file, Line: line, Cause: cause})
 	return log
+}
+
+func isNoFile(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.EISDIR)
 }
 
 // parseLine returns the line's event, or nil for a header.
@@ -107,9 +123,10 @@ func parseLine(line []byte) (*store.Event, error) {
 		Schema *int `json:"schema"`
 		store.Event
 	}
-	switch err := json.Unmarshal(line, &parsed); {
-	case err != nil:
+	if err := json.Unmarshal(line, &parsed); err != nil {
 		return nil, fmt.Errorf("not an event in JSON: %w", err)
+	}
+	switch {
 	case !utf8.Valid(line):
 		return nil, errors.New("not UTF-8; save the file as UTF-8")
 	case parsed.Schema != nil && *parsed.Schema != 2:
@@ -117,7 +134,10 @@ func parseLine(line []byte) (*store.Event, error) {
 	case parsed.Schema != nil && parsed.State == "":
 		return nil, nil
 	}
-	return &parsed.Event, check(&parsed.Event)
+	if err := check(&parsed.Event); err != nil {
+		return nil, err
+	}
+	return &parsed.Event, nil
 }
 
 // torn reports whether a line is the start of a JSON object and no more.

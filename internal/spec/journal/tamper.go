@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"dotclaude/internal/project"
@@ -13,7 +14,7 @@ import (
 	"dotclaude/store"
 )
 
-// EventIn returns the event in one line of a journal, if it holds one.
+// EventIn returns the event in one line of a journal, if it has one.
 func EventIn(line string) (store.Event, bool) {
 	event, err := parseLine([]byte(strings.Trim(line, " \t\r\x00\ufeff")))
 	if err != nil || event == nil {
@@ -22,9 +23,37 @@ func EventIn(line string) (store.Event, bool) {
 	return *event, true
 }
 
-// Tampered finds the events that a commit once had, and that the checkout's journals now lack or tell
-// differently. With a base it looks only at that commit and later ones. A line that was put back is no fault.
+// Tampered finds the events that a commit once had, and that the checkout's journals now lack or have
+// in another wording. With a base it looks only at that commit and later ones. A line that was put back is no fault.
 func Tampered(ctx context.Context, repository git.Git, base string) ([]textfile.Fault, error) {
+	removed, err := removedLines(ctx, repository, base)
+	if err != nil {
+		return nil, err
+	}
+	var faults []textfile.Fault
+	journals := map[string]eventLines{}
+	compared := map[string]bool{}
+	for _, line := range removed {
+		event, ok := EventIn(line.Text)
+		// The first wording that was taken out is the true one. A later one is an edit being undone.
+		key := line.File + eventKey(event)
+		if !ok || compared[key] {
+			continue
+		}
+		compared[key] = true
+		if journals[line.File] == nil {
+			journals[line.File] = readEventLines(repository.Dir, line.File)
+		}
+		current := journals[line.File][eventKey(event)]
+		if current.json != event.Line() {
+			faults = append(faults, tamperFault(event, line, current))
+		}
+	}
+	return faults, nil
+}
+
+// removedLines returns the lines that commits, and then the working tree, took out of the journals, oldest first.
+func removedLines(ctx context.Context, repository git.Git, base string) ([]git.Line, error) {
 	head, err := repository.Commit(ctx, "HEAD")
 	if err != nil || head == "" {
 		return nil, err
@@ -34,63 +63,62 @@ func Tampered(ctx context.Context, repository git.Git, base string) ([]textfile.
 		span = base + ".." + head
 	}
 	// A merge can drop a line from either side, so each parent is compared.
-	committed, logErr := repository.ChangedLines(ctx, "log", "--reverse", "--topo-order", "--full-history", "--diff-merges=separate", "--diff-filter=MDT", span, "--", project.JournalDir)
-	local, diffErr := repository.ChangedLines(ctx, "diff", head, "--", project.JournalDir)
-	if err := cmp.Or(logErr, diffErr); err != nil {
+	committed, err := repository.ChangedLines(ctx, "log", "--reverse", "--topo-order", "--full-history",
+		"--diff-merges=separate", "--diff-filter=MDT", span, "--", project.JournalDir)
+	if err != nil {
 		return nil, err
 	}
-	var faults []textfile.Fault
-	journals, judged := map[string]told{}, map[string]bool{}
-	for _, line := range append(committed, local...) {
-		if line.Added {
-			continue
-		}
-		event, ok := EventIn(line.Text)
-		// The first wording that was taken out is the true one. A later one is an edit being undone.
-		key := line.File + cmp.Or(event.ID, event.Line())
-		if !ok || judged[key] {
-			continue
-		}
-		judged[key] = true
-		if _, read := journals[line.File]; !read {
-			journals[line.File] = tell(repository.Dir, line.File)
-		}
-		if fault, differs := journals[line.File].compare(event, line); differs {
-			faults = append(faults, fault)
-		}
+	uncommitted, err := repository.ChangedLines(ctx, "diff", head, "--", project.JournalDir)
+	if err != nil {
+		return nil, err
 	}
-	return faults, nil
+	return slices.DeleteFunc(append(committed, uncommitted...), func(line git.Line) bool { return line.Added }), nil
 }
 
-// told is the first line of each event in a journal, by id or, where it has none, by its JSON.
-type told map[string]struct {
-	line int
-	json string
+// eventLines has the first line of each event in a journal, by its eventKey.
+type eventLines map[string]eventLine
+
+// eventLine is an event as a journal has it now. It is the zero value if the journal lacks the event.
+type eventLine struct {
+	number int
+	json   string
 }
 
-func tell(root, file string) told {
-	text, _ := textfile.Read(path.Join(root, file), 1<<40) // a journal that is gone or unreadable has no events
-	events := told{}
+// eventKey identifies an event by its id or, where it has none, by its JSON.
+func eventKey(event store.Event) string {
+	if event.ID != "" {
+		return event.ID
+	}
+	return event.Line()
+}
+
+func readEventLines(root, file string) eventLines {
+	const noLimit = 1 << 40
+	text, _ := textfile.Read(path.Join(root, file), noLimit) // a journal that is gone or unreadable has no events
+	lines := eventLines{}
 	for i, line := range strings.Split(text, "\n") {
-		if event, ok := EventIn(line); ok {
-			if entry, known := events[cmp.Or(event.ID, event.Line())]; !known {
-				entry.line, entry.json = i+1, event.Line()
-				events[cmp.Or(event.ID, event.Line())] = entry
-			}
+		event, ok := EventIn(line)
+		if !ok {
+			continue
+		}
+		key := eventKey(event)
+		if _, seen := lines[key]; !seen {
+			lines[key] = eventLine{number: i + 1, json: event.Line()}
 		}
 	}
-	return events
+	return lines
 }
 
-func (t told) compare(event store.Event, gone git.Line) (textfile.Fault, bool) {
-	now, present := t[cmp.Or(event.ID, event.Line())]
-	verb, where := "removed", "in the working tree"
-	if present {
-		verb = "edited"
+func tamperFault(event store.Event, removed git.Line, current eventLine) textfile.Fault {
+	verb := "edited"
+	if current.number == 0 {
+		verb = "removed"
 	}
-	if gone.Commit != "" {
-		where = "in commit " + git.Short(gone.Commit)
+	where := "in the working tree"
+	if removed.Commit != "" {
+		where = "in commit " + git.Short(removed.Commit)
 	}
-	cause := fmt.Sprintf("the line in which %s became %s at %s was %s %s", cmp.Or(event.Package, "the change"), event.State, event.At, verb, where)
-	return textfile.Fault{File: gone.File, Line: max(now.line, 1), Cause: cause}, now.json != event.Line()
+	subject := cmp.Or(event.Package, "the change")
+	cause := fmt.Sprintf("the line in which %s became %s at %s was %s %s", subject, event.State, event.At, verb, where)
+	return textfile.Fault{File: removed.File, Line: max(current.number, 1), Cause: cause}
 }

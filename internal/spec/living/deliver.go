@@ -67,7 +67,8 @@ func capabilityOf(r store.Requirement, living specfile.Living) string {
 	if now, present := Find(living, r.Number); present && r.Base != "" {
 		return now.Capability
 	}
-	name, found := lists.Find(living.Capabilities, func(name string) bool { return strings.EqualFold(name, r.Capability) })
+	isSame := func(name string) bool { return strings.EqualFold(name, r.Capability) }
+	name, found := lists.Find(living.Capabilities, isSame)
 	if found {
 		return name
 	}

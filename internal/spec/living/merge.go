@@ -15,14 +15,16 @@ type Sides struct {
 	Removes bool
 }
 
-// Merge merges an amendment with a living text that has left its base. Unless it is clean, the text has conflict markers.
+// Merge merges an amendment with a living text that has left its base. Unless it is clean, the text has conflict
+// markers.
 func Merge(ctx context.Context, in Sides) (text string, clean bool, err error) {
 	if in.Removes {
 		// Whoever retires a requirement has to see what it has become. Against no base, all that differs conflicts.
 		in.Base = ""
 	}
 	typed := git.Sides{
-		Ours: in.Ours, Base: in.Base, Theirs: in.Theirs, OursLabel: specfile.OursLabel, TheirsLabel: specfile.TheirsLabel,
+		Ours: in.Ours, Base: in.Base, Theirs: in.Theirs,
+		OursLabel: specfile.OursLabel, TheirsLabel: specfile.TheirsLabel,
 	}
 	text, clean, err = git.MergeText(ctx, typed)
 	if err != nil || clean {

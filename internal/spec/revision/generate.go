@@ -43,7 +43,8 @@ func uncoveredRequirements(files *specfile.Change, packages []store.Package, bri
 	var uncovered []string
 	for _, requirement := range files.Requirements {
 		id := requirement.ID()
-		delivered := slices.ContainsFunc(packages, func(p store.Package) bool { return p.Delivers(requirement.Requirement) })
+		delivers := func(p store.Package) bool { return p.Delivers(requirement.Requirement) }
+		delivered := slices.ContainsFunc(packages, delivers)
 		planned := slices.ContainsFunc(briefs, func(b specfile.Brief) bool {
 			return !b.Generated() && slices.Contains(b.Brief.Satisfies, id)
 		})

@@ -52,11 +52,11 @@ func Read(ctx context.Context, s *store.Store, in Input) (Revision, error) {
 	}
 	checkCapabilities(files, in.Living.Capabilities)
 	warned := map[string]bool{}
-	for _, doubt := range files.Doubts {
+	for _, warning := range files.Warnings {
 		// Briefs often share one command.
-		if !warned[doubt.Cause] {
-			warned[doubt.Cause] = true
-			r.Warnings = append(r.Warnings, doubt.Error())
+		if !warned[warning.Cause] {
+			warned[warning.Cause] = true
+			r.Warnings = append(r.Warnings, warning.Error())
 		}
 	}
 	resized := in.Change
@@ -123,7 +123,8 @@ func checkCapabilities(files *specfile.Change, living []string) {
 		}
 		seen[name] = true
 		if i := slices.IndexFunc(living, func(other string) bool { return strings.EqualFold(name, other) }); i >= 0 {
-			cause := fmt.Sprintf("the capability %s differs from %s/%s.md only in case", name, project.SpecsDir, living[i])
+			specFile := project.SpecsDir + "/" + living[i] + ".md"
+			cause := fmt.Sprintf("the capability %s differs from %s only in case", name, specFile)
 			files.Faults = append(files.Faults, textfile.Fault{File: requirement.File, Line: 1, Cause: cause})
 		}
 	}

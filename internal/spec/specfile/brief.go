@@ -48,8 +48,8 @@ func (c *Change) ReadBrief(id string) (brief Brief, found bool) {
 	return brief, true
 }
 
-// SkimBrief adds a brief's text to Texts. It parses the file only if it may contain a conflict.
-func (c *Change) SkimBrief(id string) {
+// LoadBriefText adds a brief's text to Texts. It parses the file only if it may contain a conflict.
+func (c *Change) LoadBriefText(id string) {
 	text, found := c.readText(c.Root, c.BriefFile(id))
 	if !found {
 		return

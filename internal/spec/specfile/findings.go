@@ -22,8 +22,8 @@ type Findings struct {
 	Questions []textfile.Fault
 	// Conflicts are the faults that are git's conflict markers, and Opaque those that hide some of a file's text.
 	Conflicts, Opaque []textfile.Fault
-	// Doubts are what may pass a gate, but is seldom what its author meant.
-	Doubts []textfile.Fault
+	// Warnings are what may pass a gate, but is seldom what its author meant.
+	Warnings []textfile.Fault
 }
 
 // fault adds a fault, and returns it for a caller that lists it under Conflicts or Opaque too.
@@ -45,7 +45,7 @@ func (f *Findings) Add(other Findings) {
 	f.Questions = append(f.Questions, other.Questions...)
 	f.Conflicts = append(f.Conflicts, other.Conflicts...)
 	f.Opaque = append(f.Opaque, other.Opaque...)
-	f.Doubts = append(f.Doubts, other.Doubts...)
+	f.Warnings = append(f.Warnings, other.Warnings...)
 }
 
 // readText reads the file at name, which is relative to root. A missing file is no fault.

@@ -54,8 +54,8 @@ func (f *Findings) parse(name, text, kind, identity, id string, keys ...string) 
 
 func (f file) faultAt(line int, format string, args ...any) { f.fault(f.name, line, format, args...) }
 
-func (f file) doubtAt(line int, format string, args ...any) {
-	f.Doubts = append(f.Doubts, textfile.Fault{File: f.name, Line: line, Cause: fmt.Sprintf(format, args...)})
+func (f file) warnAt(line int, format string, args ...any) {
+	f.Warnings = append(f.Warnings, textfile.Fault{File: f.name, Line: line, Cause: fmt.Sprintf(format, args...)})
 }
 
 // fileLine turns a line of the body into a line of the file.

@@ -117,7 +117,7 @@ func (f file) checkNearHeadings() {
 		}
 		id := strings.TrimRight(label, "*_")
 		if _, ok := Number(id); ok {
-			f.doubtAt(f.fileLine(number),
+			f.warnAt(f.fileLine(number),
 				"this line is no heading, so it starts no requirement; one starts with `### %s: <name>`", id)
 		}
 	}

@@ -151,7 +151,8 @@ func TestAVerifyCommandSurvivesTheTemplates(t *testing.T) {
 	}
 	for _, command := range commands {
 		root := t.TempDir()
-		if _, err := WriteTemplates(root, Outline{ID: "a", Size: store.Large, Verify: command, Number: 7}); err != nil {
+		newChange := NewChange{ID: "a", Size: store.Large, Verify: command, Number: 7}
+		if _, err := WriteTemplates(root, newChange); err != nil {
 			t.Fatal(err)
 		}
 		change := ReadChange(root, "a", "a")

@@ -22,8 +22,8 @@ func fill(name string, pairs ...string) string {
 	return strings.NewReplacer(pairs...).Replace(string(text))
 }
 
-// Outline is what a new change starts from.
-type Outline struct {
+// NewChange is what a new change starts from.
+type NewChange struct {
 	ID, Size, Verify string
 	// Capability is empty for the default, the id.
 	Capability string
@@ -40,16 +40,16 @@ func placeholderRequirement(number int64) string {
 	return fill("requirement.md", "{requirement}", store.Requirement{Number: number}.ID())
 }
 
-// Untouched reports whether a requirement is still the template's placeholder.
-func (r Requirement) Untouched() bool {
+// IsPlaceholder reports whether a requirement is still the template's placeholder.
+func (r Requirement) IsPlaceholder() bool {
 	return strings.HasSuffix(placeholderRequirement(r.Number), "\n"+r.Source+"\n")
 }
 
 // WriteTemplates writes those files of a new change that are missing, and returns their paths.
-func WriteTemplates(root string, o Outline) ([]string, error) {
+func WriteTemplates(root string, change NewChange) ([]string, error) {
 	var written []string
-	for _, file := range o.files() {
-		name := path.Join(project.ChangesDir, o.ID, file.name)
+	for _, file := range change.files() {
+		name := path.Join(project.ChangesDir, change.ID, file.name)
 		target := filepath.Join(root, name)
 		if textfile.Exists(target) {
 			continue
@@ -66,28 +66,28 @@ func WriteTemplates(root string, o Outline) ([]string, error) {
 type filledTemplate struct{ name, text string }
 
 // files returns the files of the new change. change.md comes last, so a folder that has it is whole.
-func (o Outline) files() []filledTemplate {
-	capability := cmp.Or(o.Capability, o.ID)
+func (c NewChange) files() []filledTemplate {
+	capability := cmp.Or(c.Capability, c.ID)
 	verify := ""
-	if o.Verify != "" {
-		verify = " " + frontmatter.Quote(o.Verify)
+	if c.Verify != "" {
+		verify = " " + frontmatter.Quote(c.Verify)
 	}
 	pairs := []string{
-		"{id}", o.ID,
-		"{size}", o.Size,
+		"{id}", c.ID,
+		"{size}", c.Size,
 		"{verify}", verify,
 		"{capability}", capability,
-		"{requirement}", store.Requirement{Number: o.Number}.ID(),
+		"{requirement}", store.Requirement{Number: c.Number}.ID(),
 	}
 	var files []filledTemplate
 	head := fill("change.md", pairs...)
-	if o.Size == store.Trivial && capability == o.ID {
-		head += "\n## Requirements\n" + placeholderRequirement(o.Number)
+	if c.Size == store.Trivial && capability == c.ID {
+		head += "\n## Requirements\n" + placeholderRequirement(c.Number)
 	} else {
-		text := RequirementsTemplate(capability, o.Number)
+		text := RequirementsTemplate(capability, c.Number)
 		files = append(files, filledTemplate{"requirements/" + capability + ".md", text})
 	}
-	if o.Size == store.Large {
+	if c.Size == store.Large {
 		files = append(files, filledTemplate{"design.md", fill("design.md", pairs...)})
 	}
 	return append(files, filledTemplate{"change.md", head})

@@ -33,21 +33,21 @@ func (f file) verify() string {
 	return command
 }
 
-// checkExitStatus adds a doubt for each common way in which a check fails while the command exits with 0.
+// checkExitStatus adds a warning for each common way in which a check fails while the command exits with 0.
 func (f file) checkExitStatus(field frontmatter.Field, command string, statements []*syntax.Stmt) {
 	first, last := statements[0], statements[len(statements)-1]
 	onSeveralLines := first.End().Line() < last.Pos().Line()
 	callsSet := slices.ContainsFunc(statements, func(s *syntax.Stmt) bool { return program(s) == "set" })
 	switch {
 	case field.JoinsLines():
-		f.doubtAt(field.Line,
+		f.warnAt(field.Line,
 			"the lines of `verify` are joined into the one command `%s`; put && between commands", command)
 	case onSeveralLines && !callsSet:
-		f.doubtAt(field.Line, "only the last line of `verify` decides whether it passes; start it with `set -e`")
+		f.warnAt(field.Line, "only the last line of `verify` decides whether it passes; start it with `set -e`")
 	}
 	filter := hidingFilter(last)
 	if filter != "" && !strings.Contains(command, "pipefail") {
-		f.doubtAt(field.Line, "`verify` pipes into %s, which hides a failure of the command before it; "+
+		f.warnAt(field.Line, "`verify` pipes into %s, which hides a failure of the command before it; "+
 			"leave that out, since the output is kept anyway", filter)
 	}
 }

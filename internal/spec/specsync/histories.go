@@ -70,7 +70,8 @@ func sharedFolders(histories []store.History) []store.Refusal {
 	for _, h := range histories {
 		if other, taken := journals[h.Folder]; taken && h.Folder != "" {
 			reason := workspace.NameClash(store.Change{ID: h.ID, Journal: other}, store.Change{Journal: h.Journal})
-			reason.Fix = "undo the merge (`git merge --abort`), commit the result of `" + reason.Fix + "`, and merge again"
+			reason.Fix = "undo the merge (`git merge --abort`), " +
+				"commit the result of `" + reason.Fix + "`, and merge again"
 			reasons = append(reasons, reason)
 		}
 		journals[h.Folder] = h.Journal

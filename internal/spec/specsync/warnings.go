@@ -15,7 +15,9 @@ import (
 
 // warnOfShift tells a true fork from lines that moved. The original's lines take their seq from their place,
 // so one that is mended or merged in above others gives those another seq than the store has for them.
-func (r *Result) warnOfShift(ctx context.Context, w *workspace.Workspace, change store.Change, all []store.History) error {
+func (r *Result) warnOfShift(
+	ctx context.Context, w *workspace.Workspace, change store.Change, all []store.History,
+) error {
 	seqInFile := map[string]int64{}
 	for _, h := range lists.Filter(all, func(h store.History) bool { return h.Origin == change.Origin }) {
 		for _, event := range slices.Backward(h.Events) {
@@ -26,7 +28,8 @@ func (r *Result) warnOfShift(ctx context.Context, w *workspace.Workspace, change
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(stored, func(e store.Event) bool { return seqInFile[e.ID] != 0 && seqInFile[e.ID] != e.Seq }) {
+	hasShifted := func(e store.Event) bool { return seqInFile[e.ID] != 0 && seqInFile[e.ID] != e.Seq }
+	if slices.ContainsFunc(stored, hasShifted) {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("the log of %s gained lines above some that the store had read; "+
 			"to take them in their new order, run: %s", change.ID, cmdline.Rebuild))
 	}

@@ -70,7 +70,8 @@ func byHand(r store.Requirement, cause, fix string) finding {
 }
 
 func retireInstead(r store.Requirement) string {
-	return "restore it, and retire it with `" + cmdline.Spec("amend", "<change>", r.ID(), "--remove --reason <why>") + "`"
+	retire := cmdline.Spec("amend", "<change>", r.ID(), "--remove --reason <why>")
+	return "restore it, and retire it with `" + retire + "`"
 }
 
 func (e expectation) explain(now store.Requirement) finding {

@@ -54,7 +54,8 @@ func runStrict(ctx context.Context, p *project.Project, since string) (Result, e
 	}
 	problems := lists.Map(now.problems, func(f finding) store.Refusal { return f.Refusal })
 	edited := specfile.Refusals(CodeJournalEdited, tampered, "put the line back as it was: a journal only grows")
-	result := Result{Problems: byPlace(append(problems, edited...)), Warnings: append([]store.Refusal{}, now.warnings...)}
+	warnings := append([]store.Refusal{}, now.warnings...)
+	result := Result{Problems: byPlace(append(problems, edited...)), Warnings: warnings}
 	if base == "" && repository.IsShallow(ctx) {
 		const message = "this clone is shallow, so earlier edits of the journals cannot be seen"
 		result.Warnings = append(result.Warnings, CodeShallow.Refusal(message, "git fetch --unshallow"))

@@ -138,7 +138,11 @@ func (v *validation) check(ctx context.Context, id string) error {
 
 func byPlace(reasons []store.Refusal) []store.Refusal {
 	slices.SortFunc(reasons, func(a, b store.Refusal) int {
-		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), strings.Compare(a.Message, b.Message))
+		return cmp.Or(
+			strings.Compare(a.File, b.File),
+			cmp.Compare(a.Line, b.Line),
+			strings.Compare(a.Message, b.Message),
+		)
 	})
 	return slices.Compact(reasons)
 }
@@ -161,7 +165,8 @@ func (v *validation) checkProject(tree *history.Tree) error {
 			continue
 		}
 		cause := fmt.Sprintf("%s is already used at %s:%d", r.ID(), other.File, other.Line)
-		fix := "give one of them a free number; if a change wrote it, `" + cmdline.Spec("renumber", "<change>") + "` does that"
+		renumber := cmdline.Spec("renumber", "<change>")
+		fix := "give one of them a free number; if a change wrote it, `" + renumber + "` does that"
 		v.Problems = append(v.Problems, store.CodeDuplicateRequirement.At(r.File, r.Line, cause, fix))
 	}
 	return nil
@@ -171,7 +176,8 @@ func (v *validation) checkLogs(root string, source *history.Source) {
 	v.badFiles(source.Faults())
 	for _, log := range source.Logs {
 		for _, line := range log.Torn {
-			v.Warnings = append(v.Warnings, CodeTornLine.At(log.File, line, "a torn line, which is skipped", cmdline.Sync))
+			warning := CodeTornLine.At(log.File, line, "a torn line, which is skipped", cmdline.Sync)
+			v.Warnings = append(v.Warnings, warning)
 		}
 	}
 	folder := path.Join(project.ChangesDir, source.Found)

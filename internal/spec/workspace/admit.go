@@ -36,9 +36,10 @@ func (w *Workspace) CheckCheckout(home string) error {
 		shell.Quote(w.Project.Main), cmdline.Spec("specify", "<id>", "--here")))
 }
 
-// LinkedWorktree returns the refusal of CheckCheckout, with another cure.
+// LinkedWorktree returns the refusal of CheckCheckout, with another fix.
 func (w *Workspace) LinkedWorktree(fix string) error {
-	return store.CodeLinkedWorktree.Refuse(w.Project.Here.Root+" is a linked worktree, which may read but not move", fix)
+	message := w.Project.Here.Root + " is a linked worktree, which may read but not move"
+	return store.CodeLinkedWorktree.Refuse(message, fix)
 }
 
 // CheckName refuses a change whose name another open change has too.

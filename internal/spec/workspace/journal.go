@@ -106,7 +106,9 @@ func (w *Workspace) CheckJournal(ctx context.Context, change store.Change) (Jour
 
 // Export appends what the change's journal lacks, and returns how many events that was. seen is the journal as the
 // move found it, or the zero value. recorded has the events that the move has just made.
-func (w *Workspace) Export(ctx context.Context, change store.Change, seen JournalState, recorded []store.Event) (int, error) {
+func (w *Workspace) Export(
+	ctx context.Context, change store.Change, seen JournalState, recorded []store.Event,
+) (int, error) {
 	if !w.CheckedOut(change) {
 		return 0, nil
 	}

@@ -11,7 +11,7 @@ import (
 	"dotclaude/internal/sys/textfile"
 )
 
-// Exclude adds the patterns that info/exclude lacks. Unlike a .gitignore, it holds on every branch.
+// Exclude adds the patterns that info/exclude lacks. Unlike a .gitignore, it applies on every branch.
 func (c Checkout) Exclude(patterns ...string) error {
 	path := c.excludeFile()
 	old, err := os.ReadFile(path)
@@ -44,10 +44,13 @@ func (c Checkout) Unexclude(pattern string) error {
 	if err != nil {
 		return err
 	}
-	lines := slices.DeleteFunc(slices.Collect(strings.Lines(string(old))), func(line string) bool {
-		return strings.TrimRight(line, "\r\n") == pattern
-	})
-	return textfile.Replace(c.excludeFile(), []byte(strings.Join(lines, "")))
+	var kept strings.Builder
+	for line := range strings.Lines(string(old)) {
+		if strings.TrimRight(line, "\r\n") != pattern {
+			kept.WriteString(line)
+		}
+	}
+	return textfile.Replace(c.excludeFile(), []byte(kept.String()))
 }
 
 func (c Checkout) excludeFile() string { return filepath.Join(c.CommonDir, "info", "exclude") }

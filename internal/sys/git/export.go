@@ -12,20 +12,12 @@ import (
 // Export writes the regular files that a commit has at or below the paths into dir, as they are stored.
 // Unlike a checkout or `git archive`, it runs no filter and heeds no attribute.
 func (g Git) Export(ctx context.Context, commit, dir string, paths ...string) error {
-	entries, err := g.Paths(ctx, append([]string{"ls-tree", "-r", "-z", "--full-tree", commit, "--"}, paths...)...)
-	var names []string
-	var request strings.Builder
-	for _, entry := range entries {
-		meta, name, _ := strings.Cut(entry, "\t")
-		if fields := strings.Fields(meta); strings.HasPrefix(fields[0], "100") && filepath.IsLocal(name) {
-			names = append(names, name)
-			request.WriteString(fields[2] + "\n")
-		}
-	}
+	names, objects, err := g.regularFiles(ctx, commit, paths)
 	if err != nil || len(names) == 0 {
 		return err
 	}
-	rest, err := g.Output(ctx, request.String(), "cat-file", "--batch=%(objectsize)")
+	// For each object, git prints a line with its size, then its content and a line end.
+	rest, err := g.Output(ctx, strings.Join(objects, "\n")+"\n", "cat-file", "--batch=%(objectsize)")
 	if err != nil {
 		return err
 	}
@@ -45,4 +37,24 @@ func (g Git) Export(ctx context.Context, commit, dir string, paths ...string) er
 		rest = content[size+1:]
 	}
 	return nil
+}
+
+// regularFiles returns the names of the regular files that a commit has at or below the paths, and the object of each.
+func (g Git) regularFiles(ctx context.Context, commit string, paths []string) (names, objects []string, err error) {
+	args := []string{"ls-tree", "-r", "-z", "--full-tree", commit, "--"}
+	entries, err := g.Paths(ctx, append(args, paths...)...)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, entry := range entries {
+		// An entry is "mode type object", a tab and the name.
+		meta, name, _ := strings.Cut(entry, "\t")
+		fields := strings.Fields(meta)
+		isRegular := strings.HasPrefix(fields[0], "100")
+		if isRegular && filepath.IsLocal(name) {
+			names = append(names, name)
+			objects = append(objects, fields[2])
+		}
+	}
+	return names, objects, nil
 }

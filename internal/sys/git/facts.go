@@ -59,7 +59,10 @@ type Commit struct {
 // Log returns the commits that the arguments select, newest first. Unless they say otherwise, a
 // merge has only the paths that differ from all of its parents.
 func (g Git) Log(ctx context.Context, args ...string) ([]Commit, error) {
-	log := strings.Fields("log --format=/%H --no-show-signature --no-renames --root --diff-merges=combined --name-only -z")
+	log := []string{
+		"log", "--format=/%H", "--no-show-signature", "--no-renames", "--root",
+		"--diff-merges=combined", "--name-only", "-z",
+	}
 	entries, err := g.Paths(ctx, slices.Concat(log, args, []string{"--"})...)
 	var commits []Commit
 	for _, entry := range entries {

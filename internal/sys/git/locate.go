@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"dotclaude/internal/sys/textfile"
 )
 
 // ErrNoRepository is returned for a folder that is in no git working tree.
@@ -19,12 +21,13 @@ type Checkout struct {
 	CommonDir string // the git folder that all working trees of the repository share
 }
 
-// Locate finds the working tree that holds dir. It starts no process, because hooks call it.
+// Locate finds the working tree that contains dir. It starts no process, because hooks call it.
 func Locate(dir string) (Checkout, error) {
 	start, err := filepath.Abs(dir)
-	if err == nil {
-		start, err = filepath.EvalSymlinks(start)
+	if err != nil {
+		return Checkout{}, err
 	}
+	start, err = filepath.EvalSymlinks(start)
 	if err != nil {
 		return Checkout{}, err
 	}
@@ -37,7 +40,8 @@ func Locate(dir string) (Checkout, error) {
 			return checkout, nil
 		}
 		if root == filepath.Dir(root) {
-			return Checkout{}, fmt.Errorf("%s is %w; go to your project, or run `git init` here", start, ErrNoRepository)
+			const fix = "go to your project, or run `git init` here"
+			return Checkout{}, fmt.Errorf("%s is %w; %s", start, ErrNoRepository, fix)
 		}
 	}
 }
@@ -48,13 +52,15 @@ func (c Checkout) Linked() bool { return c.GitDir != c.CommonDir }
 // Primary returns the root of the repository's own working tree. It is empty when seen from a
 // linked worktree of a repository that has none (a bare one) or that keeps its git folder elsewhere.
 func (c Checkout) Primary() string {
-	if c.Linked() && filepath.Base(c.CommonDir) != ".git" || c.bare() {
+	switch {
+	case c.bare():
 		return ""
-	}
-	if c.Linked() {
+	case !c.Linked():
+		return c.Root
+	case filepath.Base(c.CommonDir) == ".git":
 		return filepath.Dir(c.CommonDir)
 	}
-	return c.Root
+	return ""
 }
 
 func (c Checkout) bare() bool {
@@ -67,6 +73,7 @@ func (c Checkout) bare() bool {
 	return false
 }
 
+// gitDirOf returns the git folder of the working tree at root, or "" if none starts there.
 func gitDirOf(root string) string {
 	entry := filepath.Join(root, ".git")
 	info, err := os.Stat(entry)
@@ -90,9 +97,6 @@ func readPath(base, file, prefix string) string {
 		return ""
 	}
 	path := strings.TrimSpace(strings.TrimPrefix(string(data), prefix))
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(base, path)
-	}
-	resolved, _ := filepath.EvalSymlinks(path)
+	resolved, _ := filepath.EvalSymlinks(textfile.JoinRelative(base, path))
 	return resolved
 }

@@ -13,25 +13,30 @@ type Sides struct {
 	OursLabel, TheirsLabel string
 }
 
-// MergeText merges three ways with `git merge-file`. Unless clean, the text holds conflict markers.
+// MergeText merges three ways with `git merge-file`. Unless clean, the text has conflict markers.
 //
 // git also calls it a conflict when two edits only touch, as when one side rewords a requirement's last
 // line and the other adds a line below it. So a conflict is tried again with the lines set apart.
 func MergeText(ctx context.Context, sides Sides) (text string, clean bool, err error) {
-	if text, clean, err = mergeFile(ctx, sides, "\n"); err != nil || clean {
-		return strings.TrimSuffix(text, "\n"), clean, err
+	text, clean, err = mergeFile(ctx, sides, "\n")
+	text = strings.TrimSuffix(text, "\n")
+	if err != nil || clean {
+		return text, clean, err
 	}
 	const spacer = "\n\x1e\n"
 	spaced, clean, err := mergeFile(ctx, sides, spacer)
-	lines := strings.Split(spaced, spacer)
-	if clean && !strings.ContainsAny(strings.Join(lines, ""), spacer) {
-		text = strings.Join(lines, "\n")
-	} else {
-		clean = false
+	if err != nil || !clean {
+		return text, false, err
 	}
-	return strings.TrimSuffix(text, "\n"), clean, err
+	lines := strings.Split(spaced, spacer)
+	// If part of a spacer is left, the merge has cut one in two.
+	if strings.ContainsAny(strings.Join(lines, ""), spacer) {
+		return text, false, nil
+	}
+	return strings.TrimSuffix(strings.Join(lines, "\n"), "\n"), true, nil
 }
 
+// mergeFile merges the texts with lineEnd after each of their lines, and reports whether the merge is clean.
 func mergeFile(ctx context.Context, sides Sides, lineEnd string) (string, bool, error) {
 	dir, err := os.MkdirTemp("", "dotclaude-text-")
 	if err != nil {
@@ -39,7 +44,8 @@ func mergeFile(ctx context.Context, sides Sides, lineEnd string) (string, bool, 
 	}
 	defer os.RemoveAll(dir)
 	for name, text := range map[string]string{"ours": sides.Ours, "base": sides.Base, "theirs": sides.Theirs} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(strings.ReplaceAll(text+"\n", "\n", lineEnd)), 0o600); err != nil {
+		content := strings.ReplaceAll(text+"\n", "\n", lineEnd)
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
 			return "", false, err
 		}
 	}

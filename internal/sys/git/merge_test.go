@@ -17,7 +17,8 @@ func TestMergeTextKeepsBothEditsOrNamesTheConflict(t *testing.T) {
 		"an edit of a deleted line": {"one\n\nthree", "one\n2\n\nthree", ""},
 		"two lines at one place":    {base + "\nfour", base + "\nfive", ""},
 	} {
-		got, clean, err := MergeText(t.Context(), Sides{Ours: c.ours, Base: base, Theirs: c.theirs, OursLabel: "a", TheirsLabel: "b"})
+		sides := Sides{Ours: c.ours, Base: base, Theirs: c.theirs, OursLabel: "a", TheirsLabel: "b"}
+		got, clean, err := MergeText(t.Context(), sides)
 		switch {
 		case err != nil:
 			t.Fatal(err)

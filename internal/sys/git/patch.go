@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"slices"
 	"strings"
 )
 
@@ -16,27 +15,41 @@ type Line struct {
 // ChangedLines runs `git log`, `git show` or `git diff` with the arguments, and returns the lines of its patches
 // in order. It is for files whose names git prints without quotes.
 func (g Git) ChangedLines(ctx context.Context, verb string, args ...string) ([]Line, error) {
-	plain := []string{verb, "--patch", "--unified=0", "--text", "--no-color", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-prefix", "--no-relative"}
-	if verb != "diff" {
-		plain = append(plain, "--format=commit %H", "--no-show-signature", "--root")
+	// These flags override whatever the user's config says about the format.
+	command := []string{
+		verb, "--patch", "--unified=0", "--text", "--no-color", "--no-renames",
+		"--no-ext-diff", "--no-textconv", "--no-prefix", "--no-relative",
 	}
-	out, err := g.Output(ctx, "", slices.Concat(plain, args)...)
+	if verb != "diff" {
+		command = append(command, "--format=commit %H", "--no-show-signature", "--root")
+	}
+	out, err := g.Output(ctx, "", append(command, args...)...)
+	if err != nil {
+		return nil, err
+	}
+	return parsePatches(out), nil
+}
+
+func parsePatches(patches string) []Line {
 	var lines []Line
-	var at Line
+	var commit, file string
 	inHunk := false
-	for line := range strings.Lines(out) {
+	for line := range strings.Lines(patches) {
 		line = strings.TrimSuffix(line, "\n")
-		if commit, ok := strings.CutPrefix(line, "commit "); ok {
-			at.Commit, inHunk = commit, false
-		} else if names, ok := strings.CutPrefix(line, "diff --git "); ok {
+		switch {
+		case strings.HasPrefix(line, "commit "):
+			commit = strings.TrimPrefix(line, "commit ")
+			inHunk = false
+		case strings.HasPrefix(line, "diff --git "):
 			// Without renames, the two names are the same.
-			at.File, inHunk = names[:len(names)/2], false
-		} else if strings.HasPrefix(line, "@@") {
+			names := strings.TrimPrefix(line, "diff --git ")
+			file = names[:len(names)/2]
+			inHunk = false
+		case strings.HasPrefix(line, "@@"):
 			inHunk = true
-		} else if inHunk && (strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-")) {
-			at.Text, at.Added = line[1:], line[0] == '+'
-			lines = append(lines, at)
+		case inHunk && (strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-")):
+			lines = append(lines, Line{Commit: commit, File: file, Text: line[1:], Added: line[0] == '+'})
 		}
 	}
-	return lines, err
+	return lines
 }

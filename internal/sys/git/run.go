@@ -67,7 +67,8 @@ func (g Git) Output(ctx context.Context, input string, args ...string) (string, 
 		cmd.Stdin = strings.NewReader(input)
 	}
 	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	if g.Lock != nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 		cmd.ExtraFiles = []*os.File{g.Lock}
@@ -103,8 +104,9 @@ func (g Git) Paths(ctx context.Context, args ...string) ([]string, error) {
 // Environ returns this process's environment without the variables that tie git to one
 // repository. git sets them for its hooks and aliases, and they would override the folder.
 func Environ() []string {
+	local := []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name)
+		return slices.Contains(local, name)
 	})
 }

@@ -28,3 +28,11 @@ func RealPath(path string) string {
 	}
 	return filepath.Join(RealPath(parent), filepath.Base(path))
 }
+
+// JoinRelative joins a relative path to dir, and returns an absolute one as it is.
+func JoinRelative(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}

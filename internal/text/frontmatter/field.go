@@ -107,7 +107,8 @@ func (f Field) NestedKeys() []string {
 // SplitCommas splits text at the commas outside braces, and drops empty items.
 func SplitCommas(text string) []string {
 	var items []string
-	depth, start := 0, 0
+	depth := 0
+	start := 0
 	for i := range len(text) + 1 {
 		switch {
 		case i == len(text), text[i] == ',' && depth == 0:

@@ -14,7 +14,8 @@ func Write(w io.Writer, value any) error {
 	return encoder.Encode(value)
 }
 
-// String returns the line without its end. The value must hold only text, finite numbers, lists, maps and structs.
+// String returns the line without its end. The value must contain only text, finite numbers, lists, maps and
+// structs.
 func String(value any) string {
 	var line strings.Builder
 	_ = Write(&line, value) // such a value always encodes

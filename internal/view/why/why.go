@@ -18,12 +18,6 @@ import (
 	"dotclaude/store"
 )
 
-// Question is a file, relative to the checkout, and the lines from First to Last. With no First it is all of them.
-type Question struct {
-	File        string
-	First, Last int
-}
-
 // Answer groups the lines by where they came from, in the order of each group's first line.
 type Answer struct {
 	File     string    `json:"file"`
@@ -70,8 +64,12 @@ type Requirement struct {
 // Ask answers the question about the checkout that the command runs in.
 func Ask(ctx context.Context, w *workspace.Workspace, q Question) (Answer, error) {
 	repository := git.In(w.Project.Here.Root)
-	answer := Answer{File: q.File, Origins: []*Origin{}}
-	lines, err := blame(ctx, repository, q)
+	file, err := relativeFile(repository.Dir, q.File)
+	if err != nil {
+		return Answer{}, err
+	}
+	answer := Answer{File: file, Origins: []*Origin{}}
+	lines, err := blame(ctx, repository, file, q.First, q.Last)
 	if err != nil || len(lines) == 0 {
 		return answer, err
 	}
@@ -110,28 +108,28 @@ func (o *Origin) addLine(line int) {
 	o.Lines = append(o.Lines, [2]int{line, line})
 }
 
-func blame(ctx context.Context, repository git.Git, q Question) ([]git.Blamed, error) {
-	data, err := os.ReadFile(filepath.Join(repository.Dir, q.File))
+func blame(ctx context.Context, repository git.Git, file string, first, last int) ([]git.Blamed, error) {
+	data, err := os.ReadFile(filepath.Join(repository.Dir, file))
 	if err != nil {
 		return nil, fmt.Errorf("name a file of this checkout: %w", err)
 	}
 	count := len(slices.Collect(strings.Lines(string(data))))
-	if q.First > count {
-		return nil, fmt.Errorf("%s has no line %d: its last is %d", q.File, q.First, count)
+	if first > count {
+		return nil, fmt.Errorf("%s has no line %d: its last is %d", file, first, count)
 	}
 	head, err := repository.Commit(ctx, "HEAD")
 	if err != nil {
 		return nil, err
 	}
-	known, err := repository.Paths(ctx, "ls-files", "-z", "--", q.File)
+	known, err := repository.Paths(ctx, "ls-files", "-z", "--", file)
 	if err != nil {
 		return nil, err
 	}
 	if head != "" && len(known) > 0 {
-		return repository.Blame(ctx, q.File, q.First, min(q.Last, count))
+		return repository.Blame(ctx, file, first, min(last, count))
 	}
 	var lines []git.Blamed
-	for line := max(q.First, 1); line <= min(cmp.Or(q.Last, count), count); line++ {
+	for line := max(first, 1); line <= min(cmp.Or(last, count), count); line++ {
 		lines = append(lines, git.Blamed{Line: line})
 	}
 	return lines, nil

@@ -85,7 +85,8 @@ func claim(ctx context.Context, call *Call, spawn runs.Spawn, refs []string) (An
 	default:
 		return denial(claimErr), nil
 	}
-	input, err := sjson.SetBytes([]byte(call.Get("tool_input").Raw), "prompt", assignment.Briefing(call.Input("prompt")))
+	briefing := assignment.Briefing(call.Input("prompt"))
+	input, err := sjson.SetBytes([]byte(call.Get("tool_input").Raw), "prompt", briefing)
 	if err != nil {
 		return Answer{}, err
 	}
@@ -96,7 +97,9 @@ func claim(ctx context.Context, call *Call, spawn runs.Spawn, refs []string) (An
 	return Answer{Input: input}, claimErr
 }
 
-func assignNamed(ctx context.Context, w *workspace.Workspace, spawn runs.Spawn, refs []string) (assign.Assignment, error) {
+func assignNamed(
+	ctx context.Context, w *workspace.Workspace, spawn runs.Spawn, refs []string,
+) (assign.Assignment, error) {
 	if len(refs) > 1 {
 		message := "the prompt names several packages: " + strings.Join(refs, ", ")
 		return assign.Assignment{}, store.CodeAmbiguous.Refuse(message, "start one agent for each")

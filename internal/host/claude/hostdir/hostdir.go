@@ -27,10 +27,7 @@ func Config(getenv func(string) string) (string, error) {
 func Project(getenv func(string) string, dir string) string {
 	project := getenv("CLAUDE_PROJECT_DIR")
 	if project != "" {
-		if !filepath.IsAbs(project) {
-			project = filepath.Join(dir, project)
-		}
-		return textfile.RealPath(project)
+		return textfile.RealPath(textfile.JoinRelative(dir, project))
 	}
 	dir = textfile.RealPath(dir)
 	checkout, err := git.Locate(dir)

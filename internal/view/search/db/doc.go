@@ -1,2 +1,2 @@
-// Package db holds the search index's queries, as sqlc generates them from the folder above.
+// Package db has the search index's queries, as sqlc generates them from the folder above.
 package db
