@@ -6,15 +6,6 @@ import (
 	"testing"
 )
 
-// importEvents imports one change that has these events and its own first one.
-func importEvents(t *testing.T, s *Store, events ...Event) {
-	t.Helper()
-	first := Event{ID: "o", Seq: 1, State: Draft, Move: string(MoveSpecify)}
-	history := History{Origin: "o", ID: "a", Events: append(events, first)}
-	_, err := s.Import(t.Context(), Import{Histories: slices.Values([]History{history})})
-	must(t, err)
-}
-
 func TestClonesSettleAForkTheSameWayInAnyOrder(t *testing.T) {
 	event := func(id string, seq int64, state State) Event {
 		return Event{ID: id, Package: "P1", Seq: seq, State: string(state)}
