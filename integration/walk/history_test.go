@@ -1,0 +1,213 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/view/steps"
+)
+
+// action is something that a person may do to an open change, with how often they do it.
+type action struct {
+	weight int
+	do     func(*clone, status)
+}
+
+var actions = []action{
+	{50, (*clone).takeSomeSteps},
+	{2, (*clone).driveToArchive},
+	{7, (*clone).rewordSome},
+	{4, onPackage((*clone).editBrief)},
+	{6, onWork((*clone).commitMore)},
+	{5, onWork((*clone).commitBeside)},
+	{3, onWork((*clone).leaveEdit)},
+	{3, onWork((*clone).loseWorktree)},
+	{2, onWork((*clone).handToAgent)},
+	{5, onWork((*clone).pressOn)},
+	{5, onPackage((*clone).setBack)},
+	{2, (*clone).restate},
+	{1, (*clone).dropChange},
+}
+
+// act does one random thing in the clone.
+func (c *clone) act() {
+	open := c.openChanges()
+	switch n := c.random.IntN(100); {
+	case n < 16:
+		c.share()
+	case len(open) == 0, len(open) < 3 && n < 28:
+		c.begin()
+	default:
+		c.someAction().do(c, c.status(pick(c.team, open)))
+	}
+}
+
+func (c *clone) someAction() action {
+	total := 0
+	for _, a := range actions {
+		total += a.weight
+	}
+	n := c.random.IntN(total)
+	i := 0
+	for ; n >= actions[i].weight; i++ {
+		n -= actions[i].weight
+	}
+	return actions[i]
+}
+
+// onPackage makes an action of something done to a random open package.
+func onPackage(do func(*clone, step)) func(*clone, status) {
+	return func(c *clone, s status) {
+		if len(s.Steps) > 1 {
+			do(c, pick(c.team, s.Steps[1:]))
+		}
+	}
+}
+
+// onWork is onPackage for one that is doing, verified or approved. Without one, it takes the change forward.
+func onWork(do func(*clone, step)) func(*clone, status) {
+	return func(c *clone, s status) {
+		inFlight := lists.Filter(s.Steps, func(step step) bool {
+			return slices.Contains([]string{"doing", "verified", "approved"}, step.state)
+		})
+		if len(inFlight) == 0 {
+			c.takeSomeSteps(s)
+			return
+		}
+		do(c, pick(c.team, inFlight))
+	}
+}
+
+// share pulls, and mostly pushes and syncs too.
+func (c *clone) share() {
+	if c.chance(75) {
+		c.push()
+	} else {
+		c.pull()
+	}
+	if c.chance(20) {
+		c.pushBranches()
+	}
+	if c.chance(75) {
+		c.sync()
+		c.checkDelivered()
+	}
+}
+
+// begin starts a change that adds requirements or amends one. It takes the numbers that this clone knows to be free,
+// so those of two clones clash.
+func (c *clone) begin() {
+	change := c.unique("c")
+	size := pick(c.team, []string{"medium", "large"})
+	begun := c.move("dotclaude spec specify " + change + " --size " + size + " --verify '" + standingCheck(change) + "'")
+	if begun.exit != 0 || c.chance(50) {
+		return
+	}
+	// The first is the one that the origin began with. Changes must often amend the same, or none needs a rebase.
+	amended := "REQ-1"
+	if c.chance(20) {
+		amended = pick(c.team, c.livingRequirements()).id
+	}
+	if c.move("dotclaude spec amend "+change+" "+amended).exit == 0 {
+		c.reword(c.requirements(change)[0])
+	}
+}
+
+// takeSomeSteps takes a few in a row, each picked at random. It seldom picks one that only waits for a package.
+func (c *clone) takeSomeSteps(s status) {
+	for range 1 + c.random.IntN(4) {
+		if len(s.Steps) == 0 {
+			return
+		}
+		among := lists.Filter(s.Steps, func(step step) bool { return !step.waitsForPackage() })
+		if len(among) == 0 || c.chance(10) {
+			among = s.Steps
+		}
+		s = c.take(pick(c.team, among), false)
+	}
+}
+
+// maybeRevise takes an edit through the gate in half of the cases.
+func (c *clone) maybeRevise(change string) {
+	if c.chance(50) {
+		c.move("dotclaude spec " + pick(c.team, []string{"specify", "plan"}) + " " + change)
+	}
+}
+
+func (c *clone) rewordSome(s status) {
+	if requirements := c.requirements(s.ID); len(requirements) > 0 {
+		c.reword(pick(c.team, requirements))
+		c.seen.add("reworded requirement")
+		c.maybeRevise(s.ID)
+	}
+}
+
+func (c *clone) editBrief(s step) {
+	pkg := s.ref()
+	if c.text(pkg.brief()) == "" {
+		return
+	}
+	switch c.random.IntN(5) {
+	case 0:
+		c.setKey(pkg, "title", c.unique("Part "))
+	case 1:
+		c.setKey(pkg, "owns", c.someOwns(pkg))
+	case 2:
+		c.setKey(pkg, "verify", ownCheck(pkg)+" && : "+c.unique("v"))
+	case 3:
+		c.setKey(pkg, "deps", list(pick(c.team, c.briefs(pkg.change)).pkg))
+	case 4:
+		c.addBrief(pkg.change, c.listKey(pkg, "satisfies")...)
+	}
+	c.seen.add("edited brief")
+	c.maybeRevise(pkg.change)
+}
+
+func (c *clone) commitMore(s step) { c.commitWork(s.ref(), c.placeOf(s), false) }
+
+func (c *clone) commitBeside(s step) { c.commitOnMain(s.ref()) }
+
+func (c *clone) leaveEdit(s step) { c.shIn(c.placeOf(s), c.addLine(s.ref())) }
+
+func (c *clone) loseWorktree(s step) {
+	if dir := c.placeOf(s); dir != c.dir {
+		c.removeWorktree(dir)
+		c.seen.add("removed worktree")
+	}
+}
+
+func (c *clone) handToAgent(s step) { c.startAgent(s.ref()) }
+
+// pressOn makes the move that follows the package's state, whatever its step says. The gates alone must stop it.
+func (c *clone) pressOn(s step) {
+	if c.chance(50) {
+		c.commitMore(s)
+	}
+	moves := map[string]string{"doing": "verify REF", "verified": "review REF approve", "approved": "merge REF"}
+	c.move("dotclaude spec " + strings.Replace(moves[s.state], "REF", s.ref().String(), 1))
+}
+
+func (c *clone) setBack(s step) {
+	pkg := s.ref().String()
+	switch {
+	case s.Kind == steps.Review || s.Kind == steps.Merge:
+		decision := pick(c.team, []string{"fix-code", "revise-spec"})
+		c.move("dotclaude spec review " + pkg + " reject --finding wrong --decision " + decision)
+	case c.chance(65):
+		c.move("dotclaude spec block " + pkg + " --note waits")
+	default:
+		c.move("dotclaude spec drop " + pkg + " --reason unneeded")
+	}
+}
+
+func (c *clone) restate(s status) {
+	c.renumber(s.ID)
+	c.rebase(s.ID)
+}
+
+func (c *clone) dropChange(s status) {
+	if c.chance(50) {
+		c.move("dotclaude spec drop " + s.ID + " --reason unneeded")
+	}
+}
