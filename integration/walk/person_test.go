@@ -104,7 +104,7 @@ func (c *clone) reviseSpec(s step, command string) {
 	c.move(command)
 }
 
-// decide makes a choice, and reports whether that went through. A claim may have to wait for a dep or a path.
+// decide makes a choice, and reports whether that had to go through. A revision may be refused for its files.
 func (c *clone) decide(s step, careful bool) bool {
 	command := s.Command
 	if !careful && len(s.Choices) > 0 && c.chance(30) {

@@ -66,7 +66,11 @@ func (p *planner) decide(ctx context.Context, packages []store.Package) ([]Step,
 	}
 	all := []Step{own}
 	for i, pkg := range packages {
-		all = append(all, p.packageStep(pkg, ofWork[i], own))
+		step, err := p.packageStep(ctx, pkg, ofWork[i], own)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, step)
 	}
 	return all, nil
 }

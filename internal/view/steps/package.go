@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"context"
 	"slices"
 
 	"dotclaude/internal/text/cmdline"
@@ -9,7 +10,7 @@ import (
 
 // packageStep decides between what a package's files, its place in the plan and its work ask for.
 // ofWork is the step that its commits ask for, and own is the change's step.
-func (p *planner) packageStep(pkg store.Package, ofWork, own Step) Step {
+func (p *planner) packageStep(ctx context.Context, pkg store.Package, ofWork, own Step) (Step, error) {
 	var edits, questions []store.Refusal
 	if p.files != nil {
 		edits, questions = p.files.OfPackage(pkg)
@@ -17,9 +18,9 @@ func (p *planner) packageStep(pkg store.Package, ofWork, own Step) Step {
 	step := ofWork
 	switch {
 	case len(edits) > 0:
-		return own
+		return own, nil
 	case pkg.In(store.StateBlocked):
-		return p.blockedStep(pkg)
+		return p.blockedStep(ctx, pkg)
 	case pkg.In(store.StatePlanned):
 		step = p.plannedStep(pkg)
 	}
@@ -27,7 +28,7 @@ func (p *planner) packageStep(pkg store.Package, ofWork, own Step) Step {
 		step = cure(questions[0], "")
 		step.Kind = Decide
 	}
-	return step
+	return step, nil
 }
 
 func (p *planner) plannedStep(pkg store.Package) Step {
@@ -54,12 +55,21 @@ func obstructed(obstacles []store.Refusal, claim string) Step {
 	return Step{Kind: Wait, Reason: obstacles[0].Message, awaits: obstacles[0].Awaits}
 }
 
-func (p *planner) blockedStep(pkg store.Package) Step {
+func (p *planner) blockedStep(ctx context.Context, pkg store.Package) (Step, error) {
 	reason := "it is blocked"
 	if note := p.Progress.Latest[pkg.ID].Note; note != "" {
 		reason += ": " + note
 	}
 	resume := cmdline.Spec("implement", pkg.Ref(), `--note "<what changed>"`)
+	obstacles, err := p.w.Store.Obstacles(ctx, pkg)
+	if err != nil {
+		return Step{}, err
+	}
+	if len(obstacles) > 0 {
+		step := obstructed(obstacles, resume)
+		step.Reason = reason + "; " + step.Reason
+		return step, nil
+	}
 	drop := cmdline.Spec("drop", pkg.Ref(), `--reason "<why>"`)
-	return Step{Kind: Decide, Reason: reason, Command: resume, Choices: []string{resume, drop}}
+	return Step{Kind: Decide, Reason: reason, Command: resume, Choices: []string{resume, drop}}, nil
 }
