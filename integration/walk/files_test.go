@@ -85,11 +85,13 @@ func (c *clone) reword(r requirement) {
 var theirSide = regexp.MustCompile(`(?ms)^<<<<<<<[^\n]*\n|^(\|{7}|={7}).*?^>>>>>>>[^\n]*\n`)
 
 // resolveMarkers keeps the amendment's side of each conflict that a rebase left.
-func (c *clone) resolveMarkers(change string) {
-	for _, file := range c.glob(changesDir + "/" + change + "/requirements/*.md") {
-		c.write(file, theirSide.ReplaceAllString(c.text(file), ""))
+func (c *clone) resolveMarkers() {
+	for _, file := range c.glob(changesDir + "/*/requirements/*.md") {
+		if text := c.text(file); theirSide.MatchString(text) {
+			c.write(file, theirSide.ReplaceAllString(text, ""))
+			c.logf("%s: resolves the conflict in %s", c.name, file)
+		}
 	}
-	c.logf("%s: resolves the conflicts in %s", c.name, change)
 }
 
 // ref names a package.

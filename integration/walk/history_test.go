@@ -15,16 +15,16 @@ type action struct {
 }
 
 var actions = []action{
-	{50, (*clone).takeSomeSteps},
-	{2, (*clone).driveToArchive},
-	{7, (*clone).rewordSome},
-	{4, onPackage((*clone).editBrief)},
+	{36, (*clone).takeSomeSteps},
+	{1, (*clone).driveToArchive},
+	{4, (*clone).rewordSome},
+	{5, onPackage((*clone).editBrief)},
 	{6, onWork((*clone).commitMore)},
 	{5, onWork((*clone).commitBeside)},
-	{3, onWork((*clone).leaveEdit)},
-	{3, onWork((*clone).loseWorktree)},
+	{5, onWork((*clone).leaveEdit)},
+	{5, onWork((*clone).loseWorktree)},
 	{2, onWork((*clone).handToAgent)},
-	{5, onWork((*clone).pressOn)},
+	{8, onWork((*clone).pressOn)},
 	{5, onPackage((*clone).setBack)},
 	{2, (*clone).restate},
 	{1, (*clone).dropChange},
@@ -34,13 +34,39 @@ var actions = []action{
 func (c *clone) act() {
 	open := c.openChanges()
 	switch n := c.random.IntN(100); {
-	case n < 16:
-		c.share()
-	case len(open) == 0, len(open) < 3 && n < 28:
+	case len(open) == 0, len(open) < 2 && n < 30:
 		c.begin()
+	case n < 10:
+		c.share()
+	case n < 30:
+		c.fork(pick(c.team, open))
 	default:
-		c.someAction().do(c, c.status(pick(c.team, open)))
+		c.actOn(pick(c.team, open))
 	}
+}
+
+func (c *clone) actOn(change string) {
+	if s := c.status(change); len(s.Steps) > 0 {
+		c.someAction().do(c, s)
+	}
+}
+
+// fork has two clones take a change from one point in different ways, and one of them meet both.
+func (c *clone) fork(change string) {
+	other := pick(c.team, lists.Filter(c.clones, func(other *clone) bool { return other != c }))
+	c.push()
+	other.pull()
+	other.sync()
+	c.sync()
+	c.takeSomeSteps(c.status(change))
+	if other.chance(50) {
+		other.rewordSome(other.status(change))
+	}
+	for range other.random.IntN(3) {
+		other.actOn(change)
+	}
+	c.push()
+	other.share()
 }
 
 func (c *clone) someAction() action {
@@ -89,7 +115,7 @@ func (c *clone) share() {
 	if c.chance(20) {
 		c.pushBranches()
 	}
-	if c.chance(75) {
+	if c.chance(70) {
 		c.sync()
 		c.checkDelivered()
 	}
@@ -101,9 +127,20 @@ func (c *clone) begin() {
 	change := c.unique("c")
 	size := pick(c.team, []string{"medium", "large"})
 	begun := c.move("dotclaude spec specify " + change + " --size " + size + " --verify '" + standingCheck(change) + "'")
-	if begun.exit != 0 || c.chance(50) {
+	if begun.exit != 0 {
+		c.sync()
 		return
 	}
+	if c.chance(50) {
+		c.amend(change)
+	}
+	// Most of the walk should be about packages, so it leaves few changes as drafts.
+	if c.chance(85) {
+		c.drive(c.status(change), func(s step) bool { return s.Kind != steps.Specify && s.Kind != steps.Plan })
+	}
+}
+
+func (c *clone) amend(change string) {
 	// The first is the one that the origin began with. Changes must often amend the same, or none needs a rebase.
 	amended := "REQ-1"
 	if c.chance(20) {
@@ -121,16 +158,16 @@ func (c *clone) takeSomeSteps(s status) {
 			return
 		}
 		among := lists.Filter(s.Steps, func(step step) bool { return !step.waitsForPackage() })
-		if len(among) == 0 || c.chance(10) {
+		if len(among) == 0 || c.chance(25) {
 			among = s.Steps
 		}
 		s = c.take(pick(c.team, among), false)
 	}
 }
 
-// maybeRevise takes an edit through the gate in half of the cases.
+// maybeRevise takes an edit through the gate in most cases.
 func (c *clone) maybeRevise(change string) {
-	if c.chance(50) {
+	if c.chance(65) {
 		c.move("dotclaude spec " + pick(c.team, []string{"specify", "plan"}) + " " + change)
 	}
 }

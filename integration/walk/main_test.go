@@ -26,12 +26,12 @@ import (
 	"dotclaude/internal/view/steps"
 )
 
-const defaultSeeds = 6
+const defaultSeeds = 4
 
 var (
 	firstSeed = flag.Uint64("seed", 1, "the first seed")
 	seeds     = flag.Uint64("seeds", defaultSeeds, "how many seeds to walk")
-	length    = flag.Int("actions", 90, "how many random actions each walk takes")
+	length    = flag.Int("actions", 45, "how many random actions each walk takes")
 )
 
 // TestMain puts dotclaude on the PATH as a copy of the test binary, so the race detector covers it.

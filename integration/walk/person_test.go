@@ -50,6 +50,8 @@ func (c *clone) fix(s step, careful bool) {
 		c.mustRecord("dotclaude spec verify " + pkg.String() + " --in " + shell.Quote(dir))
 	case says("no commit"):
 		c.commitWork(pkg, dir, careful)
+	case says("conflict marker"):
+		c.resolveMarkers()
 	case says("--rebase"):
 		c.rebase(s.change)
 	case says("spec renumber"):
@@ -148,7 +150,7 @@ func (c *clone) finishFiles(s step) {
 	case code == "owns-overlap":
 		c.setKey(pkg, "owns", list(pkg.folder()))
 	case strings.Contains(first, "conflict"):
-		c.resolveMarkers(s.change)
+		c.resolveMarkers()
 	default:
 		c.fatalf("nobody knows what to do for %v, after:\n%s", s, result.output)
 	}

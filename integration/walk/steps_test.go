@@ -60,7 +60,7 @@ func (c *clone) status(change string) status {
 		c.checkShape(s.Steps[i])
 	}
 	got := lists.Map(s.Steps, func(step step) string { return step.Package })
-	if len(want) == 0 && len(got) == 1 && s.Steps[0].Kind == steps.Sync {
+	if len(want) == 0 && len(got) == 1 && s.Steps[0].Command == "dotclaude sync" {
 		return s // a finished change can still gain events
 	}
 	slices.Sort(want)

@@ -85,11 +85,16 @@ func (c *clone) push() {
 	c.sh("git push -q origin main")
 }
 
-func (c *clone) sync() { c.mustMove("dotclaude sync") }
+// sync first resolves the conflicts that a rebase has left in any change, since those would have it refused.
+func (c *clone) sync() {
+	c.resolveMarkers()
+	c.mustMove("dotclaude sync")
+}
 
 // exchange gives every clone all that any of them has.
 func (w *team) exchange() {
 	for _, c := range w.clones {
+		c.resolveMarkers()
 		c.push()
 	}
 	for _, c := range w.clones {

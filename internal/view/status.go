@@ -87,7 +87,10 @@ func StatusOf(ctx context.Context, w *workspace.Workspace, id string) (Status, e
 		}
 		if len(unknown) > 0 {
 			status.Unsynced = true
-			next = next.Unsynced(w, unknown[0])
+			next, err = next.Unsynced(ctx, w, unknown[0])
+			if err != nil {
+				return Status{}, err
+			}
 		}
 	}
 	return status.with(next), nil

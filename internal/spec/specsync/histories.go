@@ -23,6 +23,16 @@ func homes(ctx context.Context, w *workspace.Workspace) ([]string, error) {
 	return roots, err
 }
 
+// CheckFiles returns the refusal that a sync would give for a log or a spec that cannot be read.
+func CheckFiles(ctx context.Context, w *workspace.Workspace) error {
+	roots, err := homes(ctx, w)
+	if err != nil {
+		return err
+	}
+	_, err = readHistories(ctx, w, roots, specfile.ReadLiving(w.Project.Main))
+	return err
+}
+
 // readHistories reads what the checkouts have of each change. It refuses if a log or a spec cannot be read.
 func readHistories(
 	ctx context.Context, w *workspace.Workspace, roots []string, living specfile.Living,

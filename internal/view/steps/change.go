@@ -10,7 +10,6 @@ import (
 	"dotclaude/internal/spec/living"
 	"dotclaude/internal/spec/revision"
 	"dotclaude/internal/spec/specfile"
-	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/text/phrase"
@@ -43,7 +42,11 @@ func (r *Reading) decide(ctx context.Context) ([]Step, error) {
 	}
 	all := []Step{own}
 	for _, pkg := range packages {
-		all = append(all, r.packageStep(pkg, work, own))
+		step, err := r.packageStep(ctx, pkg, work, own)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, step)
 	}
 	return all, nil
 }
@@ -56,7 +59,8 @@ func (r *Reading) beforeAnyMove(ctx context.Context) (step Step, found bool, err
 		reason := r.Journal.Faults[0].Error() + "; mend that line of its journal"
 		return Step{Kind: Fix, Reason: reason, Command: cmdline.Sync}, true, nil
 	case r.Journal.Ahead != "":
-		return syncStep(r.Journal.Ahead), true, nil
+		step, err := syncStep(ctx, r.w, r.Journal.Ahead)
+		return step, true, err
 	case r.w.HalfArchived(change):
 		const reason = "it is recorded as archived, but its folder has not moved"
 		return Step{Kind: Archive, Reason: reason, Command: cmdline.Spec("archive", change.ID)}, true, nil
@@ -74,10 +78,6 @@ func (r *Reading) beforeAnyMove(ctx context.Context) (step Step, found bool, err
 		return mend("finish its rename, which was cut off", cmdline.Spec("rename", former, change.ID)), true, err
 	}
 	return Step{Kind: Fix, Reason: "its folder is not checked out; switch to the branch that has it"}, true, err
-}
-
-func syncStep(file string) Step {
-	return Step{Kind: Sync, Reason: workspace.Unsynced(file).Message, Command: cmdline.Sync}
 }
 
 // firstGate is the step of a draft, or of a large change without packages.

@@ -3,6 +3,7 @@ package steps
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"dotclaude/internal/checkout"
@@ -68,11 +69,9 @@ func (in workInspector) doingStep(ctx context.Context) (Step, error) {
 	case unmended:
 		// The step stands as it is.
 	case at.commits.NoWork() && hasRun:
-		step, err = in.takeOverStep(ctx, run)
+		step, err = in.takeOverStep(ctx, run, at)
 	case at.commits.NoWork():
-		// Whoever has just claimed a package knows that the work comes first, so its line is the bare command.
-		step = Step{Kind: Fix, Reason: "it has no commit yet; do the work in " + at.dir + ", and commit it"}
-		step.Command = in.verifyCommand(at)
+		step = in.firstCommitStep(at)
 	case hasRun:
 		step, err = in.verifyStep(ctx, at, ended(run)+" without a verify")
 	default:
@@ -122,23 +121,40 @@ func (in workInspector) reworkStep(ctx context.Context, at location) (step Step,
 	if err != nil || !unchanged {
 		return Step{}, false, err
 	}
-	verify := in.verifyCommand(at)
 	switch {
 	case conflicted:
 		what := fmt.Sprintf("%s; in %s, run `git merge %s`, resolve that and commit",
 			whySentBack(event), shell.Quote(at.dir), git.Short(in.head))
-		return mend(what, verify), true, nil
+		return mend(what, in.verifyCommand(at)), true, nil
 	case in.progress.Latest[in.work.Package.ID].Failed():
-		fixCode := DecisionCommand(in.work.Package, store.DecisionFixCode)
-		reviseSpec := DecisionCommand(in.work.Package, store.DecisionReviseSpec)
-		reason := whySentBack(event) + "; decide whether the code or the spec is wrong"
-		return Step{Kind: Decide, Reason: reason, Command: fixCode, Choices: []string{fixCode, reviseSpec}}, true, nil
+		step, err := in.failedStep(ctx, event, at)
+		return step, true, err
 	case store.Decision(event.Decision) == store.DecisionReviseSpec:
 		what := fmt.Sprintf("%s; revise the spec in %s", whySentBack(event), in.w.Folder(in.work.Package.Change))
 		revise := DecisionCommand(in.work.Package, store.DecisionReviseSpec) + ` --note "<what changed>"`
 		return mend(what, revise), true, nil
 	}
-	return mend(fmt.Sprintf("%s; mend that in %s and commit", whySentBack(event), at.dir), verify), true, nil
+	return in.mendStep(event, at), true, nil
+}
+
+func (in workInspector) mendStep(sentBack store.Event, at location) Step {
+	return mend(fmt.Sprintf("%s; mend that in %s and commit", whySentBack(sentBack), at.dir), in.verifyCommand(at))
+}
+
+// failedStep asks for a decision on a failed command. That is a claim, so where a dep or a path would have it
+// refused, the step is the way that needs none.
+func (in workInspector) failedStep(ctx context.Context, failed store.Event, at location) (Step, error) {
+	obstacles, err := in.w.Store.Obstacles(ctx, in.work.Package)
+	if err != nil {
+		return Step{}, err
+	}
+	if len(obstacles) > 0 {
+		return in.mendStep(failed, at), nil
+	}
+	fixCode := DecisionCommand(in.work.Package, store.DecisionFixCode)
+	reviseSpec := DecisionCommand(in.work.Package, store.DecisionReviseSpec)
+	reason := whySentBack(failed) + "; decide whether the code or the spec is wrong"
+	return Step{Kind: Decide, Reason: reason, Command: fixCode, Choices: []string{fixCode, reviseSpec}}, nil
 }
 
 // DecisionCommand returns the claim that goes on after a failed command.
@@ -185,10 +201,20 @@ func findings(review store.Event) string {
 	return ": " + strings.Join(quoted, ", ")
 }
 
+// firstCommitStep has the bare command as its line: whoever has just claimed a package knows that the work comes first.
+func (in workInspector) firstCommitStep(at location) Step {
+	reason := "it has no commit yet; do the work in " + at.dir + ", and commit it"
+	return Step{Kind: Fix, Reason: reason, Command: in.verifyCommand(at)}
+}
+
 // takeOverStep is for a package whose agent left no work.
-func (in workInspector) takeOverStep(ctx context.Context, run store.AgentRun) (Step, error) {
+func (in workInspector) takeOverStep(ctx context.Context, run store.AgentRun, at location) (Step, error) {
 	claim := in.command("implement", `--note "its agent left no commit"`)
 	obstacles, err := in.w.Store.Obstacles(ctx, in.work.Package)
+	if slices.ContainsFunc(obstacles, func(r store.Refusal) bool { return r.Is(store.CodeOwnsBusy) }) {
+		// After a sync or a revision two packages can hold one path. Each would wait for the other.
+		return in.firstCommitStep(at), err
+	}
 	if len(obstacles) > 0 {
 		return obstructed(obstacles, claim), err
 	}

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"context"
 	"slices"
 
 	"dotclaude/internal/text/cmdline"
@@ -9,7 +10,7 @@ import (
 
 // packageStep decides between what a package's files, its place in the plan and its work ask for.
 // own is the change's step.
-func (r *Reading) packageStep(pkg store.Package, work inspected, own Step) Step {
+func (r *Reading) packageStep(ctx context.Context, pkg store.Package, work inspected, own Step) (Step, error) {
 	var edits, questions []store.Refusal
 	if r.files != nil {
 		edits, questions = r.files.OfPackage(pkg)
@@ -17,9 +18,9 @@ func (r *Reading) packageStep(pkg store.Package, work inspected, own Step) Step 
 	step := work.steps[pkg.ID]
 	switch {
 	case len(edits) > 0:
-		return own
+		return own, nil
 	case pkg.In(store.StateBlocked):
-		return r.blockedStep(pkg)
+		return r.blockedStep(ctx, pkg)
 	case pkg.In(store.StatePlanned):
 		step = r.plannedStep(pkg, work.noHead)
 	}
@@ -27,7 +28,7 @@ func (r *Reading) packageStep(pkg store.Package, work inspected, own Step) Step 
 		step = cure(questions[0], "")
 		step.Kind = Decide
 	}
-	return step
+	return step, nil
 }
 
 func (r *Reading) plannedStep(pkg store.Package, noHead []store.Refusal) Step {
@@ -54,12 +55,21 @@ func obstructed(obstacles []store.Refusal, claim string) Step {
 	return Step{Kind: Wait, Reason: obstacles[0].Message, awaits: obstacles[0].Awaits}
 }
 
-func (r *Reading) blockedStep(pkg store.Package) Step {
+func (r *Reading) blockedStep(ctx context.Context, pkg store.Package) (Step, error) {
 	reason := "it is blocked"
 	if note := r.Progress.Latest[pkg.ID].Note; note != "" {
 		reason += ": " + note
 	}
 	resume := cmdline.Spec("implement", pkg.Ref(), `--note "<what changed>"`)
+	obstacles, err := r.w.Store.Obstacles(ctx, pkg)
+	if err != nil {
+		return Step{}, err
+	}
+	if len(obstacles) > 0 {
+		step := obstructed(obstacles, resume)
+		step.Reason = reason + "; " + step.Reason
+		return step, nil
+	}
 	drop := cmdline.Spec("drop", pkg.Ref(), `--reason "<why>"`)
-	return Step{Kind: Decide, Reason: reason, Command: resume, Choices: []string{resume, drop}}
+	return Step{Kind: Decide, Reason: reason, Command: resume, Choices: []string{resume, drop}}, nil
 }

@@ -34,11 +34,15 @@ func Start() Steps {
 }
 
 // Unsynced returns the steps with a sync before all else, for a project with journals that the store has not met.
-func (s Steps) Unsynced(w *workspace.Workspace, file string) Steps {
-	step := fromHere(w, "", syncStep(file))
+func (s Steps) Unsynced(ctx context.Context, w *workspace.Workspace, file string) (Steps, error) {
+	step, err := syncStep(ctx, w, file)
+	if err != nil {
+		return Steps{}, err
+	}
+	step = fromHere(w, "", step)
 	s.All = slices.Concat([]Step{step}, lists.Filter(s.All, func(other Step) bool { return other.Package != "" }))
 	s.Next = step
-	return s
+	return s, nil
 }
 
 // Facts is what the store and the journal say of a change.
