@@ -48,7 +48,9 @@ func (m *move) claim(ctx context.Context, pkg store.Package, request ImplementRe
 	if err != nil {
 		return err
 	}
-	claim := store.Claim{Note: input.Text(request.Note), Decision: request.Decision, Start: start, Reserve: request.Reserve}
+	claim := store.Claim{
+		Note: input.Text(request.Note), Decision: request.Decision, Start: start, Reserve: request.Reserve,
+	}
 	if start != "" {
 		claim.Mark, err = checkout.Mark(ctx, git.In(m.w.Project.Home(m.change)))
 		if err != nil {
