@@ -17,14 +17,9 @@ import (
 // maxConflicts bounds the files that an event names, since a journal line is bounded.
 const maxConflicts = 200
 
-// buildAndTry builds the merge commit in a scratch worktree and runs the commands on it. It returns the commit.
+// buildAndTry builds the merge commit in the scratch checkout and runs the commands on it. It returns the commit.
 func (m *Merge) buildAndTry(ctx context.Context) (string, error) {
-	defer func() {
-		if err := RemoveScratches(ctx, m.Home); err != nil {
-			m.warn("the scratch worktree could not be removed: %v", err)
-		}
-	}()
-	if err := m.addScratch(ctx); err != nil {
+	if err := m.openScratch(ctx); err != nil {
 		return "", err
 	}
 	if !m.Contained {
@@ -38,12 +33,15 @@ func (m *Merge) buildAndTry(ctx context.Context) (string, error) {
 	if err := m.generate(ctx); err != nil {
 		return "", err
 	}
-	result, err := m.git(ctx, "", "rev-parse", "HEAD")
+	if m.failed() {
+		return "", nil
+	}
+	result, err := m.sign(ctx)
 	if err != nil {
 		return "", err
 	}
-	// The user hears of edits in the way before the commands run, not only after.
-	if err := m.checkEditsInTheWay(ctx, result); err != nil {
+	// The user hears of what is in the way before the commands run, not only after.
+	if err := m.checkResult(ctx, result); err != nil {
 		return "", err
 	}
 	if err := m.run(ctx, verifyCommand, m.Package.Verify); err != nil {
@@ -79,13 +77,13 @@ func (m *Merge) commitMerge(ctx context.Context) error {
 		m.evidence.Note = "merge conflict in " + phrase.List(conflicts)
 		return nil
 	}
-	_, err = m.git(ctx, m.message(), "commit", "--quiet", "--no-verify", "--allow-empty", "--cleanup=whitespace", "--file=-")
+	_, err = m.git(ctx, m.message("Merge"), "commit", "--quiet", "--no-verify", "--allow-empty", "--cleanup=whitespace", "--file=-")
 	return err
 }
 
-func (m *Merge) message() string {
+func (m *Merge) message(verb string) string {
 	pkg := m.Package
-	subject := "Merge " + pkg.Ref()
+	subject := verb + " " + pkg.Ref()
 	if words := strings.Fields(pkg.Title); len(words) > 0 {
 		subject += ": " + strings.Join(words, " ")
 	}
@@ -156,8 +154,9 @@ func isGated(file string) bool {
 }
 
 // generate runs that command, and adds its output to the merge commit. What prepare left untracked stays out.
+// For work that HEAD has already there is no merge commit, so the output gets a commit of its own.
 func (m *Merge) generate(ctx context.Context) error {
-	if m.config.Generate == "" || m.Contained || m.failed() {
+	if m.config.Generate == "" || m.failed() {
 		return nil
 	}
 	before, err := git.In(m.dir).Status(ctx)
@@ -183,6 +182,18 @@ func (m *Merge) generate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if m.Contained {
+		return m.commitGenerated(ctx)
+	}
 	_, err = m.git(ctx, "", "commit", "--quiet", "--no-verify", "--amend", "--no-edit", "--allow-empty")
+	return err
+}
+
+func (m *Merge) commitGenerated(ctx context.Context) error {
+	staged, err := git.In(m.dir).Changed(ctx, "--cached", "HEAD")
+	if err != nil || len(staged) == 0 {
+		return err
+	}
+	_, err = m.git(ctx, m.message("Generate files for"), "commit", "--quiet", "--cleanup=whitespace", "--file=-")
 	return err
 }

@@ -22,10 +22,16 @@ func (m *Merge) land(ctx context.Context, result string) error {
 	if err := m.checkUnmoved(ctx); err != nil {
 		return err
 	}
-	if err := m.CheckAtRest(); err != nil || m.Contained {
+	if err := m.CheckAtRest(); err != nil || result == m.Head.Commit {
 		return err
 	}
-	if err := m.checkEditsInTheWay(ctx, result); err != nil {
+	if err := m.checkEditsInTheWay(ctx); err != nil {
+		return err
+	}
+	if err := m.scratch.Export(ctx, result, m.Head.Commit, m.candidate.tip); err != nil {
+		return err
+	}
+	if err := m.fetchSubmoduleCommits(ctx); err != nil {
 		return err
 	}
 	if err := m.Home.CheckRoom(ctx, m.Head.Commit, result); err != nil {
@@ -35,9 +41,13 @@ func (m *Merge) land(ctx context.Context, result string) error {
 		"--no-squash", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", result)
 	if failed, ok := errors.AsType[*git.Error](err); ok {
 		message := "git could not fast-forward the main checkout: " + strings.Join(strings.Fields(failed.Stderr), " ")
-		return store.CodeDirtyWorktree.Refuse(message, "mend that, then run: "+m.mergeAgain())
+		return store.CodeDirtyWorktree.Refuse(message, m.cure(ctx, err)+", then run: "+m.mergeAgain())
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	m.moveSubmodules(ctx)
+	return nil
 }
 
 func (m *Merge) checkUnmoved(ctx context.Context) error {
@@ -84,13 +94,35 @@ func (k Work) CheckAtRest() error {
 	return store.CodeDirtyWorktree.Refuse(message, end+", then run: "+k.mergeAgain())
 }
 
-// checkEditsInTheWay refuses if the main checkout has uncommitted changes to files that the result changes.
-func (m *Merge) checkEditsInTheWay(ctx context.Context, result string) error {
-	changed, err := m.Home.Changed(ctx, m.Head.Commit, result)
+// checkResult notes what the result changes, and refuses if the main checkout cannot take that.
+func (m *Merge) checkResult(ctx context.Context, result string) (err error) {
+	m.changes, err = git.In(m.dir).TreeChanges(ctx, m.Head.Commit, result)
 	if err != nil {
 		return err
 	}
-	local, err := m.localEdits(ctx)
+	if err := m.checkEditsInTheWay(ctx); err != nil {
+		return err
+	}
+	return m.findSubmoduleCommits(ctx)
+}
+
+// maxPathspecs is the number of paths up to which git is faster at looking at just those than at all files.
+const maxPathspecs = 100
+
+// checkEditsInTheWay refuses if the main checkout has uncommitted changes to files that the result changes.
+func (m *Merge) checkEditsInTheWay(ctx context.Context) error {
+	var changed []string
+	for _, change := range m.changes {
+		changed = append(changed, change.Path)
+	}
+	if len(changed) == 0 {
+		return nil
+	}
+	var only []string
+	if len(changed) <= maxPathspecs {
+		only = changed
+	}
+	local, err := m.localEdits(ctx, only...)
 	if err != nil {
 		return err
 	}
@@ -114,7 +146,8 @@ func (c Candidate) CheckEditsInTheWay(ctx context.Context, head string) error {
 }
 
 func (k Work) refuseEdits(changed []string, local map[string]bool) error {
-	dirty := lists.Filter(changed, func(path string) bool { return local[path] })
+	// A fast-forward leaves a submodule's files alone, and to commit one that lags behind would undo a bump.
+	dirty := lists.Filter(changed, func(path string) bool { return local[path] && !hasSubmodule(k.Home.Dir, path) })
 	if len(dirty) == 0 {
 		return nil
 	}

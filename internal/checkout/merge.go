@@ -2,11 +2,10 @@ package checkout
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
+	"dotclaude/internal/checkout/scratch"
 	"dotclaude/internal/sys/git"
 	"dotclaude/store"
 )
@@ -16,6 +15,10 @@ import (
 type Merge struct {
 	commands
 	candidate Candidate
+	scratch   *scratch.Checkout
+	// changes are those from Head to the result, and bumps the ones of them that give a submodule a commit.
+	changes []git.TreeChange
+	bumps   []bump
 	// Head is where the main checkout stood when the merge began.
 	Head git.Head
 	// Contained says that HEAD has the work already, so that there is only something to verify.
@@ -48,7 +51,7 @@ func (k Work) BeginMerge(ctx context.Context, branch string) (*Merge, error) {
 	m := &Merge{commands: commands{Work: k, config: config}, candidate: candidate, Head: head}
 	moved, err := m.checkCandidate(ctx)
 	m.Refusals = slices.Concat(faults, moved)
-	return m, err
+	return m, m.explain(ctx, err)
 }
 
 func (m *Merge) checkCandidate(ctx context.Context) (_ []store.Refusal, err error) {
@@ -72,16 +75,11 @@ func (m *Merge) checkCandidate(ctx context.Context) (_ []store.Refusal, err erro
 func (m *Merge) Run(ctx context.Context) (store.Evidence, error) {
 	m.evidence = store.Evidence{SHA: m.Verified.SHA, Detail: store.Detail{Branch: m.Verified.Branch}}
 	result, err := m.buildAndTry(ctx)
-	if _, failed := errors.AsType[*git.Error](err); failed {
-		return m.evidence, fmt.Errorf("%w\nThe merge could not be built in %s, and nothing was changed. "+
-			"Mend what git reports, and run the command again. If that disk is full, free some space or set TMPDIR",
-			err, filepath.Dir(m.dir))
-	}
 	if err != nil || !m.evidence.Passed() {
-		return m.evidence, err
+		return m.evidence, m.explain(ctx, err)
 	}
 	if err := m.land(ctx, result); err != nil {
-		return m.evidence, err
+		return m.evidence, m.explain(ctx, err)
 	}
 	m.evidence.Detail.Merged = result
 	return m.evidence, nil

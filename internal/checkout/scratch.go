@@ -4,18 +4,17 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"dotclaude/internal/checkout/scratch"
 	"dotclaude/internal/sys/git"
 )
 
+// scratchPrefix names the worktrees in which earlier releases built a merge.
 const scratchPrefix = "dotclaude-merge-"
 
-// Scratches lists the repository's scratch worktrees. Outside a merge, each was left by a killed one.
+// Scratches lists the scratch worktrees of earlier releases. Outside a merge, each was left by a killed one.
 func Scratches(ctx context.Context, g git.Git) ([]string, error) {
 	worktrees, err := g.Worktrees(ctx)
 	var dirs []string
@@ -36,42 +35,26 @@ func RemoveScratches(ctx context.Context, home git.Git) error {
 	}
 	var failures []error
 	for _, dir := range dirs {
-		// Build tools leave read-only folders, such as Go's module cache.
-		_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.IsDir() {
-				_ = os.Chmod(path, 0o700) // RemoveAll reports what matters
-			}
-			return nil
-		})
-		failures = append(failures, os.RemoveAll(dir))
+		failures = append(failures, scratch.RemoveAll(dir))
 		_, err := home.Run(ctx, "worktree", "remove", "--force", "--force", dir)
 		failures = append(failures, err)
 	}
 	return errors.Join(failures...)
 }
 
-// addScratch makes a worktree at the main checkout's commit. It lies outside the checkouts: inside one, build tools
-// would find that one's files and pass falsely.
-func (m *Merge) addScratch(ctx context.Context) error {
-	temp, err := filepath.EvalSymlinks(os.TempDir())
-	inside := func(root string) bool { return strings.HasPrefix(temp+"/", root+"/") }
-	if err != nil || inside(m.Home.Dir) || inside(m.w.Project.Main) {
-		temp = "/tmp"
+// openScratch puts the scratch checkout on the main checkout's commit.
+func (m *Merge) openScratch(ctx context.Context) (err error) {
+	m.scratch, err = scratch.Open(ctx, m.w.Project, m.Home)
+	if err != nil {
+		return err
 	}
-	m.dir = filepath.Join(temp, scratchPrefix+rand.Text())
-	_, err = m.Home.Run(ctx, undisturbed("worktree", "add", "--quiet", "--detach", m.dir, m.Head.Commit)...)
-	return err
+	m.dir = m.scratch.Dir
+	return m.scratch.Reset(ctx, m.Head.Commit, m.config.Cache.Paths)
 }
 
-// git runs git in the scratch worktree.
+// git runs git in the scratch checkout. It signs no commit: sign does that once, for the last.
 func (m *Merge) git(ctx context.Context, input string, args ...string) (string, error) {
-	out, err := git.Git{Dir: m.dir, Lock: m.Home.Lock}.Output(ctx, input, undisturbed(args...)...)
+	unsigned := append([]string{"-c", "commit.gpgSign=false"}, args...)
+	out, err := m.scratch.Git.Output(ctx, input, scratch.Undisturbed(unsigned...)...)
 	return strings.TrimSuffix(out, "\n"), err
-}
-
-// undisturbed turns off the user's hooks and background work: those expect their own checkout.
-func undisturbed(args ...string) []string {
-	settings := strings.Fields(`-c core.hooksPath=/dev/null -c core.fsmonitor=false -c core.sparseCheckout=false
-		-c rerere.enabled=false -c gc.auto=0 -c maintenance.auto=false`)
-	return slices.Concat(settings, args)
 }

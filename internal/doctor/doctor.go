@@ -43,6 +43,7 @@ func Examine(ctx context.Context, p *project.Project, version string) Result {
 		config(p),
 		storeAndHistory(ctx, p),
 		leftovers(ctx, p),
+		scratchCheckouts(p),
 		installation(ctx, p, version))
 	failed := slices.ContainsFunc(findings, func(f Finding) bool { return !f.OK })
 	return Result{OK: !failed, Findings: findings}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/textfile"
 )
 
@@ -42,7 +43,7 @@ func (c *Checkout) emptySubmodules(ctx context.Context, keep []string) error {
 	}
 	anyKept := false
 	for _, entry := range entries {
-		if !strings.HasPrefix(entry, "160000 ") {
+		if !strings.HasPrefix(entry, git.SubmoduleMode) {
 			continue
 		}
 		_, submodule, _ := strings.Cut(entry, "\t")

@@ -88,7 +88,7 @@ func merge(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "merge <package> [<branch>]",
 		Short: "Merge an approved package, if the result passes",
-		Long: `Builds the merge commit in a scratch worktree, and runs the package's and the change's verify commands on it.
+		Long: `Builds the merge commit in a scratch checkout, and runs the package's and the change's verify commands on it.
 Only if both pass does the main checkout fast-forward. A conflict or a failure sends the package back to doing.
 
 Work that HEAD holds already, also squashed or rebased, is verified at HEAD and recorded.`,

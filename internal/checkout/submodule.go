@@ -1,0 +1,138 @@
+package checkout
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"dotclaude/internal/checkout/scratch"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/shell"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/store"
+)
+
+// keptCommits is where a submodule has a ref for each commit that a merge brought into it.
+const keptCommits = "refs/dotclaude/merged/"
+
+// bump is a change that points a submodule at a commit.
+type bump struct {
+	git.TreeChange
+	// source is a checkout of the submodule that has the commit. It is empty if none has.
+	source string
+	// pushed says that a remote's branch has the commit, as far as source knows.
+	pushed bool
+}
+
+// hasSubmodule reports whether a path of a checkout is a submodule that is checked out.
+func hasSubmodule(checkout, path string) bool {
+	return textfile.Exists(filepath.Join(checkout, path, ".git"))
+}
+
+// findSubmoduleCommits looks for the commits that the result points submodules at. Each worktree has its own clone of
+// a submodule, so a commit that an agent made is nowhere else. It refuses one that would have no other place.
+func (m *Merge) findSubmoduleCommits(ctx context.Context) error {
+	for _, change := range m.changes {
+		if change.NewMode != git.SubmoduleMode {
+			continue
+		}
+		found, err := m.findBump(ctx, change)
+		if err != nil {
+			return err
+		}
+		if found.source != "" && !found.pushed && !hasSubmodule(m.Home.Dir, found.Path) {
+			return store.CodeDirtyWorktree.Refuse(
+				fmt.Sprintf("the work points the submodule %s at %s, which only %s has, "+
+					"and the main checkout has no clone of the submodule to take it",
+					found.Path, git.Short(found.NewID), found.source),
+				"push that commit to a branch of the submodule's remote, then run: "+m.mergeAgain())
+		}
+		m.bumps = append(m.bumps, found)
+	}
+	return nil
+}
+
+func (m *Merge) findBump(ctx context.Context, change git.TreeChange) (bump, error) {
+	found := bump{TreeChange: change}
+	worktrees, err := m.Home.Worktrees(ctx)
+	if err != nil {
+		return found, err
+	}
+	for _, worktree := range worktrees {
+		if !hasSubmodule(worktree.Dir, change.Path) {
+			continue
+		}
+		clone := git.In(filepath.Join(worktree.Dir, change.Path))
+		// It fails in a clone that lacks the commit, or is broken.
+		branches, err := clone.Lines(ctx, "for-each-ref", "--count=1", "--contains", change.NewID, "refs/remotes")
+		if err != nil {
+			continue
+		}
+		found.source = clone.Dir
+		found.pushed = len(branches) > 0
+		if found.pushed {
+			break
+		}
+	}
+	return found, nil
+}
+
+// submodule returns git in the main checkout's clone of a submodule.
+func (m *Merge) submodule(path string) git.Git {
+	return git.Git{Dir: filepath.Join(m.Home.Dir, path), Lock: m.Home.Lock}
+}
+
+// fetchSubmoduleCommits brings those commits into the main checkout's submodules, each with a ref that keeps it.
+func (m *Merge) fetchSubmoduleCommits(ctx context.Context) error {
+	for _, b := range m.bumps {
+		if b.source == "" || !hasSubmodule(m.Home.Dir, b.Path) {
+			continue
+		}
+		// Only version 2 of the protocol hands out a commit that no branch names.
+		_, err := m.submodule(b.Path).Run(ctx, scratch.Undisturbed(
+			"-c", "protocol.version=2", "-c", "protocol.file.allow=always",
+			"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
+			b.source, b.NewID+":"+keptCommits+b.NewID)...)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// moveSubmodules has the main checkout's submodules follow the merge, and says what is left for the user to do.
+func (m *Merge) moveSubmodules(ctx context.Context) {
+	for _, b := range m.bumps {
+		commit := git.Short(b.NewID)
+		switch {
+		case b.source == "":
+			m.warn("no checkout here has the commit %s of the submodule %s; make sure that its remote has", commit, b.Path)
+		case !b.pushed:
+			m.warn("the commit %s of the submodule %s is on no branch of its remote; push it before you push the merge",
+				commit, b.Path)
+		}
+		if !m.moveSubmodule(ctx, b) {
+			m.warn("the submodule %s is not yet at the merged commit %s; "+
+				"put any work of yours in it aside, and run: git -C %s submodule update --init -- %s",
+				b.Path, commit, shell.Quote(m.Home.Dir), shell.Quote(b.Path))
+		}
+	}
+}
+
+// moveSubmodule reports whether the submodule is now at its commit. One that the user has edited or moved stays.
+func (m *Merge) moveSubmodule(ctx context.Context, b bump) bool {
+	if !hasSubmodule(m.Home.Dir, b.Path) {
+		return false
+	}
+	clone := m.submodule(b.Path)
+	head, err := clone.Head(ctx)
+	if err != nil || head.Commit != b.OldID {
+		return head.Commit == b.NewID
+	}
+	status, err := clone.Status(ctx)
+	if err != nil || len(status.Edited) > 0 {
+		return false
+	}
+	_, err = clone.Run(ctx, "checkout", "--quiet", "--no-overwrite-ignore", "--detach", b.NewID)
+	return err == nil
+}
