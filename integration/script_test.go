@@ -55,7 +55,8 @@ func TestScripts(t *testing.T) {
 
 // toolNames are the programs that tests may call, besides our commands.
 const toolNames = `git sh bash sqlite3 cat cp mv rm ln ls mkdir chmod touch sed grep sort head tail
-	tr wc cut diff cmp find xargs sleep env printf echo test true false kill date dirname basename uname awk seq`
+	tr wc cut diff cmp find xargs sleep env printf echo test true false kill date dirname basename uname awk seq
+	git-crypt git-lfs ssh-keygen`
 
 // isolated returns an environment with a scratch home, in which the user's git settings and
 // Claude Code cannot be reached: its PATH has only our commands, and links to the tools that tests use.
@@ -73,7 +74,7 @@ func isolated(t testing.TB, home string) []string {
 	commands := filepath.SplitList(os.Getenv("PATH"))[0]
 	return []string{
 		"PATH=" + commands + string(os.PathListSeparator) + tools,
-		"HOME=" + home, "CLAUDE_CONFIG_DIR=" + filepath.Join(home, ".claude"),
+		"HOME=" + home, "CLAUDE_CONFIG_DIR=" + filepath.Join(home, ".claude"), "TMPDIR=" + t.TempDir(),
 		"DOTCLAUDE_SHARED=" + os.Getenv("DOTCLAUDE_SHARED"), "GORACE=atexit_sleep_ms=0",
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
