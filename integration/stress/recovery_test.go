@@ -19,6 +19,9 @@ func (s *site) result() string {
 	return states + s.sh(`
 		git ls-files --cached --others --exclude-standard | sed 's/-........\.jsonl$//' | sort
 		git rev-list --count HEAD; git branch; git worktree list | wc -l; ls ../tmp | sed /^dotclaude-text-/d
+		for scratch in ../tmp/dotclaude-scratch-*/checkout; do
+			test ! -e $scratch || git -C $scratch status --short
+		done
 		spec=.dotclaude/spec
 		cat $spec/specs/* $spec/changes/*/*.md $spec/changes/*/*/*.md 2>/dev/null || true`)
 }

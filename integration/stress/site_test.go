@@ -18,7 +18,7 @@ type failer interface {
 	Fatalf(format string, args ...any)
 }
 
-// site is a folder with a repository in repo/, its worktrees beside it, and a tmp/ for scratch worktrees.
+// site is a folder with a repository in repo/, its worktrees beside it, and a tmp/ for the scratch checkout.
 type site struct {
 	t   failer
 	top string

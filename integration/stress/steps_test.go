@@ -89,6 +89,7 @@ func (r *recorder) recordLargeChange() {
 	r.writeRequirements("big", "two", "### REQ-3: Name\n\nText.\n")
 	r.writeBrief("big", "P1", "satisfies: [REQ-2, REQ-3]", "owns: [src]", "verify: test -f src/20")
 	r.writeBrief("big", "P2", "verify: true")
+	r.writeBrief("big", "P3", "owns: [more]", "verify: test -f more -a -f src/20 -a ! -e stray && touch stray")
 	r.sh("dotclaude spec specify big")
 	r.record("spec plan big", "nothing was left")
 	r.record("spec drop big/P2 --reason no", wrongState)
@@ -104,6 +105,16 @@ func (r *recorder) recordLargeChange() {
 	r.record("spec verify big/P1 --in ../.claude/worktrees/1", "verified -> verified")
 	r.record("spec review big/P1 approve", wrongState)
 	r.record("spec merge big/P1", wrongState)
+	// The first merge made the scratch checkout, and this one finds it used.
+	r.sh(`dotclaude spec implement big/P3
+		git worktree add -q -b more ../more
+		(cd ../more && echo more > more && git add more && git commit -qm more)
+		dotclaude spec verify big/P3 --in ../more
+		dotclaude spec review big/P3 approve
+		cd ../tmp/dotclaude-scratch-*/checkout
+		touch stray
+		rm src/20`)
+	r.record("spec merge big/P3", wrongState)
 	r.record("spec accept big", wrongState)
 	r.record("spec archive big", wrongState)
 }

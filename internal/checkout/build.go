@@ -27,6 +27,9 @@ func (m *Merge) buildAndTry(ctx context.Context) (string, error) {
 			return "", err
 		}
 	}
+	if err := m.findSubmoduleCommits(ctx); err != nil {
+		return "", err
+	}
 	if err := m.prepare(ctx); err != nil {
 		return "", err
 	}
@@ -67,7 +70,7 @@ func (m *Merge) commitMerge(ctx context.Context) error {
 	if err := m.keepSpec(ctx); err != nil {
 		return err
 	}
-	conflicts, err := scratch.Changed(ctx, "--diff-filter=U")
+	conflicts, err := scratch.Changed(ctx, "--cached", "--diff-filter=U")
 	if err != nil {
 		return err
 	}

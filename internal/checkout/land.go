@@ -43,11 +43,7 @@ func (m *Merge) land(ctx context.Context, result string) error {
 		message := "git could not fast-forward the main checkout: " + strings.Join(strings.Fields(failed.Stderr), " ")
 		return store.CodeDirtyWorktree.Refuse(message, m.cure(ctx, err)+", then run: "+m.mergeAgain())
 	}
-	if err != nil {
-		return err
-	}
-	m.moveSubmodules(ctx)
-	return nil
+	return err
 }
 
 func (m *Merge) checkUnmoved(ctx context.Context) error {
@@ -100,10 +96,7 @@ func (m *Merge) checkResult(ctx context.Context, result string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := m.checkEditsInTheWay(ctx); err != nil {
-		return err
-	}
-	return m.findSubmoduleCommits(ctx)
+	return m.checkEditsInTheWay(ctx)
 }
 
 // maxPathspecs is the number of paths up to which git is faster at looking at just those than at all files.

@@ -81,6 +81,7 @@ func (m *Merge) Run(ctx context.Context) (store.Evidence, error) {
 	if err := m.land(ctx, result); err != nil {
 		return m.evidence, m.explain(ctx, err)
 	}
+	m.moveSubmodules(context.WithoutCancel(ctx))
 	m.evidence.Detail.Merged = result
 	return m.evidence, nil
 }

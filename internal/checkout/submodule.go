@@ -32,7 +32,14 @@ func hasSubmodule(checkout, path string) bool {
 // findSubmoduleCommits looks for the commits that the result points submodules at. Each worktree has its own clone of
 // a submodule, so a commit that an agent made is nowhere else. It refuses one that would have no other place.
 func (m *Merge) findSubmoduleCommits(ctx context.Context) error {
-	for _, change := range m.changes {
+	if m.failed() || !textfile.Exists(filepath.Join(m.dir, ".gitmodules")) {
+		return nil
+	}
+	changes, err := m.mergedChanges(ctx)
+	if err != nil {
+		return err
+	}
+	for _, change := range changes {
 		if change.NewMode != git.SubmoduleMode {
 			continue
 		}
@@ -47,9 +54,57 @@ func (m *Merge) findSubmoduleCommits(ctx context.Context) error {
 					found.Path, git.Short(found.NewID), found.source),
 				"push that commit to a branch of the submodule's remote, then run: "+m.mergeAgain())
 		}
+		if err := m.supplyUnpushed(ctx, found); err != nil {
+			return err
+		}
 		m.bumps = append(m.bumps, found)
 	}
 	return nil
+}
+
+// mergedChanges returns what the merge of the work changes. That is the main checkout's own HEAD if a merge was killed
+// after it landed, perhaps before the submodules followed.
+func (m *Merge) mergedChanges(ctx context.Context) ([]git.TreeChange, error) {
+	g := git.In(m.dir)
+	merged, err := g.Commit(ctx, "HEAD^2")
+	if err != nil || merged != m.candidate.tip {
+		return nil, err
+	}
+	return g.TreeChanges(ctx, "HEAD^", "HEAD")
+}
+
+// supplyUnpushed checks out in the scratch checkout a commit that `git submodule update` could not fetch there.
+func (m *Merge) supplyUnpushed(ctx context.Context, b bump) error {
+	if b.source == "" || b.pushed {
+		return nil
+	}
+	clone := git.Git{Dir: filepath.Join(m.dir, b.Path), Lock: m.Home.Lock}
+	if !hasSubmodule(m.dir, b.Path) {
+		// The remote's name is left free for the submodule's real one.
+		args := []string{"clone", "--quiet", "--no-checkout", "--origin=work", "--", b.source, clone.Dir}
+		if _, err := m.git(ctx, "", append([]string{"-c", "protocol.file.allow=always"}, args...)...); err != nil {
+			return err
+		}
+		if url, err := git.In(b.source).Run(ctx, "config", "remote.origin.url"); err == nil {
+			if _, err := clone.Run(ctx, "remote", "add", "--", "origin", url); err != nil {
+				return err
+			}
+		}
+	}
+	if err := b.fetchInto(ctx, clone); err != nil {
+		return err
+	}
+	_, err := clone.Run(ctx, scratch.Undisturbed("checkout", "--quiet", "--force", "--detach", b.NewID)...)
+	return err
+}
+
+// fetchInto brings the commit into a clone of the submodule, with a ref that keeps it.
+func (b bump) fetchInto(ctx context.Context, clone git.Git) error {
+	// Only version 2 of the protocol hands out a commit that no branch names.
+	_, err := clone.Run(ctx, scratch.Undisturbed("-c", "protocol.version=2", "-c", "protocol.file.allow=always",
+		"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
+		b.source, b.NewID+":"+keptCommits+b.NewID)...)
+	return err
 }
 
 func (m *Merge) findBump(ctx context.Context, change git.TreeChange) (bump, error) {
@@ -82,18 +137,13 @@ func (m *Merge) submodule(path string) git.Git {
 	return git.Git{Dir: filepath.Join(m.Home.Dir, path), Lock: m.Home.Lock}
 }
 
-// fetchSubmoduleCommits brings those commits into the main checkout's submodules, each with a ref that keeps it.
+// fetchSubmoduleCommits brings those commits into the main checkout's submodules.
 func (m *Merge) fetchSubmoduleCommits(ctx context.Context) error {
 	for _, b := range m.bumps {
 		if b.source == "" || !hasSubmodule(m.Home.Dir, b.Path) {
 			continue
 		}
-		// Only version 2 of the protocol hands out a commit that no branch names.
-		_, err := m.submodule(b.Path).Run(ctx, scratch.Undisturbed(
-			"-c", "protocol.version=2", "-c", "protocol.file.allow=always",
-			"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
-			b.source, b.NewID+":"+keptCommits+b.NewID)...)
-		if err != nil {
+		if err := b.fetchInto(ctx, m.submodule(b.Path)); err != nil {
 			return err
 		}
 	}

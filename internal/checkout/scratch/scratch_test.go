@@ -73,6 +73,15 @@ func TestResetKeepsOnlyTheCacheAndItsStamp(t *testing.T) {
 	}
 }
 
+func TestResetEmptiesSubmodules(t *testing.T) {
+	p := newProject(t)
+	sh(t, p.Main, `git -c protocol.file.allow=always submodule add -q "$PWD" lib; git commit -qm lib`)
+	sh(t, use(t, p).Dir, "git -c protocol.file.allow=always submodule update --init; touch lib/stray")
+	if got := sh(t, use(t, p).Dir, "ls -A lib; git status --short"); got != "" {
+		t.Errorf("it has %q", got)
+	}
+}
+
 func TestADamagedCheckoutMendsItself(t *testing.T) {
 	for _, test := range []struct {
 		damage   string
