@@ -102,7 +102,7 @@ func merge(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "merge <package> [<branch>]",
 		Short: "Merge an approved package, if the result passes",
-		Long: "Builds the merge commit in a scratch worktree, " +
+		Long: "Builds the merge commit in a scratch checkout, " +
 			"and runs the package's and the change's verify commands on it.\n" +
 			"Only if both pass does the main checkout fast-forward. " +
 			"A conflict or a failure sends the package back to doing.\n\n" +
