@@ -7,7 +7,7 @@ GOOPTS := -trimpath -tags nethttpomithttp2
 # CI passes TESTFLAGS=-race, which needs a C compiler.
 TESTFLAGS ?=
 
-.PHONY: build demo dist stress bench bench-peers install test test-host test-browser
+.PHONY: build demo dist stress bench bench-peers install test test-git test-host test-browser
 .PHONY: lint generate check-generated check-compat
 
 build:
@@ -25,6 +25,11 @@ dist: build
 
 test:
 	go test -timeout 40m $(TESTFLAGS) ./...
+
+# The transcripts and the tests of the git package, on whichever git is first on the PATH.
+test-git:
+	@git version
+	go test -count=1 -timeout 40m ./integration ./internal/sys/git
 
 # The plugin in the real Claude Code, against a scripted model. Needs Linux, npm, sqlite3 and tmux.
 test-host:

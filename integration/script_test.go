@@ -42,6 +42,9 @@ func TestScripts(t *testing.T) {
 					return os.MkdirAll(home, 0o755)
 				},
 				Condition: func(name string) (bool, error) {
+					if probe, found := probes[name]; found {
+						return probe(t.TempDir()).Run() == nil, nil
+					}
 					if name != "shared" {
 						return false, fmt.Errorf("unknown condition %q", name)
 					}
@@ -54,7 +57,7 @@ func TestScripts(t *testing.T) {
 }
 
 // toolNames are the programs that tests may call, besides our commands.
-const toolNames = `git sh bash sqlite3 cat cp mv rm ln ls mkdir chmod touch sed grep sort head tail
+const toolNames = `git sh bash sqlite3 mkfifo mount unshare cat cp mv rm ln ls mkdir chmod touch sed grep sort head tail
 	tr wc cut diff cmp find xargs sleep env printf echo test true false kill date dirname basename uname awk seq`
 
 // isolated returns an environment with a scratch home, in which the user's git settings and

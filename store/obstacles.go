@@ -88,14 +88,14 @@ type hold struct {
 type holdsByPath map[string][]hold
 
 func (t *tx) holdsNear(ctx context.Context, change Change, packages []Package) (holdsByPath, error) {
-	ranges := map[string]string{}
+	ranges := holdRanges{}
 	for _, pkg := range packages {
 		for _, above := range depgraph.Covering(pkg.Owns) {
-			ranges[above+"/"] = max(ranges[above+"/"], above+"/")
+			ranges.add(above, above+"/")
 		}
 		for _, owned := range pkg.Owns {
 			// "0" is the character after the slash, so the range has all that lies below the path.
-			ranges[path.Clean(owned)+"/"] = path.Clean(owned) + "0"
+			ranges.add(depgraph.Clean(owned), depgraph.Clean(owned)+"0")
 		}
 	}
 	if len(ranges) == 0 {
@@ -127,8 +127,8 @@ func (t *tx) holdsNear(ctx context.Context, change Change, packages []Package) (
 func (h holdsByPath) against(pkg Package) []hold {
 	var found []hold
 	for _, covering := range depgraph.Covering(pkg.Owns) {
-		for _, hold := range h[covering+"/"] {
-			inTheWay := hold.path == covering+"/" || pkg.Claims(strings.TrimSuffix(hold.path, "/"))
+		for _, hold := range h[rangeStart(covering)] {
+			inTheWay := depgraph.Clean(hold.path) == covering || pkg.Claims(strings.TrimSuffix(hold.path, "/"))
 			if inTheWay && hold.by.Key != pkg.Key {
 				found = append(found, hold)
 			}

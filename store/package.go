@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/jsonline"
 	"dotclaude/internal/text/natural"
@@ -45,9 +47,11 @@ func (b Brief) Differences(other Brief) []string {
 }
 
 // Claims reports whether the path is one that the brief owns, or lies below one. Only whole segments match.
+// An accent matches in both of its Unicode forms.
 func (b Brief) Claims(path string) bool {
+	path = norm.NFC.String(path)
 	return slices.ContainsFunc(b.Owns, func(owned string) bool {
-		return strings.HasPrefix(path+"/", strings.TrimSuffix(owned, "/")+"/")
+		return strings.HasPrefix(path+"/", strings.TrimSuffix(norm.NFC.String(owned), "/")+"/")
 	})
 }
 

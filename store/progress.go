@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -103,13 +102,13 @@ func pickReady(progress Progress) []Package {
 		}
 		above := depgraph.Covering(pkg.Owns)
 		liesInOwned := slices.ContainsFunc(above, func(at string) bool { return owned[at] })
-		containsOwned := slices.ContainsFunc(pkg.Owns, func(at string) bool { return covering[path.Clean(at)] })
+		containsOwned := slices.ContainsFunc(pkg.Owns, func(at string) bool { return covering[depgraph.Clean(at)] })
 		if liesInOwned || containsOwned {
 			continue
 		}
 		ready = append(ready, pkg)
 		for _, at := range pkg.Owns {
-			owned[path.Clean(at)] = true
+			owned[depgraph.Clean(at)] = true
 		}
 		for _, at := range above {
 			covering[at] = true

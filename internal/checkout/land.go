@@ -22,7 +22,7 @@ func (m *Merge) land(ctx context.Context, result string) error {
 	if err := m.checkUnmoved(ctx); err != nil {
 		return err
 	}
-	if err := m.CheckAtRest(); err != nil || m.Contained {
+	if err := m.CheckAtRest(ctx); err != nil || m.Contained {
 		return err
 	}
 	if err := m.checkEditsInTheWay(ctx, result); err != nil {
@@ -67,14 +67,14 @@ func (m *Merge) checkUnmoved(ctx context.Context) error {
 }
 
 // CheckAtRest refuses a main checkout that git is in the middle of changing. An abort would take the merge with it.
-func (k Work) CheckAtRest() error {
+func (k Work) CheckAtRest(ctx context.Context) error {
 	checkout, err := git.Locate(k.Home.Dir)
 	if err != nil {
 		return err
 	}
-	operation := checkout.Operation()
-	if operation == "" {
-		return nil
+	operation, err := checkout.Operation(ctx)
+	if err != nil || operation == "" {
+		return err
 	}
 	end := fmt.Sprintf("end it with `git %s --continue` or `git %[1]s --abort`", operation)
 	if operation == "bisect" {

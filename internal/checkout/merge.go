@@ -30,7 +30,7 @@ func (k Work) BeginMerge(ctx context.Context, branch string) (*Merge, error) {
 	if err := CheckCommand(k.Package); err != nil {
 		return nil, err
 	}
-	if err := k.CheckAtRest(); err != nil {
+	if err := k.CheckAtRest(ctx); err != nil {
 		return nil, err
 	}
 	head, err := HeadOf(ctx, k.Home)

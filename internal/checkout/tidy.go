@@ -1,16 +1,21 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/phrase"
 )
 
 // Tidy removes the worktrees and branches that the host made for the package's agents, if they have nothing that the
-// main checkout lacks. What cannot be read stays. It returns a warning for each that git would not remove.
+// main checkout lacks. What cannot be read stays. It returns a warning for each that is kept, and for ignored files
+// that went with a worktree.
 func (k Work) Tidy(ctx context.Context) (warnings []string) {
 	// On a detached HEAD, a branch may be the only name that the work has.
 	if head, _ := k.Home.Head(ctx); head.Branch == "" {
@@ -21,17 +26,16 @@ func (k Work) Tidy(ctx context.Context) (warnings []string) {
 		dirs = append(dirs, output.Dir)
 	}
 	for _, dir := range dirs {
-		if err := k.tidyWorktree(ctx, dir); err != nil {
-			warnings = append(warnings, err.Error())
-		}
+		// git knows a worktree by one spelling of its folder.
+		warnings = append(warnings, k.tidyWorktree(ctx, cmp.Or(k.w.Project.CheckoutRoot(dir), dir))...)
 	}
 	return warnings
 }
 
-// tidyWorktree leaves what git will not remove without force.
-func (k Work) tidyWorktree(ctx context.Context, dir string) error {
+// tidyWorktree removes one worktree and its branch, and returns the warnings.
+func (k Work) tidyWorktree(ctx context.Context, dir string) (warnings []string) {
 	branch := hostBranch(dir)
-	if branch == "" || dir == k.Home.Dir || dir == k.w.Project.Here.Root {
+	if branch == "" || dir == k.Home.Dir || textfile.SamePlace(dir, k.w.Project.Here.Root) {
 		return nil
 	}
 	if merged, _ := k.Home.IsAncestor(ctx, git.BranchPrefix+branch, "HEAD"); !merged {
@@ -41,12 +45,37 @@ func (k Work) tidyWorktree(ctx context.Context, dir string) error {
 		if head, _ := git.In(dir).Head(ctx); head.Branch != branch {
 			return nil
 		}
-		if _, err := k.Home.Run(ctx, "worktree", "remove", dir); err != nil {
-			return fmt.Errorf("kept the worktree %s: %w", dir, err)
+		ignored, err := k.removeWorktree(ctx, dir)
+		if err != nil {
+			return []string{fmt.Sprintf("kept the worktree %s: %v", dir, err)}
+		}
+		if len(ignored) > 0 {
+			// The list is not cut short, since this is the only record of them.
+			names := strings.Join(ignored, ", ")
+			warnings = append(warnings, fmt.Sprintf("removed the worktree %s with its ignored files: %s", dir, names))
 		}
 	}
 	if _, err := k.Home.Run(ctx, "branch", "--delete", "--", branch); err != nil {
-		return fmt.Errorf("kept the branch %s: %w", branch, err)
+		warnings = append(warnings, fmt.Sprintf("kept the branch %s: %v", branch, err))
 	}
-	return nil
+	return warnings
+}
+
+// removeWorktree removes a worktree that has only its commit and ignored files, and returns those.
+// git's own check is not enough: it believes the user's settings and the marks in the index.
+func (k Work) removeWorktree(ctx context.Context, dir string) (ignored []string, err error) {
+	contents, err := git.In(dir).Contents(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(contents.Repositories) > 0 {
+		return nil, fmt.Errorf("it has a submodule or another repository in %s", phrase.List(contents.Repositories))
+	}
+	if len(contents.Uncommitted) > 0 {
+		return nil, fmt.Errorf("it has modified or untracked files: %s", phrase.List(contents.Uncommitted))
+	}
+	// From the main checkout, git refuses if that was reached by another spelling than the worktree has on record.
+	inside := git.Git{Dir: dir, Lock: k.Home.Lock}
+	_, err = inside.Run(ctx, git.Distrusting("worktree", "remove", dir)...)
+	return contents.Ignored, err
 }

@@ -21,21 +21,21 @@ import (
 func (k Work) Worktree(ctx context.Context, named string) (string, error) {
 	if named != "" {
 		checkout, err := git.Locate(named)
-		if err != nil || checkout.CommonDir != k.w.Project.Here.CommonDir {
+		if err != nil || !checkout.SameRepository(k.w.Project.Here) {
 			return "", fmt.Errorf("--in %s: that is no worktree of this repository; `git worktree list` shows them", named)
 		}
-		return checkout.Root, nil
+		return k.w.Project.CheckoutRoot(checkout.Root), nil
 	}
 	// The host removes a worktree in which its agent changed nothing.
 	if dir, found := lists.Find(k.runWorktrees(k.LastVerify.Time()), k.w.Project.IsCheckout); found {
-		return dir, nil
+		return k.w.Project.CheckoutRoot(dir), nil
 	}
 	output, err := k.w.Output(ctx, k.LastVerify)
 	if err != nil {
 		return "", err
 	}
 	if k.w.Project.IsCheckout(output.Dir) {
-		return output.Dir, nil
+		return k.w.Project.CheckoutRoot(output.Dir), nil
 	}
 	return k.worktreeOfBranch(ctx)
 }

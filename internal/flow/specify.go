@@ -58,8 +58,8 @@ func Specify(ctx context.Context, w *workspace.Workspace, request SpecifyRequest
 
 func (m *move) specify(ctx context.Context, request SpecifyRequest) error {
 	home := ""
-	if request.Here && m.w.Project.Here.Root != m.w.Project.Main {
-		home = m.w.Project.Here.Root
+	if request.Here && !m.w.Project.InMain() {
+		home = m.w.Project.CheckoutRoot(m.w.Project.Here.Root)
 		if err := m.adopt(ctx, home, request.ID); err != nil {
 			return err
 		}

@@ -60,7 +60,7 @@ func (p *Project) chosenMain() string {
 		return ""
 	}
 	checkout, err := git.Locate(filepath.Join(p.Here.CommonDir, strings.TrimSuffix(string(data), "\n")))
-	if err != nil || checkout.CommonDir != p.Here.CommonDir {
+	if err != nil || !checkout.SameRepository(p.Here) {
 		return ""
 	}
 	return checkout.Root
@@ -86,21 +86,9 @@ func (p *Project) Lock(ctx context.Context, name string, waiting func()) (lock.L
 }
 
 // Home returns the checkout that holds the change's files: the worktree of `specify --here` while
-// that exists, else the main checkout.
+// that is one of this repository, else the main checkout. A copy's store still names the original's worktree.
 func (p *Project) Home(change store.Change) string {
-	if change.Home != "" && textfile.Exists(filepath.Join(change.Home, ".git")) {
-		return change.Home
-	}
-	return p.Main
-}
-
-// IsCheckout reports whether dir is the root of a checkout of this repository.
-func (p *Project) IsCheckout(dir string) bool {
-	if dir == "" {
-		return false
-	}
-	checkout, err := git.Locate(dir)
-	return err == nil && checkout.Root == dir && checkout.CommonDir == p.Here.CommonDir
+	return cmp.Or(p.CheckoutRoot(change.Home), p.Main)
 }
 
 // Present reports whether the change's folder is in its home. On another branch it may not be.

@@ -14,15 +14,15 @@ func (c Caller) inMainCheckout(dir string) bool {
 		return false
 	}
 	if session, ok := c.sessionCheckout(); ok {
-		if session.Root == target.Root {
+		if textfile.SamePlace(session.Root, target.Root) {
 			return true
 		}
-		if session.CommonDir == target.CommonDir {
+		if session.SameRepository(target) {
 			return isPrimary(target)
 		}
 	}
 	own, err := git.Locate(c.Dir)
-	return err == nil && own.CommonDir == target.CommonDir && isPrimary(target)
+	return err == nil && own.SameRepository(target) && isPrimary(target)
 }
 
 // sessionCheckout returns the checkout in which the session started, if that is known.

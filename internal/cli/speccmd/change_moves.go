@@ -24,7 +24,7 @@ Run it again after any later edit, to record the revision.`,
 			request.ID = args[0]
 			// A linked worktree may not start a change, so it starts no store either.
 			access := command.Create
-			if p, err := env.Project(); err == nil && p.Here.Root != p.Main && !request.Here {
+			if p, err := env.Project(); err == nil && !p.InMain() && !request.Here {
 				access = command.Move
 			}
 			return runMove(cmd, env, access, request, flow.Specify, printChangeMove)

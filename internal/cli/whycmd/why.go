@@ -80,6 +80,9 @@ func inCheckout(root, path string) (string, error) {
 	if info, err := os.Stat(resolved); err != nil || !info.Mode().IsRegular() {
 		return "", fmt.Errorf("%s is no file; name one, such as main.go:12", path)
 	}
+	if checkout, err := git.Locate(filepath.Dir(resolved)); err == nil && textfile.SamePlace(checkout.Root, root) {
+		root = checkout.Root // as the path spells it
+	}
 	relative, err := filepath.Rel(root, resolved)
 	if err != nil || !filepath.IsLocal(relative) {
 		return "", fmt.Errorf("%s is outside the repository %s", path, root)

@@ -24,7 +24,7 @@ func (g Graph) Overlaps() []Overlap {
 	for i, pkg := range g.packages {
 		for _, owned := range pkg.Owns {
 			if pkg.Open {
-				at := place{pkg.Wave, path.Clean(owned)}
+				at := place{pkg.Wave, Clean(owned)}
 				owners[at] = append(owners[at], i)
 			}
 		}
@@ -58,7 +58,7 @@ func comparePairs(a, b [2]int) int { return slices.Compare(a[:], b[:]) }
 func Covering(paths []string) []string {
 	var covering []string
 	for _, owned := range paths {
-		for at := path.Clean(owned); at != "." && at != "/"; at = path.Dir(at) {
+		for at := Clean(owned); at != "." && at != "/"; at = path.Dir(at) {
 			covering = append(covering, at)
 		}
 	}

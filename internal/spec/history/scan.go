@@ -57,7 +57,7 @@ func Journals(root string) []string {
 
 // Names returns the names in a folder, in no order, or none if it cannot be read.
 func Names(dir string) []string {
-	opened, err := os.Open(dir)
+	opened, err := textfile.Open(dir)
 	if err != nil {
 		return nil
 	}

@@ -35,7 +35,7 @@ func Open(root, file, name string) *File {
 		return f
 	}
 	f.info = info
-	if info.Size() > skimLimit {
+	if info.Size() > skimLimit || !info.Mode().IsRegular() {
 		f.Log = Read(root, file, name)
 		return f
 	}

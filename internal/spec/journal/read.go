@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -50,7 +49,7 @@ func NameOf(fileName string) string {
 // Read reads the file, which is relative to root. name is the change's, from which a line without an
 // id gets one. Where no file is, the log is empty.
 func Read(root, file, name string) Log {
-	opened, err := os.Open(filepath.Join(root, file))
+	opened, err := textfile.Open(filepath.Join(root, file))
 	if err != nil {
 		return unreadable(Log{File: file}, file, 1, err)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"dotclaude/internal/sys/shell"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
@@ -23,8 +24,7 @@ func (w *Workspace) Admit(ctx context.Context, change store.Change) (JournalStat
 
 // MayMove reports whether moves may be made from this checkout, for a change with that home.
 func (w *Workspace) MayMove(home string) bool {
-	here := w.Project.Here.Root
-	return here == w.Project.Main || here == home
+	return w.Project.InMain() || textfile.SamePlace(w.Project.Here.Root, home)
 }
 
 // CheckCheckout refuses a move from a linked worktree, unless that is the home of the change.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Head is what a checkout stands on. Branch is empty if it is detached, and Commit if there is none yet.
@@ -44,10 +46,16 @@ func (g Git) IsAncestor(ctx context.Context, earlier, later string) (bool, error
 	return err == nil, err
 }
 
+// Each of these options overrides a setting that would hide a path, or change what git prints.
+var (
+	diffOptions = strings.Fields("--no-renames --ignore-submodules=none --no-relative --no-color -O/dev/null")
+	logOptions  = strings.Fields("--root --no-follow --no-show-signature --mailmap --encoding=UTF-8")
+)
+
 // Changed returns the paths that `git diff` shows for the arguments. A rename is two paths.
 func (g Git) Changed(ctx context.Context, args ...string) ([]string, error) {
-	diff := []string{"diff", "--no-renames", "--ignore-submodules=none", "--name-only", "-z"}
-	return g.Paths(ctx, slices.Concat(diff, args, []string{"--"})...)
+	diff := []string{"diff", "--name-only", "-z"}
+	return g.Paths(ctx, slices.Concat(diff, diffOptions, args, []string{"--"})...)
 }
 
 // Commit is one commit and the paths that it changed.
@@ -59,8 +67,8 @@ type Commit struct {
 // Log returns the commits that the arguments select, newest first. Unless they say otherwise, a
 // merge has only the paths that differ from all of its parents.
 func (g Git) Log(ctx context.Context, args ...string) ([]Commit, error) {
-	log := strings.Fields("log --format=/%H --no-show-signature --no-renames --root --diff-merges=combined --name-only -z")
-	entries, err := g.Paths(ctx, slices.Concat(log, args, []string{"--"})...)
+	log := strings.Fields("log --format=/%H --diff-merges=combined --name-only -z")
+	entries, err := g.Paths(ctx, slices.Concat(log, logOptions, diffOptions, args, []string{"--"})...)
 	var commits []Commit
 	for _, entry := range entries {
 		// No path starts with a slash.
@@ -81,10 +89,13 @@ func (g Git) Log(ctx context.Context, args ...string) ([]Commit, error) {
 type Status struct{ Edited, Untracked []string }
 
 // Status lists the tracked files that are edited or staged, and the untracked ones that are not ignored.
-// With paths, it looks only at those.
+// With paths, it looks only at those, in either form of their accents.
 func (g Git) Status(ctx context.Context, paths ...string) (Status, error) {
-	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"}
-	entries, err := g.Paths(ctx, append(args, paths...)...)
+	args := strings.Fields("status --porcelain -z --no-renames --untracked-files=all --ignore-submodules=none --")
+	for _, path := range paths {
+		args = append(args, slices.Compact([]string{path, norm.NFC.String(path), norm.NFD.String(path)})...)
+	}
+	entries, err := g.Paths(ctx, args...)
 	var status Status
 	for _, entry := range entries {
 		path := strings.TrimSuffix(entry[3:], "/")

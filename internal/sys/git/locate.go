@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"dotclaude/internal/sys/textfile"
 )
 
 // ErrNoRepository is returned for a folder that is in no git working tree.
@@ -44,6 +46,20 @@ func Locate(dir string) (Checkout, error) {
 
 // Linked reports whether the checkout was made by `git worktree add`.
 func (c Checkout) Linked() bool { return c.GitDir != c.CommonDir }
+
+// SameRepository reports whether both checkouts are of one repository, however their paths are spelled.
+func (c Checkout) SameRepository(other Checkout) bool {
+	return textfile.SamePlace(c.CommonDir, other.CommonDir)
+}
+
+// RegisteredRoot returns Root as `git worktree list` spells it for a linked worktree.
+func (c Checkout) RegisteredRoot() string {
+	entry := readPath(c.GitDir, filepath.Join(c.GitDir, "gitdir"), "")
+	if entry == "" || !textfile.SamePlace(filepath.Dir(entry), c.Root) {
+		return c.Root
+	}
+	return filepath.Dir(entry)
+}
 
 // Primary returns the root of the repository's own working tree. It is empty when seen from a
 // linked worktree of a repository that has none (a bare one) or that keeps its git folder elsewhere.

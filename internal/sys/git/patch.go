@@ -16,11 +16,11 @@ type Line struct {
 // ChangedLines runs `git log`, `git show` or `git diff` with the arguments, and returns the lines of its patches
 // in order. It is for files whose names git prints without quotes.
 func (g Git) ChangedLines(ctx context.Context, verb string, args ...string) ([]Line, error) {
-	plain := []string{verb, "--patch", "--unified=0", "--text", "--no-color", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-prefix", "--no-relative"}
+	plain := []string{verb, "--patch", "--unified=0", "--text", "--no-ext-diff", "--no-textconv", "--no-prefix"}
 	if verb != "diff" {
-		plain = append(plain, "--format=commit %H", "--no-show-signature", "--root")
+		plain = slices.Concat(plain, logOptions, []string{"--format=commit %H"})
 	}
-	out, err := g.Output(ctx, "", slices.Concat(plain, args)...)
+	out, err := g.Output(ctx, "", slices.Concat(plain, diffOptions, args)...)
 	var lines []Line
 	var at Line
 	inHunk := false

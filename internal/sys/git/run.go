@@ -59,7 +59,7 @@ func (g Git) Output(ctx context.Context, input string, args ...string) (string, 
 	}
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = g.Dir
-	cmd.Env = append(Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=1", "GIT_TERMINAL_PROMPT=0")
+	cmd.Env = environFor(args)
 	if input != "" {
 		cmd.Stdin = strings.NewReader(input)
 	}
@@ -69,7 +69,7 @@ func (g Git) Output(ctx context.Context, input string, args ...string) (string, 
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 		cmd.ExtraFiles = []*os.File{g.Lock}
 	}
-	err := cmd.Run()
+	err := runCommand(cmd)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && ctx.Err() == nil {
 		return stdout.String(), &Error{Args: args, Exit: exit.ExitCode(), Stderr: stderr.String()}
 	}

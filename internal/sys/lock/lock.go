@@ -18,7 +18,7 @@ func Acquire(ctx context.Context, path string, waiting func()) (Lock, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return Lock{}, fmt.Errorf("make the folder for locks: %w", err)
 	}
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDONLY, 0o666)
+	file, err := open(path)
 	if err != nil {
 		return Lock{}, fmt.Errorf("take a lock: %w", err)
 	}
@@ -43,6 +43,16 @@ func Acquire(ctx context.Context, path string, waiting func()) (Lock, error) {
 		return Lock{}, fmt.Errorf("lock %s: %w", path, err)
 	}
 	return lock, nil
+}
+
+// open opens a lock file for writing, which NFS demands for an exclusive lock. A local disk does not, so there a file
+// that another user made, or one on a read-only mount, will do as well.
+func open(path string) (*os.File, error) {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o666)
+	if errors.Is(err, os.ErrPermission) || errors.Is(err, syscall.EROFS) {
+		return os.OpenFile(path, os.O_CREATE|os.O_RDONLY, 0o666)
+	}
+	return file, err
 }
 
 // releaseAfter releases the lock once a flock call that nobody waits for has returned.

@@ -47,11 +47,20 @@ const (
 // launcher starts a watcher and then becomes the script's shell. The watcher blocks on a pipe that
 // only this process can write to, so it ends the group even if this process is killed. While it
 // lives, the group's id cannot be given to another. It is forked twice, so that it is no child
-// for the script to wait on.
-const launcher = `( trap '' HUP INT TERM; { read -r _ <&3; kill -s KILL 0; } >/dev/null 2>&1 & )
+// for the script to wait on. Where there is a /proc, it first ends the session's other groups:
+// after a process's name, stat has its state, parent, group and session.
+const launcher = `( trap '' HUP INT TERM; {
+	read -r _ <&3
+	for stat in /proc/[0-9]*/stat; do
+		read -r line <"$stat" || continue
+		set -- ${line##*) }
+		[ "$4" = $$ ] && [ "$3" != $$ ] && kill -s KILL -- "-$3"
+	done
+	kill -s KILL 0
+} >/dev/null 2>&1 & )
 exec sh -c "$1" 3<&-`
 
-// Run runs the command in a process group of its own, and ends the whole group when the shell
+// Run runs the command in a session of its own, and ends all of its processes when the shell
 // exits, the timeout passes, ctx is canceled or this process dies. A command that fails is no
 // error. If ctx was canceled, the error is ctx's.
 func Run(ctx context.Context, command Command) (Result, error) {
@@ -156,6 +165,7 @@ func (g *group) terminate(exited <-chan struct{}) {
 
 func (g *group) signal(signal syscall.Signal) {
 	_ = syscall.Kill(-g.shell.Process.Pid, signal) // it fails only if the group is gone
+	signalOtherGroups(g.shell.Process.Pid, signal)
 }
 
 func exitStatus(state *os.ProcessState) int {

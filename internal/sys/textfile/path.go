@@ -28,3 +28,17 @@ func RealPath(path string) string {
 	}
 	return filepath.Join(RealPath(parent), filepath.Base(path))
 }
+
+// SamePlace reports whether two paths lead to one file or folder. Even without symlinks, one can have several paths:
+// macOS ignores case and the form of accents, and Linux has bind mounts.
+func SamePlace(a, b string) bool {
+	if a == b {
+		return true
+	}
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"unicode/utf8"
 
@@ -29,7 +28,7 @@ func Read(path string, limit int64) (string, error) {
 
 // ReadBytes returns the bytes of a file of at most limit bytes.
 func ReadBytes(path string, limit int64) ([]byte, error) {
-	file, err := os.Open(path)
+	file, err := Open(path)
 	if err != nil {
 		return nil, err
 	}

@@ -183,7 +183,7 @@ func (in workInspector) checkMerge(ctx context.Context, candidate checkout.Candi
 	if err := in.checkCommands(); err != nil {
 		return err
 	}
-	if err := in.work.CheckAtRest(); err != nil {
+	if err := in.work.CheckAtRest(ctx); err != nil {
 		return err
 	}
 	return candidate.CheckEditsInTheWay(ctx, in.head)
