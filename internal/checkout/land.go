@@ -22,7 +22,7 @@ func (m *Merge) land(ctx context.Context, result string) error {
 	if err := m.checkUnmoved(ctx); err != nil {
 		return err
 	}
-	if err := m.CheckAtRest(); err != nil || result == m.Head.Commit {
+	if err := m.CheckAtRest(ctx); err != nil || result == m.Head.Commit {
 		return err
 	}
 	if err := m.checkEditsInTheWay(ctx); err != nil {
@@ -73,14 +73,14 @@ func (m *Merge) checkUnmoved(ctx context.Context) error {
 }
 
 // CheckAtRest refuses a main checkout that git is in the middle of changing. An abort would take the merge with it.
-func (k Work) CheckAtRest() error {
+func (k Work) CheckAtRest(ctx context.Context) error {
 	checkout, err := git.Locate(k.Home.Dir)
 	if err != nil {
 		return err
 	}
-	operation := checkout.Operation()
-	if operation == "" {
-		return nil
+	operation, err := checkout.Operation(ctx)
+	if err != nil || operation == "" {
+		return err
 	}
 	end := fmt.Sprintf("end it with `git %s --continue` or `git %[1]s --abort`", operation)
 	if operation == "bisect" {

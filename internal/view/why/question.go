@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/input"
 )
@@ -60,6 +61,9 @@ func relativeFile(root, path string) (string, error) {
 	info, err := os.Stat(resolved)
 	if err != nil || !info.Mode().IsRegular() {
 		return "", fmt.Errorf("%s is no file; name one, such as main.go:12", path)
+	}
+	if checkout, err := git.Locate(filepath.Dir(resolved)); err == nil && textfile.SamePlace(checkout.Root, root) {
+		root = checkout.Root // as the path spells it
 	}
 	relative, err := filepath.Rel(root, resolved)
 	if err != nil || !filepath.IsLocal(relative) {
