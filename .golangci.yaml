@@ -2,7 +2,7 @@ version: "2"
 run:
   timeout: 20m
   allow-parallel-runners: true
-  build-tags: [host, browser, stress]
+  build-tags: [host, browser, npm, stress]
 linters:
   default: standard
   enable: [errorlint, gochecknoinits, misspell, nilerr, revive, rowserrcheck, unconvert, unparam, usestdlibvars]

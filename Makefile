@@ -7,7 +7,7 @@ GOOPTS := -trimpath -tags nethttpomithttp2
 # CI passes TESTFLAGS=-race, which needs a C compiler.
 TESTFLAGS ?=
 
-.PHONY: build demo dist stress bench bench-peers install test test-host test-browser
+.PHONY: build demo dist stress bench bench-peers install test test-host test-browser test-npm
 .PHONY: lint generate check-generated check-compat
 
 build:
@@ -29,6 +29,10 @@ test:
 # The plugin in the real Claude Code, against a scripted model. Needs Linux, npm, sqlite3 and tmux.
 test-host:
 	go test -tags host -count=1 -timeout 40m ./integration/host
+
+# Parallel packages in a real npm project with husky. Needs npm, and its registry.
+test-npm:
+	go test -tags npm -count=1 -run TestNpm ./integration
 
 demo: build
 	@demo/demo.sh

@@ -30,10 +30,11 @@ func (s *Store) Implement(ctx context.Context, pkg Package, claim Claim, found .
 	if err := checkDecision(claim.Decision); err != nil {
 		return nil, err
 	}
+	shared := s.sharedPaths(pkg.Change, pkg.ownsPaths() || claim.Revision != nil)
 	return s.move(ctx, func(t *tx) error {
 		explained := claim.Note != ""
 		if claim.Revision != nil {
-			if err := t.revise(ctx, pkg.Change, *claim.Revision); err != nil {
+			if err := t.revise(ctx, pkg.Change, *claim.Revision, shared); err != nil {
 				return err
 			}
 			// The package's own revision is no move by someone else, and says why the work starts again.
@@ -47,7 +48,7 @@ func (s *Store) Implement(ctx context.Context, pkg Package, claim Claim, found .
 		event.Decision = claim.Decision
 		event.Start = claim.Start
 		moving, err := t.gatePackage(ctx, pkg, event, found, func(moving packageMove) ([]Refusal, error) {
-			return t.claimRefusals(ctx, moving, claim.Decision, explained)
+			return t.claimRefusals(ctx, moving, claim.Decision, explained, shared)
 		})
 		if err != nil {
 			return err
@@ -72,7 +73,9 @@ func (s *Store) Implement(ctx context.Context, pkg Package, claim Claim, found .
 	})
 }
 
-func (t *tx) claimRefusals(ctx context.Context, pkg packageMove, decision string, explained bool) ([]Refusal, error) {
+func (t *tx) claimRefusals(
+	ctx context.Context, pkg packageMove, decision string, explained bool, shared sharedPaths,
+) ([]Refusal, error) {
 	rows, err := t.ImplementRefusals(ctx, db.ImplementRefusalsParams{
 		Package: pkg.Key, Failed: pkg.history.cause().Failed(), Decision: decision, Explained: explained,
 	})
@@ -83,6 +86,6 @@ func (t *tx) claimRefusals(ctx context.Context, pkg packageMove, decision string
 	for _, row := range rows {
 		reasons = append(reasons, Code(row.Code).Refusal(row.Message, row.Fix))
 	}
-	obstacles, err := t.obstacles(ctx, pkg.Change, []Package{pkg.Package})
+	obstacles, err := t.obstacles(ctx, pkg.Change, []Package{pkg.Package}, shared)
 	return append(reasons, obstacles[pkg.ID]...), err
 }

@@ -15,16 +15,19 @@ import (
 // Obstacles returns what keeps the package from being claimed, whatever its state: deps that are not done, and paths
 // that others hold.
 func (s *Store) Obstacles(ctx context.Context, pkg Package) ([]Refusal, error) {
+	shared := s.sharedPaths(pkg.Change, pkg.ownsPaths())
 	var obstacles map[string][]Refusal
 	err := s.ask(ctx, func(t *tx) (err error) {
-		obstacles, err = t.obstacles(ctx, pkg.Change, []Package{pkg})
+		obstacles, err = t.obstacles(ctx, pkg.Change, []Package{pkg}, shared)
 		return err
 	})
 	return obstacles[pkg.ID], err
 }
 
 // obstacles returns, by id, what keeps each of some packages of the change from being claimed.
-func (t *tx) obstacles(ctx context.Context, change Change, packages []Package) (map[string][]Refusal, error) {
+func (t *tx) obstacles(
+	ctx context.Context, change Change, packages []Package, shared sharedPaths,
+) (map[string][]Refusal, error) {
 	reasons, err := t.openDeps(ctx, change, packages)
 	if err != nil {
 		return nil, err
@@ -34,7 +37,7 @@ func (t *tx) obstacles(ctx context.Context, change Change, packages []Package) (
 		return nil, err
 	}
 	for _, pkg := range packages {
-		for _, hold := range holds.against(pkg) {
+		for _, hold := range holds.against(pkg, shared) {
 			message := fmt.Sprintf("%s is held by %s, which is %s", path.Clean(hold.path), hold.by.Ref(), hold.by.State)
 			if reason := hold.by.Awaited(CodeOwnsBusy, message); !slices.Contains(reasons[pkg.ID], reason) {
 				reasons[pkg.ID] = append(reasons[pkg.ID], reason)
@@ -123,13 +126,14 @@ func (t *tx) holdsNear(ctx context.Context, change Change, packages []Package) (
 	return holds, nil
 }
 
-// against returns other packages' holds on, below or above what the package owns.
-func (h holdsByPath) against(pkg Package) []hold {
+// against returns other packages' holds on, below or above what the package owns. Shared paths count on neither side.
+func (h holdsByPath) against(pkg Package, shared sharedPaths) []hold {
+	pkg.Owns = shared.without(pkg.Owns)
 	var found []hold
 	for _, covering := range depgraph.Covering(pkg.Owns) {
 		for _, hold := range h[covering+"/"] {
 			inTheWay := hold.path == covering+"/" || pkg.Claims(strings.TrimSuffix(hold.path, "/"))
-			if inTheWay && hold.by.Key != pkg.Key {
+			if inTheWay && hold.by.Key != pkg.Key && !shared.has(hold.path) {
 				found = append(found, hold)
 			}
 		}

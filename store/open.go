@@ -39,6 +39,9 @@ type Options struct {
 	// Present reports whether a change's files are checked out. One whose files are not holds no paths
 	// and is never the default. Without it, all are present.
 	Present func(Change) bool
+	// Shared returns the files and folders that any package of the change may edit. To own one is no overlap, and
+	// keeps no package waiting. It is never called inside a transaction. Without it, no path is shared.
+	Shared func(Change) []string
 }
 
 // Store is an open store. It is safe for concurrent use.

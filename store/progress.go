@@ -27,12 +27,13 @@ type Progress struct {
 
 // Progress asks the gate of Implement about each planned package of the change.
 func (s *Store) Progress(ctx context.Context, change Change) (progress Progress, err error) {
+	shared := s.sharedPaths(change, change.Open())
 	err = s.ask(ctx, func(t *tx) (err error) {
 		progress, err = t.workProgress(ctx, change)
 		if err != nil {
 			return err
 		}
-		return t.askClaims(ctx, change, &progress)
+		return t.askClaims(ctx, change, &progress, shared)
 	})
 	return progress, err
 }
@@ -48,16 +49,18 @@ func (s *Store) WorkProgress(ctx context.Context, change Change) (progress Progr
 
 // AskClaims is the second half of Progress: it sets Ready and Obstacles.
 func (s *Store) AskClaims(ctx context.Context, change Change, progress *Progress) error {
-	return s.ask(ctx, func(t *tx) error { return t.askClaims(ctx, change, progress) })
+	mayWait := func(p Package) bool { return p.In(StatePlanned) && p.ownsPaths() }
+	shared := s.sharedPaths(change, slices.ContainsFunc(progress.Packages, mayWait))
+	return s.ask(ctx, func(t *tx) error { return t.askClaims(ctx, change, progress, shared) })
 }
 
-func (t *tx) askClaims(ctx context.Context, change Change, progress *Progress) (err error) {
+func (t *tx) askClaims(ctx context.Context, change Change, progress *Progress, shared sharedPaths) (err error) {
 	planned := lists.Filter(progress.Packages, func(p Package) bool { return p.In(StatePlanned) })
 	if !change.Open() || len(planned) == 0 {
 		return nil
 	}
-	progress.Obstacles, err = t.obstacles(ctx, change, planned)
-	progress.Ready = pickReady(*progress)
+	progress.Obstacles, err = t.obstacles(ctx, change, planned, shared)
+	progress.Ready = pickReady(*progress, shared)
 	return err
 }
 
@@ -93,7 +96,7 @@ func (h subjectHistory) cause() Event {
 }
 
 // pickReady takes the unobstructed packages in order, and skips each that overlaps one already taken.
-func pickReady(progress Progress) []Package {
+func pickReady(progress Progress, shared sharedPaths) []Package {
 	var ready []Package
 	owned := map[string]bool{}    // the paths of those taken
 	covering := map[string]bool{} // the same, and the folders above them
@@ -101,14 +104,15 @@ func pickReady(progress Progress) []Package {
 		if !pkg.In(StatePlanned) || len(progress.Obstacles[pkg.ID]) > 0 {
 			continue
 		}
-		above := depgraph.Covering(pkg.Owns)
+		owns := shared.without(pkg.Owns)
+		above := depgraph.Covering(owns)
 		liesInOwned := slices.ContainsFunc(above, func(at string) bool { return owned[at] })
-		containsOwned := slices.ContainsFunc(pkg.Owns, func(at string) bool { return covering[path.Clean(at)] })
+		containsOwned := slices.ContainsFunc(owns, func(at string) bool { return covering[path.Clean(at)] })
 		if liesInOwned || containsOwned {
 			continue
 		}
 		ready = append(ready, pkg)
-		for _, at := range pkg.Owns {
+		for _, at := range owns {
 			owned[path.Clean(at)] = true
 		}
 		for _, at := range above {

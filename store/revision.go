@@ -49,20 +49,22 @@ func (r Revision) Plans(change Change) bool {
 // Revise is specify and plan. It stores what passes the gate, and sends the verified and approved
 // packages that the revision affects back to doing. If nothing differs, it returns no events.
 func (s *Store) Revise(ctx context.Context, change Change, revision Revision) ([]Event, error) {
-	return s.move(ctx, func(t *tx) error { return t.revise(ctx, change, revision) })
+	shared := s.sharedPaths(change, revision.ownsPaths())
+	return s.move(ctx, func(t *tx) error { return t.revise(ctx, change, revision, shared) })
 }
 
 // Inspect returns what the gate has against the files, whatever the change's state. It records nothing.
 func (s *Store) Inspect(ctx context.Context, change Change, revision Revision) ([]Refusal, error) {
+	shared := s.sharedPaths(change, revision.ownsPaths())
 	var reasons []Refusal
 	err := s.rehearse(ctx, func(t *tx) (err error) {
-		_, reasons, err = t.propose(ctx, change, revision)
+		_, reasons, err = t.propose(ctx, change, revision, shared)
 		return err
 	})
 	return reasons, err
 }
 
-func (t *tx) revise(ctx context.Context, change Change, revision Revision) error {
+func (t *tx) revise(ctx context.Context, change Change, revision Revision, shared sharedPaths) error {
 	move := MoveSpecify
 	if revision.Plan {
 		move = MovePlan
@@ -70,7 +72,7 @@ func (t *tx) revise(ctx context.Context, change Change, revision Revision) error
 	if err := t.gateChange(ctx, &change, move); err != nil {
 		return err
 	}
-	edits, reasons, err := t.propose(ctx, change, revision)
+	edits, reasons, err := t.propose(ctx, change, revision, shared)
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,9 @@ import (
 type fault = db.SpecifyRefusalsRow
 
 // propose writes the revision's rows and asks the gates of specify and plan about them.
-func (t *tx) propose(ctx context.Context, change Change, revision Revision) ([]edit, []Refusal, error) {
+func (t *tx) propose(
+	ctx context.Context, change Change, revision Revision, shared sharedPaths,
+) ([]edit, []Refusal, error) {
 	faults, err := t.proposeSpec(ctx, change, revision)
 	if err != nil {
 		return nil, nil, err
@@ -29,7 +31,7 @@ func (t *tx) propose(ctx context.Context, change Change, revision Revision) ([]e
 		if err != nil {
 			return nil, nil, err
 		}
-		more, err := t.planFaults(ctx, change)
+		more, err := t.planFaults(ctx, change, shared)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -107,7 +109,7 @@ func (t *tx) proposeBriefs(ctx context.Context, change Change, revision Revision
 	return edits, nil
 }
 
-func (t *tx) planFaults(ctx context.Context, change Change) ([]fault, error) {
+func (t *tx) planFaults(ctx context.Context, change Change, shared sharedPaths) ([]fault, error) {
 	rows, err := t.PlanRefusals(ctx, change.Key)
 	if err != nil {
 		return nil, err
@@ -117,11 +119,11 @@ func (t *tx) planFaults(ctx context.Context, change Change) ([]fault, error) {
 		return nil, err
 	}
 	faults := lists.Map(rows, func(row db.PlanRefusalsRow) fault { return fault(row) })
-	return append(faults, graphFaults(packages)...), nil
+	return append(faults, graphFaults(packages, shared)...), nil
 }
 
 // graphFaults finds the cycles and the overlaps. It blames an overlap on the package that was stored later.
-func graphFaults(rows []db.Package) []fault {
+func graphFaults(rows []db.Package, shared sharedPaths) []fault {
 	slices.SortFunc(rows, func(a, b db.Package) int { return cmp.Compare(a.Key, b.Key) })
 	places := map[string]Place{}
 	var nodes []depgraph.Package
@@ -140,7 +142,7 @@ func graphFaults(rows []db.Package) []fault {
 			Edit:    "take one package of the cycle out of `deps`",
 		})
 	}
-	for _, overlap := range graph.Overlaps() {
+	for _, overlap := range graph.Overlaps(shared.has) {
 		place := places[overlap.Second]
 		faults = append(faults, fault{
 			Code: string(CodeOwnsOverlap), File: place.File, Line: int64(place.Owns),

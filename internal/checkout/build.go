@@ -69,6 +69,9 @@ func (m *Merge) commitMerge(ctx context.Context) error {
 	if err := m.keepSpec(ctx); err != nil {
 		return err
 	}
+	if err := m.rebuildShared(ctx); err != nil || m.failed() {
+		return err
+	}
 	conflicts, err := scratch.Changed(ctx, "--diff-filter=U")
 	if err != nil {
 		return err

@@ -25,6 +25,8 @@ type commands struct {
 	config   project.Config
 	dir      string
 	evidence store.Evidence
+	// env is added to the environment of the next command.
+	env []string
 }
 
 // verifyCommand is what notes call the package's own command.
@@ -37,7 +39,8 @@ func (c *commands) run(ctx context.Context, what, command string) error {
 	}
 	c.w.Log.Debug().Str("dir", c.dir).Str("command", command).Msg(what)
 	result, err := shell.Run(ctx, shell.Command{
-		Script: command, Dir: c.dir, Timeout: c.config.VerifyTimeout, Env: []string{"DOTCLAUDE_MAIN=" + c.Home.Dir},
+		Script: command, Dir: c.dir, Timeout: c.config.VerifyTimeout,
+		Env: append([]string{"DOTCLAUDE_MAIN=" + c.Home.Dir}, c.env...),
 	})
 	if err != nil {
 		return fmt.Errorf("%s was stopped, and nothing was recorded: %w", what, err)

@@ -28,7 +28,7 @@ func (k Work) mayChange(path string) bool {
 }
 
 // mayNotChange reports whether a path is in scope, and is some other package's to change.
-func (k Work) mayNotChange(path string) bool { return k.inScope(path) && !k.mayChange(path) }
+func (k Work) mayNotChange(path string) bool { return k.inScope(path) && !k.mayChangeOrShares(path) }
 
 // branchPaths returns the paths in scope that tip changes since it left head.
 func (k Work) branchPaths(ctx context.Context, head, tip string) ([]string, error) {

@@ -26,7 +26,7 @@ func (k Work) CheckClean(ctx context.Context, dir string) (Findings, error) {
 	}
 	var found Findings
 	dirty := lists.Filter(status.Edited, k.inScope)
-	untracked := lists.Filter(status.Untracked, k.mayChange)
+	untracked := lists.Filter(status.Untracked, k.mayChangeOrShares)
 	if len(k.Package.Owns) > 0 {
 		dirty = append(dirty, untracked...)
 	} else if len(untracked) > 0 {

@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
+	"dotclaude/internal/project"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
@@ -30,6 +32,8 @@ type Work struct {
 	Home git.Git
 
 	w *workspace.Workspace
+	// shared reads the shared paths when they are first needed.
+	shared func() project.Shared
 }
 
 // ReadWork reads the work of one package.
@@ -48,6 +52,7 @@ func ReadWork(ctx context.Context, w *workspace.Workspace, pkg store.Package) (W
 // NewWork is ReadWork for a caller that has read the lineage and the runs.
 func NewWork(w *workspace.Workspace, pkg store.Package, lineage []store.Event, runs []store.AgentRun) Work {
 	work := Work{Package: pkg, Lineage: lineage, Runs: runs, Home: git.In(w.Project.Home(pkg.Change)), w: w}
+	work.shared = sync.OnceValue(func() project.Shared { return w.Project.Shared(pkg.Change) })
 	for _, event := range lineage {
 		work.Start = cmp.Or(event.Start, work.Start)
 		if event.Is(store.MoveVerify) {
@@ -119,8 +124,10 @@ func (k Work) Unchanged(ctx context.Context, judged store.Event, tip string) (bo
 	paths, err := k.Home.Changed(ctx, commit, tip)
 	// A review is about the package's own paths. A command can be mended by a change anywhere on its branch.
 	matters := k.inScope
-	if judged.Verdict != "" || k.LastVerify.InPlace {
+	if k.LastVerify.InPlace {
 		matters = k.mayChange
+	} else if judged.Verdict != "" {
+		matters = k.mayChangeOrShares
 	}
 	return len(lists.Filter(paths, matters)) == 0, err
 }

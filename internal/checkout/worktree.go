@@ -101,7 +101,7 @@ func (k Work) GuessWorktree(ctx context.Context, head string) (string, error) {
 		}
 		// A worktree that shares no history with head has no work of the package's.
 		paths, _ := k.branchPaths(ctx, head, worktree.Commit)
-		if len(paths) > 0 && len(k.checkOwned(paths)) == 0 {
+		if slices.ContainsFunc(paths, k.mayChange) && len(k.checkOwned(paths)) == 0 {
 			found = append(found, worktree.Dir)
 		}
 	}

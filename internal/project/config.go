@@ -2,7 +2,6 @@ package project
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"time"
@@ -17,6 +16,7 @@ type Config struct {
 	Prepare, Generate string
 	VerifyTimeout     time.Duration
 	Cache             Cache
+	Shared            Shared
 }
 
 // ReadConfig reads a checkout's optional config.yaml, and returns each fault in it.
@@ -34,31 +34,23 @@ func ReadConfig(root string) (Config, []textfile.Fault, error) {
 	}
 
 	// Its commands are typed as those in front matter are, so the same reader serves.
-	document := frontmatter.ParseBare(text)
-	var faults []textfile.Fault
-	fault := func(line int, format string, args ...any) {
-		faults = append(faults, textfile.Fault{File: ConfigFile, Line: line, Cause: fmt.Sprintf(format, args...)})
-	}
-	for _, line := range document.Stray {
-		fault(line, "not a `key: value` line")
-	}
-	for _, field := range document.Fields {
-		switch {
-		case document.Field(field.Key).Line != field.Line:
-			fault(field.Line, "`%s` is set twice", field.Key)
-		case field.IsBlockList():
-			fault(field.Line, "`%s` takes one value, not a list; join commands with &&", field.Key)
-		case field.Key == "prepare":
-			config.Prepare = field.Command()
-		case field.Key == "generate":
-			config.Generate = field.Command()
-		case field.Key == "verify_timeout":
-			if config.VerifyTimeout, err = time.ParseDuration(field.Text()); err != nil || config.VerifyTimeout <= 0 {
-				fault(field.Line, "`verify_timeout` is %q; write a duration with its unit, such as 90s or 45m", field.Text())
-			}
+	var reader configReader
+	for _, field := range reader.fields(frontmatter.ParseBare(text), "key: value") {
+		switch field.Key {
+		case "prepare":
+			config.Prepare = reader.command(field)
+		case "generate":
+			config.Generate = reader.command(field)
+		case "verify_timeout":
+			config.VerifyTimeout = reader.duration(field)
+		case "cache":
+			config.Cache = reader.cache(field)
+		case "shared":
+			config.Shared = reader.shared(field)
 		default:
-			fault(field.Line, "unknown key `%s`; the keys are prepare, generate and verify_timeout", field.Key)
+			const keys = "prepare, generate, verify_timeout, cache and shared"
+			reader.fault(field.Line, "unknown key `%s`; the keys are %s", field.Key, keys)
 		}
 	}
-	return config, faults, nil
+	return config, reader.faults, nil
 }

@@ -24,6 +24,7 @@ type Access struct {
 // Options returns the options of the project's store.
 func (p *Project) Options(access Access) store.Options {
 	options := store.Options{Write: access.Write, Wait: access.Wait, Queue: p.Private("write.lock"), Now: p.Now, Actor: p.Actor(), Present: p.Present}
+	options.Shared = func(change store.Change) []string { return p.Shared(change).Paths() }
 	if access.Wait == 0 {
 		options.Backups = p.Backups()
 	}

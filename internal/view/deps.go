@@ -4,7 +4,9 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
+	"dotclaude/internal/project"
 	"dotclaude/internal/spec/depgraph"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
@@ -65,10 +67,12 @@ func ReadDeps(ctx context.Context, w *workspace.Workspace, change store.Change) 
 	for _, cycle := range graph.Cycles() {
 		onCycles = append(onCycles, cycle.Members...)
 	}
+	shared := sync.OnceValue(func() project.Shared { return w.Project.Shared(change) })
+	overlaps := graph.Overlaps(func(path string) bool { return shared().Has(path) })
 	return Deps{
 		Waves:    wavesOf(packages),
 		Blocked:  graph.BlockedChains(),
-		Overlaps: lists.Map(graph.Overlaps(), func(o depgraph.Overlap) [2]string { return [2]string{o.First, o.Second} }),
+		Overlaps: lists.Map(overlaps, func(o depgraph.Overlap) [2]string { return [2]string{o.First, o.Second} }),
 		Missing:  missingDeps(packages),
 		Cycles:   IDs(lists.Filter(packages, func(p store.Package) bool { return slices.Contains(onCycles, p.ID) })),
 	}, nil

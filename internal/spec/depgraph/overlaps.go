@@ -14,8 +14,8 @@ const maxOverlaps = 200
 // Overlap is two open packages of one wave that own the same path, while neither waits for the other.
 type Overlap struct{ First, Second, Path string }
 
-// Overlaps returns the overlaps, up to 200.
-func (g Graph) Overlaps() []Overlap {
+// Overlaps returns the overlaps, up to 200. An owned path that isShared makes none.
+func (g Graph) Overlaps(isShared func(path string) bool) []Overlap {
 	type place struct {
 		wave int64
 		path string
@@ -23,31 +23,31 @@ func (g Graph) Overlaps() []Overlap {
 	owners := map[place][]int{}
 	for i, pkg := range g.packages {
 		for _, owned := range pkg.Owns {
-			if pkg.Open {
+			if pkg.Open && !isShared(owned) {
 				at := place{pkg.Wave, path.Clean(owned)}
 				owners[at] = append(owners[at], i)
 			}
 		}
 	}
 	waits := reachability{Graph: g, known: make([]*big.Int, len(g.packages))}
-	shared := map[[2]int]string{}
+	common := map[[2]int]string{}
 	for i, pkg := range g.packages {
 		if !pkg.Open {
 			continue
 		}
-		for _, covering := range Covering(pkg.Owns) {
+		for _, covering := range Covering(slices.DeleteFunc(slices.Clone(pkg.Owns), isShared)) {
 			for _, other := range owners[place{pkg.Wave, covering}] {
-				if len(shared) == maxOverlaps || other == i || waits.reaches(i, other) || waits.reaches(other, i) {
+				if len(common) == maxOverlaps || other == i || waits.reaches(i, other) || waits.reaches(other, i) {
 					continue
 				}
 				pair := [2]int{min(i, other), max(i, other)}
-				shared[pair] = min(cmp.Or(shared[pair], covering), covering)
+				common[pair] = min(cmp.Or(common[pair], covering), covering)
 			}
 		}
 	}
 	var overlaps []Overlap
-	for _, pair := range slices.SortedFunc(maps.Keys(shared), comparePairs) {
-		overlaps = append(overlaps, Overlap{g.packages[pair[0]].ID, g.packages[pair[1]].ID, shared[pair]})
+	for _, pair := range slices.SortedFunc(maps.Keys(common), comparePairs) {
+		overlaps = append(overlaps, Overlap{g.packages[pair[0]].ID, g.packages[pair[1]].ID, common[pair]})
 	}
 	return overlaps
 }
