@@ -1,6 +1,6 @@
 package store
 
-// Code names a reason to refuse. It is stable across releases. [Refusal.Code] holds one as a string.
+// Code names a reason to refuse. It is stable across releases. [Refusal.Code] has one as a string.
 type Code string
 
 // Any move.
@@ -15,7 +15,7 @@ const (
 	CodeAmbiguous Code = "ambiguous"
 	// CodeLinkedWorktree: a linked worktree may read but not move.
 	CodeLinkedWorktree Code = "linked-worktree"
-	// CodeUnsynced: a journal holds events that the store lacks.
+	// CodeUnsynced: a journal has events that the store lacks.
 	CodeUnsynced Code = "unsynced"
 	// CodeMovedMeanwhile: the subject, its branch or the main checkout moved while the command ran.
 	CodeMovedMeanwhile Code = "moved-meanwhile"
@@ -75,6 +75,8 @@ const (
 	CodeVerifyFailed Code = "verify-failed"
 	// CodeCommitMoved: the work gained or lost a commit since its verify.
 	CodeCommitMoved Code = "commit-moved"
+	// CodeWorkMissing: all that the work changed is again as it was before. Accept and archive give it too.
+	CodeWorkMissing Code = "work-missing"
 	// CodeMergeConflict: the work conflicts with the main checkout.
 	CodeMergeConflict Code = "merge-conflict"
 )

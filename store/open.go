@@ -28,7 +28,7 @@ type Options struct {
 	// waits its turn there even if its Wait is brief.
 	Queue string
 	// Backups is the folder for the backup that precedes a migration, and for the migration's lock.
-	// Without it, an older store is ErrOutdated.
+	// Without it, an older store is used as it is, and turns down the moves that are newer than it.
 	Backups string
 	// DryRun has each move ask its gate and then roll back. It needs Write.
 	DryRun bool
@@ -54,10 +54,13 @@ type Store struct {
 
 // Open opens an existing store. If there is none, the error is fs.ErrNotExist.
 func Open(ctx context.Context, path string, options Options) (*Store, error) {
-	// The sqlite3 shell leaves an empty file where it found none.
 	info, err := os.Stat(path)
-	if err != nil || info.Size() == 0 {
-		return nil, fmt.Errorf("open the store %s: %w", path, cmp.Or(errors.Unwrap(err), fs.ErrNotExist))
+	if err != nil {
+		return nil, fmt.Errorf("open the store %s: %w", path, errors.Unwrap(err))
+	}
+	// The sqlite3 shell leaves an empty file where it found none.
+	if info.Size() == 0 {
+		return nil, fmt.Errorf("open the store %s: %w", path, fs.ErrNotExist)
 	}
 	s, version, err := connect(ctx, path, options, "")
 	if errors.Is(err, ErrReadOnly) && !options.Write && !textfile.Exists(path+"-wal") {
@@ -66,6 +69,10 @@ func Open(ctx context.Context, path string, options Options) (*Store, error) {
 	}
 	if err != nil || version == latestVersion() {
 		return s, err
+	}
+	// A hook must not wait for an upgrade, and a reader may have no right to make one.
+	if version >= oldestUsable && (options.Backups == "" || !options.Write) {
+		return s, nil
 	}
 	if err := s.Close(); err != nil {
 		return nil, err
@@ -183,7 +190,8 @@ func syncPath(path string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(file.Sync(), file.Close())
+	err = file.Sync()
+	return errors.Join(err, file.Close())
 }
 
 func removeDatabase(path string) {

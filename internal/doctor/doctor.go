@@ -43,6 +43,7 @@ func Examine(ctx context.Context, p *project.Project, version string) Result {
 		config(p),
 		storeAndHistory(ctx, p),
 		leftovers(ctx, p),
+		scratchCheckouts(p),
 		installation(ctx, p, version))
 	failed := slices.ContainsFunc(findings, func(f Finding) bool { return !f.OK })
 	return Result{OK: !failed, Findings: findings}
@@ -55,7 +56,8 @@ func report(check, well string, reasons []store.Refusal, err error) []Finding {
 		findings = append(findings, Finding{Check: check, Message: reason.Message, Fix: reason.Fix})
 	}
 	if err != nil {
-		findings = append(findings, Finding{Check: check, Message: err.Error(), Fix: "mend that, then run: dotclaude doctor"})
+		const fix = "mend that, then run: dotclaude doctor"
+		findings = append(findings, Finding{Check: check, Message: err.Error(), Fix: fix})
 	}
 	if len(findings) == 0 {
 		return []Finding{{Check: check, OK: true, Message: well}}

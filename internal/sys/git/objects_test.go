@@ -16,7 +16,8 @@ func TestReadingGitsFilesGivesGitsAnswers(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
-			const commits = `commits() { for n in $(seq 20); do git commit -q --allow-empty -m $n; done; git branch a/b HEAD~; }; `
+			const commits = `commits() { for n in $(seq 20); do git commit -q --allow-empty -m $n; done; ` +
+				`git branch a/b HEAD~; }; `
 			setUp := exec.Command("sh", "-ec", commits+script)
 			setUp.Dir = dir
 			setUp.Env = append(Environ(), "HOME="+dir, "GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
