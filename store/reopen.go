@@ -16,9 +16,10 @@ func (s *Store) Reopen(ctx context.Context, pkg Package, reopening Reopening) ([
 	event.Note = reopening.Reason
 	event.Start = reopening.Start
 	event.Mark = reopening.Mark
+	shared := s.sharedPaths(pkg.Change, pkg.ownsPaths())
 	return s.move(ctx, func(t *tx) error {
 		moving, err := t.gatePackage(ctx, pkg, event, nil, func(moving packageMove) ([]Refusal, error) {
-			return t.busyPaths(ctx, moving.Package)
+			return t.busyPaths(ctx, moving.Package, shared)
 		})
 		if err != nil {
 			return err
@@ -34,8 +35,8 @@ func (s *Store) Reopen(ctx context.Context, pkg Package, reopening Reopening) ([
 }
 
 // busyPaths is a package's obstacles without its deps, which may have been reopened first.
-func (t *tx) busyPaths(ctx context.Context, pkg Package) ([]Refusal, error) {
+func (t *tx) busyPaths(ctx context.Context, pkg Package, shared sharedPaths) ([]Refusal, error) {
 	pkg.Deps = nil
-	obstacles, err := t.obstacles(ctx, pkg.Change, []Package{pkg})
+	obstacles, err := t.obstacles(ctx, pkg.Change, []Package{pkg}, shared)
 	return obstacles[pkg.ID], err
 }

@@ -23,7 +23,7 @@ func (m *Merge) buildAndTry(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if !m.Contained {
-		if err := m.commitMerge(ctx); err != nil || len(m.evidence.Detail.Conflicts) > 0 {
+		if err := m.commitMerge(ctx); err != nil || m.failed() || len(m.evidence.Detail.Conflicts) > 0 {
 			return "", err
 		}
 	}
@@ -68,6 +68,9 @@ func (m *Merge) commitMerge(ctx context.Context) error {
 		return fmt.Errorf("merge %s: %w", git.Short(m.candidate.tip), errors.Join(mergeErr, err))
 	}
 	if err := m.keepSpec(ctx); err != nil {
+		return err
+	}
+	if err := m.rebuildShared(ctx); err != nil || m.failed() {
 		return err
 	}
 	conflicts, err := scratch.Changed(ctx, "--cached", "--diff-filter=U")

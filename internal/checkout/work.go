@@ -5,7 +5,9 @@ package checkout
 import (
 	"context"
 	"slices"
+	"sync"
 
+	"dotclaude/internal/project"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
@@ -29,6 +31,8 @@ type Work struct {
 	Home git.Git
 
 	w *workspace.Workspace
+	// shared reads the shared paths when they are first needed.
+	shared func() project.Shared
 	// mark is where the main checkout's reflog stood at Start.
 	mark string
 	// inQuestion is a worktree whose commits are being judged, so that it cannot vouch for them.
@@ -58,6 +62,7 @@ func NewWork(w *workspace.Workspace, pkg store.Package, lineage []store.Event, r
 		}
 	}
 	work := Work{Package: pkg, Lineage: lineage, Runs: runs, Home: git.In(w.Project.Home(pkg.Change)), w: w}
+	work.shared = sync.OnceValue(func() project.Shared { return w.Project.Shared(pkg.Change) })
 	for _, event := range lineage {
 		if event.Start != "" {
 			work.Start = event.Start
@@ -138,8 +143,10 @@ func (k Work) Unchanged(ctx context.Context, judged store.Event, tip string) (bo
 	paths, err := k.Home.Changed(ctx, commit, tip)
 	// A review is about the package's own paths. A command can be mended by a change anywhere on its branch.
 	matters := k.inScope
-	if judged.Verdict != "" || k.LastVerify.InPlace {
+	if k.LastVerify.InPlace {
 		matters = k.mayChange
+	} else if judged.Verdict != "" {
+		matters = k.mayChangeOrShares
 	}
 	return len(lists.Filter(paths, matters)) == 0, err
 }

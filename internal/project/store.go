@@ -30,6 +30,7 @@ func (p *Project) Options(access Access) store.Options {
 		Now:     p.Now,
 		Actor:   p.Actor(),
 		Present: p.Present,
+		Shared:  func(change store.Change) []string { return p.Shared(change).Paths() },
 	}
 	if access.Wait == 0 {
 		options.Backups = p.Backups()
