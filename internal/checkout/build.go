@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -50,10 +51,8 @@ func (m *Merge) buildAndTry(ctx context.Context) (string, error) {
 	if err := m.run(ctx, verifyCommand, m.Package.Verify); err != nil {
 		return "", err
 	}
-	if standing := m.Package.Change.Verify; standing != m.Package.Verify {
-		if err := m.run(ctx, "the change's verify command", standing); err != nil {
-			return "", err
-		}
+	if err := m.run(ctx, standingCommand, m.Package.Change.Verify); err != nil {
+		return "", err
 	}
 	return result, m.confirm(ctx, result)
 }
@@ -184,6 +183,8 @@ func (m *Merge) generate(ctx context.Context) error {
 	if len(output) == 0 {
 		return nil
 	}
+	// What passed before has not seen these files.
+	maps.DeleteFunc(m.passed, func(script, _ string) bool { return script != strings.TrimSpace(m.config.Generate) })
 	_, err = m.git(ctx, strings.Join(output, "\x00")+"\x00", "update-index", "--add", "--remove", "-z", "--stdin")
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package checkout
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/specfile"
@@ -27,21 +28,36 @@ type commands struct {
 	evidence store.Evidence
 	// env is added to the environment of the next command.
 	env []string
+	// edits are the work's.
+	edits []store.Edit
+	// passed has the output of each command that has passed, so that an equal one need not run.
+	passed map[string]string
+	// culprit names the command that failed, and log is the file with all that it printed.
+	culprit, log string
+	unlogged     bool
 }
 
-// verifyCommand is what notes call the package's own command.
-const verifyCommand = "the verify command"
+// Trial is how the commands of a verify or a merge ended.
+type Trial struct {
+	store.Evidence
+	// Log is the file with the whole output of the command that failed, if one could be written.
+	Log string
+}
+
+func (c *commands) trial() Trial { return Trial{Evidence: c.evidence, Log: c.log} }
+
+// What notes call the package's own command, and the change's.
+const (
+	verifyCommand   = "the verify command"
+	standingCommand = "the change's verify command"
+)
 
 // run runs one command, unless it is empty or an earlier one has failed. what names it in the note of a failure.
 func (c *commands) run(ctx context.Context, what, command string) error {
 	if command == "" || c.failed() {
 		return nil
 	}
-	c.w.Log.Debug().Str("dir", c.dir).Str("command", command).Msg(what)
-	result, err := shell.Run(ctx, shell.Command{
-		Script: command, Dir: c.dir, Timeout: c.config.VerifyTimeout,
-		Env: append([]string{"DOTCLAUDE_MAIN=" + c.Home.Dir}, c.env...),
-	})
+	result, err := c.runOnce(ctx, what, command)
 	if err != nil {
 		return fmt.Errorf("%s was stopped, and nothing was recorded: %w", what, err)
 	}
@@ -50,6 +66,9 @@ func (c *commands) run(ctx context.Context, what, command string) error {
 		c.evidence.Run = &store.Run{Command: command, Exit: result.Exit}
 		c.evidence.Output.Text = result.Output
 	}
+	if result.Exit != 0 {
+		c.culprit = what
+	}
 	if result.TimedOut {
 		c.evidence.Note = fmt.Sprintf("%s timed out after %s (verify_timeout in %s)",
 			what, c.config.VerifyTimeout, project.ConfigFile)
@@ -57,6 +76,26 @@ func (c *commands) run(ctx context.Context, what, command string) error {
 		c.evidence.Note = what + " failed"
 	}
 	return nil
+}
+
+// runOnce runs a command, unless an equal one has passed.
+func (c *commands) runOnce(ctx context.Context, what, script string) (shell.Result, error) {
+	key := strings.TrimSpace(script)
+	if output, passed := c.passed[key]; passed {
+		return shell.Result{Output: output}, nil
+	}
+	c.w.Log.Debug().Str("dir", c.dir).Str("command", script).Msg(what)
+	result, err := c.runLogged(ctx, shell.Command{
+		Script: script, Dir: c.dir, Timeout: c.config.VerifyTimeout,
+		Env: append([]string{"DOTCLAUDE_MAIN=" + c.Home.Dir}, c.env...),
+	})
+	if err == nil && result.Exit == 0 {
+		if c.passed == nil {
+			c.passed = map[string]string{}
+		}
+		c.passed[key] = result.Output
+	}
+	return result, err
 }
 
 func (c *commands) failed() bool { return c.evidence.Run != nil && c.evidence.Run.Exit != 0 }

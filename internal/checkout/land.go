@@ -96,6 +96,15 @@ func (m *Merge) checkResult(ctx context.Context, result string) (err error) {
 	if err != nil {
 		return err
 	}
+	if !m.Contained {
+		missing, err := m.checkPresent(ctx, git.In(m.dir), result, "the merged result")
+		if err != nil {
+			return err
+		}
+		if len(missing) > 0 {
+			return store.Refuse(missing...)
+		}
+	}
 	return m.checkEditsInTheWay(ctx)
 }
 

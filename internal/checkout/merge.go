@@ -48,7 +48,7 @@ func (k Work) BeginMerge(ctx context.Context, branch string) (*Merge, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Merge{commands: commands{Work: k, config: config}, candidate: candidate, Head: head}
+	m := &Merge{commands: commands{Work: k, config: config, edits: k.Verified.Edits}, candidate: candidate, Head: head}
 	moved, err := m.checkCandidate(ctx)
 	if err != nil {
 		return nil, m.explain(ctx, err)
@@ -76,18 +76,31 @@ func (m *Merge) checkCandidate(ctx context.Context) (_ []store.Refusal, err erro
 
 // Run builds the merge and runs the commands on it. If they pass, it lands the result in the main checkout.
 // A conflict or a failed command is in the evidence, and no error.
-func (m *Merge) Run(ctx context.Context) (store.Evidence, error) {
+func (m *Merge) Run(ctx context.Context) (Trial, error) {
 	m.evidence = store.Evidence{SHA: m.Verified.SHA, Detail: store.Detail{Branch: m.Verified.Branch}}
+	err := m.tryAndLand(ctx)
+	return m.trial(), m.explain(ctx, err)
+}
+
+func (m *Merge) tryAndLand(ctx context.Context) error {
 	result, err := m.buildAndTry(ctx)
-	if err != nil || !m.evidence.Passed() {
-		return m.evidence, m.explain(ctx, err)
+	if err != nil {
+		return err
+	}
+	if !m.evidence.Passed() {
+		return m.blame(ctx, m.Contained)
+	}
+	edits, err := m.mergeRecord(ctx, m.scratch.Git, m.Head.Commit, result)
+	if err != nil {
+		return err
 	}
 	if err := m.land(ctx, result); err != nil {
-		return m.evidence, m.explain(ctx, err)
+		return err
 	}
 	m.moveSubmodules(context.WithoutCancel(ctx))
 	m.evidence.Detail.Merged = result
-	return m.evidence, nil
+	m.evidence.Detail.Edits = edits
+	return nil
 }
 
 func (m *Merge) warn(format string, args ...any) {

@@ -42,32 +42,37 @@ func (k Work) mergeRecord(ctx context.Context, g git.Git, head, result string) (
 
 // recordedEdits returns the edits behind the package's state. A path has two if the merge found it changed.
 func (k Work) recordedEdits(ctx context.Context) ([]store.Edit, error) {
-	merge, _ := lists.FindLast(k.Lineage, func(e store.Event) bool { return e.Is(store.MoveMerge) && e.In(store.StateDone) })
+	merge, _ := lists.FindLast(k.Lineage, func(e store.Event) bool { return e.Is(store.MoveMerge) })
 	if len(k.Verified.Edits) > 0 {
-		return slices.Concat(k.Verified.Edits, merge.Edits), nil
+		edits := slices.Concat(k.Verified.Edits, merge.Edits)
+		// Other packages go on changing a shared path, so that it never is as before.
+		if own := lists.Filter(edits, func(e store.Edit) bool { return !k.isShared(e.Path) }); len(own) > 0 {
+			return own, nil
+		}
+		return edits, nil
 	}
-	// The first release recorded only commits.
+	edits, err := k.editsOfCommits(ctx, merge.Merged)
+	return record(lists.Filter(edits, func(edit git.Edit) bool { return k.mayChange(edit.Path) })), err
+}
+
+// editsOfCommits is for history of the first release, which recorded only commits. It needs them to be in this clone.
+func (k Work) editsOfCommits(ctx context.Context, merged string) ([]git.Edit, error) {
 	verified, err := k.Home.Recorded(ctx, k.Verified.SHA)
 	if err != nil || verified == "" {
 		return nil, err
 	}
-	var edits []git.Edit
 	if k.Verified.InPlace {
 		patches, err := k.ownInPlace(ctx, verified)
-		if err != nil {
-			return nil, err
-		}
-		edits = netEdits(patches)
-	} else if merge.Merged != "" {
-		side, err := k.Home.Commit(ctx, merge.Merged+"^2")
-		if err != nil || side != verified {
-			return nil, err
-		}
-		if edits, err = k.Home.Edits(ctx, merge.Merged+"^", merge.Merged); err != nil {
-			return nil, err
-		}
+		return netEdits(patches), err
 	}
-	return record(lists.Filter(edits, func(edit git.Edit) bool { return k.mayChange(edit.Path) })), nil
+	if merged == "" {
+		return nil, nil
+	}
+	side, err := k.Home.Commit(ctx, merged+"^2")
+	if err != nil || side != verified {
+		return nil, err
+	}
+	return k.Home.Edits(ctx, merged+"^", merged)
 }
 
 // delivery is a package's recorded edits.

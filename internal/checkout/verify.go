@@ -70,7 +70,8 @@ func (k Work) checkInPlace(ctx context.Context, _, tip string) (Findings, error)
 		return Findings{}, err
 	}
 	edits := netEdits(patches)
-	found := Findings{Edits: lists.Filter(edits, func(edit git.Edit) bool { return k.mayChange(edit.Path) })}
+	var found Findings
+	found.Edits = lists.Filter(edits, func(edit git.Edit) bool { return k.mayChangeOrShares(edit.Path) })
 	ref := k.Package.Ref()
 	if others := lists.Filter(pathsOf(edits), k.mayNotChange); len(others) > 0 {
 		slices.Sort(others)
@@ -78,7 +79,7 @@ func (k Work) checkInPlace(ctx context.Context, _, tip string) (Findings, error)
 			fmt.Sprintf("commits since the start of %s also change what it does not own: %s", ref, phrase.List(others)),
 		}
 	}
-	if len(found.Edits) == 0 {
+	if !slices.ContainsFunc(pathsOf(edits), k.mayChange) {
 		found.Refusals = []store.Refusal{store.CodeNoCommits.Refusal(
 			fmt.Sprintf("no commit since the start of %s changes what it owns", ref),
 			"commit the work, or name its worktree with --in DIR; "+
@@ -153,24 +154,26 @@ func CheckCommand(pkg store.Package) error {
 // edits are those that CheckCommits found.
 func (k Work) Verify(
 	ctx context.Context, config project.Config, dir string, tip git.Head, edits []git.Edit,
-) (store.Evidence, error) {
-	commands := commands{Work: k, config: config, dir: dir}
+) (Trial, error) {
+	inPlace := dir == k.Home.Dir
+	commands := commands{Work: k, config: config, dir: dir, edits: record(edits)}
 	commands.evidence = store.Evidence{
 		SHA:    tip.Commit,
 		Output: store.Output{Dir: dir},
-		Detail: store.Detail{Branch: tip.Branch, InPlace: dir == k.Home.Dir},
+		Detail: store.Detail{Branch: tip.Branch, InPlace: inPlace},
 	}
 	if err := commands.prepare(ctx); err != nil {
-		return store.Evidence{}, err
+		return Trial{}, err
 	}
 	if err := commands.run(ctx, verifyCommand, k.Package.Verify); err != nil {
-		return store.Evidence{}, err
+		return Trial{}, err
 	}
 	if err := commands.confirm(ctx, tip.Commit); err != nil {
-		return store.Evidence{}, err
+		return Trial{}, err
 	}
 	if commands.evidence.Passed() {
-		commands.evidence.Detail.Edits = record(edits)
+		commands.evidence.Detail.Edits = commands.edits
 	}
-	return commands.evidence, nil
+	err := commands.blame(ctx, inPlace)
+	return commands.trial(), err
 }

@@ -9,8 +9,10 @@ import (
 	"dotclaude/internal/spec/drift"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/text/phrase"
+	"dotclaude/internal/view/steps"
 	"dotclaude/store"
 )
 
@@ -82,12 +84,17 @@ func (m *move) beginMerge(ctx context.Context, work checkout.Work, branch string
 	if err != nil {
 		return nil, err
 	}
+	moved, found := lists.Find(merge.Refusals, func(r store.Refusal) bool { return r.Is(store.CodeCommitMoved) })
+	if found && work.MayMergeAgain() {
+		message := work.Package.Ref() + " is doing, and `merge` needs it to be approved: " + moved.Message
+		return nil, store.CodeWrongState.Refuse(message, moved.Fix)
+	}
 	changed, _ := drift.Read(m.w, m.change).OfPackage(work.Package)
 	return merge, m.w.Store.CanMerge(ctx, work.Package, slices.Concat(changed, merge.Refusals)...)
 }
 
 func (m *move) recordMerged(ctx context.Context, merge *checkout.Merge) (err error) {
-	m.events, err = m.w.Store.Merge(ctx, merge.Package, m.evidence)
+	m.events, err = m.w.Store.Merge(ctx, merge.Package, m.evidence.Evidence)
 	if isRefusal(err) {
 		return err
 	}
@@ -105,15 +112,14 @@ func (m *move) recordMerged(ctx context.Context, merge *checkout.Merge) (err err
 
 func (m *move) recordFailedMerge(ctx context.Context, merge *checkout.Merge) (err error) {
 	pkg := merge.Package
-	m.events, err = m.w.Store.Merge(ctx, pkg, m.evidence)
-	if err != nil {
-		return err
-	}
-	if conflicts := m.evidence.Detail.Conflicts; len(conflicts) > 0 {
+	m.events, err = m.w.Store.Merge(ctx, pkg, m.evidence.Evidence)
+	if conflicts := m.evidence.Detail.Conflicts; err == nil && len(conflicts) > 0 {
 		return store.CodeMergeConflict.Refuse(
 			fmt.Sprintf("%s conflicts with the main checkout in %s", pkg.Ref(), phrase.List(conflicts)),
 			fmt.Sprintf("in its worktree run `git merge %s` and resolve the conflict, then run: %s",
 				git.Short(merge.Head.Commit), cmdline.Spec("verify", pkg.Ref())))
 	}
-	return m.failure("in a fresh checkout of the merged result, so the main checkout is as it was", decideOn(pkg))
+	const where = "in a fresh checkout of the merged result, so the main checkout is as it was"
+	fix := steps.AfterFailure(pkg, m.evidence.Detail.Cause, cmdline.Spec("merge", pkg.Ref())).Line()
+	return withFailure(err, m.failure(where, fix), pkg)
 }

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 
+	"dotclaude/internal/checkout"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/text/input"
 	"dotclaude/internal/view/steps"
@@ -24,7 +25,7 @@ type move struct {
 	files    []string
 	warnings []string
 	// evidence is what a verify or a merge saw.
-	evidence store.Evidence
+	evidence checkout.Trial
 	// resumed says that an earlier, interrupted run recorded the move, and that this one finished its work.
 	resumed bool
 }

@@ -50,11 +50,8 @@ func Verify(ctx context.Context, w *workspace.Workspace, request VerifyRequest) 
 		if err := m.runVerify(ctx, pkg, dir); err != nil {
 			return err
 		}
-		m.events, err = w.Store.Verify(ctx, pkg, m.evidence)
-		if err != nil {
-			return err
-		}
-		return m.failure("at "+git.Short(m.evidence.SHA), decideOn(pkg))
+		m.events, err = w.Store.Verify(ctx, pkg, m.evidence.Evidence)
+		return withFailure(err, m.failure("at "+git.Short(m.evidence.SHA), m.cureOfVerify(pkg)), pkg)
 	})
 	return m.packageResult(store.MoveVerify, err), err
 }
@@ -62,7 +59,11 @@ func Verify(ctx context.Context, w *workspace.Workspace, request VerifyRequest) 
 func (m *move) dryVerify(ctx context.Context, pkg store.Package, dir string) (Result, error) {
 	err := m.runVerify(ctx, pkg, dir)
 	if err == nil {
-		err = m.failure("at "+git.Short(m.evidence.SHA), "mend the code, commit, and run the command again")
+		fix := "mend the code, commit, and run the command again"
+		if m.evidence.Detail.Cause == store.CauseSetup {
+			fix = m.cureOfVerify(pkg)
+		}
+		err = store.Refuse(m.failure("at "+git.Short(m.evidence.SHA), fix)...)
 	}
 	steps.Cure(ctx, m.w, err)
 	result := m.packageResult(store.MoveVerify, err)
@@ -141,8 +142,12 @@ func (m *move) warnOfRejection(ctx context.Context, work checkout.Work, tip stri
 	return err
 }
 
-// failure returns the refusal for a command that failed, or nil.
-func (m *move) failure(where, fix string) error {
+func (m *move) cureOfVerify(pkg store.Package) string {
+	return steps.AfterFailure(pkg, m.evidence.Detail.Cause, cmdline.Spec("verify", pkg.Ref())).Line()
+}
+
+// failure returns the reason for a command that failed, if one did.
+func (m *move) failure(where, fix string) []store.Refusal {
 	run := m.evidence.Run
 	if run == nil || run.Exit == 0 {
 		return nil
@@ -151,8 +156,28 @@ func (m *move) failure(where, fix string) error {
 	if m.evidence.Note != "" {
 		message += ": " + m.evidence.Note
 	}
-	return store.CodeVerifyFailed.Refuse(message, fix)
+	if m.evidence.Log != "" {
+		message += "; the whole log is in " + m.evidence.Log
+	}
+	reason := store.CodeVerifyFailed.Refusal(message, fix)
+	reason.Cause = m.evidence.Detail.Cause
+	return []store.Refusal{reason}
 }
 
-// decideOn is the cure of a failed command.
-func decideOn(pkg store.Package) string { return steps.DecisionCommand(pkg, store.DecisionFixCode) }
+// withFailure adds a failed command to what its record returned. If another move got in first, the failure is not
+// on record, and the cure of both is to run the command again.
+func withFailure(recorded error, failure []store.Refusal, pkg store.Package) error {
+	if recorded == nil {
+		return store.Refuse(failure...)
+	}
+	reasons := reasonsOf(recorded)
+	if len(reasons) == 0 || len(failure) == 0 {
+		return recorded
+	}
+	reasons = slices.Concat(reasons, failure)
+	for i := range reasons {
+		reasons[i].Awaits = ""
+		reasons[i].Fix = "this failure is not on record; to record it, run: " + cmdline.Spec("verify", pkg.Ref())
+	}
+	return store.Refuse(reasons...)
+}

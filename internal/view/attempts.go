@@ -60,7 +60,7 @@ func Attempts(events []store.Event) [][]store.Event {
 		if event.In(store.StatePlanned) || (event.Is(store.MoveRevise) && !event.SendsBack()) {
 			continue
 		}
-		if ended {
+		if ended || event.Is(store.MoveReopen) {
 			attempts = append(attempts, nil)
 		}
 		last := len(attempts) - 1

@@ -43,6 +43,10 @@ func WorkOf(pkg store.Package, events []store.Event) Work {
 		switch {
 		case e.Is(store.MoveRevise):
 			// It only repeats the evidence before it.
+		case e.Is(store.MoveReopen):
+			work.Commit = ""
+			work.Merged = ""
+			work.Verify = nil
 		case e.Verdict != "":
 			review := Review{Verdict: e.Verdict, Commit: e.SHA, Findings: e.Findings, At: e.At, Actor: e.Actor}
 			work.Reviews = append(work.Reviews, review)

@@ -19,7 +19,13 @@ const (
 	OpenChanges IDs = 1 << iota
 	FinishedChanges
 	OpenPackages
+	// DonePackages are those of open changes.
+	DonePackages
 )
+
+func (kinds IDs) hasPackage(pkg store.Package) bool {
+	return (kinds&OpenPackages != 0 && pkg.Open()) || (kinds&DonePackages != 0 && pkg.In(store.StateDone))
+}
 
 // CompleteIDs completes a command's first argument from the store. It builds none.
 func (e *Env) CompleteIDs(kinds IDs) cobra.CompletionFunc {
@@ -63,14 +69,14 @@ func (e *Env) ids(ctx context.Context, kinds IDs) ([]cobra.Completion, error) {
 		if kinds&kind != 0 {
 			ids = append(ids, cobra.CompletionWithDesc(change.ID, change.State))
 		}
-		if !change.Open() || kinds&OpenPackages == 0 {
+		if !change.Open() || kinds&(OpenPackages|DonePackages) == 0 {
 			continue
 		}
 		packages, err := s.Packages(ctx, change)
 		if err != nil {
 			return ids, err
 		}
-		for _, pkg := range lists.Filter(packages, store.Package.Open) {
+		for _, pkg := range lists.Filter(packages, kinds.hasPackage) {
 			ids = append(ids, cobra.CompletionWithDesc(pkg.Ref(), pkg.State+": "+Escape(pkg.Title)))
 		}
 	}

@@ -133,3 +133,22 @@ func block(env *command.Env) *cobra.Command {
 	cmd.Flags().StringVar(&request.Note, "note", "", "what it waits for")
 	return cmd
 }
+
+func reopen(env *command.Env) *cobra.Command {
+	var request flow.ReopenRequest
+	cmd := &cobra.Command{
+		Use:   "reopen <package> --reason TEXT",
+		Short: "Take a done package back to doing",
+		Long: "For a package whose work was reverted or lost. It then delivers and unblocks nothing, " +
+			"and its new work starts at HEAD.\nDo the work again, or drop it. No file of yours is changed.",
+		Example:           "  dotclaude spec reopen login/P1 --reason 'reverted: it broke the release'",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: env.CompleteIDs(command.DonePackages),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			request.Package = args[0]
+			return runMove(cmd, env, command.Move, request, flow.Reopen, printEachMove)
+		},
+	}
+	cmd.Flags().StringVar(&request.Reason, "reason", "", "why its work is needed again")
+	return cmd
+}

@@ -25,7 +25,7 @@ func New(env *command.Env) *cobra.Command {
 			spec.AddCommand(cmd)
 		}
 	}
-	add("Moves:", specify, plan, implement, verify, review, merge, accept, archive, block, drop)
+	add("Moves:", specify, plan, implement, verify, review, merge, accept, archive, block, drop, reopen)
 	add("Living specs and teams:", amend, diff, history, renumber, rename)
 	add("Reads:", status, next, ready, show, list, deps, log, freeRuns, validateFiles)
 	return spec

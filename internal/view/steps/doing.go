@@ -10,7 +10,6 @@ import (
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/shell"
-	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 )
@@ -52,6 +51,9 @@ func (in workInspector) doingStep(ctx context.Context) (Step, error) {
 	run, hasRun := in.lastRun()
 	if hasRun && run.Live(in.w.Project.Now()) {
 		return Step{Kind: Wait, Reason: "an agent is at work on it: " + run.Agent, Worktree: run.Worktree}, nil
+	}
+	if step, applies, err := in.mergeAgainStep(ctx); err != nil || applies {
+		return step, err
 	}
 	at, reasons, err := in.locate(ctx)
 	if err != nil {
@@ -131,7 +133,7 @@ func (in workInspector) reworkStep(ctx context.Context, at location) (step Step,
 		return step, true, err
 	case store.Decision(event.Decision) == store.DecisionReviseSpec:
 		what := fmt.Sprintf("%s; revise the spec in %s", whySentBack(event), in.w.Folder(in.work.Package.Change))
-		revise := DecisionCommand(in.work.Package, store.DecisionReviseSpec) + ` --note "<what changed>"`
+		revise := decisionCommand(in.work.Package, store.DecisionReviseSpec) + ` --note "<what changed>"`
 		return mend(what, revise), true, nil
 	}
 	return in.mendStep(event, at), true, nil
@@ -151,15 +153,7 @@ func (in workInspector) failedStep(ctx context.Context, failed store.Event, at l
 	if len(obstacles) > 0 {
 		return in.mendStep(failed, at), nil
 	}
-	fixCode := DecisionCommand(in.work.Package, store.DecisionFixCode)
-	reviseSpec := DecisionCommand(in.work.Package, store.DecisionReviseSpec)
-	reason := whySentBack(failed) + "; decide whether the code or the spec is wrong"
-	return Step{Kind: Decide, Reason: reason, Command: fixCode, Choices: []string{fixCode, reviseSpec}}, nil
-}
-
-// DecisionCommand returns the claim that goes on after a failed command.
-func DecisionCommand(pkg store.Package, decision store.Decision) string {
-	return cmdline.Spec("implement", pkg.Ref(), "--decision", string(decision))
+	return in.stepByCause(failed, in.verifyCommand(at)), nil
 }
 
 // whySentBack says in words why an event sent its package back.

@@ -53,7 +53,9 @@ func readSpans(ctx context.Context, s *store.Store, graph *git.Graph) ([]span, e
 func spanOf(pkg store.Package, lineage []store.Event, graph *git.Graph) span {
 	s := span{pkg: pkg}
 	for _, event := range lineage {
-		if !event.Is(store.MoveImplement, store.MoveVerify, store.MoveMerge) {
+		if event.Is(store.MoveReopen) {
+			s = span{pkg: pkg}
+		} else if !event.Is(store.MoveImplement, store.MoveVerify, store.MoveMerge) {
 			continue
 		}
 		if s.claimed.IsZero() {

@@ -1,0 +1,60 @@
+package steps
+
+import (
+	"context"
+
+	"dotclaude/internal/project"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/store"
+)
+
+// AfterFailure returns the step after a failed command, by its cause. again is the command that failed.
+func AfterFailure(pkg store.Package, cause store.Cause, again string) Step {
+	switch cause {
+	case store.CauseSetup:
+		return mend("mend the set-up and leave the code: `prepare` in "+project.ConfigFile+
+			" must install all that the commands need in a fresh checkout", again)
+	case store.CauseBase:
+		return mend("mend the main checkout's branch, which fails without this package, and commit", again)
+	}
+	fixCode := decisionCommand(pkg, store.DecisionFixCode)
+	reviseSpec := decisionCommand(pkg, store.DecisionReviseSpec)
+	return Step{
+		Kind: Decide, Reason: "decide whether the code or the spec is wrong",
+		Command: fixCode, Choices: []string{fixCode, reviseSpec},
+	}
+}
+
+// decisionCommand returns the claim that goes on after a failed command.
+func decisionCommand(pkg store.Package, decision store.Decision) string {
+	return cmdline.Spec("implement", pkg.Ref(), "--decision", string(decision))
+}
+
+// stepByCause is for a package whose newest event is a failed command, and whose work has not changed since.
+func (in workInspector) stepByCause(event store.Event, verify string) Step {
+	again := verify
+	if in.work.MayMergeAgain() {
+		again = in.command("merge")
+	}
+	step := AfterFailure(in.work.Package, event.Cause, again)
+	step.Reason = whySentBack(event) + "; " + step.Reason
+	if step.Kind == Decide && in.work.MayMergeAgain() {
+		step.Reason += ", or merge again if it was a fluke"
+		step.Choices = append(step.Choices, again)
+	}
+	return step
+}
+
+// mergeAgainStep is for a package whose merge failed for no fault of its work. It needs no worktree.
+func (in workInspector) mergeAgainStep(ctx context.Context) (step Step, applies bool, err error) {
+	last := in.progress.Latest[in.work.Package.ID]
+	if !in.work.MayMergeAgain() || (last.Cause != store.CauseSetup && last.Cause != store.CauseBase) {
+		return Step{}, false, nil
+	}
+	candidate, err := in.work.Candidate(ctx, "", in.head)
+	if err != nil {
+		return Step{}, false, err
+	}
+	moved, err := candidate.MovedBeforeMerge(ctx, in.head)
+	return in.stepByCause(last, ""), len(moved) == 0, err
+}
