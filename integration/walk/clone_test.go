@@ -35,7 +35,10 @@ type outcome struct {
 	events []event
 }
 
-var refusalCode = regexp.MustCompile(`refused \(([a-z-]+)\)`)
+var (
+	refusalCode   = regexp.MustCompile(`refused \(([a-z-]+)\)`)
+	forkOfPackage = regexp.MustCompile(`fork in \S+ P\d`)
+)
 
 // code returns that of the first refusal, or "".
 func (o outcome) code() string { return submatch(refusalCode, o.output) }
@@ -121,7 +124,7 @@ func (c *clone) move(line string) outcome {
 	}
 	if line == "dotclaude sync" {
 		c.unsynced = false
-		if strings.Contains(result.output, "fork in") && strings.Contains(result.output, "/P") {
+		if forkOfPackage.MatchString(result.output) {
 			c.seen.add("fork of a package")
 		}
 	}

@@ -70,13 +70,20 @@ func (c *clone) fillTemplate(change string) {
 	}
 }
 
-// reword changes one line of a requirement.
+// reword changes one line of a requirement. Each file mostly keeps to a line of its own, so that two amendments often
+// merge cleanly.
 func (c *clone) reword(r requirement) {
 	lines := lists.Filter(strings.Split(r.text, "\n"), func(line string) bool { return strings.HasPrefix(line, "It ") })
 	if len(lines) == 0 {
 		return
 	}
-	old := pick(c.team, lines)
+	if _, known := c.usualLine[r.file]; !known {
+		c.usualLine[r.file] = len(c.usualLine)
+	}
+	old := lines[c.usualLine[r.file]%len(lines)]
+	if c.chance(8) {
+		old = pick(c.team, lines)
+	}
 	sentence := c.sentence()
 	c.write(r.file, strings.Replace(c.text(r.file), old, sentence, 1))
 	c.logf("%s: rewords %s in %s: %q becomes %q", c.name, r.id, r.file, old, sentence)
@@ -86,7 +93,8 @@ var theirSide = regexp.MustCompile(`(?ms)^<<<<<<<[^\n]*\n|^(\|{7}|={7}).*?^>>>>>
 
 // resolveMarkers keeps the amendment's side of each conflict that a rebase left.
 func (c *clone) resolveMarkers() {
-	for _, file := range c.glob(changesDir + "/*/requirements/*.md") {
+	open := c.glob(changesDir + "/*/requirements/*.md")
+	for _, file := range append(open, c.glob(changesDir+"/archive/*/requirements/*.md")...) {
 		if text := c.text(file); theirSide.MatchString(text) {
 			c.write(file, theirSide.ReplaceAllString(text, ""))
 			c.logf("%s: resolves the conflict in %s", c.name, file)
@@ -131,7 +139,7 @@ func (c *clone) addBrief(change string, satisfies ...string) {
 		pkg.pkg = fmt.Sprint("P", n)
 	}
 	var deps []string
-	if len(earlier) > 0 && c.chance(55) {
+	if len(earlier) > 0 && c.chance(70) {
 		deps = append(deps, pick(c.team, earlier).pkg)
 	}
 	keys := []string{

@@ -30,18 +30,36 @@ var actions = []action{
 	{1, (*clone).dropChange},
 }
 
+// start has two clones each begin a change before they meet. Either both amend one requirement, so that the second
+// to be archived needs a rebase, or both add some under the same numbers, so that one needs renumbering.
+func (w *team) start(amending bool) {
+	w.clones[0].begin("large", amending)
+	w.clones[1].begin("medium", amending)
+	w.exchange()
+}
+
 // act does one random thing in the clone.
 func (c *clone) act() {
 	open := c.openChanges()
 	switch n := c.random.IntN(100); {
-	case len(open) == 0, len(open) < 2 && n < 30:
-		c.begin()
-	case n < 10:
+	case len(open) == 0, len(open) == 1 && n < 10:
+		c.beginIfFew()
+	case n < 8:
 		c.share()
-	case n < 30:
+	case n < 28:
 		c.fork(pick(c.team, open))
 	default:
 		c.actOn(pick(c.team, open))
+	}
+}
+
+// beginIfFew keeps the team to two or three open changes, so that the clones often move the same package.
+func (c *clone) beginIfFew() {
+	c.pull()
+	c.sync()
+	if len(c.openChanges()) < 2 {
+		c.begin(pick(c.team, []string{"medium", "large"}), c.chance(50))
+		c.share()
 	}
 }
 
@@ -56,17 +74,29 @@ func (c *clone) fork(change string) {
 	other := pick(c.team, lists.Filter(c.clones, func(other *clone) bool { return other != c }))
 	c.push()
 	other.pull()
-	other.sync()
-	c.sync()
+	other.syncIfTold(change)
+	c.syncIfTold(change)
 	c.takeSomeSteps(c.status(change))
-	if other.chance(50) {
+	if !slices.Contains(other.openChanges(), change) {
+		return
+	}
+	if other.chance(35) {
 		other.rewordSome(other.status(change))
 	}
-	for range other.random.IntN(3) {
-		other.actOn(change)
-	}
+	other.actOn(change)
 	c.push()
 	other.share()
+}
+
+// syncIfTold takes the change's step if that is to sync, and else syncs anyway.
+func (c *clone) syncIfTold(change string) {
+	if slices.Contains(c.openChanges(), change) {
+		if s := c.status(change).Steps[0]; s.Kind == steps.Sync {
+			c.take(s, false)
+			return
+		}
+	}
+	c.sync()
 }
 
 func (c *clone) someAction() action {
@@ -86,7 +116,7 @@ func (c *clone) someAction() action {
 func onPackage(do func(*clone, step)) func(*clone, status) {
 	return func(c *clone, s status) {
 		if len(s.Steps) > 1 {
-			do(c, pick(c.team, s.Steps[1:]))
+			c.disturb(pick(c.team, s.Steps[1:]), do)
 		}
 	}
 }
@@ -101,7 +131,16 @@ func onWork(do func(*clone, step)) func(*clone, status) {
 			c.takeSomeSteps(s)
 			return
 		}
-		do(c, pick(c.team, inFlight))
+		c.disturb(pick(c.team, inFlight), do)
+	}
+}
+
+// disturb does something to a package, and mostly takes the step that it has then.
+func (c *clone) disturb(s step, do func(*clone, step)) {
+	do(c, s)
+	next, found := lists.Find(c.status(s.change).Steps, func(next step) bool { return next.Package == s.Package })
+	if found && c.chance(80) {
+		c.take(next, false)
 	}
 }
 
@@ -121,22 +160,24 @@ func (c *clone) share() {
 	}
 }
 
-// begin starts a change that adds requirements or amends one. It takes the numbers that this clone knows to be free,
-// so those of two clones clash.
-func (c *clone) begin() {
+// begin starts a change that adds requirements or amends one.
+func (c *clone) begin(size string, amending bool) {
 	change := c.unique("c")
-	size := pick(c.team, []string{"medium", "large"})
 	begun := c.move("dotclaude spec specify " + change + " --size " + size + " --verify '" + standingCheck(change) + "'")
 	if begun.exit != 0 {
 		c.sync()
 		return
 	}
-	if c.chance(50) {
+	if amending {
 		c.amend(change)
 	}
 	// Most of the walk should be about packages, so it leaves few changes as drafts.
-	if c.chance(85) {
-		c.drive(c.status(change), func(s step) bool { return s.Kind != steps.Specify && s.Kind != steps.Plan })
+	if c.chance(10) {
+		return
+	}
+	c.drive(c.status(change), func(s step) bool { return s.Kind != steps.Specify && s.Kind != steps.Plan })
+	for _, waiting := range lists.Filter(c.status(change).Steps, step.waitsForPackage) {
+		c.take(waiting, false)
 	}
 }
 
@@ -161,8 +202,23 @@ func (c *clone) takeSomeSteps(s status) {
 		if len(among) == 0 || c.chance(25) {
 			among = s.Steps
 		}
-		s = c.take(pick(c.team, among), false)
+		next := pick(c.team, among)
+		if slices.Contains([]steps.Kind{steps.Verify, steps.Review, steps.Merge}, next.Kind) && c.chance(35) {
+			c.interfere(next)
+			return
+		}
+		s = c.take(next, false)
 	}
+}
+
+// interfere changes the work just before a verify, a review or a merge.
+func (c *clone) interfere(s step) {
+	if s.Kind == steps.Verify {
+		c.disturb(s, (*clone).leaveEdit)
+		return
+	}
+	ways := []func(*clone, step){(*clone).commitMore, (*clone).commitBeside, (*clone).pressOn, (*clone).loseWorktree}
+	c.disturb(s, pick(c.team, ways))
 }
 
 // maybeRevise takes an edit through the gate in most cases.
@@ -218,7 +274,7 @@ func (c *clone) handToAgent(s step) { c.startAgent(s.ref()) }
 
 // pressOn makes the move that follows the package's state, whatever its step says. The gates alone must stop it.
 func (c *clone) pressOn(s step) {
-	if c.chance(50) {
+	if c.chance(75) {
 		c.commitMore(s)
 	}
 	moves := map[string]string{"doing": "verify REF", "verified": "review REF approve", "approved": "merge REF"}

@@ -31,7 +31,7 @@ const defaultSeeds = 4
 var (
 	firstSeed = flag.Uint64("seed", 1, "the first seed")
 	seeds     = flag.Uint64("seeds", defaultSeeds, "how many seeds to walk")
-	length    = flag.Int("actions", 45, "how many random actions each walk takes")
+	length    = flag.Int("actions", 36, "how many random actions each walk takes")
 )
 
 // TestMain puts dotclaude on the PATH as a copy of the test binary, so the race detector covers it.
@@ -48,6 +48,7 @@ func TestRandomHistories(t *testing.T) {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
 				t.Parallel()
 				team := newTeam(t, seed, seen)
+				team.start(seed%2 == 0)
 				for range *length {
 					pick(team, team.clones).act()
 				}

@@ -140,7 +140,7 @@ func (c *clone) finishFiles(s step) {
 		c.renumber(s.change)
 	case code == "uncovered-requirement":
 		c.addBrief(s.change, submatch(requirementID, first))
-		if len(c.briefs(s.change)) == 1 && c.chance(60) {
+		if len(c.briefs(s.change)) == 1 && c.chance(85) {
 			c.addBrief(s.change, pick(c.team, c.requirements(s.change)).id)
 		}
 	case code == "unknown-requirement":

@@ -18,6 +18,8 @@ type team struct {
 	seen   *tally
 	// transcript has each command that changes something, with its output, and each edit.
 	transcript strings.Builder
+	// usualLine has, for a file of requirements, the line that its edits mostly change.
+	usualLine map[string]int
 	// made counts names and wordings, so that each is new.
 	made int
 }
@@ -28,7 +30,10 @@ func newTeam(t *testing.T, seed uint64, seen *tally) *team {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := &team{t: t, random: rand.New(rand.NewPCG(seed, 0)), root: root, oracle: newOracle(), seen: seen}
+	w := &team{
+		t: t, random: rand.New(rand.NewPCG(seed, 0)), root: root,
+		oracle: newOracle(), seen: seen, usualLine: map[string]int{},
+	}
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Logf("the transcript of seed %d:\n%s", seed, strings.ReplaceAll(w.transcript.String(), root, "$WORK"))

@@ -1,10 +1,11 @@
 package steps
 
 import (
+	"bytes"
 	"context"
 	"io/fs"
 	"os"
-	"strings"
+	"path"
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/specsync"
@@ -26,18 +27,20 @@ func syncStep(ctx context.Context, w *workspace.Workspace, file string) (Step, e
 	return step, err
 }
 
-// mayHaveConflict looks for git's marker in the living specs and the open changes. It spares the usual case a reading
-// of every history.
+// mayHaveConflict looks for git's marker in the Markdown. It spares the usual case the parsing of every history.
 func mayHaveConflict(checkout fs.FS) bool {
-	patterns := []string{project.SpecsDir + "/*.md", project.ChangesDir + "/*/*.md", project.ChangesDir + "/*/*/*.md"}
-	for _, pattern := range patterns {
-		files, _ := fs.Glob(checkout, pattern) // the patterns are valid
-		for _, file := range files {
-			text, _ := fs.ReadFile(checkout, file) // sync itself reports a file that cannot be read
-			if strings.Contains(string(text), "<<<<<<< ") {
-				return true
-			}
+	found := false
+	// What cannot be read is passed over: the sync reports it.
+	_ = fs.WalkDir(checkout, path.Dir(project.ChangesDir), func(file string, _ fs.DirEntry, _ error) error {
+		if path.Ext(file) != ".md" {
+			return nil
 		}
-	}
-	return false
+		text, _ := fs.ReadFile(checkout, file)
+		found = bytes.Contains(text, []byte("<<<<<<< "))
+		if found {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found
 }
