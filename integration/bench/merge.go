@@ -37,7 +37,8 @@ func (b *bench) timeMerges() {
 	b.comparison(name+", CPU time").add(s, ours)
 
 	ratio := ours.median() / plain.median()
-	fmt.Printf("\n| CPU time, with children | First (ms) | Later (ms) | `git merge` (ms) | Ratio (target %d) |\n", mergeTarget)
+	fmt.Printf("\n| CPU time, with children | First (ms) | Later (ms) | `git merge` (ms) | Ratio (target %d) |\n",
+		mergeTarget)
 	fmt.Printf("|---|--:|--:|--:|---|\n| %s | %.0f | %.0f | %.0f | %.2f, %s |\n",
 		name, first, ours.median(), plain.median(), ratio, verdict(ratio <= mergeTarget))
 }

@@ -80,7 +80,8 @@ func (m *Merge) commitMerge(ctx context.Context) error {
 		m.evidence.Note = "merge conflict in " + phrase.List(conflicts)
 		return nil
 	}
-	_, err = m.git(ctx, m.message("Merge"), "commit", "--quiet", "--no-verify", "--allow-empty", "--cleanup=whitespace", "--file=-")
+	_, err = m.git(ctx, m.message("Merge"),
+		"commit", "--quiet", "--no-verify", "--allow-empty", "--cleanup=whitespace", "--file=-")
 	return err
 }
 

@@ -34,7 +34,8 @@ func (m *Merge) cure(ctx context.Context, err error) string {
 	case says("identity unknown"), says("empty ident"):
 		return "set user.name and user.email with `git config`"
 	case says("filter") && says("failed"):
-		return "install the filter's program and give it its key or objects, as `git-crypt unlock` and `git lfs fetch` do"
+		return "install the filter's program and give it its key or objects, " +
+			"as `git-crypt unlock` and `git lfs fetch` do"
 	case says("promisor remote"):
 		return "make the remote of this partial clone reachable"
 	case unrelated && m.Home.IsShallow(ctx):

@@ -156,7 +156,8 @@ func (m *Merge) moveSubmodules(ctx context.Context) {
 		commit := git.Short(b.NewID)
 		switch {
 		case b.source == "":
-			m.warn("no checkout here has the commit %s of the submodule %s; make sure that its remote has", commit, b.Path)
+			m.warn("no checkout here has the commit %s of the submodule %s; make sure that its remote has",
+				commit, b.Path)
 		case !b.pushed:
 			m.warn("the commit %s of the submodule %s is on no branch of its remote; push it before you push the merge",
 				commit, b.Path)
