@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -107,13 +106,13 @@ func pickReady(progress Progress, shared sharedPaths) []Package {
 		owns := shared.without(pkg.Owns)
 		above := depgraph.Covering(owns)
 		liesInOwned := slices.ContainsFunc(above, func(at string) bool { return owned[at] })
-		containsOwned := slices.ContainsFunc(owns, func(at string) bool { return covering[path.Clean(at)] })
+		containsOwned := slices.ContainsFunc(owns, func(at string) bool { return covering[depgraph.Clean(at)] })
 		if liesInOwned || containsOwned {
 			continue
 		}
 		ready = append(ready, pkg)
 		for _, at := range owns {
-			owned[path.Clean(at)] = true
+			owned[depgraph.Clean(at)] = true
 		}
 		for _, at := range above {
 			covering[at] = true

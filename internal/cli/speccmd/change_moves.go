@@ -40,7 +40,7 @@ Run it again after any later edit, to record the revision.`,
 // specifyAccess lets specify start a store, except in a linked worktree, which may start no change without --here.
 func specifyAccess(env *command.Env, request flow.SpecifyRequest) command.Access {
 	p, err := env.Project()
-	if err == nil && p.Here.Root != p.Main && !request.Here {
+	if err == nil && !p.InMain() && !request.Here {
 		return command.Move
 	}
 	return command.Create

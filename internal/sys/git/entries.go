@@ -15,11 +15,11 @@ type Patch struct {
 	Edits []Edit
 }
 
-const rawFormat = "--raw --no-abbrev --no-renames --ignore-submodules=none -z"
+const rawFormat = "--raw --no-abbrev -z"
 
 // Edits returns what `git diff` shows for the arguments.
 func (g Git) Edits(ctx context.Context, args ...string) ([]Edit, error) {
-	fields, err := g.Paths(ctx, slices.Concat(strings.Fields("diff "+rawFormat), args, []string{"--"})...)
+	fields, err := g.Paths(ctx, slices.Concat(strings.Fields("diff "+rawFormat), diffOptions, args, []string{"--"})...)
 	var edits []Edit
 	for pair := range slices.Chunk(fields, 2) {
 		edits = append(edits, parseEdit(pair[0], pair[1]))
@@ -29,8 +29,8 @@ func (g Git) Edits(ctx context.Context, args ...string) ([]Edit, error) {
 
 // Patches returns the commits that the arguments select, without merges, each after its parents.
 func (g Git) Patches(ctx context.Context, args ...string) ([]Patch, error) {
-	log := strings.Fields("log --format=%H --no-show-signature --root --no-merges --topo-order --reverse " + rawFormat)
-	fields, err := g.Paths(ctx, slices.Concat(log, args, []string{"--"})...)
+	log := strings.Fields("log --format=%H --no-merges --topo-order --reverse " + rawFormat)
+	fields, err := g.Paths(ctx, slices.Concat(log, logOptions, diffOptions, args, []string{"--"})...)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"slices"
 	"strings"
 )
 
@@ -15,15 +16,11 @@ type Line struct {
 // ChangedLines runs `git log`, `git show` or `git diff` with the arguments, and returns the lines of its patches
 // in order. It is for files whose names git prints without quotes.
 func (g Git) ChangedLines(ctx context.Context, verb string, args ...string) ([]Line, error) {
-	// These flags override whatever the user's config says about the format.
-	command := []string{
-		verb, "--patch", "--unified=0", "--text", "--no-color", "--no-renames",
-		"--no-ext-diff", "--no-textconv", "--no-prefix", "--no-relative",
-	}
+	command := []string{verb, "--patch", "--unified=0", "--text", "--no-ext-diff", "--no-textconv", "--no-prefix"}
 	if verb != "diff" {
-		command = append(command, "--format=commit %H", "--no-show-signature", "--root")
+		command = slices.Concat(command, logOptions, []string{"--format=commit %H"})
 	}
-	out, err := g.Output(ctx, "", append(command, args...)...)
+	out, err := g.Output(ctx, "", slices.Concat(command, diffOptions, args)...)
 	if err != nil {
 		return nil, err
 	}
