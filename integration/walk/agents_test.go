@@ -72,7 +72,7 @@ func (c *clone) endAgent(pkg ref, careful bool) {
 		c.hook(c.dir, "SubagentStop", stop)
 		return
 	}
-	if c.chance(65) {
+	if c.chance(55) {
 		c.commitWork(pkg, a.dir, careful)
 		c.hook(a.dir, "SubagentStop", stop)
 		c.seen.add("agent with a commit")

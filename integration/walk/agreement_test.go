@@ -36,7 +36,8 @@ func (c *clone) specDiff(change string) string {
 func (c *clone) wantSame(other *clone, what, got, want string) {
 	c.t.Helper()
 	if got != want {
-		c.fatalf("%s differs from that in %s:\n%s", what, other.name, diff.Diff(other.name, []byte(want), c.name, []byte(got)))
+		patch := diff.Diff(other.name, []byte(want), c.name, []byte(got))
+		c.fatalf("%s differs from that in %s:\n%s", what, other.name, patch)
 	}
 }
 

@@ -38,6 +38,10 @@ func (c *clone) requirements(change string) []requirement {
 	return c.requirementsIn(changesDir + "/" + change + "/requirements/*.md")
 }
 
+func (c *clone) requirementIDs(change string) []string {
+	return lists.Map(c.requirements(change), func(r requirement) string { return r.id })
+}
+
 func (c *clone) livingRequirements() []requirement { return c.requirementsIn(specsDir + "/*.md") }
 
 func frontMatter(kind string, keys ...string) string {

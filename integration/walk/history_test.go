@@ -163,8 +163,8 @@ func (c *clone) share() {
 // begin starts a change that adds requirements or amends one.
 func (c *clone) begin(size string, amending bool) {
 	change := c.unique("c")
-	begun := c.move("dotclaude spec specify " + change + " --size " + size + " --verify '" + standingCheck(change) + "'")
-	if begun.exit != 0 {
+	flags := " --size " + size + " --verify '" + standingCheck(change) + "'"
+	if c.move("dotclaude spec specify "+change+flags).exit != 0 {
 		c.sync()
 		return
 	}

@@ -1,6 +1,7 @@
 // Package walk takes a team through seeded random histories, with the real commands and real git. It checks that:
 //
-//   - each step of `status --json` is accepted as printed, unless its kind says that something comes first (steps_test.go);
+//   - each step of `status --json` is accepted as printed, unless its kind says that something comes first
+//     (steps_test.go);
 //   - doing what the steps say takes a change to the archive (progress_test.go);
 //   - clones agree with each other, and a store with one rebuilt from its journals (agreement_test.go);
 //   - only a wording and a commit that were verified, reviewed and merged are delivered (oracle_test.go).
@@ -26,7 +27,10 @@ import (
 	"dotclaude/internal/view/steps"
 )
 
-const defaultSeeds = 4
+const (
+	defaultSeeds = 4
+	spareSeeds   = 8
+)
 
 var (
 	firstSeed = flag.Uint64("seed", 1, "the first seed")
@@ -43,8 +47,25 @@ func TestRandomHistories(t *testing.T) {
 	isolate(t)
 	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	seen := &tally{counts: map[string]int{}}
+	defer t.Log(seen)
+	next := *firstSeed + *seeds
+	walkSeeds(t, *firstSeed, next, seen)
+	if *seeds < defaultSeeds {
+		return
+	}
+	// A tie that falls the other way changes the rest of a walk, so a few seeds can miss a situation by chance.
+	for spare := spareSeeds; spare > 0 && !t.Failed() && len(seen.missing()) > 0; spare -= 2 {
+		walkSeeds(t, next, next+2, seen)
+		next += 2
+	}
+	if missing := seen.missing(); len(missing) > 0 && !t.Failed() {
+		t.Errorf("no seed led to these: %q", missing)
+	}
+}
+
+func walkSeeds(t *testing.T, first, end uint64, seen *tally) {
 	t.Run("seed", func(t *testing.T) {
-		for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		for seed := first; seed < end; seed++ {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
 				t.Parallel()
 				team := newTeam(t, seed, seen)
@@ -56,15 +77,6 @@ func TestRandomHistories(t *testing.T) {
 			})
 		}
 	})
-	t.Log(seen)
-	if t.Failed() || *seeds < defaultSeeds {
-		return
-	}
-	for _, situation := range situations() {
-		if seen.counts[situation] == 0 {
-			t.Errorf("no seed led to this: %s", situation)
-		}
-	}
 }
 
 // situations lists what the seeds must lead to between them, or else the test would prove less than it says.
@@ -86,7 +98,7 @@ func situations() []string {
 func isolate(t *testing.T) {
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
-		if strings.HasPrefix(name, "GIT_") || strings.HasPrefix(name, "DOTCLAUDE_") || strings.HasPrefix(name, "CLAUDE") {
+		if strings.HasPrefix(name, "GIT_") || strings.Contains(name, "CLAUDE") {
 			t.Setenv(name, "") // restores it after the test
 			os.Unsetenv(name)
 		}
@@ -120,6 +132,10 @@ func (t *tally) add(situation string) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	t.counts[situation]++
+}
+
+func (t *tally) missing() []string {
+	return slices.DeleteFunc(situations(), func(situation string) bool { return t.counts[situation] > 0 })
 }
 
 func (t *tally) String() string {

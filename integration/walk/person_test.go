@@ -114,7 +114,7 @@ func (c *clone) decide(s step, careful bool) bool {
 	}
 	switch {
 	case strings.Contains(s.Reason, "add a brief"):
-		c.addBrief(s.change, lists.Map(c.requirements(s.change), func(r requirement) string { return r.id })...)
+		c.addBrief(s.change, c.requirementIDs(s.change)...)
 	case strings.Contains(command, "revise-spec"):
 		c.reviseSpec(s, command)
 		return false
@@ -144,7 +144,7 @@ func (c *clone) finishFiles(s step) {
 			c.addBrief(s.change, pick(c.team, c.requirements(s.change)).id)
 		}
 	case code == "unknown-requirement":
-		c.setKey(pkg, "satisfies", list(lists.Map(c.requirements(s.change), func(r requirement) string { return r.id })...))
+		c.setKey(pkg, "satisfies", list(c.requirementIDs(s.change)...))
 	case code == "unknown-dep", code == "dep-cycle":
 		c.setKey(pkg, "deps", list())
 	case code == "owns-overlap":

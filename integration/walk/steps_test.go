@@ -197,7 +197,8 @@ func (c *clone) verifyOutcome(s step) string {
 func (c *clone) mergeOutcome(s step) string {
 	var shown struct{ SHA, Branch string }
 	c.readJSON(&shown, "spec", "show", s.change, s.Package)
-	merged := c.execute("git", "merge-tree", "--write-tree", "--name-only", "--no-messages", "HEAD", c.tipOf(shown.Branch, shown.SHA))
+	tip := c.tipOf(shown.Branch, shown.SHA)
+	merged := c.execute("git", "merge-tree", "--write-tree", "--name-only", "--no-messages", "HEAD", tip)
 	tree, conflicts, _ := strings.Cut(merged.output, "\n")
 	if strings.Contains(conflicts, "src/") {
 		return "merge-conflict"
