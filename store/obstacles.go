@@ -54,7 +54,8 @@ func (t *tx) openDeps(ctx context.Context, change Change, packages []Package) (m
 		return reasons, nil
 	}
 	slices.Sort(ids)
-	rows, err := t.UnfinishedDeps(ctx, db.UnfinishedDepsParams{Change: change.Key, Ids: encodeList(slices.Compact(ids))})
+	ids = slices.Compact(ids)
+	rows, err := t.UnfinishedDeps(ctx, db.UnfinishedDepsParams{Change: change.Key, Ids: encodeList(ids)})
 	states := make(map[string]string, len(rows))
 	for _, row := range rows {
 		states[row.ID] = row.State

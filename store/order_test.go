@@ -15,7 +15,9 @@ func chain(after Event, steps ...string) []Event {
 	var events []Event
 	for _, step := range steps {
 		words := strings.Fields(step)
-		event := Event{ID: words[0], Package: "P1", Move: words[1], State: words[2], From: after.State, Seq: after.Seq + 1}
+		event := Event{ID: words[0], Package: "P1", Move: words[1], State: words[2]}
+		event.From = after.State
+		event.Seq = after.Seq + 1
 		event.After = after.ID
 		events = append(events, event)
 		after = event
@@ -48,7 +50,8 @@ func firstPackage(t *testing.T, s *Store) Package {
 func TestAReopenOutranksDoneAndALongerHistory(t *testing.T) {
 	shared := chain(Event{}, "a plan planned", "b implement doing")
 	merged := chain(shared[1], "c verify verified", "d review approved", "e merge done", "f reopen doing")
-	longer := chain(shared[1], "p verify doing", "q verify doing", "r verify verified", "s review approved", "t merge done")
+	longer := chain(shared[1],
+		"p verify doing", "q verify doing", "r verify verified", "s review approved", "t merge done")
 	for _, sides := range [][][]Event{{merged, longer}, {longer, merged}} {
 		s := memory(t)
 		importEvents(t, s, slices.Concat(shared, sides[0])...)
@@ -68,7 +71,8 @@ func TestTheOrderIsTheSameHoweverEventsArriveAndIsThatOfTheFirstRelease(t *testi
 		var events []Event
 		for i := range 12 {
 			events = append(events, Event{
-				ID: fmt.Sprint("e", i), Package: "P1", Seq: 1 + random.Int64N(4), State: states[random.IntN(len(states))],
+				ID: fmt.Sprint("e", i), Package: "P1",
+				Seq: 1 + random.Int64N(4), State: states[random.IntN(len(states))],
 			})
 		}
 		want := ids(Order(events))
@@ -78,7 +82,8 @@ func TestTheOrderIsTheSameHoweverEventsArriveAndIsThatOfTheFirstRelease(t *testi
 		}
 		s := memory(t)
 		importEvents(t, s, events...)
-		table, err := s.Query(t.Context(), "SELECT group_concat(id, ' ' ORDER BY standing) FROM events WHERE package <> ''")
+		const byStanding = "SELECT group_concat(id, ' ' ORDER BY standing) FROM events WHERE package <> ''"
+		table, err := s.Query(t.Context(), byStanding)
 		if err != nil || table.Rows[0][0] != want {
 			t.Fatalf("the released schema has %v (%v), want %s", table.Rows, err, want)
 		}
