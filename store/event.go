@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"dotclaude/internal/sys/lists"
@@ -83,14 +82,6 @@ func (e Event) Failed() bool { return e.Verify != nil && e.Verify.Exit != 0 }
 func (e Event) SendsBack() bool {
 	return e.Package != "" && e.In(StateDoing) && e.From != "" && !e.Is(MoveImplement) && !e.onlyRevises()
 }
-
-// Redefines reports whether the event is a revision of a brief by specify or plan. A restatement is none.
-func (e Event) Redefines() bool {
-	return e.Is(MoveRevise) && (e.Note == "" || strings.HasPrefix(e.Note, revisedKeys))
-}
-
-// revisedKeys starts the note of a revision that names what it changed. A restatement always has another note.
-const revisedKeys = "revised: "
 
 // onlyRevises reports whether the event is a revision that left its subject where it was.
 func (e Event) onlyRevises() bool { return e.Is(MoveRevise) && e.From == e.State }

@@ -21,8 +21,8 @@ type Progress struct {
 	Obstacles map[string][]Refusal
 	// Latest has, by id, the event that made a package doing or blocked.
 	Latest map[string]Event
-	// Lineages has, by id, the [Lineage] of each open package that is no longer planned.
-	Lineages map[string][]Event
+	// Events has, by id, the events of each open package that is no longer planned, in [Order].
+	Events map[string][]Event
 }
 
 // Progress asks the gate of Implement about each planned package of the change.
@@ -63,7 +63,7 @@ func (t *tx) askClaims(ctx context.Context, change Change, progress *Progress) (
 
 func (t *tx) workProgress(ctx context.Context, change Change) (Progress, error) {
 	packages, err := packagesOf(ctx, t.Queries, change)
-	progress := Progress{Packages: packages, Latest: map[string]Event{}, Lineages: map[string][]Event{}}
+	progress := Progress{Packages: packages, Latest: map[string]Event{}, Events: map[string][]Event{}}
 	if err != nil || !change.Open() {
 		return progress, err
 	}
@@ -78,7 +78,7 @@ func (t *tx) workProgress(ctx context.Context, change Change) (Progress, error) 
 	subjects := subjectHistories(lists.Map(rows, eventFrom))
 	for _, pkg := range started {
 		history := subjects[strings.ToLower(pkg.ID)]
-		progress.Lineages[pkg.ID] = history.lineage
+		progress.Events[pkg.ID] = history.events
 		if pkg.In(StateDoing, StateBlocked) {
 			progress.Latest[pkg.ID] = history.cause()
 		}

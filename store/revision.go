@@ -131,7 +131,7 @@ func (e edit) event() Event {
 	case e.isNew():
 		event = newEvent(MovePlan, StatePlanned)
 	case len(changed) > 0:
-		event.Note = revisedKeys + strings.Join(changed, ", ")
+		event.Note = "revised: " + strings.Join(changed, ", ")
 		if e.pkg.In(StateVerified, StateApproved) {
 			event.State = Doing
 		}

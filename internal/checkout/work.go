@@ -29,7 +29,9 @@ type Work struct {
 	// Home is git in the checkout that the work merges into.
 	Home git.Git
 
-	w *workspace.Workspace
+	// events are all of the package's, also those of a fork's side that lost.
+	events []store.Event
+	w      *workspace.Workspace
 }
 
 // ReadWork reads the work of one package.
@@ -42,12 +44,14 @@ func ReadWork(ctx context.Context, w *workspace.Workspace, pkg store.Package) (W
 	if err != nil {
 		return Work{}, err
 	}
-	return NewWork(w, pkg, store.Lineage(events, pkg.ID), runs), nil
+	return NewWork(w, pkg, events, runs), nil
 }
 
-// NewWork is ReadWork for a caller that has read the lineage and the runs.
-func NewWork(w *workspace.Workspace, pkg store.Package, lineage []store.Event, runs []store.AgentRun) Work {
-	work := Work{Package: pkg, Lineage: lineage, Runs: runs, Home: git.In(w.Project.Home(pkg.Change)), w: w}
+// NewWork is ReadWork for a caller that has read the package's events and the runs.
+func NewWork(w *workspace.Workspace, pkg store.Package, events []store.Event, runs []store.AgentRun) Work {
+	lineage := store.Lineage(events, pkg.ID)
+	home := git.In(w.Project.Home(pkg.Change))
+	work := Work{Package: pkg, Lineage: lineage, Runs: runs, Home: home, events: events, w: w}
 	for _, event := range lineage {
 		work.Start = cmp.Or(event.Start, work.Start)
 		if event.Is(store.MoveVerify) {
@@ -80,28 +84,6 @@ func (k Work) SentBack() (event store.Event, later []store.Event, found bool) {
 		}
 	}
 	return store.Event{}, nil, false
-}
-
-// Rejection returns the last review that rejected the work, if tip is still that work and the spec is still that spec.
-func (k Work) Rejection(ctx context.Context, tip string) (store.Event, bool, error) {
-	for _, event := range slices.Backward(k.Lineage) {
-		switch {
-		case revisesSpec(event), event.Verdict == store.Approve:
-			return store.Event{}, false, nil
-		case event.Verdict == store.Reject:
-			unchanged, err := k.Unchanged(ctx, event, tip)
-			return event, unchanged, err
-		}
-	}
-	return store.Event{}, false, nil
-}
-
-// SpecRevised reports whether one of the events gave the package a revised spec.
-func SpecRevised(events []store.Event) bool { return slices.ContainsFunc(events, revisesSpec) }
-
-func revisesSpec(event store.Event) bool {
-	revisedOnClaim := event.Is(store.MoveImplement) && store.Decision(event.Decision) == store.DecisionReviseSpec
-	return revisedOnClaim || event.Redefines()
 }
 
 // Unchanged reports whether tip is still what an event judged. A commit that this clone lacks counts as different.

@@ -60,7 +60,7 @@ func (in workInspector) doingStep(ctx context.Context) (Step, error) {
 	if len(reasons) > 0 {
 		return in.withoutWorktree(reasons[0]), nil
 	}
-	step, unmended, err := in.reworkStep(ctx, at)
+	step, unmended, err := in.unmendedStep(ctx, at)
 	switch {
 	case err != nil:
 		return Step{}, err
@@ -104,18 +104,22 @@ func ended(run store.AgentRun) string {
 func (in workInspector) withoutWorktree(missing store.Refusal) Step {
 	step := cure(missing, in.command("verify"))
 	if event, _, found := in.work.SentBack(); found && event.SHA != "" {
-		step.Reason = whySentBack(event) + "; " + step.Reason
-		step.line = step.Reason
+		return step.after(whySentBack(event))
 	}
 	return step
 }
 
-// reworkStep returns the step of a package that was sent back, while neither its work nor its spec has changed since.
+// reworkStep returns the step after a failed command or a conflict, while neither the work nor its spec has changed.
 func (in workInspector) reworkStep(ctx context.Context, at location) (step Step, unmended bool, err error) {
 	event, later, found := in.work.SentBack()
 	conflicted := len(event.Conflicts) > 0
-	if !found || event.Is(store.MoveRevise) || (!conflicted && checkout.SpecRevised(later)) {
+	if !found || event.Is(store.MoveRevise) || event.Verdict == store.Reject {
 		return Step{}, false, nil
+	}
+	if !conflicted {
+		if answered, err := in.work.FailureAnswered(ctx, event, later); err != nil || answered {
+			return Step{}, false, err
+		}
 	}
 	unchanged, err := in.work.Unchanged(ctx, event, at.tip)
 	if err != nil || !unchanged {
@@ -129,10 +133,6 @@ func (in workInspector) reworkStep(ctx context.Context, at location) (step Step,
 	case in.progress.Latest[in.work.Package.ID].Failed():
 		step, err := in.failedStep(ctx, event, at)
 		return step, true, err
-	case store.Decision(event.Decision) == store.DecisionReviseSpec:
-		what := fmt.Sprintf("%s; revise the spec in %s", whySentBack(event), in.w.Folder(in.work.Package.Change))
-		revise := DecisionCommand(in.work.Package, store.DecisionReviseSpec) + ` --note "<what changed>"`
-		return mend(what, revise), true, nil
 	}
 	return in.mendStep(event, at), true, nil
 }

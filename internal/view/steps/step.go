@@ -86,3 +86,10 @@ func cure(reason store.Refusal, command string) Step {
 	what := reason.Message + "; " + reason.Fix
 	return Step{Kind: Fix, Reason: what, Command: command, line: what}
 }
+
+// after returns a step of cure with an earlier cause in front.
+func (s Step) after(cause string) Step {
+	s.Reason = cause + "; " + s.Reason
+	s.line = s.Reason
+	return s
+}

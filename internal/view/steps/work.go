@@ -84,7 +84,7 @@ func readWorks(
 	runs, err := w.Store.AgentRuns(ctx, store.AgentRunFilter{Change: packages[0].Change, Claims: true})
 	return lists.Map(inFlight, func(pkg store.Package) checkout.Work {
 		own := lists.Filter(runs, func(run store.AgentRun) bool { return run.PackageKey == pkg.Key })
-		return checkout.NewWork(w, pkg, progress.Lineages[pkg.ID], own)
+		return checkout.NewWork(w, pkg, progress.Events[pkg.ID], own)
 	}), err
 }
 
@@ -122,11 +122,22 @@ func (in workInspector) stepByState(ctx context.Context) (Step, error) {
 	if err != nil {
 		return Step{}, err
 	}
-	if in.work.Package.In(store.StateApproved) {
-		return in.approvedStep(ctx, candidate)
+	approved := in.work.Package.In(store.StateApproved)
+	moved := candidate.Moved()
+	if approved {
+		moved, err = candidate.MovedBeforeMerge(ctx, in.head)
+		if err != nil {
+			return Step{}, err
+		}
 	}
-	if moved := candidate.Moved(); len(moved) > 0 {
+	if len(moved) > 0 {
 		return in.movedStep(ctx, candidate, moved[0])
+	}
+	if step, rejected, err := in.rejectedInForkStep(ctx); err != nil || rejected {
+		return step, err
+	}
+	if approved {
+		return in.approvedStep(ctx, candidate)
 	}
 	return in.reviewStep(ctx)
 }
@@ -163,13 +174,6 @@ func (in workInspector) withVerifiedWorktree(ctx context.Context, step Step) (St
 }
 
 func (in workInspector) approvedStep(ctx context.Context, candidate checkout.Candidate) (Step, error) {
-	moved, err := candidate.MovedBeforeMerge(ctx, in.head)
-	if err != nil {
-		return Step{}, err
-	}
-	if len(moved) > 0 {
-		return in.movedStep(ctx, candidate, moved[0])
-	}
 	merge := in.command("merge")
 	reasons, err := reasonsOf(in.checkMerge(ctx, candidate))
 	if err != nil || len(reasons) > 0 {
