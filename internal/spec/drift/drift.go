@@ -98,7 +98,7 @@ func (f Files) All(ctx context.Context, s *store.Store, packages []store.Package
 	if len(changed) > 0 {
 		return changed, nil
 	}
-	return f.reworded(packages), nil
+	return append(f.reworded(packages), f.unplanned(packages)...), nil
 }
 
 // reworded returns the requirements that a done package delivered in another wording, and that no package covers in
@@ -111,6 +111,33 @@ func (f Files) reworded(packages []store.Package) []store.Refusal {
 		}
 	}
 	return reasons
+}
+
+// unplanned returns the requirements that no package was ever for, not even a dropped one. A sync can leave those too:
+// one clone merged a package while another added a requirement to it.
+func (f Files) unplanned(packages []store.Package) []store.Refusal {
+	if !f.change.Proven {
+		return nil // history from the files need not say what its packages were for
+	}
+	planned := plannedRequirements(packages)
+	var reasons []store.Refusal
+	for _, r := range f.Requirements {
+		if !planned[r.ID()] {
+			reasons = append(reasons, f.at(r.File, r.Line, "no package satisfies %s", r.ID())...)
+		}
+	}
+	return reasons
+}
+
+// plannedRequirements returns the ids of the requirements that one of the packages was planned for.
+func plannedRequirements(packages []store.Package) map[string]bool {
+	planned := map[string]bool{}
+	for _, pkg := range packages {
+		for id := range pkg.Covers {
+			planned[id] = true
+		}
+	}
+	return planned
 }
 
 func deliveredOtherwise(r store.Requirement, packages []store.Package) (pkg store.Package, found bool) {

@@ -51,7 +51,11 @@ func Untouched(
 
 func coversAreCurrent(spec store.Spec, packages []store.Package) bool {
 	digests := make(map[string]string, len(spec.Requirements))
+	planned := plannedRequirements(packages)
 	for _, requirement := range spec.Requirements {
+		if !planned[requirement.ID()] {
+			return false
+		}
 		if requirement.Base != "" {
 			return false // the files in bases/ have no digest
 		}
