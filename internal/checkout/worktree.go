@@ -11,7 +11,6 @@ import (
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/shell"
-	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
@@ -22,7 +21,8 @@ func (k Work) Worktree(ctx context.Context, named string) (string, error) {
 	if named != "" {
 		checkout, err := git.Locate(named)
 		if err != nil || checkout.CommonDir != k.w.Project.Here.CommonDir {
-			return "", fmt.Errorf("--in %s: that is no worktree of this repository; `git worktree list` shows them", named)
+			const message = "--in %s: that is no worktree of this repository; `git worktree list` shows them"
+			return "", fmt.Errorf(message, named)
 		}
 		return checkout.Root, nil
 	}
@@ -81,34 +81,8 @@ func (k Work) worktreeOfBranch(ctx context.Context) (string, error) {
 	return "", store.CodeNoCommits.Refuse(
 		fmt.Sprintf("the work of %s is on the branch %s, which no worktree has; "+
 			"if the main checkout holds it now, name that with --in", k.Package.Ref(), branch),
-		fmt.Sprintf("git worktree add --force %s %s && %s", shell.Quote(dir), shell.Quote(branch), VerifyIn(k.Package, dir)))
-}
-
-// GuessWorktree looks for work that a person began in a worktree of their own, of which no event knows yet. It returns
-// the one linked worktree whose commits change only what the package owns, or "".
-func (k Work) GuessWorktree(ctx context.Context, head string) (string, error) {
-	if len(k.Package.Owns) == 0 || !textfile.Exists(filepath.Join(k.w.Project.Here.CommonDir, "worktrees")) {
-		return "", nil
-	}
-	worktrees, err := k.Home.Worktrees(ctx)
-	if err != nil {
-		return "", err
-	}
-	var found []string
-	for _, worktree := range worktrees {
-		if worktree.Dir == k.Home.Dir || worktree.Commit == "" || !k.w.Project.IsCheckout(worktree.Dir) {
-			continue
-		}
-		// A worktree that shares no history with head has no work of the package's.
-		paths, _ := k.branchPaths(ctx, head, worktree.Commit)
-		if len(paths) > 0 && len(k.checkOwned(paths)) == 0 {
-			found = append(found, worktree.Dir)
-		}
-	}
-	if len(found) != 1 {
-		return "", nil
-	}
-	return found[0], nil
+		fmt.Sprintf("git worktree add --force %s %s && %s",
+			shell.Quote(dir), shell.Quote(branch), VerifyIn(k.Package, dir)))
 }
 
 // VerifyIn returns the command that verifies the package in one checkout.
