@@ -114,15 +114,15 @@ func describe(status view.Status) []string {
 			waiting++
 			continue
 		}
-		line := fmt.Sprintf("  %s/%s (%s) is %s; next: %s", status.ID, pkg.ID, pkg.Title, pkg.State, step.Line())
+		line := fmt.Sprintf("  %s/%s (%s) is %s; next: %s", status.ID, pkg.ID, pkg.Title, pkg.State, step.Sentence())
 		movable = append(movable, line)
 	}
-	see := status.Steps[0].Line()
+	next := "Next: " + status.Steps[0].Sentence()
 	if status.Steps[0].Kind == steps.Wait {
-		see = cmdline.Spec("status", status.ID)
+		next = "See: " + cmdline.Spec("status", status.ID)
 	}
-	head := fmt.Sprintf("The change %s is %s. Packages done: %d; waiting for others: %d. See: %s",
-		status.ID, status.Status, status.Done, waiting, see)
+	head := fmt.Sprintf("The change %s is %s. Packages done: %d; waiting for others: %d. %s",
+		status.ID, status.Status, status.Done, waiting, next)
 	if len(movable) > maxPackages {
 		movable = append(movable[:maxPackages], fmt.Sprintf("  and %d more", len(movable)-maxPackages))
 	}

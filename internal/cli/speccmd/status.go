@@ -58,6 +58,9 @@ func printStatus(p *command.Printer, s view.Status) {
 	if s.Unsynced {
 		p.Line("%s", p.Paint(command.Yellow, "A journal holds events that the store lacks (unsynced)."))
 	}
+	if preface := s.NextStep.Preface(); preface != "" {
+		p.Line("%s", preface)
+	}
 	p.Line("Next: %s", s.Next)
 }
 

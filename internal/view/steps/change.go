@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"dotclaude/internal/spec/drift"
 	"dotclaude/internal/spec/living"
@@ -87,8 +88,11 @@ func (r *Reading) firstGate(ctx context.Context) (Step, error) {
 		reason = "it has no plan yet"
 	}
 	step, err := r.gateStep(ctx, reason)
-	// Whoever writes a new change knows that the files come first.
+	// The line stays the bare command, which scripts read.
 	step.line = r.Change.Revise()
+	if step.Command == "" {
+		step.first = strings.TrimSuffix(step.Reason, thenRun+step.line)
+	}
 	return step, err
 }
 
@@ -102,12 +106,13 @@ func (r *Reading) gateStep(ctx context.Context, reason string) (Step, error) {
 	if err != nil || len(reasons) == 0 {
 		return step, err
 	}
-	step.Command = ""
-	step.line = cure(reasons[0], "").line
-	step.Reason += ": " + step.line
+	fault := reasons[0]
 	if len(reasons) > 1 {
-		step.Reason += fmt.Sprintf(" (and %s)", phrase.Count(len(reasons)-1, "other fault"))
+		fault.Message += fmt.Sprintf(" (and %s)", phrase.Count(len(reasons)-1, "other fault"))
 	}
+	step.Command = ""
+	step.Reason = cure(fault, "").Reason
+	step.line = step.Reason
 	return step, nil
 }
 

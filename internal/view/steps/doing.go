@@ -201,10 +201,10 @@ func findings(review store.Event) string {
 	return ": " + strings.Join(quoted, ", ")
 }
 
-// firstCommitStep has the bare command as its line: whoever has just claimed a package knows that the work comes first.
+// firstCommitStep keeps the bare command as its line, which scripts read.
 func (in workInspector) firstCommitStep(at location) Step {
 	reason := "it has no commit yet; do the work in " + at.dir + ", and commit it"
-	return Step{Kind: Fix, Reason: reason, Command: in.verifyCommand(at)}
+	return Step{Kind: Fix, Reason: reason, Command: in.verifyCommand(at), first: reason}
 }
 
 // takeOverStep is for a package whose agent left no work.

@@ -5,7 +5,11 @@
 // Wait, which say that something comes first.
 package steps
 
-import "dotclaude/store"
+import (
+	"strings"
+
+	"dotclaude/store"
+)
 
 // Kind is what a step asks for.
 type Kind string
@@ -58,6 +62,10 @@ type Step struct {
 
 	// line replaces the command in Line, where that alone would mislead.
 	line string
+	// first is what must be done before the command, where Line is the command alone.
+	first string
+	// unchecked says that the gate of the command could not be asked.
+	unchecked bool
 	// awaits names the package that a Wait is for, such as login/P1.
 	awaits string
 }
@@ -76,14 +84,53 @@ func (s Step) Line() string {
 	return string(s.Kind) + ": " + s.Reason
 }
 
-// mend returns the step that says what to mend before the command can do any good.
-func mend(what, command string) Step {
-	return Step{Kind: Fix, Reason: what, Command: command, line: what + ", then run: " + command}
+// Preface returns a line to print above Line, where that is a command which a reader cannot take at its word or would
+// not expect. Otherwise it is empty.
+func (s Step) Preface() string {
+	switch {
+	case s.first != "":
+		return "First: " + s.first
+	case s.needsReason():
+		return "Why: " + s.Reason
+	}
+	return ""
 }
 
-// cure returns the step for a refusal that stands in the way of the command.
+// Sentence is Line for a reader who sees nothing else of the step, and may know nothing of the change.
+func (s Step) Sentence() string {
+	switch {
+	case s.first != "":
+		return s.first + thenRun + s.Line()
+	case s.Kind == Decide && len(s.Choices) > 0:
+		return s.Reason + "; run: " + strings.Join(s.Choices, " or: ")
+	case s.needsReason(), s.Kind == Decide && s.Command != "":
+		return s.Reason + "; run: " + s.Command
+	}
+	return s.Line()
+}
+
+func (s Step) needsReason() bool {
+	return s.Runnable() && (s.Kind == Specify || s.Kind == Plan || s.unchecked)
+}
+
+const thenRun = ", then run: "
+
+// mend returns the step that says what to mend before the command can do any good.
+func mend(what, command string) Step {
+	return Step{Kind: Fix, Reason: what, Command: command, line: what + thenRun + command}
+}
+
+// cure returns the step for a refusal that stands in the way of the command. If one dotclaude command cures the
+// refusal, that is the step's command instead.
 func cure(reason store.Refusal, command string) Step {
-	what := reason.Message + "; " + reason.Fix
+	fix := reason.Fix
+	if strings.HasPrefix(fix, "dotclaude ") {
+		command = fix
+	}
+	if strings.HasPrefix(fix, "dotclaude ") || strings.HasPrefix(fix, "git ") {
+		fix = "run: " + fix
+	}
+	what := reason.Message + "; " + fix
 	return Step{Kind: Fix, Reason: what, Command: command, line: what}
 }
 

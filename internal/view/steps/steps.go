@@ -255,6 +255,7 @@ func fromHere(w *workspace.Workspace, home string, step Step) Step {
 	}
 	step.Command = elsewhere(step.Command)
 	step.line = elsewhere(step.line)
+	step.first = elsewhere(step.first)
 	for i, choice := range step.Choices {
 		step.Choices[i] = elsewhere(choice)
 	}

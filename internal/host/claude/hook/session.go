@@ -51,36 +51,48 @@ func changeBriefing(status view.Status) string {
 		head += fmt.Sprintf(" Packages done: %d of %d.", status.Done, status.Total)
 	}
 	if status.Unsynced || status.Problem != "" {
-		return head + "\nIts journal and the store differ. Next: `dotclaude sync`."
+		head += "\nIts journal and the store differ."
+		if status.NextStep.Kind == steps.Fix {
+			head += " First: " + status.NextStep.Reason + "."
+		}
+		return head + " Next: `dotclaude sync`."
 	}
 	lines := []string{head}
 	for _, kind := range steps.Kinds() {
 		ofKind := lists.Filter(status.Steps, func(step steps.Step) bool { return step.Kind == kind })
 		if len(ofKind) > 0 && kind != steps.Wait {
-			lines = append(lines, stepsLine(status.ID, ofKind))
+			lines = append(lines, describeSteps(status.ID, ofKind))
 		}
 	}
 	const closing = "The user types these commands; start no phase unasked. `dotclaude spec status` has the details."
 	return strings.Join(append(lines, closing), "\n")
 }
 
-// stepsLine names the subjects of the steps of one kind, the reason of the first, and the skill that takes them on.
-func stepsLine(change string, ofKind []steps.Step) string {
+// describeSteps names the subjects of the steps of one kind and the skill that takes them on. The reason of the first
+// has a line of its own.
+func describeSteps(change string, ofKind []steps.Step) string {
 	first := ofKind[0]
 	subjects := lists.Map(ofKind, func(step steps.Step) string { return cmp.Or(step.Package, "the change") })
-	reason := first.Reason
+	line := fmt.Sprintf("To %s: %s", first.Kind, phrase.List(subjects))
+	if skill := skillFor(change, first); skill != "" {
+		line += ", with " + skill
+	}
 	if len(ofKind) > 1 {
-		reason = subjects[0] + ": " + reason
+		return line + "\n  For " + subjects[0] + ", " + first.Reason
 	}
-	line := fmt.Sprintf("To %s: %s (%s)", first.Kind, phrase.List(subjects), reason)
-	switch first.Kind {
+	return line + "\n  " + first.Reason
+}
+
+// skillFor returns the slash command that takes a step on, or "" if none does.
+func skillFor(change string, step steps.Step) string {
+	switch step.Kind {
 	case steps.Merge:
-		return line + ": /dotclaude:merge " + change + "/" + first.Package
+		return "/dotclaude:merge " + change + "/" + step.Package
 	case steps.Fix, steps.Decide, steps.Verify:
-		if first.Package == "" {
-			return line
+		if step.Package == "" {
+			return ""
 		}
-		return line + ": /dotclaude:implement " + change
+		return "/dotclaude:implement " + change
 	}
-	return fmt.Sprintf("%s: /dotclaude:%s %s", line, first.Kind, change)
+	return fmt.Sprintf("/dotclaude:%s %s", step.Kind, change)
 }
