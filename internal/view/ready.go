@@ -5,13 +5,18 @@ import (
 	"slices"
 
 	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/view/steps"
 	"dotclaude/store"
 )
 
 // Ready returns the ids of the packages that can all be claimed now.
 func Ready(ctx context.Context, w *workspace.Workspace, change store.Change) ([]string, error) {
 	progress, err := w.Store.Progress(ctx, change)
-	return IDs(progress.Ready), err
+	if err != nil {
+		return nil, err
+	}
+	ready, err := steps.Claimable(ctx, w, change, progress)
+	return IDs(ready), err
 }
 
 // ToWorkOn returns the first package that can be claimed, or is claimed and has all its deps done. It is nil if
