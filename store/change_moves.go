@@ -30,7 +30,7 @@ func (s *Store) Begin(ctx context.Context, id, home string, spec Spec) (Change, 
 		if len(taken) > 0 {
 			other := changeFrom(taken[0])
 			message := fmt.Sprintf("the change %s exists and is %s", other.ID, other.State)
-			return Refuse(other.Awaited(CodeDuplicateChange, message))
+			return Refuse(other.awaited(CodeDuplicateChange, message))
 		}
 		change.Key, err = t.insertChange(ctx, change)
 		if err != nil {
@@ -160,7 +160,7 @@ func (t *tx) gateChange(ctx context.Context, change *Change, move Move) error {
 	case err != nil:
 		return err
 	case len(wrong) > 0:
-		return Refuse(change.Awaited(Code(wrong[0].Code), wrong[0].Message))
+		return Refuse(change.awaited(Code(wrong[0].Code), wrong[0].Message))
 	case seen != change.Seq:
 		return CodeMovedMeanwhile.Refuse(movedMeanwhile(change.ID, change.State, move), cli+string(move)+" "+change.ID)
 	}
@@ -177,6 +177,6 @@ func (t *tx) unfinished(ctx context.Context, change Change) ([]Refusal, error) {
 		if row.Package == "" {
 			return Code(row.Code).Refusal(row.Message, cli+"drop "+change.ID+` --reason "<why>"`)
 		}
-		return Package{Change: change, ID: row.Package, State: row.State}.Awaited(Code(row.Code), row.Message)
+		return Package{Change: change, ID: row.Package, State: row.State}.awaited(Code(row.Code), row.Message)
 	}), err
 }

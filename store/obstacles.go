@@ -36,7 +36,7 @@ func (t *tx) obstacles(ctx context.Context, change Change, packages []Package) (
 	for _, pkg := range packages {
 		for _, hold := range holds.against(pkg) {
 			message := fmt.Sprintf("%s is held by %s, which is %s", path.Clean(hold.path), hold.by.Ref(), hold.by.State)
-			if reason := hold.by.Awaited(CodeOwnsBusy, message); !slices.Contains(reasons[pkg.ID], reason) {
+			if reason := hold.by.awaited(CodeOwnsBusy, message); !slices.Contains(reasons[pkg.ID], reason) {
 				reasons[pkg.ID] = append(reasons[pkg.ID], reason)
 			}
 		}
@@ -76,7 +76,7 @@ func openDep(pkg, dep Package) Refusal {
 		fix := fmt.Sprintf("take %s out of `deps`, then run: %s", dep.ID, pkg.Change.Revise())
 		return CodeDepOpen.Refusal(waits+", which is missing or canceled", fix)
 	}
-	return dep.Awaited(CodeDepOpen, waits+", which is "+dep.State)
+	return dep.awaited(CodeDepOpen, waits+", which is "+dep.State)
 }
 
 // hold is a path that a package in flight holds. Like each path in the table holds, it ends in a slash.

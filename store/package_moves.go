@@ -179,7 +179,7 @@ func (t *tx) gatePackage(
 		return packageMove{}, err
 	}
 	if len(wrong) > 0 {
-		return packageMove{}, Refuse(pkg.Awaited(Code(wrong[0].Code), wrong[0].Message))
+		return packageMove{}, Refuse(pkg.awaited(Code(wrong[0].Code), wrong[0].Message))
 	}
 	moving, err := t.startMove(ctx, pkg)
 	if err != nil {
@@ -210,5 +210,5 @@ func (t *tx) reread(ctx context.Context, pkg Package) (Package, error) {
 }
 
 func packageMoved(now Package, move Move) error {
-	return Refuse(now.Awaited(CodeMovedMeanwhile, movedMeanwhile(now.Ref(), now.State, move)))
+	return Refuse(now.awaited(CodeMovedMeanwhile, movedMeanwhile(now.Ref(), now.State, move)))
 }

@@ -23,13 +23,13 @@ func (c Change) Revise() string {
 	return cli + "specify " + c.ID
 }
 
-// Awaited returns a reason whose cure is the package's next step. See [Refusal.Awaits].
-func (p Package) Awaited(code Code, message string) Refusal {
+// awaited returns a reason whose cure is the package's next step. See [Refusal.Awaits].
+func (p Package) awaited(code Code, message string) Refusal {
 	return Refusal{Code: string(code), Message: message, Fix: p.usualCommand(), Awaits: p.Ref()}
 }
 
-// Awaited returns a reason whose cure is the change's next step. See [Refusal.Awaits].
-func (c Change) Awaited(code Code, message string) Refusal {
+// awaited returns a reason whose cure is the change's next step. See [Refusal.Awaits].
+func (c Change) awaited(code Code, message string) Refusal {
 	return Refusal{Code: string(code), Message: message, Fix: c.usualCommand(), Awaits: c.ID}
 }
 

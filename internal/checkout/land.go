@@ -61,7 +61,10 @@ func (m *Merge) checkUnmoved(ctx context.Context) error {
 		return err
 	}
 	if now.Seq != m.Package.Seq || now.State != m.Package.State {
-		return store.Refuse(now.Awaited(store.CodeMovedMeanwhile, now.Ref()+" became "+now.State+meanwhile))
+		message := now.Ref() + " became " + now.State + meanwhile
+		reason := store.CodeMovedMeanwhile.Refusal(message, cmdline.Spec("status", now.Change.ID))
+		reason.Awaits = now.Ref()
+		return store.Refuse(reason)
 	}
 	return nil
 }

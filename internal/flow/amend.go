@@ -97,7 +97,9 @@ func (m *move) editOpenChange(ctx context.Context, work func() error) error {
 		return m.runOnFiles(ctx, work)
 	}
 	message := fmt.Sprintf("the change %s is %s, so `amend` cannot move it", m.change.ID, m.change.State)
-	err := store.Refuse(m.change.Awaited(store.CodeWrongState, message))
+	reason := store.CodeWrongState.Refusal(message, cmdline.Spec("status", m.change.ID))
+	reason.Awaits = m.change.ID
+	err := store.Refuse(reason)
 	steps.Cure(ctx, m.w, err)
 	return err
 }
