@@ -102,9 +102,14 @@ func (r *Reading) gateStep(ctx context.Context, reason string) (Step, error) {
 	if r.Change.Size == store.Large && !r.Change.In(store.StateDraft) {
 		step.Kind = Plan
 	}
-	reasons, err := r.gateRefusals(ctx, step.Kind == Plan)
-	if err != nil || len(reasons) == 0 {
+	reasons, asked, err := r.gateRefusals(ctx, step.Kind == Plan)
+	switch {
+	case err != nil:
 		return step, err
+	case !asked:
+		return step.withoutGate(), nil
+	case len(reasons) == 0:
+		return step, nil
 	}
 	fault := reasons[0]
 	if len(reasons) > 1 {
@@ -116,23 +121,24 @@ func (r *Reading) gateStep(ctx context.Context, reason string) (Step, error) {
 	return step, nil
 }
 
-func (r *Reading) gateRefusals(ctx context.Context, plan bool) ([]store.Refusal, error) {
+func (r *Reading) gateRefusals(ctx context.Context, plan bool) (reasons []store.Refusal, asked bool, err error) {
 	in := revision.Input{Change: r.Change, Files: r.w.Files(r.Change), Plan: plan}
 	switch files := in.Files; {
 	case len(files.Faults) > 0:
-		return specfile.BadFiles(files.Faults, r.Change.Revise()), nil
+		return specfile.BadFiles(files.Faults, r.Change.Revise()), true, nil
 	case len(files.Questions) > 0:
-		return specfile.OpenQuestions(files.Questions, r.Change.Revise()), nil
+		return specfile.OpenQuestions(files.Questions, r.Change.Revise()), true, nil
 	}
 	in.Living = in.Files.Living()
 	revised, err := revision.Read(ctx, r.w.Store, in)
 	if err != nil || len(revised.Found) > 0 {
-		return revised.Found, err
+		return revised.Found, true, err
 	}
-	return r.w.Rehearse(ctx, func(ctx context.Context, s *store.Store) error {
+	reasons, asked = r.w.Rehearse(ctx, func(ctx context.Context, s *store.Store) error {
 		_, err := s.Revise(ctx, r.Change, revised.Revision)
 		return err
-	}), nil
+	})
+	return reasons, asked, nil
 }
 
 // changeStep is the own step of a change that has packages.
@@ -175,9 +181,9 @@ func (r *Reading) archiveStep(ctx context.Context) (Step, error) {
 	if err != nil {
 		return Step{}, err
 	}
-	reasons := archival.Found
+	reasons, asked := archival.Found, true
 	if len(reasons) == 0 {
-		reasons = r.w.Rehearse(ctx, func(ctx context.Context, s *store.Store) error {
+		reasons, asked = r.w.Rehearse(ctx, func(ctx context.Context, s *store.Store) error {
 			_, err := s.Archive(ctx, r.Change, archival.Folder, archival.Living)
 			return err
 		})
@@ -185,7 +191,11 @@ func (r *Reading) archiveStep(ctx context.Context) (Step, error) {
 	if len(reasons) > 0 {
 		return cure(reasons[0], command), nil
 	}
-	return Step{Kind: Archive, Reason: "it is accepted", Command: command}, nil
+	step := Step{Kind: Archive, Reason: "it is accepted", Command: command}
+	if !asked {
+		return step.withoutGate(), nil
+	}
+	return step, nil
 }
 
 // reasonsOf splits what a check returned into its reasons to refuse, and any other error.

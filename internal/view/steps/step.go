@@ -140,3 +140,10 @@ func (s Step) after(cause string) Step {
 	s.line = s.Reason
 	return s
 }
+
+// withoutGate returns the step with the caveat that its command may be refused.
+func (s Step) withoutGate() Step {
+	s.Reason += "; the store is busy or read-only, so the gate was not asked and may refuse"
+	s.unchecked = true
+	return s
+}
