@@ -53,11 +53,12 @@ func TestEachQueryInTheDocsFindsWhatItIsFor(t *testing.T) {
 	}
 }
 
-// The tour is a transcript: each `$` line is run, and must print what follows it, but for commit ids and dates.
+// The tour is a transcript: each `$` line is run, and must print what follows it, but for commit ids, dates
+// and the paths of logs.
 func TestTheTourInTheReadmeIsRealOutput(t *testing.T) {
 	c := checkout{t: t, dir: t.TempDir(), env: isolated(t, t.TempDir())}
 	c.sh("git init -q -b main && git commit -q --allow-empty -m first")
-	commitOrDate := regexp.MustCompile(`\b[0-9a-f]{12}\b|\d{4}-\d\d-\d\d`)
+	commitOrDate := regexp.MustCompile(`\b[0-9a-f]{12}\b|\d{4}-\d\d-\d\d|\S+\.log\b`)
 	stablePart := func(output string) string { return commitOrDate.ReplaceAllString(strings.TrimSpace(output), "") }
 	consoleBlock := regexp.MustCompile("(?s)```console(\n.*?)\n```")
 	commands := 0

@@ -180,7 +180,7 @@ func readDeliveries(ctx context.Context, w *workspace.Workspace, change store.Ch
 	}
 	var deliveries []delivery
 	for _, pkg := range lists.Filter(packages, func(pkg store.Package) bool { return pkg.In(store.StateDone) }) {
-		edits, err := NewWork(w, pkg, store.Lineage(own[pkg.ID], pkg.ID), nil).recordedEdits(ctx)
+		edits, err := NewWork(w, pkg, own[pkg.ID], nil).recordedEdits(ctx)
 		if err != nil {
 			return nil, err
 		}

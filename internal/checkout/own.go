@@ -103,12 +103,11 @@ func (k Work) arrivals(ctx context.Context, moves []git.HeadMove) (map[string]bo
 // knownTips names the commits that are on record as the package's work. Some may be gone.
 func (k Work) knownTips(ctx context.Context) []string {
 	var tips []string
-	for _, event := range k.Lineage {
+	for _, event := range k.events {
 		if event.Is(store.MoveVerify) && event.SHA != "" {
 			tips = append(tips, event.SHA)
 		}
 	}
-	// The newest run is left out while it is the one whose worktree is in question.
 	for _, run := range k.Runs {
 		if run.Worktree == "" || run.Worktree == k.Home.Dir || run.Worktree == k.inQuestion {
 			continue

@@ -30,7 +30,9 @@ type Work struct {
 	// Home is git in the checkout that the work merges into.
 	Home git.Git
 
-	w *workspace.Workspace
+	// events are all of the package's since then, also those of a fork's side that lost.
+	events []store.Event
+	w      *workspace.Workspace
 	// shared reads the shared paths when they are first needed.
 	shared func() project.Shared
 	// mark is where the main checkout's reflog stood at Start.
@@ -49,19 +51,20 @@ func ReadWork(ctx context.Context, w *workspace.Workspace, pkg store.Package) (W
 	if err != nil {
 		return Work{}, err
 	}
-	return NewWork(w, pkg, store.Lineage(events, pkg.ID), runs), nil
+	return NewWork(w, pkg, events, runs), nil
 }
 
-// NewWork is ReadWork for a caller that has read the lineage and the runs.
-func NewWork(w *workspace.Workspace, pkg store.Package, lineage []store.Event, runs []store.AgentRun) Work {
-	for i, event := range slices.Backward(lineage) {
-		if event.Is(store.MoveReopen) {
-			lineage = lineage[i:]
-			runs = lists.Filter(runs, func(run store.AgentRun) bool { return !run.StartedAt.Before(event.Time()) })
-			break
-		}
+// NewWork is ReadWork for a caller that has read the package's events and the runs.
+func NewWork(w *workspace.Workspace, pkg store.Package, events []store.Event, runs []store.AgentRun) Work {
+	lineage := store.Lineage(events, pkg.ID)
+	if reopen, found := lists.FindLast(lineage, func(e store.Event) bool { return e.Is(store.MoveReopen) }); found {
+		since := func(e store.Event) bool { return e.Seq >= reopen.Seq }
+		lineage = lists.Filter(lineage, since)
+		events = lists.Filter(events, since)
+		runs = lists.Filter(runs, func(run store.AgentRun) bool { return !run.StartedAt.Before(reopen.Time()) })
 	}
-	work := Work{Package: pkg, Lineage: lineage, Runs: runs, Home: git.In(w.Project.Home(pkg.Change)), w: w}
+	home := git.In(w.Project.Home(pkg.Change))
+	work := Work{Package: pkg, Lineage: lineage, Runs: runs, Home: home, events: events, w: w}
 	work.shared = sync.OnceValue(func() project.Shared { return w.Project.Shared(pkg.Change) })
 	for _, event := range lineage {
 		if event.Start != "" {
@@ -104,28 +107,6 @@ func (k Work) SentBack() (event store.Event, later []store.Event, found bool) {
 		}
 	}
 	return store.Event{}, nil, false
-}
-
-// Rejection returns the last review that rejected the work, if tip is still that work and the spec is still that spec.
-func (k Work) Rejection(ctx context.Context, tip string) (store.Event, bool, error) {
-	for _, event := range slices.Backward(k.Lineage) {
-		switch {
-		case revisesSpec(event), event.Verdict == store.Approve:
-			return store.Event{}, false, nil
-		case event.Verdict == store.Reject:
-			unchanged, err := k.Unchanged(ctx, event, tip)
-			return event, unchanged, err
-		}
-	}
-	return store.Event{}, false, nil
-}
-
-// SpecRevised reports whether one of the events gave the package a revised spec.
-func SpecRevised(events []store.Event) bool { return slices.ContainsFunc(events, revisesSpec) }
-
-func revisesSpec(event store.Event) bool {
-	revisedOnClaim := event.Is(store.MoveImplement) && store.Decision(event.Decision) == store.DecisionReviseSpec
-	return revisedOnClaim || event.Redefines()
 }
 
 // Unchanged reports whether tip is still what an event judged. A commit that this clone lacks counts as different.

@@ -103,7 +103,7 @@ func (m *move) recordMerged(ctx context.Context, merge *checkout.Merge) (err err
 			merge.Package.Ref(), git.Short(m.evidence.Detail.Merged), err)
 	}
 	m.warnings = append(m.warnings, merge.Tidy(ctx)...)
-	if merge.Head.Branch == "" && !merge.Contained {
+	if merge.Head.Branch == "" && m.evidence.Detail.Merged != merge.Head.Commit {
 		m.warn("the main checkout has a detached HEAD, so the merge is on no branch; " +
 			"to keep it, run: git switch -c <name>")
 	}

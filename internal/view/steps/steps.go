@@ -112,7 +112,8 @@ func (r *Reading) Steps(ctx context.Context) (Steps, error) {
 		return Steps{}, err
 	}
 	if len(all) == 0 {
-		step := Step{Kind: Specify, Reason: "the change is " + r.Change.State, line: cmdline.Spec("specify", "<new id>")}
+		line := cmdline.Spec("specify", "<new id>")
+		step := Step{Kind: Specify, Reason: "the change is " + r.Change.State, line: line}
 		return Steps{All: []Step{}, Next: step}, nil
 	}
 	next, err := follow(ctx, r.w, mostHelpful(all, r.Progress))
@@ -255,6 +256,7 @@ func fromHere(w *workspace.Workspace, home string, step Step) Step {
 	}
 	step.Command = elsewhere(step.Command)
 	step.line = elsewhere(step.line)
+	step.first = elsewhere(step.first)
 	for i, choice := range step.Choices {
 		step.Choices[i] = elsewhere(choice)
 	}
