@@ -16,6 +16,9 @@ SELECT * FROM events WHERE change = ?;
 -- name: EventsOfPackage :many
 SELECT * FROM events WHERE change = ? AND package = ?;
 
+-- name: ChangeHasFork :one
+SELECT CAST(EXISTS (SELECT 1 FROM events WHERE change = ? GROUP BY package, seq HAVING count(*) > 1) AS BOOLEAN);
+
 -- name: EventIDs :many
 SELECT id FROM events WHERE change = ?;
 

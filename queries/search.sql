@@ -8,6 +8,5 @@ SELECT p.id, p.title, p.owns, t.body
 FROM packages p LEFT JOIN texts t ON t.digest = p.digest WHERE p.change = ? ORDER BY p.key;
 
 -- name: RemarksOfChange :many
--- The events that have a note or findings. The findings are a JSON array.
-SELECT package, note, CAST(coalesce(json_extract(detail, '$.findings'), '[]') AS TEXT) AS findings FROM events
-WHERE change = ? AND (note <> '' OR instr(detail, '"findings":')) ORDER BY key;
+-- The events that have a note or findings, in no order.
+SELECT * FROM events WHERE change = ? AND (note <> '' OR instr(detail, '"findings":'));

@@ -30,7 +30,14 @@ func (t *tx) moveChange(ctx context.Context, change *Change, event Event) error 
 	event.From = change.State
 	event.Seq = change.Seq + 1
 	event.After = history.last().ID
-	pinSpec(&event, history)
+	if event.Is(MoveArchive) {
+		// It says which wording went into the living specs, whatever another clone has revised meanwhile.
+		spec, err := readSpecInForce(ctx, t.Queries, change.Key, history)
+		if err != nil {
+			return err
+		}
+		event.Spec = new(spec.inChange(change.ID))
+	}
 	change.State = event.State
 	change.Seq = event.Seq
 	_, err = t.append(ctx, change.Key, event)

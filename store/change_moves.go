@@ -15,6 +15,7 @@ func (s *Store) Begin(ctx context.Context, id, home string, spec Spec) (Change, 
 	if err := checkID("name", id); err != nil {
 		return Change{}, nil, err
 	}
+	spec = spec.inChange(id)
 	event := newEvent(MoveSpecify, StateDraft)
 	event.ID = newEventID()
 	event.Detail = Detail{Name: id, Spec: &spec}
@@ -58,6 +59,9 @@ func (t *tx) setPlace(ctx context.Context, c Change) error {
 // Accept accepts a change that has no open package and at least one done.
 func (s *Store) Accept(ctx context.Context, change Change, found ...Refusal) ([]Event, error) {
 	return s.move(ctx, func(t *tx) error {
+		if err := t.correctBriefs(ctx, change); err != nil {
+			return err
+		}
 		if err := t.gateChange(ctx, &change, MoveAccept); err != nil {
 			return err
 		}
@@ -81,6 +85,9 @@ func (s *Store) Archive(
 		return nil, err
 	}
 	return s.move(ctx, func(t *tx) error {
+		if err := t.correctBriefs(ctx, change); err != nil {
+			return err
+		}
 		if err := t.gateChange(ctx, &change, MoveArchive); err != nil {
 			return err
 		}
@@ -164,7 +171,7 @@ func (t *tx) gateChange(ctx context.Context, change *Change, move Move) error {
 	case seen != change.Seq:
 		return CodeMovedMeanwhile.Refuse(movedMeanwhile(change.ID, change.State, move), cli+string(move)+" "+change.ID)
 	}
-	return nil
+	return checkWording(ctx, t.Queries, *change)
 }
 
 func movedMeanwhile(subject, state string, move Move) string {

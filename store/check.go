@@ -3,11 +3,11 @@ package store
 import (
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"dotclaude/internal/spec/ident"
+	"dotclaude/internal/sys/lists"
 )
 
 // ErrInvalid is an argument that no gate could accept, whatever the store contains. Match it with errors.Is.
@@ -39,37 +39,51 @@ func checkDecision(decision string) error {
 	return invalid("the decision is %q, and must be %s or %s", decision, DecisionFixCode, DecisionReviseSpec)
 }
 
-// checkFolder accepts a folder directly below changes/ or changes/archive/.
-func checkFolder(folder string) error {
-	name := strings.TrimPrefix(folder, "archive/")
-	if name != path.Base(name) || strings.HasPrefix(name, ".") {
-		return invalid("the folder %q is not directly below changes/ or changes/archive/", folder)
+// checkFolder accepts a folder that is named after an id, directly below changes/ or changes/archive/.
+func checkFolder(folder string) error { return checkID("folder", ident.OfFolder(folder)) }
+
+// CheckNames returns an error that matches [ErrInvalid] if a name in the event could reach outside the spec folder,
+// or read as an option of git's. No move records such an event, and no import takes it in.
+func (e Event) CheckNames() error {
+	names := lists.Filter([]string{e.ID, e.Package, e.Name, e.SHA, e.Start, e.Merged}, func(name string) bool {
+		return name != ""
+	})
+	if e.Folder != "" {
+		names = append(names, ident.OfFolder(e.Folder))
+	}
+	if e.Spec != nil {
+		for _, requirement := range e.Spec.Requirements {
+			names = append(names, requirement.Capability)
+		}
+	}
+	for _, name := range names {
+		if !ident.Valid(name) {
+			return nameError(name)
+		}
 	}
 	return nil
 }
 
-// checkEvent turns down an event whose names could reach outside the spec folder or read as options of git's.
-// No clone would take its journal line in.
+// nameError is a name that is no id. Its text also serves as the fault of a journal's line.
+type nameError string
+
+func (e nameError) Error() string { return fmt.Sprintf("%q is no id: %s", string(e), ident.Rule) }
+func (e nameError) Unwrap() error { return ErrInvalid }
+
+// checkEvent turns down an event that a move may not record.
 func checkEvent(event Event) error {
-	names := [][2]string{
-		{"package", event.Package}, {"name", event.Name},
-		{"commit", event.SHA}, {"commit", event.Start}, {"commit", event.Merged},
-	}
 	if event.Spec != nil {
 		if err := checkSize(event.Spec.Size); err != nil {
 			return err
 		}
-		for _, requirement := range event.Spec.Requirements {
-			names = append(names, [2]string{"capability", requirement.Capability})
-		}
 	}
-	for _, name := range names {
-		if name[1] == "" {
-			continue
-		}
-		if err := checkID(name[0], name[1]); err != nil {
-			return err
-		}
+	return event.CheckNames()
+}
+
+// checkVerdict turns down an approval of another commit than the verified one.
+func checkVerdict(pkg Package, verdict Verdict, last Event) error {
+	if verdict.Approve && verdict.SHA != "" && last.SHA != "" && verdict.SHA != last.SHA {
+		return invalid("%s is verified at the commit %s, and the approval is of %s", pkg.Ref(), last.SHA, verdict.SHA)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"slices"
 	"testing"
 )
 
@@ -43,6 +44,15 @@ func TestAnArgumentThatNoGateCouldAcceptIsAnError(t *testing.T) {
 		"an archive folder": func(s *Store, pkg Package) ([]Event, error) {
 			return s.Archive(ctx, pkg.Change, "archive/../../x", Living{})
 		},
+		"an archive folder that is no id": func(s *Store, pkg Package) ([]Event, error) {
+			return s.Archive(ctx, pkg.Change, "archive/not an id", Living{})
+		},
+		"an imported name": func(s *Store, pkg Package) ([]Event, error) {
+			events := []Event{{ID: "e", Package: "../P", Seq: 1, State: Planned}}
+			history := History{Origin: pkg.Change.Origin, ID: pkg.Change.ID, Events: events}
+			_, err := s.Import(ctx, Import{Histories: slices.Values([]History{history})})
+			return nil, err
+		},
 		"a new name": func(s *Store, pkg Package) ([]Event, error) {
 			return s.Restate(ctx, Restatement{Change: pkg.Change, Move: "rename", Name: "a b", Folder: "b"})
 		},
@@ -61,6 +71,34 @@ func TestAnArgumentThatNoGateCouldAcceptIsAnError(t *testing.T) {
 				t.Errorf("the store had %v events, and has %v", before, after)
 			}
 		})
+	}
+}
+
+func TestAnApprovalOfAnotherCommitIsAnError(t *testing.T) {
+	a := newClone(t)
+	a.verify()
+	_, err := a.Review(t.Context(), a.pkg(), Verdict{Approve: true, SHA: "def"})
+	if !errors.Is(err, ErrInvalid) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestANewNameWithoutAFolderKeepsTheFolder(t *testing.T) {
+	s := newTimedStore(t)
+	change := s.planChange("login", 1)[0].Change
+	_, err := s.Restate(t.Context(), Restatement{Change: change, Move: "rename", Name: "signin"})
+	s.must(err)
+	if change, err = s.Reread(t.Context(), change); err != nil || change.ID != "signin" || change.Folder != "login" {
+		t.Errorf("got %+v (%v)", change, err)
+	}
+}
+
+func TestARequirementWithoutACapabilityGetsThatOfItsChange(t *testing.T) {
+	spec := Spec{Size: Medium, Requirements: []Requirement{{Number: 1}}}
+	_, events, err := memory(t).Begin(t.Context(), "login", "", spec)
+	must(t, err)
+	if got := events[0].Spec.Requirements[0].Capability; got != "login" {
+		t.Errorf("got %q", got)
 	}
 }
 

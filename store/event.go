@@ -68,9 +68,7 @@ type Detail struct {
 	Folder string `json:"folder,omitempty"`
 	// Renumbered maps each requirement number that the change gave up to its new one.
 	Renumbered map[int64]int64 `json:"renumbered,omitempty"`
-	// Restated maps the digest of each text that a restatement rewrote to the new one.
-	Restated map[string]string `json:"restated,omitempty"`
-	// Spec and Brief are what a gate passed.
+	// Spec and Brief are what a gate passed, or what the event stands for.
 	Spec  *Spec  `json:"spec,omitempty"`
 	Brief *Brief `json:"brief,omitempty"`
 }

@@ -74,6 +74,7 @@ type Fork struct {
 
 // Import adds the events that the store lacks, in one transaction. It deletes none, and takes history
 // that skips a gate as unproven. It reports the changes that gained an event or clashed.
+// An event that fails [Event.CheckNames] is an error.
 func (s *Store) Import(ctx context.Context, batch Import) ([]Imported, error) {
 	var results []Imported
 	_, err := s.transact(ctx, !batch.DryRun && !s.options.DryRun, func(t *tx) (err error) {
@@ -122,6 +123,11 @@ func (t *tx) importHistory(ctx context.Context, history History, lenient bool) (
 		return Imported{}, err
 	}
 	merged := mergeEvents(known, history.Events)
+	for _, event := range merged.added {
+		if err := event.CheckNames(); err != nil {
+			return Imported{}, err
+		}
+	}
 	name := cmp.Or(lastName(merged.subjects[""]), change.ID)
 	needsName := change.Key == 0 || !strings.EqualFold(name, change.ID)
 	change.ID = name

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/natural"
 )
 
@@ -70,6 +71,8 @@ func Lineage(events []Event, pkg string) []Event {
 type subjectHistory struct {
 	// events has them all, in order. lineage has those that led to the last.
 	events, lineage []Event
+	// linked has the same as events, each with its parents.
+	linked []*linkedEvent
 }
 
 // last returns the event that gives the subject its state.
@@ -92,11 +95,65 @@ func (h subjectHistory) lost() []Event {
 	return slices.DeleteFunc(slices.Clone(h.events), func(e Event) bool { return counted[e.ID] })
 }
 
+func (h subjectHistory) find(event Event) *linkedEvent {
+	linked, _ := lists.Find(h.linked, func(e *linkedEvent) bool { return e.ID == event.ID })
+	return linked
+}
+
+// lineageOf returns one of the subject's events with those that led to it, oldest first.
+func (h subjectHistory) lineageOf(event Event) []Event { return h.find(event).lineage() }
+
+// nearest returns the last match in the event's lineage. If that lineage is in doubt, it returns the last match in
+// each that is possible.
+func (h subjectHistory) nearest(event Event, matches func(Event) bool) []Event {
+	if matches(event) {
+		return []Event{event}
+	}
+	return h.nearestBefore(event, matches)
+}
+
+// nearestBefore is nearest without the event itself.
+func (h subjectHistory) nearestBefore(event Event, matches func(Event) bool) []Event {
+	var found []Event
+	seen := map[*linkedEvent]bool{}
+	for queue := slices.Clone(h.find(event).parents); len(queue) > 0; queue = queue[1:] {
+		next := queue[0]
+		switch {
+		case seen[next]:
+		case matches(*next.Event):
+			found = append(found, *next.Event)
+		default:
+			queue = append(queue, next.parents...)
+		}
+		seen[next] = true
+	}
+	return found
+}
+
+func containsEvent(events []Event, event Event) bool {
+	return slices.ContainsFunc(events, func(e Event) bool { return e.ID == event.ID })
+}
+
 // linkedEvent is an event with the one that it follows.
 type linkedEvent struct {
 	*Event
+	// parents has those that fit equally well as the one that it follows. parent is that with the highest id.
+	parents []*linkedEvent
 	parent  *linkedEvent
 	reopens int
+}
+
+func (e *linkedEvent) lineage() []Event {
+	length := 0
+	for event := e; event != nil; event = event.parent {
+		length++
+	}
+	events := make([]Event, 0, length)
+	for event := e; event != nil; event = event.parent {
+		events = append(events, *event.Event)
+	}
+	slices.Reverse(events)
+	return events
 }
 
 func newSubjectHistory(events []Event) subjectHistory {
@@ -105,14 +162,11 @@ func newSubjectHistory(events []Event) subjectHistory {
 	}
 	linked := link(events)
 	slices.SortFunc(linked, compareEvents)
-	history := subjectHistory{events: make([]Event, len(linked)), lineage: make([]Event, 0, len(linked))}
+	history := subjectHistory{events: make([]Event, len(linked)), linked: linked}
 	for i, event := range linked {
 		history.events[i] = *event.Event
 	}
-	for event := linked[len(linked)-1]; event != nil; event = event.parent {
-		history.lineage = append(history.lineage, *event.Event)
-	}
-	slices.Reverse(history.lineage)
+	history.lineage = linked[len(linked)-1].lineage()
 	return history
 }
 
@@ -131,7 +185,8 @@ func link(events []Event) []*linkedEvent {
 		}
 		current = append(current, event)
 		if len(earlier) > 0 {
-			event.parent = slices.MaxFunc(earlier, event.compareParents)
+			event.parents = event.likeliestParents(earlier)
+			event.parent = slices.MaxFunc(event.parents, compareIDs)
 			event.reopens = event.parent.reopens
 		}
 		if event.Is(moveReopen) {
@@ -139,6 +194,14 @@ func link(events []Event) []*linkedEvent {
 		}
 	}
 	return linked
+}
+
+func (e *linkedEvent) likeliestParents(earlier []*linkedEvent) []*linkedEvent {
+	if len(earlier) == 1 {
+		return earlier
+	}
+	best := slices.MaxFunc(earlier, e.compareParents)
+	return lists.Filter(earlier, func(other *linkedEvent) bool { return e.compareParents(other, best) == 0 })
 }
 
 // compareParents ranks two events by how well each fits as the one that e follows. After settles that, but the
@@ -155,8 +218,10 @@ func (e *linkedEvent) compareParents(a, b *linkedEvent) int {
 			!parent.Is(MoveRevise),
 		}
 	}
-	return cmp.Or(slices.CompareFunc(signs(a), signs(b), compareBools), strings.Compare(a.ID, b.ID))
+	return slices.CompareFunc(signs(a), signs(b), compareBools)
 }
+
+func compareIDs(a, b *linkedEvent) int { return strings.Compare(a.ID, b.ID) }
 
 func compareEvents(a, b *linkedEvent) int {
 	return cmp.Or(
@@ -164,7 +229,7 @@ func compareEvents(a, b *linkedEvent) int {
 		cmp.Compare(finality(State(a.State)), finality(State(b.State))),
 		cmp.Compare(a.Seq, b.Seq),
 		cmp.Compare(advance(State(b.State)), advance(State(a.State))),
-		strings.Compare(a.ID, b.ID))
+		compareIDs(a, b))
 }
 
 func finality(state State) int {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ type Brief struct {
 	Owns      []string `json:"owns,omitempty"`
 	Satisfies []string `json:"satisfies,omitempty"`
 	// Covers maps each requirement that it satisfies to the digest of the text it was planned for.
-	// The gate sets it.
+	// The gate sets it. The digest is "unknown" if a fork leaves in doubt which text the package was built for.
 	Covers map[string]string `json:"covers,omitempty"`
 	// Digest is that of the whole file.
 	Digest string `json:"digest,omitempty"`
@@ -42,6 +43,11 @@ func (b Brief) Differences(other Brief) []string {
 	compare("satisfies", b.Satisfies, other.Satisfies)
 	compare("verify", []string{b.Verify}, []string{other.Verify})
 	return keys
+}
+
+// sameWork reports whether the other brief has the same keys that moves rely on, for the same wordings.
+func (b Brief) sameWork(other Brief) bool {
+	return len(b.Differences(other)) == 0 && maps.Equal(b.Covers, other.Covers)
 }
 
 // Claims reports whether the path is one that the brief owns, or lies below one. Only whole segments match.

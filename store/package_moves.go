@@ -69,7 +69,7 @@ func (s *Store) recordEvidence(ctx context.Context, pkg Package, event Event, ev
 		if err != nil {
 			return err
 		}
-		if now.Seq != pkg.Seq {
+		if now.movedSince(pkg) {
 			return packageMoved(now, Move(event.Move))
 		}
 		moving, err := t.gatePackage(ctx, pkg, event, nil, nil)
@@ -101,6 +101,7 @@ type Verdict struct {
 }
 
 // Review approves a verified package, or sends a verified or approved one back to doing.
+// An approval of another commit than the verified one is [ErrInvalid].
 func (s *Store) Review(ctx context.Context, pkg Package, verdict Verdict, found ...Refusal) ([]Event, error) {
 	if err := checkDecision(verdict.Decision); err != nil {
 		return nil, err
@@ -119,6 +120,9 @@ func (s *Store) Review(ctx context.Context, pkg Package, verdict Verdict, found 
 			return t.verdictRefusals(ctx, moving.Package, verdict)
 		})
 		if err != nil {
+			return err
+		}
+		if err := checkVerdict(pkg, verdict, moving.history.last()); err != nil {
 			return err
 		}
 		_, err = t.finishMove(ctx, moving, event)
@@ -185,6 +189,9 @@ func (t *tx) gatePackage(
 	if err != nil {
 		return packageMove{}, err
 	}
+	if err := t.checkBrief(ctx, moving); err != nil {
+		return packageMove{}, err
+	}
 	var reasons []Refusal
 	if gate != nil {
 		reasons, err = gate(moving)
@@ -193,7 +200,7 @@ func (t *tx) gatePackage(
 		}
 	}
 	reasons = append(reasons, found...)
-	if len(reasons) == 0 && pkg.Seq != seen.Seq {
+	if len(reasons) == 0 && pkg.movedSince(seen) {
 		return packageMove{}, packageMoved(pkg, Move(event.Move))
 	}
 	return moving, Refuse(reasons...)
@@ -208,6 +215,9 @@ func (t *tx) reread(ctx context.Context, pkg Package) (Package, error) {
 	row, err := t.PackageByID(ctx, db.PackageByIDParams{Change: change.Key, ID: pkg.ID})
 	return packageFrom(changeFrom(change), row), err
 }
+
+// movedSince reports whether the package has had an event since it was seen, or another brief from a sync.
+func (p Package) movedSince(seen Package) bool { return p.Seq != seen.Seq || !p.sameWork(seen.Brief) }
 
 func packageMoved(now Package, move Move) error {
 	return Refuse(now.Awaited(CodeMovedMeanwhile, movedMeanwhile(now.Ref(), now.State, move)))

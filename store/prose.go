@@ -11,7 +11,7 @@ import (
 type Prose struct {
 	// Briefs has one item for each package, in the order in which this store added them.
 	Briefs []BriefText
-	// Remarks has one item for each event with a note or findings, in the order in which this store added them.
+	// Remarks has one item for each event with a note or findings, in the [Order] of those events.
 	Remarks []Remark
 }
 
@@ -44,7 +44,8 @@ func (s *Store) Prose(ctx context.Context, change Change) (Prose, error) {
 		if err != nil {
 			return err
 		}
-		prose = Prose{Briefs: lists.Map(briefs, briefTextFrom), Remarks: lists.Map(remarks, remarkFrom)}
+		events := Order(lists.Map(remarks, eventFrom))
+		prose = Prose{Briefs: lists.Map(briefs, briefTextFrom), Remarks: lists.Map(events, remarkFrom)}
 		return nil
 	})
 	return prose, err
@@ -54,6 +55,6 @@ func briefTextFrom(row db.BriefsOfChangeRow) BriefText {
 	return BriefText{PackageID: row.ID, Title: row.Title, Owns: decode[[]string](row.Owns), Text: row.Body.String}
 }
 
-func remarkFrom(row db.RemarksOfChangeRow) Remark {
-	return Remark{PackageID: row.Package, Note: row.Note, Findings: decode[[]string](row.Findings)}
+func remarkFrom(event Event) Remark {
+	return Remark{PackageID: event.Package, Note: event.Note, Findings: event.Findings}
 }

@@ -21,3 +21,19 @@ func TestProseHasEachBriefAndOnlyTheEventsThatSaySomething(t *testing.T) {
 		t.Errorf("got %+v (%v)", prose, err)
 	}
 }
+
+func TestRemarksAreInTheSameOrderInEveryClone(t *testing.T) {
+	a := newClone(t)
+	b := a.clone()
+	a.moved(a.Block(t.Context(), a.pkg(), "from a"))
+	b.moved(b.Drop(t.Context(), b.pkg(), "from b"))
+	a.pull(b)
+	b.pull(a)
+	for _, c := range []*clone{a, b} {
+		prose, err := c.Prose(t.Context(), c.change())
+		want := []Remark{{PackageID: "P1", Note: "from a"}, {PackageID: "P1", Note: "from b"}}
+		if err != nil || !reflect.DeepEqual(prose.Remarks, want) {
+			t.Errorf("got %+v (%v)", prose.Remarks, err)
+		}
+	}
+}

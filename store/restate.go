@@ -56,25 +56,27 @@ func (t *tx) restate(ctx context.Context, r Restatement) error {
 			return err
 		}
 	}
-	spec, digests, err := t.restateSpec(ctx, change, r)
+	spec, renamed, err := t.restateSpec(ctx, change, r)
 	if err != nil {
 		return err
 	}
 	event.State = change.State
 	event.Spec = &spec
-	event.Restated = digests
 	if change.In(StateArchived) {
 		event.Folder = r.Folder
 	}
 	if err := t.moveChange(ctx, &change, event); err != nil {
 		return err
 	}
-	return t.restateBriefs(ctx, change, event)
+	return t.restateBriefs(ctx, change, renamed, r.Note)
 }
 
 func (t *tx) rename(ctx context.Context, change Change, r Restatement) error {
-	if err := checkFolder(r.Folder); err != nil {
-		return err
+	if r.Folder != "" {
+		if err := checkFolder(r.Folder); err != nil {
+			return err
+		}
+		change.Folder = r.Folder
 	}
 	taken, err := t.ChangesByID(ctx, r.Name)
 	if err != nil {
@@ -87,23 +89,25 @@ func (t *tx) rename(ctx context.Context, change Change, r Restatement) error {
 		}
 	}
 	change.ID = r.Name
-	change.Folder = r.Folder
 	return t.setPlace(ctx, change)
 }
 
-// restateSpec writes the change's new spec. It also returns the digests that differ, old to new.
-func (t *tx) restateSpec(ctx context.Context, change Change, r Restatement) (Spec, map[string]string, error) {
+// restateSpec writes the change's new spec. It also returns what that calls by another name.
+func (t *tx) restateSpec(ctx context.Context, change Change, r Restatement) (Spec, renaming, error) {
 	history, err := historyOf(ctx, t.Queries, change.Key, "")
 	if err != nil {
-		return Spec{}, nil, err
+		return Spec{}, renaming{}, err
 	}
 	rows, err := t.RequirementsOfChange(ctx, change.Key)
 	if err != nil {
-		return Spec{}, nil, err
+		return Spec{}, renaming{}, err
 	}
-	digests := map[string]string{}
-	maps.Copy(digests, r.Digests)
-	spec := specInForce(history)
+	spec, err := readSpecInForce(ctx, t.Queries, change.Key, history)
+	if err != nil {
+		return Spec{}, renaming{}, err
+	}
+	renamed := newRenaming()
+	maps.Copy(renamed.files, r.Digests)
 	for file, digest := range spec.Digests {
 		spec.Digests[file] = cmp.Or(r.Digests[digest], digest)
 	}
@@ -118,20 +122,21 @@ func (t *tx) restateSpec(ctx context.Context, change Change, r Restatement) (Spe
 		}
 		next.Number = cmp.Or(r.Numbers[old.Number], old.Number)
 		spec.Requirements[i] = next
-		digests[old.Digest] = next.Digest
+		renamed.requirements[wordingOf(old)] = next
 	}
-	maps.DeleteFunc(digests, func(old, next string) bool { return old == next })
-	return spec, digests, t.setSpec(ctx, change.Key, spec)
+	spec = spec.inChange(change.ID)
+	renamed.numbers = r.Numbers
+	return spec, renamed, t.setSpec(ctx, change.Key, spec)
 }
 
 // restateBriefs revises each brief that the restatement rewrites.
-func (t *tx) restateBriefs(ctx context.Context, change Change, restatement Event) error {
+func (t *tx) restateBriefs(ctx context.Context, change Change, renamed renaming, note string) error {
 	packages, err := packagesOf(ctx, t.Queries, change)
 	if err != nil {
 		return err
 	}
 	for _, pkg := range packages {
-		brief := renamingOf(restatement).brief(pkg.Brief)
+		brief := renamed.brief(pkg.Brief)
 		sameRequirements := slices.Equal(brief.Satisfies, pkg.Satisfies) && maps.Equal(brief.Covers, pkg.Covers)
 		if brief.Digest == pkg.Digest && sameRequirements {
 			continue
@@ -140,7 +145,7 @@ func (t *tx) restateBriefs(ctx context.Context, change Change, restatement Event
 			return err
 		}
 		event := newEvent(MoveRevise, State(pkg.State))
-		event.Note = restatement.Note
+		event.Note = note
 		event.Brief = &brief
 		if err := t.movePackage(ctx, pkg, event); err != nil {
 			return err

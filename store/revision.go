@@ -70,6 +70,7 @@ func (t *tx) revise(ctx context.Context, change Change, revision Revision) error
 	if err := t.gateChange(ctx, &change, move); err != nil {
 		return err
 	}
+	revision.Spec = revision.Spec.inChange(change.ID)
 	edits, reasons, err := t.propose(ctx, change, revision)
 	if err != nil {
 		return err
@@ -146,6 +147,10 @@ func (t *tx) recordSpec(ctx context.Context, change *Change, revision Revision, 
 	if err != nil {
 		return err
 	}
+	inForce, err := readSpecInForce(ctx, t.Queries, change.Key, history)
+	if err != nil {
+		return err
+	}
 	plans := revision.Plans(*change)
 	event := newEvent(MoveRevise, State(change.State))
 	switch {
@@ -155,7 +160,7 @@ func (t *tx) recordSpec(ctx context.Context, change *Change, revision Revision, 
 		event = newEvent(MovePlan, StatePlanned)
 	case change.In(StateAccepted) && slices.ContainsFunc(edits, edit.isNew):
 		event = newEvent(MoveRevise, StateImplementing)
-	case sameJSON(specInForce(history), revision.Spec) && (change.Proven || change.In(StateAccepted)):
+	case sameJSON(inForce, revision.Spec) && (change.Proven || change.In(StateAccepted)):
 		return nil
 	}
 	event.Spec = &revision.Spec

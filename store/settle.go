@@ -98,7 +98,7 @@ func (t *tx) define(
 	for _, requirement := range found {
 		places[requirement.Number] = requirement
 	}
-	spec := specInForce(history)
+	spec := specInForce(merged.subjects)
 	for i, requirement := range spec.Requirements {
 		spec.Requirements[i].File = places[requirement.Number].File
 		spec.Requirements[i].Line = places[requirement.Number].Line

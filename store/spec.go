@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -18,9 +19,19 @@ type Spec struct {
 	Digests map[string]string `json:"digests,omitempty"`
 }
 
+// inChange returns the spec with the change's id as the capability of each requirement that names none.
+func (s Spec) inChange(id string) Spec {
+	s.Requirements = slices.Clone(s.Requirements)
+	for i, requirement := range s.Requirements {
+		s.Requirements[i].Capability = cmp.Or(requirement.Capability, id)
+	}
+	return s
+}
+
 // Requirement is one numbered requirement.
 type Requirement struct {
-	Number     int64  `json:"number"`
+	Number int64 `json:"number"`
+	// Capability names its living spec. If it is empty, a move records the change's id.
 	Capability string `json:"capability"`
 	Name       string `json:"name"`
 	// Digest covers the name and the text, but not the number.
@@ -52,7 +63,11 @@ func (r Requirement) Action() string {
 // Spec returns the change's spec as it last passed the gate. Its requirements have no text and no place.
 func (s *Store) Spec(ctx context.Context, change Change) (Spec, error) {
 	history, err := historyOf(ctx, s.queries, change.Key, "")
-	return specInForce(history), s.explain(err)
+	if err != nil {
+		return Spec{}, s.explain(err)
+	}
+	spec, err := readSpecInForce(ctx, s.queries, change.Key, history)
+	return spec, s.explain(err)
 }
 
 // Requirements returns the change's requirements as they last passed the gate.

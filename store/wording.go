@@ -2,11 +2,13 @@ package store
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/jsonline"
+	"dotclaude/store/db"
 )
 
 // This file says which spec and which brief are in force where clones revised them differently.
@@ -14,66 +16,163 @@ import (
 // Usually that is the last that passed a gate, on either side of a fork. But a verify, a review, a merge and an
 // archive stand for the wording that their own clone had, so a subject in such a state keeps the wording of its
 // lineage. Only a restatement reaches it from the other side, since that asks for no new work.
+//
+// The first release drops Event.After when it imports an event, and keeps its spec and its brief. So an event whose
+// wording could be mistaken carries that wording.
 
-// specInForce returns the spec of the change whose own events these are.
-func specInForce(change subjectHistory) Spec {
-	if !change.last().In(StateArchived) || archivedByFirstRelease(change) {
+// unknownWording stands in [Brief.Covers] where the events do not tell which text a package was built for.
+// No text has that digest, so the requirement is undelivered.
+const unknownWording = "unknown"
+
+// readSpecInForce returns the spec of the change whose own events these are. Only after a fork does it read more.
+func readSpecInForce(ctx context.Context, q *db.Queries, change int64, own subjectHistory) (Spec, error) {
+	if !own.forked() {
+		return lastSpec(own.events), nil
+	}
+	subjects, err := readSubjects(ctx, q, change)
+	return specInForce(subjects), err
+}
+
+func readSubjects(ctx context.Context, q *db.Queries, change int64) (map[string]subjectHistory, error) {
+	rows, err := q.EventsOfChange(ctx, change)
+	return subjectHistories(lists.Map(rows, eventFrom)), err
+}
+
+// specInForce returns the spec of the change with these subjects.
+func specInForce(subjects map[string]subjectHistory) Spec {
+	change := subjects[""]
+	if !change.forked() || !change.last().In(StateArchived) {
 		return lastSpec(change.events)
 	}
-	spec := lastSpec(change.lineage)
-	for _, event := range change.lost() {
-		spec = renamingOf(event).spec(spec)
+	own, _ := lists.FindLast(change.lineage, hasSpec)
+	if own.In(StateArchived) {
+		return restatedSpec(own, change)
+	}
+	// An archive of the first release does not say which side it had seen. The spec that was built is the likeliest.
+	var best Spec
+	mostDelivered := 0
+	lost := change.lost()
+	for _, event := range lists.Filter(change.events, hasSpec) {
+		if event.ID != own.ID && !containsEvent(lost, event) {
+			continue
+		}
+		spec := restatedSpec(event, change)
+		if delivered := countDelivered(spec, subjects); delivered >= mostDelivered {
+			best = spec
+			mostDelivered = delivered
+		}
+	}
+	return best
+}
+
+// restatedSpec returns the event's spec after the restatements on the side that lost.
+func restatedSpec(event Event, change subjectHistory) Spec {
+	spec := lastSpec([]Event{event})
+	for _, restatement := range lists.Filter(change.lost(), Event.restates) {
+		spec = renamingOf(restatement, change).spec(spec)
 	}
 	return spec
 }
 
+func countDelivered(spec Spec, subjects map[string]subjectHistory) int {
+	delivered := map[string]bool{}
+	for _, pkg := range subjects {
+		if !pkg.last().In(StateDone) {
+			continue
+		}
+		covers := briefInForce(pkg, subjects[""]).Covers
+		for _, requirement := range spec.Requirements {
+			if covers[requirement.ID()] == requirement.Digest {
+				delivered[requirement.ID()] = true
+			}
+		}
+	}
+	return len(delivered)
+}
+
 // briefInForce returns the brief of a package.
 func briefInForce(pkg, change subjectHistory) Brief {
-	if !pkg.last().In(StateVerified, StateApproved, StateDone) || archivedByFirstRelease(change) {
+	if !pkg.forked() {
 		return lastBrief(pkg.events)
 	}
-	brief := lastBrief(pkg.lineage)
-	for _, event := range pkg.lost() {
-		// A restatement is one event of the change, and in the same moment a revision of each brief that it rewrites.
-		restatement, found := lists.Find(change.events, func(e Event) bool {
-			return e.restates() && event.Is(MoveRevise) && e.At == event.At && e.Note == event.Note
-		})
-		if found {
-			brief = renamingOf(restatement).brief(brief)
+	if !pkg.last().standsForWork() {
+		return lastRevisedBrief(pkg.events)
+	}
+	own, found := lists.FindLast(pkg.lineage, hasBrief)
+	if !found {
+		return Brief{}
+	}
+	brief := restatedBrief(own, pkg, change)
+	brief.Covers = maps.Clone(brief.Covers)
+	for _, possible := range pkg.nearest(pkg.last(), hasBrief) {
+		covers := restatedBrief(possible, pkg, change).Covers
+		for id, digest := range brief.Covers {
+			if covers[id] != digest {
+				brief.Covers[id] = unknownWording
+			}
 		}
 	}
 	return brief
 }
 
-// archivedByFirstRelease reports whether the archive was made by a build that did not record lineages. It took the
-// last wording on either side, and that is what the living specs have.
-func archivedByFirstRelease(change subjectHistory) bool {
-	return slices.ContainsFunc(change.lineage, func(e Event) bool { return e.Is(MoveArchive) && e.After == "" })
+// restatedBrief returns the event's brief after the restatements that its clone had not seen.
+func restatedBrief(event Event, pkg, change subjectHistory) Brief {
+	brief := *event.Brief
+	lineage := pkg.lineageOf(event)
+	for _, revision := range pkg.events {
+		restatement, found := restatementOf(revision, change)
+		if !found || containsEvent(lineage, revision) || overruled(revision, lineage) {
+			continue
+		}
+		renaming := renamingOf(restatement, change)
+		if before := pkg.nearestBefore(revision, hasBrief); len(before) == 1 {
+			renaming.files[before[0].Brief.Digest] = revision.Brief.Digest
+		}
+		brief = renaming.brief(brief)
+	}
+	return brief
 }
 
-// pinSpec makes a new event carry the spec in force, if that came from the other side of a fork.
-func pinSpec(event *Event, change subjectHistory) {
-	if event.Spec != nil || !change.forked() {
-		return
+// restatementOf finds the restatement that made a package's event. A restatement is one event of the change, and in
+// the same moment a revision of each brief that it rewrites.
+func restatementOf(revision Event, change subjectHistory) (restatement Event, found bool) {
+	if !revision.Is(MoveRevise) || !hasBrief(revision) {
+		return Event{}, false
 	}
-	spec := specInForce(change)
-	if event.Is(MoveArchive) && !sameJSON(spec, lastSpec(change.lineage)) {
-		event.Spec = &spec
-	}
+	return lists.Find(change.events, func(e Event) bool {
+		return e.restates() && e.At == revision.At && e.Note == revision.Note
+	})
 }
 
-// pinBrief makes a new event carry the brief in force, if after it another clone could take some other for that.
+// overruled reports whether the lineage gave the package other work after a restatement's revision. That may have
+// been meant to undo it.
+func overruled(revision Event, lineage []Event) bool {
+	return slices.ContainsFunc(lineage, func(e Event) bool {
+		return e.Redefines() && e.Note != "" && e.Seq > revision.Seq && e.At >= revision.At
+	})
+}
+
+// standsForWork reports whether the event's state vouches for work on one wording.
+func (e Event) standsForWork() bool { return e.In(StateVerified, StateApproved, StateDone) }
+
+// pinBrief makes a new event carry the package's brief, if after it a clone could take some other for that.
 func pinBrief(event *Event, pkg subjectHistory, brief Brief) {
-	if event.Brief != nil || !pkg.forked() {
+	if hasBrief(*event) {
 		return
 	}
-	if !sameJSON(brief, lastBrief(pkg.lineage)) || !sameJSON(brief, lastBrief(pkg.events)) {
+	revised := slices.ContainsFunc(pkg.events, func(e Event) bool { return e.Is(MoveRevise) })
+	mistakable := pkg.forked() &&
+		(!sameJSON(brief, lastBrief(pkg.lineage)) || !sameJSON(brief, lastRevisedBrief(pkg.events)))
+	if mistakable || (revised && event.standsForWork()) {
 		event.Brief = &brief
 	}
 }
 
+func hasSpec(event Event) bool  { return event.Spec != nil }
+func hasBrief(event Event) bool { return event.Brief != nil }
+
 func lastSpec(events []Event) Spec {
-	event, found := lists.FindLast(events, func(e Event) bool { return e.Spec != nil })
+	event, found := lists.FindLast(events, hasSpec)
 	if !found {
 		return Spec{}
 	}
@@ -84,55 +183,15 @@ func lastSpec(events []Event) Spec {
 }
 
 func lastBrief(events []Event) Brief {
-	event, found := lists.FindLast(events, func(e Event) bool { return e.Brief != nil })
-	if !found {
-		return Brief{}
-	}
-	return *event.Brief
+	event, _ := lists.FindLast(events, hasBrief)
+	return *cmp.Or(event.Brief, &Brief{})
+}
+
+// lastRevisedBrief is lastBrief without the copies that only say what a verify, a review or a merge stood for.
+func lastRevisedBrief(events []Event) Brief {
+	return lastBrief(lists.Filter(events, func(e Event) bool {
+		return e.Seq == 1 || e.Is(MoveRevise) || !e.standsForWork()
+	}))
 }
 
 func sameJSON[T any](a, b T) bool { return jsonline.String(a) == jsonline.String(b) }
-
-// restates reports whether the event is the change's own record of a [Restatement].
-func (e Event) restates() bool { return e.Is(MoveRename, MoveRenumber, MoveRebase) }
-
-// renaming is what a restatement calls by another name: requirement numbers and the digests of texts, old to new.
-type renaming struct {
-	numbers map[int64]int64
-	digests map[string]string
-}
-
-func renamingOf(event Event) renaming {
-	return renaming{numbers: event.Renumbered, digests: event.Restated}
-}
-
-func (r renaming) digest(old string) string { return cmp.Or(r.digests[old], old) }
-
-// spec rewrites a spec in place, and returns it.
-func (r renaming) spec(spec Spec) Spec {
-	for file, digest := range spec.Digests {
-		spec.Digests[file] = r.digest(digest)
-	}
-	for i := range spec.Requirements {
-		requirement := &spec.Requirements[i]
-		requirement.Number = cmp.Or(r.numbers[requirement.Number], requirement.Number)
-		requirement.Digest = r.digest(requirement.Digest)
-	}
-	return spec
-}
-
-// brief returns the brief so that it covers what it covered.
-func (r renaming) brief(old Brief) Brief {
-	ids := map[string]string{}
-	for from, to := range r.numbers {
-		ids[Requirement{Number: from}.ID()] = Requirement{Number: to}.ID()
-	}
-	brief := old
-	brief.Digest = r.digest(old.Digest)
-	brief.Satisfies = lists.Map(old.Satisfies, func(id string) string { return cmp.Or(ids[id], id) })
-	brief.Covers = map[string]string{}
-	for id, digest := range old.Covers {
-		brief.Covers[cmp.Or(ids[id], id)] = r.digest(digest)
-	}
-	return brief
-}

@@ -9,6 +9,7 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/history"
+	"dotclaude/internal/spec/ident"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/textfile"
@@ -52,7 +53,7 @@ func (m *move) begin(ctx context.Context, request SpecifyRequest, home string) e
 func otherFolderNamed(root, id string) string {
 	for _, parent := range []string{"", "archive/"} {
 		for _, name := range history.Names(filepath.Join(root, project.ChangesDir, parent)) {
-			if folder := parent + name; folder != id && strings.EqualFold(history.IDOf(folder), id) {
+			if folder := parent + name; folder != id && strings.EqualFold(ident.OfFolder(folder), id) {
 				return folder
 			}
 		}

@@ -47,6 +47,8 @@ type rebase struct {
 	written *specfile.Change
 	specs   specfile.Living
 	stored  []store.Requirement
+	// deliveries is what the archived changes wrote into the living specs.
+	deliveries []store.Delivery
 	// edits has the edited requirements files by name, and bases the new bases by capability.
 	edits map[string]*specfile.Edit
 	bases map[string][]specfile.Requirement
@@ -102,6 +104,10 @@ func (r *rebase) rebaseAll(ctx context.Context, numbers []int64) error {
 			return err
 		}
 	}
+	r.deliveries, err = r.w.Store.Deliveries(ctx)
+	if err != nil {
+		return err
+	}
 	// From the end, so that conflict markers hide no block that is yet to be found.
 	for _, amendment := range slices.Backward(amendments) {
 		if err := r.rebaseOne(ctx, amendment); err != nil {
@@ -146,6 +152,7 @@ func (r *rebase) rebaseOne(ctx context.Context, ours specfile.Requirement) error
 	if !lives || now.Digest == ours.Base {
 		return nil
 	}
+	r.warnIfUndelivered(now)
 	spec, err := specfile.OpenEdit(r.written.Root, now.File)
 	if err != nil {
 		return err
@@ -187,6 +194,15 @@ func (r *rebase) rebaseOne(ctx context.Context, ours specfile.Requirement) error
 		r.texts[now.Digest] = now.Text
 	}
 	return nil
+}
+
+// warnIfUndelivered points out a living text, such as one edited by hand, that the change would pass off as built.
+func (r *rebase) warnIfUndelivered(now store.Requirement) {
+	delivers := func(d store.Delivery) bool { return d.Number == now.Number && d.Digest == now.Digest }
+	if !slices.ContainsFunc(r.deliveries, delivers) {
+		r.warn("no archived change delivered the living text of %s, and the rebase takes it in unverified; "+
+			"check that the code does what it says", now.ID())
+	}
 }
 
 func (r *rebase) replace(ours specfile.Requirement, block string) error {

@@ -11,6 +11,7 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/history"
+	"dotclaude/internal/spec/ident"
 	"dotclaude/internal/spec/living"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
@@ -81,7 +82,7 @@ func (m *move) findRenamed(ctx context.Context, request RenameRequest) (bool, er
 	}
 	former, err := m.w.FormerName(ctx, named[0])
 	m.change = named[0]
-	return strings.EqualFold(former, request.Old) || strings.EqualFold(former, specfile.ArchivedID(request.Old)), err
+	return strings.EqualFold(former, request.Old) || strings.EqualFold(former, ident.ArchivedID(request.Old)), err
 }
 
 func (m *move) recordName(ctx context.Context, request RenameRequest) (workspace.JournalState, error) {
@@ -148,7 +149,7 @@ func (m *move) renaming(request RenameRequest) (store.Restatement, error) {
 
 func hasFolderNamed(root, name string) bool {
 	changes := filepath.Join(root, project.ChangesDir)
-	archived := lists.Map(history.Names(filepath.Join(changes, "archive")), specfile.ArchivedID)
+	archived := lists.Map(history.Names(filepath.Join(changes, "archive")), ident.ArchivedID)
 	return slices.ContainsFunc(slices.Concat(history.Names(changes), archived), func(id string) bool {
 		return strings.EqualFold(id, name)
 	})

@@ -9,6 +9,7 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/history"
+	"dotclaude/internal/spec/ident"
 	"dotclaude/internal/spec/living"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
@@ -119,10 +120,10 @@ func importedVersions(p *project.Project, capability string, number int64) []Ver
 		}
 		v := versionOf(r.Requirement)
 		v.Capability = capability
-		v.Change = specfile.ArchivedID(folder)
+		v.Change = ident.ArchivedID(folder)
 		v.State = store.StateArchived
 		v.Action = "imported"
-		if at, dated := specfile.ArchivedAt(folder); dated {
+		if at, dated := ident.ArchivedAt(folder); dated {
 			v.At = at.Format(store.TimeFormat)
 		}
 		versions = append(versions, v)

@@ -23,7 +23,6 @@ func entries(change store.Change, events []store.Event) []Entry {
 		// What the gates passed is shown by other reads.
 		event.Spec = nil
 		event.Brief = nil
-		event.Restated = nil
 		return Entry{Event: event, Change: change.ID, Proven: event.Proven}
 	})
 }

@@ -8,6 +8,17 @@ import (
 	"database/sql"
 )
 
+const changeHasFork = `-- name: ChangeHasFork :one
+SELECT CAST(EXISTS (SELECT 1 FROM events WHERE change = ? GROUP BY package, seq HAVING count(*) > 1) AS BOOLEAN)
+`
+
+func (q *Queries) ChangeHasFork(ctx context.Context, change int64) (bool, error) {
+	row := q.db.QueryRowContext(ctx, changeHasFork, change)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const eventIDs = `-- name: EventIDs :many
 SELECT id FROM events WHERE change = ?
 `

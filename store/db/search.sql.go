@@ -83,27 +83,41 @@ func (q *Queries) ChangeEventCounts(ctx context.Context) ([]ChangeEventCountsRow
 }
 
 const remarksOfChange = `-- name: RemarksOfChange :many
-SELECT package, note, CAST(coalesce(json_extract(detail, '$.findings'), '[]') AS TEXT) AS findings FROM events
-WHERE change = ? AND (note <> '' OR instr(detail, '"findings":')) ORDER BY key
+SELECT "key", id, change, package, seq, at, move, previous, state, actor, sha, command, exit_code, verdict, decision, note, detail, imported, proven, standing FROM events WHERE change = ? AND (note <> '' OR instr(detail, '"findings":'))
 `
 
-type RemarksOfChangeRow struct {
-	Package  string
-	Note     string
-	Findings string
-}
-
-// The events that have a note or findings. The findings are a JSON array.
-func (q *Queries) RemarksOfChange(ctx context.Context, change int64) ([]RemarksOfChangeRow, error) {
+// The events that have a note or findings, in no order.
+func (q *Queries) RemarksOfChange(ctx context.Context, change int64) ([]Event, error) {
 	rows, err := q.db.QueryContext(ctx, remarksOfChange, change)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []RemarksOfChangeRow
+	var items []Event
 	for rows.Next() {
-		var i RemarksOfChangeRow
-		if err := rows.Scan(&i.Package, &i.Note, &i.Findings); err != nil {
+		var i Event
+		if err := rows.Scan(
+			&i.Key,
+			&i.ID,
+			&i.Change,
+			&i.Package,
+			&i.Seq,
+			&i.At,
+			&i.Move,
+			&i.Previous,
+			&i.State,
+			&i.Actor,
+			&i.Sha,
+			&i.Command,
+			&i.ExitCode,
+			&i.Verdict,
+			&i.Decision,
+			&i.Note,
+			&i.Detail,
+			&i.Imported,
+			&i.Proven,
+			&i.Standing,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -43,13 +43,20 @@ func printSync(p *command.Printer, r specsync.Result) {
 		p.Line("%s: %s", change.ID, phrase.Count(change.Events, "new event"))
 	}
 	for _, fork := range r.Forks {
-		p.Line("%s %s: %s became %s in two clones, and is now %s", p.Paint(command.Yellow, "fork in"), fork.Change,
-			cmp.Or(fork.Package, "the change"), strings.Join(fork.States, " and "), fork.State)
+		p.Line("%s %s: %s became %s, and is now %s", p.Paint(command.Yellow, "fork in"), fork.Change,
+			cmp.Or(fork.Package, "the change"), forkedStates(fork.States), fork.State)
+	}
+	for _, id := range r.Corrected {
+		p.Line("%s: its stored wording was from the wrong side of a fork", id)
 	}
 	if r.Exported > 0 {
 		p.Line("Wrote %s that the journals lacked.", phrase.Count(r.Exported, "event"))
 	}
 	switch {
+	case r.Events == 0 && len(r.Corrected) > 0 && r.DryRun:
+		p.Line("Would correct %s. Nothing was changed.", phrase.Count(len(r.Corrected), "change"))
+	case r.Events == 0 && len(r.Corrected) > 0:
+		p.Line("Corrected %s.", phrase.Count(len(r.Corrected), "change"))
 	case r.Events == 0:
 		p.Line("The store is up to date.")
 	case r.DryRun:
@@ -57,4 +64,11 @@ func printSync(p *command.Printer, r specsync.Result) {
 	default:
 		p.Line("Added %s.", phrase.Count(r.Events, "event"))
 	}
+}
+
+func forkedStates(states []string) string {
+	if states[0] == states[1] {
+		return states[0] + " separately in two clones"
+	}
+	return strings.Join(states, " and ") + " in two clones"
 }

@@ -6,6 +6,7 @@ import (
 
 	"dotclaude/internal/spec/journal"
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
 
@@ -23,10 +24,20 @@ type filler struct {
 // subject is what the logs have for a package, or for the change if id is empty.
 type subject struct {
 	id string
-	// start is its logged event with seq 1, and newest the one with the highest.
-	start, newest *store.Event
+	// start is its logged event with seq 1.
+	start  *store.Event
+	events []*store.Event
 	// defined says that one of its events carries its spec or brief.
 	defined bool
+}
+
+// newest returns the event that gives the subject its state.
+func (s *subject) newest() store.Event {
+	if len(s.events) == 0 {
+		return *s.start
+	}
+	ordered := store.Order(lists.Map(s.events, func(e *store.Event) store.Event { return *e }))
+	return ordered[len(ordered)-1]
 }
 
 // fill completes the source's events. journaled says that the change has a journal with events.
@@ -70,8 +81,8 @@ func (f *filler) changeState(change *subject, journaled bool) store.State {
 	switch {
 	case strings.HasPrefix(f.source.Found, "archive/") && !journaled:
 		return store.StateArchived
-	case change.newest != nil:
-		return store.State(change.newest.State)
+	case len(change.events) > 0:
+		return store.State(change.newest().State)
 	}
 	return store.State(f.files.Status)
 }
@@ -102,9 +113,7 @@ func groupBySubject(events []store.Event) (subjects map[string]*subject, order [
 		if event.Seq == 1 && s.start == nil {
 			s.start = event
 		}
-		if s.newest == nil || event.Seq > s.newest.Seq {
-			s.newest = event
-		}
+		s.events = append(s.events, event)
 		s.defined = s.defined || event.Spec != nil || event.Brief != nil
 	}
 	return subjects, order
@@ -125,11 +134,8 @@ func (f *filler) ensureStart(s *subject, file store.Detail) {
 
 // ensureState takes the subject to a state that only its front matter or its folder shows.
 func (f *filler) ensureState(s *subject, state store.State) {
-	from := s.newest
-	if from == nil {
-		from = s.start
-	}
-	event := f.derive(s.id, *from, state)
+	from := s.newest()
+	event := f.derive(s.id, from, state)
 	if !from.In(state) && event.Move != "" {
 		f.last = append(f.last, event)
 	}

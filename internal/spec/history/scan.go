@@ -13,7 +13,6 @@ import (
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/ident"
 	"dotclaude/internal/spec/journal"
-	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/natural"
@@ -46,7 +45,7 @@ func Scan(root string) *Tree {
 }
 
 func (t *Tree) addFolder(folder string) {
-	id := IDOf(folder)
+	id := ident.OfFolder(folder)
 	if !ident.Valid(id) {
 		cause := "the folder's name is no id: " + ident.Rule
 		t.Faults = append(t.Faults, textfile.Fault{File: path.Join(project.ChangesDir, folder), Line: 1, Cause: cause})
@@ -75,14 +74,6 @@ func Names(dir string) []string {
 	defer opened.Close()
 	names, _ := opened.Readdirnames(-1)
 	return names
-}
-
-// IDOf returns the id of the change in a folder below changes/.
-func IDOf(folder string) string {
-	if name, archived := strings.CutPrefix(folder, "archive/"); archived {
-		return specfile.ArchivedID(name)
-	}
-	return folder
 }
 
 // Size returns about how many changes there are.
@@ -162,5 +153,5 @@ func readAhead(names []string, read func(string) *Source) iter.Seq[*Source] {
 // has reports whether there is a folder of that name below changes/. A change that one clone archived
 // while another renamed it is in a folder with its old name.
 func (t *Tree) has(folder string) bool {
-	return folder != "" && slices.Contains(t.foldersOf(IDOf(folder)), folder)
+	return folder != "" && slices.Contains(t.foldersOf(ident.OfFolder(folder)), folder)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"dotclaude/internal/project"
+	"dotclaude/internal/spec/ident"
 	"dotclaude/internal/spec/journal"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/lists"
@@ -83,7 +84,7 @@ func (t *Tree) findFolder(s *Source) string {
 }
 
 func (t *Tree) fromFolder(folder string) *Source {
-	s := &Source{History: store.History{ID: IDOf(folder)}, Found: folder}
+	s := &Source{History: store.History{ID: ident.OfFolder(folder)}, Found: folder}
 	seed := s.ID
 	if t.foldersOf(s.ID)[0] != folder {
 		// The original lets a name be used again once it is archived.
@@ -108,7 +109,7 @@ func (s *Source) assemble(root, name, seed string) {
 
 	files := specfile.ReadChange(root, cmp.Or(s.Found, s.ID), s.ID)
 	filler := filler{source: s, files: files, seed: seed, at: journal.Epoch}
-	if date, ok := specfile.ArchivedAt(path.Base(s.Found)); ok && s.Found != s.ID {
+	if date, ok := ident.ArchivedAt(path.Base(s.Found)); ok && s.Found != s.ID {
 		filler.at = date.Format(store.TimeFormat)
 	}
 	filler.fill(journaled)

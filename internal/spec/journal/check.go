@@ -3,11 +3,8 @@ package journal
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"time"
 
-	"dotclaude/internal/spec/ident"
-	"dotclaude/internal/spec/specfile"
 	"dotclaude/store"
 )
 
@@ -35,29 +32,7 @@ func check(event *store.Event) error {
 	if event.Seq < 0 || event.Seq > maxSeq {
 		return fmt.Errorf("`seq` is %d, which is out of range", event.Seq)
 	}
-	return checkNames(event)
-}
-
-// checkNames rejects a name that would reach outside the spec folder, or that git would read as an option.
-func checkNames(event *store.Event) error {
-	// An invalid id stands in for a name that is required and missing.
-	const missing = "/"
-	names := []string{event.ID, event.Package, event.Name, event.SHA, event.Start, event.Merged}
-	if event.Folder != "" {
-		id := specfile.ArchivedID(strings.TrimPrefix(event.Folder, "archive/"))
-		names = append(names, cmp.Or(id, missing))
-	}
-	if event.Spec != nil {
-		for _, requirement := range event.Spec.Requirements {
-			names = append(names, cmp.Or(requirement.Capability, missing))
-		}
-	}
-	for _, name := range names {
-		if name != "" && !ident.Valid(name) {
-			return fmt.Errorf("%q is no id: %s", name, ident.Rule)
-		}
-	}
-	return nil
+	return event.CheckNames()
 }
 
 // MoveTo names the move that an event's state and evidence imply. It is empty if its subject has no such state.

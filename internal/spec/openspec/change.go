@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/spec/ident"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/frontmatter"
@@ -94,7 +95,7 @@ func (c *change) chooseName() {
 	folderName := path.Base(c.origin)
 	name := folderName
 	if c.archived {
-		name = specfile.ArchivedID(folderName)
+		name = ident.ArchivedID(folderName)
 	}
 	c.id = slug(name)
 	for n := 2; c.takenIDs[strings.ToLower(c.id)]; n++ {

@@ -83,7 +83,7 @@ func (p *plan) readProject(known []store.Change) {
 	for _, parent := range []string{"", "archive"} {
 		for _, name := range history.Names(filepath.Join(p.root, project.ChangesDir, parent)) {
 			folder := path.Join(parent, name)
-			files := specfile.ReadChange(p.root, folder, history.IDOf(folder))
+			files := specfile.ReadChange(p.root, folder, ident.OfFolder(folder))
 			if !ident.Valid(files.ID) {
 				continue
 			}

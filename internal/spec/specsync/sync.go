@@ -3,6 +3,7 @@ package specsync
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -22,6 +23,8 @@ type Result struct {
 	Forks    []Fork   `json:"forks"`
 	DryRun   bool     `json:"dry_run"`
 	Warnings []string `json:"warnings,omitempty"`
+	// Corrected names the changes for which the store had the wording from the wrong side of a fork.
+	Corrected []string `json:"corrected,omitempty"`
 	// Refused has the changes that were left out. The error of Sync has the same reasons.
 	Refused []store.Refusal `json:"refused,omitempty"`
 }
@@ -54,6 +57,10 @@ func Sync(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result, err
 	if err != nil {
 		return result, err
 	}
+	corrected, err := withStaleWording(ctx, w, histories)
+	if err != nil {
+		return result, err
+	}
 	imports, err := w.Store.Import(ctx, store.Import{
 		Histories: slices.Values(histories),
 		Living:    func() []store.Requirement { return living.Requirements },
@@ -62,6 +69,7 @@ func Sync(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result, err
 	if err != nil {
 		return result, err
 	}
+	result.Corrected = lists.Map(corrected, func(c store.Change) string { return c.ID })
 	for _, imported := range imports {
 		if err := result.add(ctx, w, imported, histories); err != nil {
 			return result, err
@@ -72,12 +80,49 @@ func Sync(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result, err
 		if err := result.completeJournals(ctx, w); err != nil {
 			return result, err
 		}
-		gained := lists.Filter(imports, func(i store.Imported) bool { return i.Clash == nil })
-		if err := result.warnOfFiles(ctx, w, gained); err != nil {
+		if err := result.warnOfFiles(ctx, w, touched(imports, corrected)); err != nil {
 			return result, err
 		}
 	}
 	return result, store.Refuse(result.Refused...)
+}
+
+// withStaleWording returns the changes whose wording an import of the histories will correct.
+func withStaleWording(ctx context.Context, w *workspace.Workspace, histories []store.History) ([]store.Change, error) {
+	changes, err := w.Store.Changes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	isImported := map[string]bool{}
+	for _, history := range histories {
+		isImported[history.Origin] = true
+	}
+	var stale []store.Change
+	for _, change := range lists.Filter(changes, func(c store.Change) bool { return isImported[c.Origin] }) {
+		err := w.Store.CheckWording(ctx, change)
+		if _, refused := errors.AsType[*store.Refused](err); refused {
+			stale = append(stale, change)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return stale, nil
+}
+
+// touched returns the changes that gained an event or were corrected, each once.
+func touched(imports []store.Imported, corrected []store.Change) []store.Change {
+	var changes []store.Change
+	for _, imported := range imports {
+		if imported.Clash == nil {
+			changes = append(changes, imported.Change)
+		}
+	}
+	for _, change := range corrected {
+		if !slices.ContainsFunc(changes, func(c store.Change) bool { return c.Key == change.Key }) {
+			changes = append(changes, change)
+		}
+	}
+	return changes
 }
 
 func (r *Result) add(ctx context.Context, w *workspace.Workspace, imported store.Imported, all []store.History) error {

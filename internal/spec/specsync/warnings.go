@@ -37,9 +37,9 @@ func (r *Result) warnOfShift(
 }
 
 // warnOfFiles names the files that are not what a gate passed, and the numbers that two changes now have.
-func (r *Result) warnOfFiles(ctx context.Context, w *workspace.Workspace, gained []store.Imported) error {
-	for _, imported := range gained {
-		change, err := w.Store.Reread(ctx, imported.Change)
+func (r *Result) warnOfFiles(ctx context.Context, w *workspace.Workspace, changes []store.Change) error {
+	for _, change := range changes {
+		change, err := w.Store.Reread(ctx, change)
 		if err != nil {
 			return err
 		}

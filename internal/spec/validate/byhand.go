@@ -22,6 +22,8 @@ type expectation struct {
 	rival string
 	// conflict says that those two edits do not merge.
 	conflict bool
+	// unbuiltIn is the archived change that has the living text and did not deliver it.
+	unbuiltIn string
 }
 
 // editedByHand finds the living requirements that are not what the archived changes delivered. Each finding is keyed
@@ -58,11 +60,43 @@ func (v *validation) editedByHand(ctx context.Context) (found []finding, deliver
 		if len(texts[number]) > 0 {
 			now = texts[number][0]
 		}
-		if now.Digest != want.digest || want.conflict {
-			found = append(found, want.explain(now))
+		if now.Digest == want.digest && !want.conflict {
+			continue
 		}
+		want.unbuiltIn, err = v.archivedUnbuilt(ctx, now, ofNumber)
+		if err != nil {
+			return nil, nil, err
+		}
+		found = append(found, want.explain(now))
 	}
 	return found, delivered, nil
+}
+
+// archivedUnbuilt names the archived change whose gate passed a text that no change delivered, if there is one.
+func (v *validation) archivedUnbuilt(
+	ctx context.Context, text store.Requirement, deliveries []store.Delivery,
+) (string, error) {
+	if slices.ContainsFunc(deliveries, func(d store.Delivery) bool { return d.Digest == text.Digest }) {
+		return "", nil
+	}
+	changes, err := v.w.Store.ChangesWith(ctx, text.Number)
+	if err != nil {
+		return "", err
+	}
+	isText := func(r store.Requirement) bool {
+		return r.Number == text.Number && r.Digest == text.Digest && r.Base != r.Digest
+	}
+	hasText := func(e store.Event) bool { return e.Spec != nil && slices.ContainsFunc(e.Spec.Requirements, isText) }
+	for _, change := range lists.Filter(changes, func(c store.Change) bool { return c.In(store.StateArchived) }) {
+		events, err := v.w.Store.Events(ctx, change)
+		if err != nil {
+			return "", err
+		}
+		if slices.ContainsFunc(events, hasText) {
+			return change.ID, nil
+		}
+	}
+	return "", nil
 }
 
 func byHand(r store.Requirement, cause, fix string) finding {
@@ -83,6 +117,9 @@ func (e expectation) explain(now store.Requirement) finding {
 		cause := fmt.Sprintf("%s and %s both amended %s from the same text, and this is no clean merge of the two",
 			e.rival, change, id)
 		return byHand(now, cause, "take the text that has both edits through a new change, with "+amend)
+	case e.unbuiltIn != "":
+		cause := fmt.Sprintf("%s has a wording from %s that no package delivered", id, e.unbuiltIn)
+		return byHand(now, cause, "put back the text that "+change+" delivered, or build this one with "+amend)
 	case now.Digest == "":
 		return byHand(now, fmt.Sprintf("%s, which %s delivered, was deleted by hand", id, change), retireInstead(now))
 	case e.digest == "":

@@ -7,6 +7,7 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/history"
+	"dotclaude/internal/spec/ident"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
@@ -18,7 +19,7 @@ func (w *Workspace) Folder(change store.Change) string {
 
 // FolderAs returns the change's folder below changes/ under another name.
 func FolderAs(change store.Change, name string) string {
-	return strings.TrimSuffix(change.Folder, history.IDOf(change.Folder)) + name
+	return strings.TrimSuffix(change.Folder, ident.OfFolder(change.Folder)) + name
 }
 
 // HasFolderAs reports whether the change is checked out under the name. If its journal is not here and another

@@ -10,7 +10,6 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/ident"
-	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/cmdline"
@@ -29,8 +28,8 @@ func (w *Workspace) Change(ctx context.Context, id string) (store.Change, error)
 		return w.defaultChange(ctx)
 	}
 	changes, err := w.Store.Named(ctx, id)
-	if err == nil && len(changes) == 0 && specfile.ArchivedID(id) != id {
-		changes, err = w.Store.Named(ctx, specfile.ArchivedID(id))
+	if err == nil && len(changes) == 0 && ident.ArchivedID(id) != id {
+		changes, err = w.Store.Named(ctx, ident.ArchivedID(id))
 		changes = lists.Filter(changes, func(c store.Change) bool { return c.Folder == "archive/"+id })
 	}
 	if err != nil {

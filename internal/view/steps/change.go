@@ -71,7 +71,11 @@ func (r *Reading) beforeAnyMove(ctx context.Context) (step Step, found bool, err
 		return cureFirst(reasons, ""), true, err
 	}
 	if r.w.Project.Present(change) {
-		return Step{}, false, nil
+		stale, err := reasonsOf(r.w.Store.CheckWording(ctx, change))
+		if len(stale) == 0 {
+			return Step{}, false, err
+		}
+		return Step{Kind: Sync, Reason: stale[0].Message, Command: cmdline.Sync}, true, nil
 	}
 	former, err := r.w.HalfRenamed(ctx, change)
 	if former != "" {
