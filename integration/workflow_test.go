@@ -1,6 +1,8 @@
 package integration
 
 import (
+	"context"
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -22,6 +24,7 @@ func withWorkflow(commands map[string]scriptCommand) map[string]scriptCommand {
 	maps.Copy(commands, map[string]scriptCommand{
 		"change": writeChange, "brief": writeBrief, "commit": commit, "replace": replace,
 		"state": state, "refused": refused, "approved": approved, "rebuilds": rebuilds, "step": step,
+		"alter-store": alterStore,
 	})
 	return commands
 }
@@ -150,6 +153,15 @@ func rebuilds(ts *testscript.TestScript, _ bool, _ []string) {
 	if after != before {
 		ts.Fatalf("the rebuilt store differs:\n%s\nwant:\n%s", after, before)
 	}
+}
+
+// alterStore is `alter-store SQL`: it leaves rows in the store that only an earlier release writes.
+func alterStore(ts *testscript.TestScript, _ bool, args []string) {
+	db, err := sql.Open("sqlite", "file:"+ts.MkAbs(".dotclaude/store.db"))
+	ts.Check(err)
+	defer db.Close()
+	_, err = db.ExecContext(context.Background(), args[0])
+	ts.Check(err)
 }
 
 // step is `step CHANGE[/P] KIND`. The step is then on stdout, as its reason and, on a second line, its command.

@@ -69,7 +69,8 @@ func (s *Store) recordEvidence(ctx context.Context, pkg Package, event Event, ev
 		if err != nil {
 			return err
 		}
-		if now.movedSince(pkg) {
+		// A sync can bring another brief and leave the seq as it was.
+		if now.Seq != pkg.Seq || !now.sameWork(pkg.Brief) {
 			return packageMoved(now, Move(event.Move))
 		}
 		moving, err := t.gatePackage(ctx, pkg, event, nil, nil)
@@ -200,7 +201,7 @@ func (t *tx) gatePackage(
 		}
 	}
 	reasons = append(reasons, found...)
-	if len(reasons) == 0 && pkg.movedSince(seen) {
+	if len(reasons) == 0 && pkg.Seq != seen.Seq {
 		return packageMove{}, packageMoved(pkg, Move(event.Move))
 	}
 	return moving, Refuse(reasons...)
@@ -215,9 +216,6 @@ func (t *tx) reread(ctx context.Context, pkg Package) (Package, error) {
 	row, err := t.PackageByID(ctx, db.PackageByIDParams{Change: change.Key, ID: pkg.ID})
 	return packageFrom(changeFrom(change), row), err
 }
-
-// movedSince reports whether the package has had an event since it was seen, or another brief from a sync.
-func (p Package) movedSince(seen Package) bool { return p.Seq != seen.Seq || !p.sameWork(seen.Brief) }
 
 func packageMoved(now Package, move Move) error {
 	return Refuse(now.Awaited(CodeMovedMeanwhile, movedMeanwhile(now.Ref(), now.State, move)))

@@ -47,7 +47,8 @@ func checkWording(ctx context.Context, q *db.Queries, change Change) error {
 }
 
 func refuseStale(subject string) error {
-	return CodeUnsynced.Refuse("the store has the wording of "+subject+" from the wrong side of a fork", "dotclaude sync")
+	message := "the store has the wording of " + subject + " from the wrong side of a fork"
+	return CodeUnsynced.Refuse(message, "dotclaude sync")
 }
 
 // readIfForked returns the subjects of a change, or nil if none of them has a fork.
