@@ -69,7 +69,8 @@ func (s *Store) recordEvidence(ctx context.Context, pkg Package, event Event, ev
 		if err != nil {
 			return err
 		}
-		if now.Seq != pkg.Seq {
+		// A sync can bring another brief and leave the seq as it was.
+		if now.Seq != pkg.Seq || !now.sameWork(pkg.Brief) {
 			return packageMoved(now, Move(event.Move))
 		}
 		moving, err := t.gatePackage(ctx, pkg, event, nil, nil)
@@ -101,6 +102,7 @@ type Verdict struct {
 }
 
 // Review approves a verified package, or sends a verified or approved one back to doing.
+// An approval of another commit than the verified one is [ErrInvalid].
 func (s *Store) Review(ctx context.Context, pkg Package, verdict Verdict, found ...Refusal) ([]Event, error) {
 	if err := checkDecision(verdict.Decision); err != nil {
 		return nil, err
@@ -119,6 +121,9 @@ func (s *Store) Review(ctx context.Context, pkg Package, verdict Verdict, found 
 			return t.verdictRefusals(ctx, moving.Package, verdict)
 		})
 		if err != nil {
+			return err
+		}
+		if err := checkVerdict(pkg, verdict, moving.history.last()); err != nil {
 			return err
 		}
 		_, err = t.finishMove(ctx, moving, event)
@@ -184,6 +189,9 @@ func (t *tx) gatePackage(
 	}
 	if len(wrong) > 0 {
 		return packageMove{}, Refuse(pkg.awaited(Code(wrong[0].Code), wrong[0].Message))
+	}
+	if err := t.checkBrief(ctx, moving); err != nil {
+		return packageMove{}, err
 	}
 	var reasons []Refusal
 	if gate != nil {

@@ -72,6 +72,7 @@ func (t *tx) revise(ctx context.Context, change Change, revision Revision, share
 	if err := t.gateChange(ctx, &change, move); err != nil {
 		return err
 	}
+	revision.Spec = revision.Spec.inChange(change.ID)
 	edits, reasons, err := t.propose(ctx, change, revision, shared)
 	if err != nil {
 		return err
@@ -133,7 +134,7 @@ func (e edit) event() Event {
 	case e.isNew():
 		event = newEvent(MovePlan, StatePlanned)
 	case len(changed) > 0:
-		event.Note = "revised: " + strings.Join(changed, ", ")
+		event.Note = revisedKeys + strings.Join(changed, ", ")
 		if e.pkg.In(StateVerified, StateApproved) {
 			event.State = Doing
 		}
@@ -148,6 +149,10 @@ func (t *tx) recordSpec(ctx context.Context, change *Change, revision Revision, 
 	if err != nil {
 		return err
 	}
+	inForce, err := readSpecInForce(ctx, t.Queries, change.Key, history)
+	if err != nil {
+		return err
+	}
 	plans := revision.Plans(*change)
 	event := newEvent(MoveRevise, State(change.State))
 	switch {
@@ -157,7 +162,7 @@ func (t *tx) recordSpec(ctx context.Context, change *Change, revision Revision, 
 		event = newEvent(MovePlan, StatePlanned)
 	case change.In(StateAccepted) && slices.ContainsFunc(edits, edit.isNew):
 		event = newEvent(MoveRevise, StateImplementing)
-	case sameJSON(specInForce(history), revision.Spec) && (change.Proven || change.In(StateAccepted)):
+	case sameJSON(inForce, revision.Spec) && (change.Proven || change.In(StateAccepted)):
 		return nil
 	}
 	event.Spec = &revision.Spec
@@ -169,3 +174,6 @@ func (t *tx) recordSpec(ctx context.Context, change *Change, revision Revision, 
 	}
 	return nil
 }
+
+// revisedKeys starts the note of a revision that changed what a package is to do.
+const revisedKeys = "revised: "
