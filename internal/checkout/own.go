@@ -103,7 +103,7 @@ func (k Work) arrivals(ctx context.Context, moves []git.HeadMove) (map[string]bo
 // knownTips names the commits that are on record as the package's work. Some may be gone.
 func (k Work) knownTips(ctx context.Context) []string {
 	var tips []string
-	for _, event := range k.events {
+	for _, event := range k.recent() {
 		if event.Is(store.MoveVerify) && event.SHA != "" {
 			tips = append(tips, event.SHA)
 		}

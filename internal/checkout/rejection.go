@@ -95,29 +95,30 @@ func (k Work) revisedSince(ctx context.Context, event store.Event) (revisions, e
 	if err != nil {
 		return revisions{}, err
 	}
-	revised := revisions{
-		terms: then.Verify != now.Verify || len(then.Covers) != len(now.Covers),
-		brief: !restatedAs(history, then.Digest)[now.Digest],
-	}
-	wordings := slices.Collect(maps.Values(now.Covers))
-	for _, digest := range then.Covers {
-		same := restatedAs(history, digest)
-		if !slices.ContainsFunc(wordings, func(wording string) bool { return same[wording] }) {
-			revised.terms = true
-		}
-	}
-	return revised, nil
+	then = k.restated(then, history)
+	return revisions{
+		terms: then.Verify != now.Verify || !maps.Equal(then.Covers, now.Covers),
+		brief: then.Digest != now.Digest,
+	}, nil
 }
 
-// restatedAs returns the digest of a text, and each digest that the restatements in a change's history gave it.
-func restatedAs(history []store.Event, digest string) map[string]bool {
-	same := map[string]bool{digest: true}
-	for _, event := range history {
-		for old, next := range event.Restated {
-			if same[old] {
-				same[next] = true
+// restated returns an earlier brief of the package as the restatements in the change's history have rewritten it.
+// Each made a revision of the package in its own moment, so that and the brief before it say what became of what.
+func (k Work) restated(brief store.Brief, history []store.Event) store.Brief {
+	var before store.Brief
+	for _, event := range lists.Filter(k.events, func(e store.Event) bool { return e.Brief != nil }) {
+		madeIt := func(e store.Event) bool {
+			return e.Is(store.MoveRename, store.MoveRenumber, store.MoveRebase) && e.At == event.At && e.Note == event.Note
+		}
+		if event.Is(store.MoveRevise) && slices.ContainsFunc(history, madeIt) {
+			if brief.Digest == before.Digest {
+				brief.Digest = event.Brief.Digest
+			}
+			if maps.Equal(brief.Covers, before.Covers) {
+				brief.Covers = event.Brief.Covers
 			}
 		}
+		before = *event.Brief
 	}
-	return same
+	return brief
 }

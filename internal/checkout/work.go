@@ -30,7 +30,7 @@ type Work struct {
 	// Home is git in the checkout that the work merges into.
 	Home git.Git
 
-	// events are all of the package's since then, also those of a fork's side that lost.
+	// events are all of the package's, also those before a reopen, and those of a fork's side that lost.
 	events []store.Event
 	w      *workspace.Workspace
 	// shared reads the shared paths when they are first needed.
@@ -58,9 +58,7 @@ func ReadWork(ctx context.Context, w *workspace.Workspace, pkg store.Package) (W
 func NewWork(w *workspace.Workspace, pkg store.Package, events []store.Event, runs []store.AgentRun) Work {
 	lineage := store.Lineage(events, pkg.ID)
 	if reopen, found := lists.FindLast(lineage, func(e store.Event) bool { return e.Is(store.MoveReopen) }); found {
-		since := func(e store.Event) bool { return e.Seq >= reopen.Seq }
-		lineage = lists.Filter(lineage, since)
-		events = lists.Filter(events, since)
+		lineage = lists.Filter(lineage, func(e store.Event) bool { return e.Seq >= reopen.Seq })
 		runs = lists.Filter(runs, func(run store.AgentRun) bool { return !run.StartedAt.Before(reopen.Time()) })
 	}
 	home := git.In(w.Project.Home(pkg.Change))
@@ -88,6 +86,11 @@ func NewWork(w *workspace.Workspace, pkg store.Package, events []store.Event, ru
 		}
 	}
 	return work
+}
+
+// recent returns the package's events since it was last reopened, on either side of a fork.
+func (k Work) recent() []store.Event {
+	return lists.Filter(k.events, func(e store.Event) bool { return len(k.Lineage) > 0 && e.Seq >= k.Lineage[0].Seq })
 }
 
 // MayMergeAgain reports whether the package's newest event is a merge whose command failed.
