@@ -1,10 +1,12 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
+	"dotclaude/internal/project"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/cmdline"
@@ -18,8 +20,8 @@ type Candidate struct {
 	ref, tip string
 	// gained and lost are the commits by which it differs from what was verified.
 	gained, lost []git.Commit
-	// rebased says that tip has other commits than were verified, which make the same change.
-	rebased bool
+	// rebased has the commits, newest first, that have replaced the verified ones and make the same change.
+	rebased []git.Commit
 	// Unfetched says that this clone lacks the verified commit.
 	Unfetched bool
 }
@@ -50,8 +52,9 @@ func (k Work) Candidate(ctx context.Context, branch, head string) (Candidate, er
 	if err != nil {
 		return c, err
 	}
-	c.rebased, err = c.isCleanRebase(ctx)
-	if c.rebased {
+	clean, err := c.isCleanRebase(ctx)
+	if clean {
+		c.rebased = c.gained
 		c.gained = nil
 		c.lost = nil
 	}
@@ -116,7 +119,48 @@ func (c *Candidate) commitsBetween(ctx context.Context, from, to, head string) (
 		return nil, err
 	}
 	arrived, err := c.arrivals(ctx, moves)
-	return lists.Filter(commits, func(commit git.Commit) bool { return !arrived[commit.ID] }), err
+	if err != nil {
+		return nil, err
+	}
+	onTop, err := c.builtOnTop(ctx, to)
+	return lists.Filter(commits, func(commit git.Commit) bool {
+		if c.mendsSetup(commit) {
+			return false
+		}
+		return !arrived[commit.ID] || (onTop[commit.ID] && touches(commit, c.isOwnPath))
+	}), err
+}
+
+// builtOnTop returns the commits up to tip that have the verified one behind them, and that the remotes' copies of its
+// branch lack. One of those that edits the work is a part of it, also if it came by way of a side branch.
+func (c *Candidate) builtOnTop(ctx context.Context, tip string) (map[string]bool, error) {
+	later, err := c.Home.Lines(ctx, "rev-list", "--ancestry-path", c.Verified.SHA+".."+tip, "--")
+	if err != nil || len(later) == 0 {
+		return nil, err
+	}
+	upstream := "--glob=refs/remotes/*/" + cmp.Or(c.Verified.Branch, "HEAD")
+	local, err := c.Home.Lines(ctx, "rev-list", tip, "--not", c.Verified.SHA, upstream, "--")
+	onTop := map[string]bool{}
+	for _, commit := range local {
+		onTop[commit] = slices.Contains(later, commit)
+	}
+	return onTop, err
+}
+
+// isOwnPath is mayChange, but for a package that owns nothing it has only the paths that the work changed.
+func (c *Candidate) isOwnPath(path string) bool {
+	if len(c.Package.Owns) > 0 || len(c.Verified.Edits) == 0 {
+		return c.mayChange(path)
+	}
+	return slices.ContainsFunc(c.Verified.Edits, func(edit store.Edit) bool { return edit.Path == path })
+}
+
+// mendsSetup reports whether a commit is only the edit of config.yaml that a failed merge asked for.
+func (c *Candidate) mendsSetup(commit git.Commit) bool {
+	if !c.MayMergeAgain() || c.Lineage[len(c.Lineage)-1].Cause != store.CauseSetup {
+		return false
+	}
+	return slices.Equal(lists.Filter(commit.Paths, c.mayChange), []string{project.ConfigFile})
 }
 
 // comparable reports whether the verified commit is on record and in this clone.
@@ -167,12 +211,34 @@ func (c Candidate) CheckHeadHasIt(ctx context.Context, head string) ([]store.Ref
 	if err != nil || !contained {
 		return nil, err
 	}
-	return c.checkPresent(ctx, c.Home, head, "HEAD")
+	landed, err := c.landedEdits(ctx, head)
+	if err != nil {
+		return nil, err
+	}
+	return c.checkPresent(ctx, c.Home, head, "HEAD", landed...)
+}
+
+// landedEdits returns what a rebase or a squash changed when it brought the work to head. A revert leads back to how
+// the files were then, which the verify may not have seen.
+func (c Candidate) landedEdits(ctx context.Context, head string) ([]store.Edit, error) {
+	if len(c.rebased) > 0 {
+		return c.mergeRecord(ctx, c.Home, c.rebased[len(c.rebased)-1].ID+"^", c.rebased[0].ID)
+	}
+	if merged, err := c.Home.IsAncestor(ctx, c.Verified.SHA, head); err != nil || merged {
+		return nil, err
+	}
+	squash, found, err := c.squashOf(ctx, head, c.Verified.SHA)
+	// The last of several rebased commits did not find the files as they were before the work.
+	lacksPath := func(edit store.Edit) bool { return !slices.Contains(squash.Paths, edit.Path) }
+	if err != nil || !found || slices.ContainsFunc(c.Verified.Edits, lacksPath) {
+		return nil, err
+	}
+	return c.mergeRecord(ctx, c.Home, squash.ID+"^", squash.ID)
 }
 
 // containedIn reports whether head has the verified work.
 func (c Candidate) containedIn(ctx context.Context, head string) (bool, error) {
-	if c.rebased {
+	if len(c.rebased) > 0 {
 		return c.contains(ctx, head, c.tip)
 	}
 	return c.contains(ctx, head, c.Verified.SHA)

@@ -3,10 +3,13 @@ package checkout
 import (
 	"context"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"dotclaude/internal/checkout/scratch"
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
 
@@ -35,62 +38,74 @@ func (c *commands) blame(ctx context.Context, inPlace bool) error {
 }
 
 func (c *commands) findCause(ctx context.Context, inPlace bool) (_ store.Cause, why string, err error) {
-	if c.culprit != prepareCommand && c.culprit != "" {
-		if missing := c.missingDependency(ctx); missing != "" {
-			return store.CauseSetup, "the main checkout has " + missing + ", which is not in git, and this one has not", nil
-		}
-	}
-	if c.culprit != prepareCommand && c.culprit != standingCommand {
+	missing := c.missingDependency(ctx)
+	lacksIt := "the main checkout has " + missing + ", which is not in git, and this one has not"
+	switch {
+	case slices.ContainsFunc(strings.Split(missing, "/"), isInstallFolder):
+		return store.CauseSetup, lacksIt, nil
+	case missing == "" && c.culprit != prepareCommand && c.culprit != standingCommand:
 		return store.CauseCode, "", nil
+	case inPlace && (len(c.edits) == 0 || len(c.edits) >= maxEdits):
+		return store.CauseCode, "", nil // not all of the work could be taken back
 	}
-	without, err := c.tryWithoutWork(ctx, inPlace)
+	without, err := c.tryWithoutWork(ctx, inPlace, missing)
 	switch {
 	case err != nil:
 		return store.CauseCode, "", err
-	case without == prepareCommand && c.culprit == prepareCommand:
+	case missing != "" && !without.hasPath:
+		return store.CauseSetup, lacksIt, nil
+	case without.culprit == prepareCommand && c.culprit == prepareCommand:
 		return store.CauseSetup, "it fails without the work too", nil
-	case without == standingCommand:
+	case without.culprit == standingCommand:
 		return store.CauseBase, "it fails without the work too", nil
 	}
 	return store.CauseCode, "", nil
 }
 
-// tryWithoutWork runs prepare, and the change's command if that is what failed, on the main checkout's commit less
-// the work. It returns what fails there, if anything. inPlace says that this commit has the work.
-func (c *commands) tryWithoutWork(ctx context.Context, inPlace bool) (culprit string, err error) {
+// withoutWork is how the commands ended without the work.
+type withoutWork struct {
+	// culprit names the one that failed, if any did.
+	culprit string
+	// hasPath says that the path in question was there afterwards. Then it is built, and the work broke that.
+	hasPath bool
+}
+
+// tryWithoutWork runs prepare and the failed command on the main checkout's commit less the work.
+// inPlace says that this commit has the work.
+func (c *commands) tryWithoutWork(ctx context.Context, inPlace bool, path string) (withoutWork, error) {
 	home := c.Home
 	if home.Lock == nil {
 		held, err := c.w.Project.Lock(ctx, "merge", func() { c.w.Notifyf("waiting for a merge to end") })
 		if err != nil {
-			return "", err
+			return withoutWork{}, err
 		}
 		defer held.Release()
 		home.Lock = held.File
 	}
 	checkout, err := scratch.Open(ctx, c.w.Project, home)
 	if err != nil {
-		return "", err
+		return withoutWork{}, err
 	}
 	head, err := home.Head(ctx)
 	if err != nil {
-		return "", err
+		return withoutWork{}, err
 	}
 	if err := checkout.Reset(ctx, head.Commit, c.config.Cache.Paths); err != nil {
-		return "", err
+		return withoutWork{}, err
 	}
 	if inPlace {
 		if err := takeBack(ctx, checkout.Git, c.edits); err != nil {
-			return "", err
+			return withoutWork{}, err
 		}
 	}
 	without := commands{Work: c.Work, config: c.config, dir: checkout.Dir, unlogged: true}
 	if err := without.prepare(ctx); err != nil {
-		return "", err
+		return withoutWork{}, err
 	}
-	if c.culprit == standingCommand {
-		err = without.run(ctx, standingCommand, c.Package.Change.Verify)
+	if c.culprit != prepareCommand {
+		err = without.run(ctx, c.culprit, c.evidence.Run.Command)
 	}
-	return without.culprit, err
+	return withoutWork{culprit: without.culprit, hasPath: textfile.Exists(filepath.Join(checkout.Dir, path))}, err
 }
 
 // takeBack puts each edited path in a checkout as it was before.

@@ -12,13 +12,19 @@ func (k Work) contains(ctx context.Context, head, work string) (bool, error) {
 	if merged, err := k.Home.IsAncestor(ctx, work, head); err != nil || merged {
 		return merged, err
 	}
+	_, found, err := k.squashOf(ctx, head, work)
+	return found, err
+}
+
+// squashOf returns the oldest commit of head's own line to which the work would add nothing.
+func (k Work) squashOf(ctx context.Context, head, work string) (_ git.Commit, found bool, err error) {
 	paths, err := k.Home.Changed(ctx, head+"..."+work)
 	if err != nil {
-		return false, err
+		return git.Commit{}, false, err
 	}
-	commits, err := k.Home.Log(ctx, "--first-parent", "--diff-merges=first-parent", head, "^"+work)
+	commits, err := k.Home.Log(ctx, "--first-parent", "--diff-merges=first-parent", "--reverse", head, "^"+work)
 	if err != nil {
-		return false, err
+		return git.Commit{}, false, err
 	}
 	for _, commit := range commits {
 		if !touches(commit, func(path string) bool { return slices.Contains(paths, path) }) {
@@ -26,13 +32,13 @@ func (k Work) contains(ctx context.Context, head, work string) (bool, error) {
 		}
 		added, clean, err := k.mergeDiffers(ctx, commit.ID, work, commit.ID)
 		if err != nil {
-			return false, err
+			return git.Commit{}, false, err
 		}
 		if clean && !slices.ContainsFunc(added, k.inScope) {
-			return true, nil
+			return commit, true, nil
 		}
 	}
-	return false, nil
+	return git.Commit{}, false, nil
 }
 
 // mergeDiffers merges two commits in memory, and returns the paths in which the result differs from a third.

@@ -32,7 +32,7 @@ func installedAt(name string) []string {
 // missingDependency returns a path that the failed command asked for, which the main checkout has outside git and
 // this checkout lacks. It is empty if there is none.
 func (c *commands) missingDependency(ctx context.Context) string {
-	if c.dir == c.Home.Dir {
+	if c.dir == c.Home.Dir || c.culprit == "" || c.culprit == prepareCommand {
 		return ""
 	}
 	for _, name := range c.namesAskedFor() {

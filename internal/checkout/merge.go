@@ -48,7 +48,7 @@ func (k Work) BeginMerge(ctx context.Context, branch string) (*Merge, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Merge{commands: commands{Work: k, config: config, edits: k.Verified.Edits}, candidate: candidate, Head: head}
+	m := &Merge{commands: commands{Work: k, config: config}, candidate: candidate, Head: head}
 	moved, err := m.checkCandidate(ctx)
 	if err != nil {
 		return nil, m.explain(ctx, err)
@@ -88,9 +88,9 @@ func (m *Merge) tryAndLand(ctx context.Context) error {
 		return err
 	}
 	if !m.evidence.Passed() {
-		return m.blame(ctx, m.Contained)
+		return m.blameFailure(ctx)
 	}
-	edits, err := m.mergeRecord(ctx, m.scratch.Git, m.Head.Commit, result)
+	edits, err := m.editsOf(ctx, result)
 	if err != nil {
 		return err
 	}
@@ -101,6 +101,26 @@ func (m *Merge) tryAndLand(ctx context.Context) error {
 	m.evidence.Detail.Merged = result
 	m.evidence.Detail.Edits = edits
 	return nil
+}
+
+// editsOf returns what the merge's event records of the way in which the work reached the result.
+func (m *Merge) editsOf(ctx context.Context, result string) ([]store.Edit, error) {
+	if m.Contained {
+		return m.candidate.landedEdits(ctx, m.Head.Commit)
+	}
+	return m.mergeRecord(ctx, m.scratch.Git, m.Head.Commit, result)
+}
+
+// blameFailure gives a failed command its cause.
+func (m *Merge) blameFailure(ctx context.Context) (err error) {
+	m.edits = m.Verified.Edits
+	if m.Contained && len(m.edits) == 0 {
+		m.edits, err = m.recordedEdits(ctx)
+		if err != nil {
+			return err
+		}
+	}
+	return m.blame(ctx, m.Contained)
 }
 
 func (m *Merge) warn(format string, args ...any) {

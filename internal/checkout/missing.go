@@ -3,8 +3,10 @@ package checkout
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"dotclaude/internal/spec/workspace"
@@ -44,7 +46,10 @@ func (k Work) mergeRecord(ctx context.Context, g git.Git, head, result string) (
 func (k Work) recordedEdits(ctx context.Context) ([]store.Edit, error) {
 	merge, _ := lists.FindLast(k.Lineage, func(e store.Event) bool { return e.Is(store.MoveMerge) })
 	if len(k.Verified.Edits) > 0 {
-		edits := slices.Concat(k.Verified.Edits, merge.Edits)
+		// A journal line may have been edited by hand, and git would fail on a path that no tree can have.
+		edits := lists.Filter(slices.Concat(k.Verified.Edits, merge.Edits), func(e store.Edit) bool {
+			return fs.ValidPath(e.Path) && !strings.ContainsRune(e.Path, 0)
+		})
 		// Other packages go on changing a shared path, so that it never is as before.
 		if own := lists.Filter(edits, func(e store.Edit) bool { return !k.isShared(e.Path) }); len(own) > 0 {
 			return own, nil
@@ -79,6 +84,8 @@ func (k Work) editsOfCommits(ctx context.Context, merged string) ([]git.Edit, er
 type delivery struct {
 	pkg   store.Package
 	edits []store.Edit
+	// commit is the verified one.
+	commit string
 	// place is that of its merge among the change's events.
 	place int
 }
@@ -134,21 +141,30 @@ func FindMissing(ctx context.Context, w *workspace.Workspace, change store.Chang
 		return nil, nil
 	}
 	home := git.In(w.Project.Home(change))
-	head, err := home.Head(ctx)
+	head, err := HeadOf(ctx, home)
 	if err != nil {
 		return nil, err
 	}
-	var entries map[string]string
-	if head.Commit != "" {
-		if entries, err = home.Entries(ctx, head.Commit, paths); err != nil {
-			return nil, err
-		}
+	if err := addForkPoints(ctx, home, head.Commit, deliveries); err != nil {
+		return nil, err
+	}
+	entries, err := home.Entries(ctx, head.Commit, paths)
+	if err != nil {
+		return nil, err
 	}
 	var missing []Missing
 	for i, d := range deliveries {
-		if undone := d.undone(entries, deliveries[i+1:]); len(undone) > 0 {
-			fix := "switch to the branch that has the work, or bring that here; if it was taken back on purpose, run: " +
-				ReopenCommand(d.pkg)
+		undone := d.undone(entries, deliveries[i+1:])
+		if len(undone) == 0 {
+			continue
+		}
+		renamed, err := d.renamed(ctx, home, head.Commit)
+		if err != nil {
+			return nil, err
+		}
+		if !renamed {
+			fix := "switch to the branch that has the work, or bring that here; " +
+				"if it was taken back on purpose, run: " + ReopenCommand(d.pkg)
 			missing = append(missing, Missing{Package: d.pkg, Refusal: workMissing(d.pkg, "HEAD", undone, fix)})
 		}
 	}
@@ -180,24 +196,32 @@ func readDeliveries(ctx context.Context, w *workspace.Workspace, change store.Ch
 	}
 	var deliveries []delivery
 	for _, pkg := range lists.Filter(packages, func(pkg store.Package) bool { return pkg.In(store.StateDone) }) {
-		edits, err := NewWork(w, pkg, own[pkg.ID], nil).recordedEdits(ctx)
+		work := NewWork(w, pkg, own[pkg.ID], nil)
+		edits, err := work.recordedEdits(ctx)
 		if err != nil {
 			return nil, err
 		}
-		deliveries = append(deliveries, delivery{pkg: pkg, edits: edits, place: mergedAt[pkg.ID]})
+		deliveries = append(deliveries,
+			delivery{pkg: pkg, edits: edits, commit: work.Verified.SHA, place: mergedAt[pkg.ID]})
 	}
 	slices.SortFunc(deliveries, func(a, b delivery) int { return a.place - b.place })
 	return deliveries, nil
 }
 
 // checkPresent refuses to merge the work as a commit that lacks it. what names that commit, which g has.
-func (k Work) checkPresent(ctx context.Context, g git.Git, commit, what string) ([]store.Refusal, error) {
+// more has edits that no event has yet.
+func (k Work) checkPresent(
+	ctx context.Context, g git.Git, commit, what string, more ...store.Edit,
+) ([]store.Refusal, error) {
 	edits, err := k.recordedEdits(ctx)
 	if err != nil {
 		return nil, err
 	}
 	own := delivery{pkg: k.Package, edits: edits}
-	entries, err := g.Entries(ctx, commit, own.paths())
+	paths := own.paths()
+	more = lists.Filter(more, func(e store.Edit) bool { return slices.Contains(paths, e.Path) })
+	own.edits = slices.Concat(edits, more)
+	entries, err := g.Entries(ctx, commit, paths)
 	if err != nil || len(own.undone(entries, nil)) == 0 {
 		return nil, err
 	}
@@ -205,6 +229,9 @@ func (k Work) checkPresent(ctx context.Context, g git.Git, commit, what string) 
 	done, err := readDeliveries(ctx, k.w, k.Package.Change)
 	undone := own.undone(entries, lists.Filter(done, own.builtOnBy))
 	if err != nil || len(undone) == 0 {
+		return nil, err
+	}
+	if renamed, err := own.renamed(ctx, g, commit); err != nil || renamed {
 		return nil, err
 	}
 	fix := fmt.Sprintf("commit the work again, as `git revert` of a revert does, and run: %s; or give it up with: %s",

@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -157,33 +158,70 @@ func (k Work) ownByAncestry(ctx context.Context, start, tip string) ([]git.Patch
 }
 
 // ownOnBranch returns those of a linked worktree's edits that commits made for the package had a part in.
-func (k Work) ownOnBranch(ctx context.Context, dir, head, tip string, edits []git.Edit) ([]git.Edit, error) {
+// head is the main checkout's.
+func (k Work) ownOnBranch(
+	ctx context.Context, dir string, head git.Head, tip string, edits []git.Edit,
+) ([]git.Edit, error) {
 	moves, err := git.In(dir).HeadMoves(ctx)
-	if err != nil {
+	if err != nil || len(edits) == 0 {
 		return nil, err
 	}
-	// A worktree is there for one package, so whatever branch it is switched to is that package's.
-	for i, move := range moves {
-		if kindOf(move) == switched {
-			moves[i].Subject = ""
-		}
-	}
-	if !slices.ContainsFunc(moves, func(move git.HeadMove) bool { return kindOf(move) != made }) {
+	if k.onlyCommitted(moves, head.Commit) {
 		return edits, nil
 	}
 	k.inQuestion = dir
-	arrived, err := k.arrivals(ctx, moves)
+	foreign, err := k.foreignOnBranch(ctx, moves, head)
 	if err != nil {
 		return nil, err
 	}
-	commits, err := k.Home.Log(ctx, tip, "^"+head)
+	commits, err := k.Home.Log(ctx, tip, "^"+head.Commit)
 	own := map[string]bool{}
 	for _, commit := range commits {
 		for _, path := range commit.Paths {
-			own[path] = own[path] || !arrived[commit.ID]
+			own[path] = own[path] || !foreign[commit.ID]
 		}
 	}
 	return lists.Filter(edits, func(edit git.Edit) bool { return own[edit.Path] }), err
+}
+
+// onlyCommitted reports whether a worktree began at a commit of the main checkout's, and has taken in none since.
+func (k Work) onlyCommitted(moves []git.HeadMove, head string) bool {
+	if len(moves) == 0 || (moves[0].To != head && moves[0].To != k.Start) {
+		return false
+	}
+	for i, move := range moves[1:] {
+		if kindOf(move) != made && move.To != moves[i].To {
+			return false
+		}
+	}
+	return true
+}
+
+// foreignOnBranch returns the commits that a worktree's pulls and merges brought, and those of the remotes' main
+// branch, on which the host bases a worktree. Whatever other branch it is switched to counts as the package's.
+func (k Work) foreignOnBranch(ctx context.Context, moves []git.HeadMove, head git.Head) (map[string]bool, error) {
+	madeHere := map[string]bool{}
+	for i := 1; i < len(moves); i++ {
+		switch kind := kindOf(moves[i]); {
+		case kind == switched:
+			moves[i].Subject = ""
+		case kind == made && moves[i].To != moves[i-1].To:
+			madeHere[moves[i].To] = true
+		}
+	}
+	foreign, err := k.arrivals(ctx, moves)
+	if err != nil {
+		return nil, err
+	}
+	upstream := []string{
+		"rev-list", "--ignore-missing", "--glob=refs/remotes/*/HEAD",
+		"--glob=refs/remotes/*/" + cmp.Or(head.Branch, "HEAD"), "--not", head.Commit,
+	}
+	commits, err := k.Home.Lines(ctx, slices.Concat(upstream, k.knownTips(ctx), []string{"--"})...)
+	for _, commit := range commits {
+		foreign[commit] = foreign[commit] || !madeHere[commit]
+	}
+	return foreign, err
 }
 
 // netEdits adds up the commits, and leaves out each path that ends as it began.

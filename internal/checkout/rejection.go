@@ -13,7 +13,7 @@ import (
 // changed work, by a revision of what it is about, or by an approval that was given after it in the same history.
 // One on the side of a fork that lost counts too: the other side never saw it.
 func (k Work) Rejection(ctx context.Context, tip string) (store.Event, bool, error) {
-	for _, review := range slices.Backward(k.events) {
+	for _, review := range slices.Backward(k.recent()) {
 		if review.Verdict != store.Reject {
 			continue
 		}

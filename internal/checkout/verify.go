@@ -126,9 +126,12 @@ func (k Work) checkBranch(ctx context.Context, dir, tip string) (Findings, error
 	if err != nil {
 		return Findings{}, err
 	}
-	own, err := k.ownOnBranch(ctx, dir, head.Commit, tip, edits)
+	own, err := k.ownOnBranch(ctx, dir, head, tip, edits)
 	if err != nil {
 		return Findings{}, err
+	}
+	if old, err := k.checkFromBeforeReopen(ctx, dir, tip); err != nil || len(old) > 0 {
+		return Findings{Refusals: old}, err
 	}
 	if len(own) > 0 {
 		return Findings{Refusals: k.checkOwned(pathsOf(edits)), Edits: own}, nil
@@ -139,6 +142,24 @@ func (k Work) checkBranch(ctx context.Context, dir, tip string) (Findings, error
 	}
 	fix := "commit the work there; if it is merged already, run: " + VerifyIn(k.Package, k.Home.Dir)
 	return Findings{Refusals: []store.Refusal{store.CodeNoCommits.Refusal(message, fix)}}, nil
+}
+
+// checkFromBeforeReopen refuses a worktree with only the work that was merged before the package was reopened.
+// After a squash, its commits still look new.
+func (k Work) checkFromBeforeReopen(ctx context.Context, dir, tip string) ([]store.Refusal, error) {
+	if len(k.Lineage) == 0 || !k.Lineage[0].Is(store.MoveReopen) {
+		return nil, nil
+	}
+	start, err := k.Home.Recorded(ctx, k.Start)
+	if err != nil || start == "" {
+		return nil, err
+	}
+	if contained, err := k.contains(ctx, start, tip); err != nil || !contained {
+		return nil, err
+	}
+	return []store.Refusal{store.CodeNoCommits.Refusal(
+		fmt.Sprintf("%s has no commit since %s was reopened", dir, k.Package.Ref()),
+		fmt.Sprintf("there, run `git merge %s`, do the work and commit it", git.Short(start)))}, nil
 }
 
 // CheckCommand refuses a package that came from the files without a verify command. An empty one would pass.

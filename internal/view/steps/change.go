@@ -164,7 +164,7 @@ func (r *Reading) changeStep(ctx context.Context) (Step, error) {
 	}
 	missing, err := checkout.FindMissing(ctx, r.w, r.Change)
 	switch {
-	case git.Failed(err):
+	case git.Failed(err), errors.As(err, new(*store.Refused)):
 		return Step{Kind: Fix, Reason: "git cannot read its work: " + err.Error()}, nil
 	case err != nil:
 		return Step{}, err
