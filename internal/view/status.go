@@ -47,7 +47,7 @@ type Status struct {
 	// Packages are in the order in which work on them began.
 	Packages []Summary `json:"packages"`
 	Size     string    `json:"size"`
-	// Ready can all be claimed now. Rework were sent back. Review and Merge have that move as their step.
+	// Ready can all be claimed now. The other three were sent back, are verified, and are approved.
 	Ready  []string `json:"ready"`
 	Rework []string `json:"rework"`
 	Review []string `json:"review"`
@@ -71,19 +71,21 @@ func (s Status) with(next steps.Steps) Status {
 	s.Steps = next.All
 	s.NextStep = next.Next
 	s.Next = next.Next.Line()
-	s.Ready = due(s.Ready, next, steps.Implement)
-	s.Review = due(s.Review, next, steps.Review)
-	s.Merge = due(s.Merge, next, steps.Merge)
 	return s
 }
 
-// due returns those of the packages whose step is of the kind, never nil.
-func due(ids []string, next steps.Steps, kind steps.Kind) []string {
-	ofKind := map[string]bool{}
-	for _, step := range next.All {
-		ofKind[step.Package] = step.Kind == kind
+// Warnings names the packages in Ready, Review and Merge whose move an edit or an unsynced journal would have refused.
+// The lists themselves go by the store alone, which scripts rely on.
+func (s Status) Warnings() []string {
+	listed := slices.Concat(s.Ready, s.Review, s.Merge)
+	var stopped []string
+	for _, step := range s.Steps {
+		stops := step.Kind == steps.Sync || step.Kind == steps.Specify || step.Kind == steps.Plan
+		if stops && slices.Contains(listed, step.Package) {
+			stopped = append(stopped, step.Package)
+		}
 	}
-	return slices.DeleteFunc(append([]string{}, ids...), func(id string) bool { return !ofKind[id] })
+	return cannotMove(s.ID, stopped)
 }
 
 // StatusOf returns the status of the change with the name. For "" it is that of the default change, or has no ID if
@@ -146,7 +148,7 @@ func readStatus(ctx context.Context, w *workspace.Workspace, change store.Change
 }
 
 // Standing is the part of a status that needs neither the spec files nor git: all but Next and Steps.
-// Its packages are by wave, and Ready, Review and Merge go by the store alone.
+// Its packages are by wave.
 func Standing(w *workspace.Workspace, facts steps.Facts) Status {
 	change := facts.Change
 	packages := facts.Progress.Packages

@@ -67,10 +67,11 @@ func ready(env *command.Env) *cobra.Command {
 			none := []string{}
 			ctx := cmd.Context()
 			return readReady(ctx, env, arg(args, 0), none, func(w *workspace.Workspace, change store.Change) error {
-				ids, err := view.Ready(ctx, w, change)
+				ids, warnings, err := view.Ready(ctx, w, change)
 				if err != nil {
 					return err
 				}
+				env.WarnEach(warnings)
 				if len(ids) == 0 {
 					return env.Print(ids, noneReady(change))
 				}

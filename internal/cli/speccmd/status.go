@@ -28,6 +28,7 @@ func status(env *command.Env) *cobra.Command {
 				if err != nil {
 					return err
 				}
+				env.WarnEach(status.Warnings())
 				return env.Print(status, func(p *command.Printer) { printStatus(p, status) })
 			})
 		},
