@@ -116,6 +116,9 @@ const maxPathspecs = 100
 
 // checkEditsInTheWay refuses if the main checkout has uncommitted changes to files that the result changes.
 func (m *Merge) checkEditsInTheWay(ctx context.Context) error {
+	if err := m.checkSubmodulesInTheWay(); err != nil {
+		return err
+	}
 	var changed []string
 	for _, change := range m.changes {
 		changed = append(changed, change.Path)

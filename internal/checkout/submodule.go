@@ -3,7 +3,10 @@ package checkout
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"dotclaude/internal/checkout/scratch"
 	"dotclaude/internal/sys/git"
@@ -28,6 +31,33 @@ type bump struct {
 func hasSubmodule(checkout, path string) bool {
 	return textfile.Exists(filepath.Join(checkout, path, ".git"))
 }
+
+// checkSubmodulesInTheWay refuses if the result has a file or a link in place of a submodule, or of a folder above one.
+// git would delete the submodule's folder unasked, with its edits and any git folder in it.
+func (m *Merge) checkSubmodulesInTheWay() error {
+	for _, old := range m.changes {
+		if old.OldMode != git.SubmoduleMode {
+			continue
+		}
+		replaced := slices.ContainsFunc(m.changes, func(change git.TreeChange) bool {
+			return change.LeavesFile() && isWithin(old.Path, change.Path)
+		})
+		if !replaced {
+			continue
+		}
+		if entries, _ := os.ReadDir(filepath.Join(m.Home.Dir, old.Path)); len(entries) == 0 {
+			continue // it is not checked out
+		}
+		return store.CodeDirtyWorktree.Refuse(
+			"the merge would put a file or a link in place of the submodule "+old.Path+", and delete all in its folder",
+			fmt.Sprintf("save what you need from it, empty it with `git -C %s submodule deinit --force -- %s`, "+
+				"then run: %s", shell.Quote(m.Home.Dir), shell.Quote(old.Path), m.mergeAgain()))
+	}
+	return nil
+}
+
+// isWithin reports whether the path is the folder, or lies in it.
+func isWithin(path, folder string) bool { return strings.HasPrefix(path+"/", folder+"/") }
 
 // findSubmoduleCommits looks for the commits that the result points submodules at. Each worktree has its own clone of
 // a submodule, so a commit that an agent made is nowhere else. It refuses one that would have no other place.

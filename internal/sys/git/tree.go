@@ -16,6 +16,9 @@ type TreeChange struct {
 	OldID, NewID     string
 }
 
+// LeavesFile reports whether the path is a file or a symlink after the change.
+func (c TreeChange) LeavesFile() bool { return c.NewMode != "000000" && c.NewMode != SubmoduleMode }
+
 // TreeChanges compares two commits. A rename is two changes.
 func (g Git) TreeChanges(ctx context.Context, from, to string) ([]TreeChange, error) {
 	entries, err := g.Paths(ctx, "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to)
