@@ -100,6 +100,9 @@ func (m *Merge) checkResult(ctx context.Context, result string) (err error) {
 		return err
 	}
 	if !m.Contained {
+		if err := m.checkNotDropped(ctx); err != nil {
+			return err
+		}
 		missing, err := m.checkPresent(ctx, git.In(m.dir), result, "the merged result")
 		if err != nil {
 			return err
@@ -109,6 +112,22 @@ func (m *Merge) checkResult(ctx context.Context, result string) (err error) {
 		}
 	}
 	return m.checkEditsInTheWay(ctx)
+}
+
+// checkNotDropped refuses work of which the rebuild of shared paths has left nothing in the result.
+func (m *Merge) checkNotDropped(ctx context.Context) error {
+	paths := delivery{edits: m.Verified.Edits}.paths()
+	isWork := func(change git.TreeChange) bool { return slices.Contains(paths, change.Path) }
+	if len(paths) == 0 || slices.ContainsFunc(m.changes, isWork) {
+		return nil
+	}
+	rebuilt, err := m.sharedToRebuild(ctx)
+	if err != nil || len(rebuilt) == 0 {
+		return err
+	}
+	fix := "a shared path that both sides changed is rebuilt without the work's edit; merge the main branch into " +
+		"the work, redo the edit, and run: " + cmdline.Spec("verify", m.Package.Ref())
+	return store.Refuse(workMissing(m.Package, "the merged result", paths, fix))
 }
 
 // maxPathspecs is the number of paths up to which git is faster at looking at just those than at all files.
