@@ -131,7 +131,8 @@ func (m *Merge) keepSpec(ctx context.Context) error {
 		return err
 	}
 	if kept := slices.Concat(restored, removed); len(kept) > 0 {
-		m.warn("the branch's edits to these files were left out, and the main checkout's version kept: %s", phrase.List(kept))
+		m.warn("the branch's edits to these files were left out, and the main checkout's version kept: %s",
+			phrase.List(kept))
 	}
 	return nil
 }
@@ -142,6 +143,15 @@ func (m *Merge) gitOnFiles(ctx context.Context, files []string, command ...strin
 	}
 	args := append(command, "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul")
 	_, err := m.git(ctx, strings.Join(files, "\x00"), args...)
+	return err
+}
+
+// stage makes the index have the files as the scratch checkout has them, or lacks them.
+func (m *Merge) stage(ctx context.Context, files []string) error {
+	if len(files) == 0 {
+		return nil
+	}
+	_, err := m.git(ctx, strings.Join(files, "\x00")+"\x00", "update-index", "--add", "--remove", "-z", "--stdin")
 	return err
 }
 
@@ -180,14 +190,14 @@ func (m *Merge) generate(ctx context.Context) error {
 	for _, path := range before.Untracked {
 		prepared[path] = true
 	}
-	output := slices.Concat(after.Edited, lists.Filter(after.Untracked, func(path string) bool { return !prepared[path] }))
+	added := lists.Filter(after.Untracked, func(path string) bool { return !prepared[path] })
+	output := slices.Concat(after.Edited, added)
 	if len(output) == 0 {
 		return nil
 	}
 	// What passed before has not seen these files.
 	maps.DeleteFunc(m.passed, func(script, _ string) bool { return script != strings.TrimSpace(m.config.Generate) })
-	_, err = m.git(ctx, strings.Join(output, "\x00")+"\x00", "update-index", "--add", "--remove", "-z", "--stdin")
-	if err != nil {
+	if err := m.stage(ctx, output); err != nil {
 		return err
 	}
 	if m.Contained {

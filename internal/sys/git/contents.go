@@ -65,14 +65,14 @@ type indexEntry struct {
 }
 
 func (g Git) readIndex(ctx context.Context) ([]indexEntry, error) {
-	const watchedTag, submoduleMode = "H", "160000"
+	const watchedTag = "H"
 	lines, err := g.Paths(ctx, Distrusting("ls-files", "-v", "--stage", "-z")...)
 	index := make([]indexEntry, 0, len(lines))
 	for _, line := range lines {
 		meta, path, _ := strings.Cut(line, "\t")
 		fields := strings.Fields(meta) // tag, mode, object, stage
 		index = append(index, indexEntry{
-			path: path, object: fields[2], submodule: fields[1] == submoduleMode, unwatched: fields[0] != watchedTag,
+			path: path, object: fields[2], submodule: fields[1] == SubmoduleMode, unwatched: fields[0] != watchedTag,
 		})
 	}
 	return index, err
