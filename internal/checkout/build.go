@@ -66,7 +66,14 @@ func (m *Merge) commitMerge(ctx context.Context) error {
 	if err != nil || started == "" {
 		return fmt.Errorf("merge %s: %w", git.Short(m.candidate.tip), errors.Join(mergeErr, err))
 	}
-	if err := m.keepSpec(ctx); err != nil {
+	changed, err := scratch.Changed(ctx, "--cached", "HEAD")
+	if err != nil {
+		return err
+	}
+	if err := m.keepSpec(ctx, changed); err != nil {
+		return err
+	}
+	if err := m.scratch.FollowAttributes(ctx, changed); err != nil {
 		return err
 	}
 	if err := m.rebuildShared(ctx); err != nil || m.failed() {
@@ -99,11 +106,10 @@ func (m *Merge) message(verb string) string {
 
 // keepSpec undoes what the branch did to the spec files that HEAD has, so that it cannot edit its own
 // brief, and to those of the workflow's files that the main checkout is in the middle of changing.
-func (m *Merge) keepSpec(ctx context.Context) error {
-	changed, err := git.In(m.dir).Changed(ctx, "--cached", "HEAD")
+func (m *Merge) keepSpec(ctx context.Context, changed []string) error {
 	changed = lists.Filter(changed, func(path string) bool { return strings.HasPrefix(path, project.Dir+"/") })
-	if err != nil || len(changed) == 0 {
-		return err
+	if len(changed) == 0 {
+		return nil
 	}
 	inHead, err := m.Home.Paths(ctx, "ls-tree", "-r", "--name-only", "-z", m.Head.Commit, "--", project.Dir)
 	if err != nil {
@@ -198,6 +204,9 @@ func (m *Merge) generate(ctx context.Context) error {
 	// What passed before has not seen these files.
 	maps.DeleteFunc(m.passed, func(script, _ string) bool { return script != strings.TrimSpace(m.config.Generate) })
 	if err := m.stage(ctx, output); err != nil {
+		return err
+	}
+	if err := m.scratch.FollowAttributes(ctx, output); err != nil {
 		return err
 	}
 	if m.Contained {

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/git"
@@ -21,7 +22,7 @@ import (
 const (
 	// recipeFile has a digest of all that decides how files are checked out. Without it, the checkout is not whole.
 	recipeFile = "recipe"
-	// indexFile is the index as the last Reset left it. A command may have told git's own to overlook files.
+	// indexFile is the index that the files were last written from. A command may tell git's own to overlook files.
 	indexFile = "index"
 	// probedFile is the config in which `git init` noted what the file system can do.
 	probedFile = "probed"
@@ -131,13 +132,51 @@ func (c *Checkout) checkOut(ctx context.Context, from source, commit string, kee
 		return err
 	}
 	// git replaces an index and never edits it, so a link is as good as a copy. Without one, git writes every file.
-	_ = os.Link(c.beside(indexFile), c.inGitDir("index"))
+	var changed []string
+	if os.Link(c.beside(indexFile), c.inGitDir("index")) == nil {
+		var err error
+		// This looks at no file, and skips the folders that are the same.
+		changed, err = c.Git.Paths(ctx, Undisturbed("diff-index", "--cached", "--name-only", "-z", commit, "--")...)
+		if err != nil {
+			return err
+		}
+	}
 	if _, err := c.Git.Run(ctx, Undisturbed("read-tree", "--reset", "-u", commit)...); err != nil {
 		return err
 	}
+	if err := c.FollowAttributes(ctx, changed); err != nil {
+		return err
+	}
+	if err := c.saveIndex(); err != nil {
+		return err
+	}
+	return c.clean(ctx, keep)
+}
+
+// FollowAttributes writes all files anew from the index if a .gitattributes is among the changed paths. git itself
+// leaves a file as the earlier attributes made it.
+func (c *Checkout) FollowAttributes(ctx context.Context, changed []string) error {
+	if !slices.ContainsFunc(changed, func(path string) bool { return filepath.Base(path) == ".gitattributes" }) {
+		return nil
+	}
+	entries, err := c.Git.Output(ctx, "", Undisturbed("ls-files", "--stage", "-z")...)
+	if err != nil {
+		return err
+	}
+	// Entries that are put in again have no times, so git takes no file for up to date. Conflicts stay.
+	if _, err := c.Git.Output(ctx, entries, Undisturbed("update-index", "-z", "--index-info")...); err != nil {
+		return err
+	}
+	if _, err := c.Git.Run(ctx, Undisturbed("checkout-index", "--all", "--force", "--index")...); err != nil {
+		return err
+	}
+	return c.saveIndex()
+}
+
+func (c *Checkout) saveIndex() error {
 	if err := os.RemoveAll(c.beside(indexFile)); err != nil {
 		return err
 	}
 	_ = os.Link(c.inGitDir("index"), c.beside(indexFile))
-	return c.clean(ctx, keep)
+	return nil
 }

@@ -149,3 +149,24 @@ func TestTheFolderIsPrivateAndNoLinkStandsForIt(t *testing.T) {
 		t.Errorf("Open said: %v", err)
 	}
 }
+
+func TestFilesAreWrittenAnewOnlyWhenTrackedAttributesChange(t *testing.T) {
+	p := newProject(t)
+	use(t, p)
+	for _, step := range []struct{ edit, size string }{
+		{"echo 'file eol=crlf' > .gitattributes", "6"},
+		{"rm .gitattributes", "5"},
+	} {
+		sh(t, p.Main, step.edit+"; git add -A; git commit -qm attributes")
+		if got := sh(t, use(t, p).Dir, "wc -c < file; git status --short"); got != step.size {
+			t.Errorf("after %s, the size and the status are %q", step.edit, got)
+		}
+	}
+	file := filepath.Join(use(t, p).Dir, "file")
+	before, _ := os.Stat(file)
+	sh(t, p.Main, "touch other; git add -A; git commit -qm other")
+	use(t, p)
+	if after, err := os.Stat(file); err != nil || !after.ModTime().Equal(before.ModTime()) {
+		t.Errorf("the file was written again: %v", err)
+	}
+}
