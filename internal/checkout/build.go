@@ -66,7 +66,14 @@ func (m *Merge) commitMerge(ctx context.Context) error {
 	if err != nil || started == "" {
 		return fmt.Errorf("merge %s: %w", git.Short(m.candidate.tip), errors.Join(mergeErr, err))
 	}
-	if err := m.keepSpec(ctx); err != nil {
+	changed, err := scratch.Changed(ctx, "--cached", "HEAD")
+	if err != nil {
+		return err
+	}
+	if err := m.keepSpec(ctx, changed); err != nil {
+		return err
+	}
+	if err := m.scratch.FollowAttributes(ctx, changed); err != nil {
 		return err
 	}
 	if err := m.rebuildShared(ctx); err != nil || m.failed() {
@@ -99,11 +106,10 @@ func (m *Merge) message(verb string) string {
 
 // keepSpec undoes what the branch did to the spec files that HEAD has, so that it cannot edit its own
 // brief, and to those of the workflow's files that the main checkout is in the middle of changing.
-func (m *Merge) keepSpec(ctx context.Context) error {
-	changed, err := git.In(m.dir).Changed(ctx, "--cached", "HEAD")
+func (m *Merge) keepSpec(ctx context.Context, changed []string) error {
 	changed = lists.Filter(changed, func(path string) bool { return strings.HasPrefix(path, project.Dir+"/") })
-	if err != nil || len(changed) == 0 {
-		return err
+	if len(changed) == 0 {
+		return nil
 	}
 	inHead, err := m.Home.Paths(ctx, "ls-tree", "-r", "--name-only", "-z", m.Head.Commit, "--", project.Dir)
 	if err != nil {
@@ -131,7 +137,8 @@ func (m *Merge) keepSpec(ctx context.Context) error {
 		return err
 	}
 	if kept := slices.Concat(restored, removed); len(kept) > 0 {
-		m.warn("the branch's edits to these files were left out, and the main checkout's version kept: %s", phrase.List(kept))
+		m.warn("the branch's edits to these files were left out, and the main checkout's version kept: %s",
+			phrase.List(kept))
 	}
 	return nil
 }
@@ -142,6 +149,15 @@ func (m *Merge) gitOnFiles(ctx context.Context, files []string, command ...strin
 	}
 	args := append(command, "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul")
 	_, err := m.git(ctx, strings.Join(files, "\x00"), args...)
+	return err
+}
+
+// stage makes the index have the files as the scratch checkout has them, or lacks them.
+func (m *Merge) stage(ctx context.Context, files []string) error {
+	if len(files) == 0 {
+		return nil
+	}
+	_, err := m.git(ctx, strings.Join(files, "\x00")+"\x00", "update-index", "--add", "--remove", "-z", "--stdin")
 	return err
 }
 
@@ -180,14 +196,17 @@ func (m *Merge) generate(ctx context.Context) error {
 	for _, path := range before.Untracked {
 		prepared[path] = true
 	}
-	output := slices.Concat(after.Edited, lists.Filter(after.Untracked, func(path string) bool { return !prepared[path] }))
+	added := lists.Filter(after.Untracked, func(path string) bool { return !prepared[path] })
+	output := slices.Concat(after.Edited, added)
 	if len(output) == 0 {
 		return nil
 	}
 	// What passed before has not seen these files.
 	maps.DeleteFunc(m.passed, func(script, _ string) bool { return script != strings.TrimSpace(m.config.Generate) })
-	_, err = m.git(ctx, strings.Join(output, "\x00")+"\x00", "update-index", "--add", "--remove", "-z", "--stdin")
-	if err != nil {
+	if err := m.stage(ctx, output); err != nil {
+		return err
+	}
+	if err := m.scratch.FollowAttributes(ctx, output); err != nil {
 		return err
 	}
 	if m.Contained {
