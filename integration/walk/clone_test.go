@@ -86,13 +86,12 @@ func (c *clone) trySh(script string) outcome {
 	return result
 }
 
-func (c *clone) sh(script string) string {
+func (c *clone) sh(script string) {
 	c.t.Helper()
 	result := c.trySh(script)
 	if result.exit != 0 {
 		c.fatalf("%s: exit %d\n%s", script, result.exit, result.output)
 	}
-	return result.output
 }
 
 // shIn runs a script in one of the clone's checkouts.
@@ -138,13 +137,12 @@ func (c *clone) move(line string) outcome {
 	return result
 }
 
-func (c *clone) mustMove(line string) outcome {
+func (c *clone) mustMove(line string) {
 	c.t.Helper()
 	result := c.move(line)
 	if result.exit != 0 {
 		c.fatalf("%s was refused:\n%s", line, result.output)
 	}
-	return result
 }
 
 // tryRead runs a command that only reads in this process, which saves starting one.

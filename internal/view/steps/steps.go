@@ -112,7 +112,8 @@ func (r *Reading) Steps(ctx context.Context) (Steps, error) {
 		return Steps{}, err
 	}
 	if len(all) == 0 {
-		step := Step{Kind: Specify, Reason: "the change is " + r.Change.State, line: cmdline.Spec("specify", "<new id>")}
+		another := cmdline.Spec("specify", "<new id>")
+		step := Step{Kind: Specify, Reason: "the change is " + r.Change.State, line: another}
 		return Steps{All: []Step{}, Next: step}, nil
 	}
 	next, err := follow(ctx, r.w, mostHelpful(all, r.Progress))
