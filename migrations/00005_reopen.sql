@@ -1,6 +1,6 @@
 -- +goose Up
 
-INSERT INTO transitions VALUES
+INSERT OR IGNORE INTO transitions VALUES
   -- A done package goes back to work, and takes an accepted change with it.
   ('package', 'reopen', 'done', 'doing', 1),
   ('change', 'implement', 'accepted', 'implementing', 0),

@@ -97,6 +97,9 @@ func (c *commands) tryWithoutWork(ctx context.Context, inPlace bool, path string
 		if err := takeBack(ctx, checkout.Git, c.edits); err != nil {
 			return withoutWork{}, err
 		}
+		if err := checkout.FollowAttributes(ctx, delivery{edits: c.edits}.paths()); err != nil {
+			return withoutWork{}, err
+		}
 	}
 	without := commands{Work: c.Work, config: c.config, dir: checkout.Dir, unlogged: true}
 	if err := without.prepare(ctx); err != nil {
