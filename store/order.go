@@ -252,9 +252,26 @@ type placeInChange struct {
 	event *Event
 	// at is its time, or that of an earlier event of its subject if a clock ran ahead.
 	at string
-	// closing puts it after the packages' events of the same moment. The change's other events come before those.
-	closing bool
-	index   int
+	// stage orders the events of one moment as one move makes them.
+	stage int
+	index int
+}
+
+// stageOf is higher the later in a move an event is made: first the spec, then the briefs, the change's start of
+// work, the packages' own moves, and the change's end.
+func stageOf(event Event) int {
+	ofChange := event.Package == ""
+	switch {
+	case ofChange && event.Is(MoveAccept, MoveArchive, MoveDrop):
+		return 4
+	case ofChange && event.Is(MoveImplement):
+		return 2
+	case ofChange:
+		return 0
+	case event.Is(MovePlan, MoveRevise):
+		return 1
+	}
+	return 3
 }
 
 func placesOf(ordered []Event) []placeInChange {
@@ -265,9 +282,7 @@ func placesOf(ordered []Event) []placeInChange {
 		if event.At > place.at {
 			place = placeInChange{at: event.At}
 		}
-		if event.Package == "" && event.Is(MoveAccept, MoveArchive, MoveDrop) {
-			place.closing = true
-		}
+		place.stage = max(place.stage, stageOf(*event))
 		place.event = event
 		place.index = i
 		places[i] = place
@@ -280,7 +295,7 @@ func comparePlaces(a, b placeInChange) int {
 		return strings.Compare(a.at, b.at)
 	}
 	return cmp.Or(
-		compareBools(a.closing, b.closing),
+		cmp.Compare(a.stage, b.stage),
 		natural.Compare(subjectOf(*a.event), subjectOf(*b.event)),
 		cmp.Compare(a.index, b.index))
 }

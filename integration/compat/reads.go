@@ -58,7 +58,6 @@ const projectReads = `
 	usage --samples 1
 	sync --dry-run
 	doctor
-	restore --list
 	sql --schema
 	skill list
 	skill list --archived
@@ -85,6 +84,8 @@ func (c *checker) listReads() ([]read, error) {
 	add := func(line string) { reads = append(reads, read{args: strings.Fields(line)}) }
 	addText := func(line string) { reads = append(reads, read{args: strings.Fields(line), text: true}) }
 
+	// This goes first, since a read may upgrade the store, and that makes a backup.
+	add("restore --list")
 	for line := range strings.Lines(strings.TrimSpace(projectReads)) {
 		add(line)
 	}

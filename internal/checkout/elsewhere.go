@@ -40,7 +40,8 @@ func addForkPoints(ctx context.Context, home git.Git, head string, deliveries []
 		if err != nil {
 			return err
 		}
-		for _, edit := range lists.Filter(d.edits, func(e store.Edit) bool { return !d.left(e.Path, entries[e.Path]) }) {
+		lacksWork := func(e store.Edit) bool { return !d.left(e.Path, entries[e.Path]) }
+		for _, edit := range lists.Filter(d.edits, lacksWork) {
 			edit.Before = entries[edit.Path]
 			deliveries[i].edits = append(deliveries[i].edits, edit)
 		}

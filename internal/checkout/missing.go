@@ -245,6 +245,6 @@ func (d delivery) builtOnBy(other delivery) bool {
 }
 
 func workMissing(pkg store.Package, what string, paths []string, fix string) store.Refusal {
-	return store.CodeWorkMissing.Refusal(fmt.Sprintf(
-		"%s lacks the work of %s: all that it changed is as it was before (%s)", what, pkg.Ref(), phrase.List(paths)), fix)
+	const message = "%s lacks the work of %s: all that it changed is as it was before (%s)"
+	return store.CodeWorkMissing.Refusal(fmt.Sprintf(message, what, pkg.Ref(), phrase.List(paths)), fix)
 }

@@ -108,7 +108,8 @@ func (k Work) restated(brief store.Brief, history []store.Event) store.Brief {
 	var before store.Brief
 	for _, event := range lists.Filter(k.events, func(e store.Event) bool { return e.Brief != nil }) {
 		madeIt := func(e store.Event) bool {
-			return e.Is(store.MoveRename, store.MoveRenumber, store.MoveRebase) && e.At == event.At && e.Note == event.Note
+			restates := e.Is(store.MoveRename, store.MoveRenumber, store.MoveRebase)
+			return restates && e.At == event.At && e.Note == event.Note
 		}
 		if event.Is(store.MoveRevise) && slices.ContainsFunc(history, madeIt) {
 			if brief.Digest == before.Digest {

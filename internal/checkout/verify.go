@@ -112,7 +112,8 @@ func (k Work) checkLeftOnBranch(ctx context.Context, tip string) ([]store.Refusa
 		return nil, err
 	}
 	return []store.Refusal{store.CodeNoCommits.Refusal(
-		fmt.Sprintf("the work of %s is on the branch %s, which the main checkout has left", k.Package.Ref(), last.Branch),
+		fmt.Sprintf("the work of %s is on the branch %s, which the main checkout has left",
+			k.Package.Ref(), last.Branch),
 		fmt.Sprintf("merge that branch, or run `git switch %s`, then run: %s; if the work was done anew here, run: %s",
 			shell.Quote(last.Branch), cmdline.Spec("verify", k.Package.Ref()), k.claimFrom()))}, nil
 }
