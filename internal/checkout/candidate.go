@@ -204,7 +204,8 @@ func (c Candidate) MovedBeforeMerge(ctx context.Context, head string) ([]store.R
 
 // CheckHeadHasIt refuses work that head took in and has lost again, as by a revert. No merge would bring that back.
 func (c Candidate) CheckHeadHasIt(ctx context.Context, head string) ([]store.Refusal, error) {
-	if !c.comparable() {
+	tookInNothing := head == c.Start && !c.Verified.InPlace
+	if !c.comparable() || tookInNothing {
 		return nil, nil
 	}
 	contained, err := c.containedIn(ctx, head)

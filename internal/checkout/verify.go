@@ -135,7 +135,13 @@ func (k Work) checkBranch(ctx context.Context, dir, tip string) (Findings, error
 		return Findings{Refusals: old}, err
 	}
 	if len(own) > 0 {
-		return Findings{Refusals: k.checkOwned(pathsOf(edits)), Edits: own}, nil
+		outside := k.checkOwned(pathsOf(edits))
+		if len(outside) > 0 && len(k.checkOwned(pathsOf(own))) == 0 {
+			// To revert them would undo someone else's work.
+			outside[0].Fix = "those files came by a pull or a merge; bring the same commits into the main checkout, " +
+				"as with `git pull`, then run: " + VerifyIn(k.Package, dir)
+		}
+		return Findings{Refusals: outside, Edits: own}, nil
 	}
 	message := dir + " has no commit that adds anything to the main checkout"
 	if len(edits) > 0 {

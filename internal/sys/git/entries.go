@@ -48,16 +48,15 @@ func (g Git) Patches(ctx context.Context, args ...string) ([]Patch, error) {
 	return patches, nil
 }
 
-// parseEdit reads ":<old mode> <new mode> <old id> <new id> <status>".
 func parseEdit(record, path string) Edit {
-	words := strings.Fields(strings.TrimLeft(record, "\n:"))
 	entry := func(mode, id string) string {
-		if mode == "000000" {
+		if mode == absentMode {
 			return ""
 		}
 		return mode + " " + id
 	}
-	return Edit{Path: path, Before: entry(words[0], words[2]), After: entry(words[1], words[3])}
+	change := parseTreeChange(record, path)
+	return Edit{Path: path, Before: entry(change.OldMode, change.OldID), After: entry(change.NewMode, change.NewID)}
 }
 
 // Entries returns what a commit has at each of the paths, as in an [Edit]. A folder counts as nothing.

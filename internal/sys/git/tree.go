@@ -9,6 +9,9 @@ import (
 // SubmoduleMode is the mode of a submodule's entry in a tree.
 const SubmoduleMode = "160000"
 
+// absentMode is the mode on the side of a change that lacks the path.
+const absentMode = "000000"
+
 // TreeChange is a path that differs between two commits. On a side that lacks it, the mode and the id are zeros.
 type TreeChange struct {
 	Path             string
@@ -17,7 +20,7 @@ type TreeChange struct {
 }
 
 // LeavesFile reports whether the path is a file or a symlink after the change.
-func (c TreeChange) LeavesFile() bool { return c.NewMode != "000000" && c.NewMode != SubmoduleMode }
+func (c TreeChange) LeavesFile() bool { return c.NewMode != absentMode && c.NewMode != SubmoduleMode }
 
 // TreeChanges compares two commits. A rename is two changes.
 func (g Git) TreeChanges(ctx context.Context, from, to string) ([]TreeChange, error) {
@@ -26,12 +29,14 @@ func (g Git) TreeChanges(ctx context.Context, from, to string) ([]TreeChange, er
 		return nil, err
 	}
 	var changes []TreeChange
-	// Entries alternate between ":mode mode object object status" and the path.
 	for pair := range slices.Chunk(entries, 2) {
-		fields := strings.Fields(strings.TrimPrefix(pair[0], ":"))
-		changes = append(changes, TreeChange{
-			Path: pair[1], OldMode: fields[0], NewMode: fields[1], OldID: fields[2], NewID: fields[3],
-		})
+		changes = append(changes, parseTreeChange(pair[0], pair[1]))
 	}
 	return changes, nil
+}
+
+// parseTreeChange reads git's raw format, in which ":mode mode object object status" comes before each path.
+func parseTreeChange(record, path string) TreeChange {
+	fields := strings.Fields(strings.TrimLeft(record, "\n:"))
+	return TreeChange{Path: path, OldMode: fields[0], NewMode: fields[1], OldID: fields[2], NewID: fields[3]}
 }
