@@ -19,7 +19,7 @@ func (b *bench) timeMerges() {
 	if !b.wants(name) {
 		return
 	}
-	const project = "large"
+	const project = "many-files"
 	s := b.current
 	rounds := b.slowRounds()
 	s.makeLargeRepository(project, 1+rounds)
