@@ -69,6 +69,12 @@ func (s *Store) Accept(ctx context.Context, change Change, found ...Refusal) ([]
 		if err != nil {
 			return err
 		}
+		if len(reasons) == 0 {
+			reasons, err = t.unshown(ctx, change)
+			if err != nil {
+				return err
+			}
+		}
 		if err := Refuse(append(reasons, found...)...); err != nil {
 			return err
 		}

@@ -16,6 +16,8 @@ type Claim struct {
 	Start string
 	// Mark goes with Start. See [Detail.Mark].
 	Mark string
+	// Terms are recorded if no earlier claim of the package has any.
+	Terms *Terms
 	// Revision, if set, must pass the gate of the package's change first.
 	Revision *Revision
 	// Reserve, if set, runs in the claim's transaction once the gate has passed, to save the run of the agent that
@@ -55,6 +57,10 @@ func (s *Store) Implement(ctx context.Context, pkg Package, claim Claim, found .
 		})
 		if err != nil {
 			return err
+		}
+		event.Spawn = claim.Reserve != nil
+		if !slices.ContainsFunc(moving.history.lineage, func(e Event) bool { return e.Terms != nil }) {
+			event.Terms = claim.Terms
 		}
 		if moving.Change.In(StatePlanned) {
 			if err := t.moveChange(ctx, &moving.Change, newEvent(MoveImplement, StateImplementing)); err != nil {

@@ -73,6 +73,16 @@ const (
 	CodeOutsideOwns Code = "outside-owns"
 	// CodeVerifyFailed: a command failed.
 	CodeVerifyFailed Code = "verify-failed"
+	// CodeNotShown: no test that failed without the work shows a requirement. Accept gives it too.
+	CodeNotShown Code = "not-shown"
+	// CodeBreaksRequirement: a test of a living or delivered requirement fails, or is gone or skipped.
+	CodeBreaksRequirement Code = "breaks-requirement"
+	// CodeUnchanged: the work is what a review rejected.
+	CodeUnchanged Code = "unchanged"
+	// CodeNeedsReason: an approval must say why the verify's doubts are in order.
+	CodeNeedsReason Code = "needs-reason"
+	// CodeSelfReview: the project asks for an independent review, and this one is not.
+	CodeSelfReview Code = "self-review"
 	// CodeCommitMoved: the work gained or lost a commit since its verify.
 	CodeCommitMoved Code = "commit-moved"
 	// CodeWorkMissing: all that the work changed is again as it was before. Accept and archive give it too.

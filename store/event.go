@@ -58,6 +58,11 @@ type Detail struct {
 	Mark string `json:"mark,omitempty"`
 	// Edits are what the verified work changed. A merge has those that it found otherwise.
 	Edits []Edit `json:"edits,omitempty"`
+	// Terms are on a package's first claim, and Proof on a verify or a merge that ran the project's tests.
+	Terms *Terms `json:"terms,omitempty"`
+	Proof *Proof `json:"proof,omitempty"`
+	// Spawn says that the claim was made for an agent as it started, so that nobody chose its note.
+	Spawn bool `json:"spawn,omitempty"`
 	// Cause says why a command failed.
 	Cause Cause `json:"cause,omitempty"`
 	// Branch is where the commit was. InPlace says that this branch was the main checkout's own.

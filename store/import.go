@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"dotclaude/internal/sys/lists"
@@ -162,6 +163,11 @@ func (t *tx) importHistory(ctx context.Context, history History, lenient bool) (
 	}
 	if err := t.settle(ctx, change, merged, history.Requirements); err != nil {
 		return Imported{}, err
+	}
+	if len(merged.added) > 0 {
+		if err := t.projectProofs(ctx, change.Key, slices.Concat(known, merged.added)); err != nil {
+			return Imported{}, err
+		}
 	}
 	return Imported{Change: change, Events: len(merged.added), Forks: merged.forks()}, nil
 }

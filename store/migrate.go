@@ -13,8 +13,13 @@ import (
 	"dotclaude/migrations"
 )
 
-// oldestUsable is the oldest schema on which all queries run. Later migrations only allow more moves.
-const oldestUsable = 4
+const (
+	// oldestUsable is the oldest schema that hooks and reads use as it is. So no later migration may change a table
+	// that it has, and a query of a later table must ask the store's schema first.
+	oldestUsable = 4
+	// proofsSchema is the first that has the table proofs.
+	proofsSchema = 6
+)
 
 // latestVersion is the number of the newest migration.
 func latestVersion() int64 {

@@ -50,6 +50,8 @@ type Store struct {
 	options Options
 	pool    *sql.DB
 	queries *db.Queries
+	// schema is the number of the last migration that the file had when it was opened.
+	schema int64
 }
 
 // Open opens an existing store. If there is none, the error is fs.ErrNotExist.
@@ -147,6 +149,7 @@ func connect(ctx context.Context, path string, options Options, extra string) (*
 	if err != nil {
 		return nil, 0, errors.Join(err, s.pool.Close())
 	}
+	s.schema = version
 	return s, version, nil
 }
 
@@ -162,7 +165,7 @@ func newStore(path, settings string, options Options) *Store {
 		uri(path), settings, busyTimeout(options))
 	pool, _ := sql.Open("sqlite", source) // only an unknown driver makes it fail
 	pool.SetMaxOpenConns(1)
-	return &Store{path: path, options: options, pool: pool, queries: db.New(pool)}
+	return &Store{path: path, options: options, pool: pool, queries: db.New(pool), schema: latestVersion()}
 }
 
 const patience = 15 * time.Second

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"dotclaude/internal/sys/lists"
 	"dotclaude/store/db"
@@ -85,6 +86,12 @@ func (s *Store) recordEvidence(ctx context.Context, pkg Package, event Event, ev
 		key, err := t.finishMove(ctx, moving, event)
 		if err != nil {
 			return err
+		}
+		// A pass without a proof must also take away the rows of an earlier one.
+		if event.In(StateVerified) && (hasProof(event) || slices.ContainsFunc(moving.history.events, hasProof)) {
+			if err := t.reprojectProofs(ctx, pkg.Change.Key); err != nil {
+				return err
+			}
 		}
 		output := evidence.Output
 		return t.OutputInsert(ctx, db.OutputInsertParams{Event: key, Dir: output.Dir, Output: output.Text})

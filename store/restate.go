@@ -68,7 +68,10 @@ func (t *tx) restate(ctx context.Context, r Restatement) error {
 	if err := t.moveChange(ctx, &change, event); err != nil {
 		return err
 	}
-	return t.restateBriefs(ctx, change, renamed, r.Note)
+	if err := t.restateBriefs(ctx, change, renamed, r.Note); err != nil {
+		return err
+	}
+	return t.reprojectProofs(ctx, change.Key)
 }
 
 func (t *tx) rename(ctx context.Context, change Change, r Restatement) error {

@@ -81,9 +81,12 @@ func TestHotQueriesScanNoTableThatGrows(t *testing.T) {
 		"RunsStarted", "ChangeJournals", "PackageHolders", "PackageCounts", "EventsUnproven", "LivingDeleteAll",
 		"SchemaVersion",
 	}
-	// It reads the index of open changes from its end, up to a limit.
-	allowed := map[string]string{"ChangesOpen": "SCAN changes USING INDEX changes_open"}
-	const growingTables = "changes|packages|events|requirements|living|texts|outputs|holds|runs"
+	// These read only the index of open changes.
+	allowed := map[string]string{
+		"ChangesOpen":   "SCAN changes USING INDEX changes_open",
+		"ProofsPending": "SCAN c USING INDEX changes_open",
+	}
+	const growingTables = "changes|packages|events|requirements|living|texts|outputs|holds|runs|proofs"
 	tableAndAlias := regexp.MustCompile(`(?i)\b(` + growingTables + `)\b(?:\s+(?:AS\s+)?(\w+))?`)
 	s := memory(t)
 	for name, query := range generatedQueries(t) {

@@ -12,7 +12,9 @@ import (
 
 // Spec is what a change's own files say. A gate's event carries it, less the prose.
 type Spec struct {
-	Size         string        `json:"size"`
+	Size string `json:"size"`
+	// Type is empty for the default; see [ChangeType.OrDefault].
+	Type         ChangeType    `json:"type,omitempty"`
 	Verify       string        `json:"verify,omitempty"`
 	Requirements []Requirement `json:"requirements,omitempty"`
 	// Digests maps each file, relative to the change's folder, to the digest of its text.

@@ -29,6 +29,7 @@ func (s *Store) Update(ctx context.Context, write func(q *db.Queries, now time.T
 type tx struct {
 	*db.Queries
 	options Options
+	schema  int64
 	now     time.Time
 	events  []Event
 }
@@ -40,7 +41,7 @@ func (s *Store) ask(ctx context.Context, read func(t *tx) error) error {
 		return s.explain(err)
 	}
 	defer func() { _ = snapshot.Rollback() }() // a read has nothing to commit
-	return s.explain(read(&tx{Queries: db.New(snapshot), options: s.options}))
+	return s.explain(read(&tx{Queries: db.New(snapshot), options: s.options, schema: s.schema}))
 }
 
 // move runs write in one transaction, with one timestamp, and returns its events. An error rolls it back.
@@ -68,7 +69,7 @@ func (s *Store) transact(ctx context.Context, commit bool, write func(t *tx) err
 	defer func() { _ = begun.Rollback() }() // after a commit it does nothing
 
 	queries := db.New(&reusing{Tx: begun, statements: map[string]*sql.Stmt{}})
-	t := &tx{Queries: queries, options: s.options, now: s.options.Now()}
+	t := &tx{Queries: queries, options: s.options, schema: s.schema, now: s.options.Now()}
 	if err := write(t); err != nil {
 		return nil, s.explain(err)
 	}

@@ -17,11 +17,16 @@ type Config struct {
 	VerifyTimeout     time.Duration
 	Cache             Cache
 	Shared            Shared
+	Proof             Proof
+	// Review is empty or IndependentReview.
+	Review string
+	// Text is the file as it was read.
+	Text string
 }
 
 // ReadConfig reads a checkout's optional config.yaml, and returns each fault in it.
 func ReadConfig(root string) (Config, []textfile.Fault, error) {
-	config := Config{VerifyTimeout: 30 * time.Minute}
+	config, _ := ParseConfig("")
 	text, err := textfile.Read(filepath.Join(root, ConfigFile), textfile.MiB)
 	if fault := textfile.AsFault(err); fault != nil {
 		faults := []textfile.Fault{{File: ConfigFile, Line: fault.Line, Cause: fault.Cause}}
@@ -33,7 +38,13 @@ func ReadConfig(root string) (Config, []textfile.Fault, error) {
 	if err != nil {
 		return config, nil, err
 	}
+	config, faults := ParseConfig(text)
+	return config, faults, nil
+}
 
+// ParseConfig reads the text of a config.yaml.
+func ParseConfig(text string) (Config, []textfile.Fault) {
+	config := Config{VerifyTimeout: 30 * time.Minute, Text: text}
 	// Its commands are typed as those in front matter are, so the same reader serves.
 	var reader configReader
 	for _, field := range reader.fields(frontmatter.ParseBare(text), "key: value") {
@@ -48,10 +59,14 @@ func ReadConfig(root string) (Config, []textfile.Fault, error) {
 			config.Cache = reader.cache(field)
 		case "shared":
 			config.Shared = reader.shared(field)
+		case "proof":
+			config.Proof = reader.proof(field)
+		case "review":
+			config.Review = reader.review(field)
 		default:
-			const keys = "prepare, generate, verify_timeout, cache and shared"
+			const keys = "prepare, generate, verify_timeout, cache, shared, proof and review"
 			reader.fault(field.Line, "unknown key `%s`; the keys are %s", field.Key, keys)
 		}
 	}
-	return config, reader.faults, nil
+	return config, reader.faults
 }

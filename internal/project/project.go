@@ -23,6 +23,7 @@ const (
 	SpecDir    = Dir + "/spec"
 	ChangesDir = SpecDir + "/changes"
 	SpecsDir   = SpecDir + "/specs"
+	ProofsDir  = SpecDir + "/proofs"
 	JournalDir = SpecDir + "/journal"
 )
 

@@ -65,6 +65,19 @@ type Package struct {
 	Event     int64
 }
 
+type Proof struct {
+	Change      int64
+	Package     string
+	Sha         string
+	At          string
+	Requirement string
+	Digest      string
+	Test        string
+	Evidence    string
+	Replaces    string
+	Kept        int64
+}
+
 type Run struct {
 	Key       int64
 	ToolUse   string

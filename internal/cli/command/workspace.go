@@ -30,16 +30,27 @@ func (e *Env) WithWorkspace(ctx context.Context, access Access, run func(w *work
 	if err != nil {
 		return err
 	}
-	options := workspace.Options{Write: access != Read, Existing: access == Move, Log: e.Log, Notify: e.Warn}
-	if IsTerminal(e.Err) {
-		options.Progress = e.progress
-	}
-	w, err := workspace.Open(ctx, p, options)
+	w, err := workspace.Open(ctx, p, e.workspaceOptions(access))
 	if err != nil {
 		return err
 	}
 	err = run(w)
 	return errors.Join(err, w.Close())
+}
+
+// WithoutStore returns the project as a workspace whose Store is nil, for a command that needs none.
+func (e *Env) WithoutStore() (*workspace.Workspace, error) {
+	p, err := e.Project()
+	return &workspace.Workspace{Project: p, Options: e.workspaceOptions(Read)}, err
+}
+
+func (e *Env) workspaceOptions(access Access) workspace.Options {
+	options := workspace.Options{Write: access != Read, Existing: access == Move, Log: e.Log, Notify: e.Warn}
+	options.Working = func(message string) { e.Notice(func(p *Printer) { p.Line("%s", message) }) }
+	if IsTerminal(e.Err) {
+		options.Progress = e.progress
+	}
+	return options
 }
 
 func (e *Env) progress(done, total int) {

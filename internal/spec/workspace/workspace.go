@@ -32,6 +32,8 @@ type Options struct {
 	Log      zerolog.Logger
 	// Notify, if set, is told of a wait or of something that was skipped.
 	Notify func(message string)
+	// Working, if set, is told what a long command is doing.
+	Working func(message string)
 	// Progress, if set, is told how far a build is.
 	Progress func(done, total int)
 }
@@ -113,4 +115,11 @@ func (w *Workspace) Output(ctx context.Context, event store.Event) (store.Output
 		return output, nil
 	}
 	return output, err
+}
+
+// Tell says what a long command is doing, if anyone listens.
+func (w *Workspace) Tell(message string) {
+	if w.Working != nil {
+		w.Working(message)
+	}
 }

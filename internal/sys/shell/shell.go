@@ -22,6 +22,8 @@ type Command struct {
 	Timeout time.Duration
 	// Live, if set, gets a copy of the output as it comes.
 	Live io.Writer
+	// Stdout, if set, gets the standard output in place of Live and Result.Output.
+	Stdout io.Writer
 }
 
 // Result is how a command ended.
@@ -67,8 +69,20 @@ func Run(ctx context.Context, command Command) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{Exit: -1}, err
 	}
+	var stdout *os.File
+	if command.Stdout != nil {
+		// A script that opened /dev/stdout anew would empty a file, but not a pipe.
+		reader, writer, err := os.Pipe()
+		if err != nil {
+			return Result{Exit: -1}, err
+		}
+		defer reader.Close()
+		defer copyFrom(reader, command.Stdout)()
+		defer writer.Close()
+		stdout = writer
+	}
 	began := time.Now()
-	group, err := start(command)
+	group, err := start(command, stdout)
 	if err != nil {
 		return Result{Exit: -1}, fmt.Errorf("start sh in %s: %w", command.Dir, err)
 	}
@@ -76,18 +90,26 @@ func Run(ctx context.Context, command Command) (Result, error) {
 	defer group.output.Close()
 
 	kept := &tail{live: command.Live}
+	finishCopy := copyFrom(group.output, kept)
+	result := group.wait(ctx, command.Timeout)
+	result.Duration = time.Since(began)
+	finishCopy()
+	result.Output = kept.String()
+	return result, ctx.Err()
+}
+
+// copyFrom starts to copy from a pipe. It returns the function that waits for the end, once the writers have exited.
+func copyFrom(pipe *os.File, to io.Writer) (finish func()) {
 	copied := make(chan struct{})
 	go func() {
 		defer close(copied)
-		_, _ = io.Copy(kept, group.output) // it ends with the pipe or at the deadline below
+		_, _ = io.Copy(to, pipe)         // it ends with the pipe, at the deadline below, or on a full disk
+		_, _ = io.Copy(io.Discard, pipe) // in that last case the command must not block
 	}()
-
-	result := group.wait(ctx, command.Timeout)
-	result.Duration = time.Since(began)
-	_ = group.output.SetReadDeadline(time.Now().Add(drain)) // pipes support deadlines
-	<-copied
-	result.Output = kept.String()
-	return result, ctx.Err()
+	return func() {
+		_ = pipe.SetReadDeadline(time.Now().Add(drain)) // pipes support deadlines
+		<-copied
+	}
 }
 
 // group is a running shell and the processes that it started.
@@ -99,7 +121,8 @@ type group struct {
 	lifeline *os.File
 }
 
-func start(command Command) (*group, error) {
+// start starts the shell. stdout is nil if that goes the same way as stderr.
+func start(command Command, stdout *os.File) (*group, error) {
 	output, outputEnd, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -116,6 +139,9 @@ func start(command Command) (*group, error) {
 	shell.Dir = command.Dir
 	shell.Env = append(git.Environ(), command.Env...)
 	shell.Stdout = outputEnd
+	if stdout != nil {
+		shell.Stdout = stdout
+	}
 	shell.Stderr = outputEnd
 	shell.ExtraFiles = []*os.File{watched}
 	// In a session of its own, a password prompt fails at once instead of waiting for the timeout.
