@@ -19,3 +19,9 @@ const (
 
 // OrDefault returns the type, or [TypeFeature] for an empty one.
 func (t ChangeType) OrDefault() ChangeType { return cmp.Or(t, TypeFeature) }
+
+// ChangeTypes lists the types of change, the default first.
+func ChangeTypes() []ChangeType { return []ChangeType{TypeFeature, TypeFix, TypeChore, TypeAdopt} }
+
+// NeedsRequirement reports whether a change of the type must have a requirement to pass the gate.
+func (t ChangeType) NeedsRequirement() bool { return t != TypeFix && t != TypeChore }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dotclaude/internal/project"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
 
@@ -22,6 +23,8 @@ type Change struct {
 	Requirements []Requirement
 	// Bases are the living texts that its amendments started from.
 	Bases []Requirement
+	// TypeLine is the line of the `type` key, or 0 without one.
+	TypeLine int
 	// Status is the `status` key, in which dotclaude 1.0 kept the state.
 	Status string
 	// Texts has each file and requirement by its digest.
@@ -34,7 +37,7 @@ func ReadChange(root, folder, id string) *Change {
 	c := &Change{Root: root, Dir: dir, ID: id, Title: id, Texts: map[string]string{}}
 	c.Spec = store.Spec{Size: store.Medium, Digests: map[string]string{}}
 	c.Place = store.Place{File: c.Dir + "/change.md", Verify: 1}
-	doc, found := c.read("change.md", "change", "id", id, "size", "verify")
+	doc, found := c.read("change.md", "change", "id", id, "size", "type", "verify")
 	c.Found = found
 	if found {
 		c.readHead(doc)
@@ -71,6 +74,8 @@ func (c *Change) readHead(doc file) {
 	} else if size.Line > 0 {
 		doc.faultAt(size.Line, "`size` is %q, and must be one of %s", size.Text(), strings.Join(store.Sizes(), ", "))
 	}
+	c.Spec.Type = doc.changeType()
+	c.TypeLine = doc.Field("type").Line
 	c.Spec.Verify = doc.verify()
 	c.Place.Verify = doc.Field("verify").Line
 	c.Status = doc.Field("status").Text()
@@ -79,6 +84,25 @@ func (c *Change) readHead(doc file) {
 		c.Title = headings[0].Text
 	}
 	c.addRequirements(doc.requirements(c.ID))
+}
+
+// changeType reads the `type` key. The default is empty, whether it is written or left out.
+func (f file) changeType() store.ChangeType {
+	field := f.Field("type")
+	written := store.ChangeType(field.Text())
+	if field.Line == 0 || written == store.TypeFeature {
+		return ""
+	}
+	if !slices.Contains(store.ChangeTypes(), written) {
+		f.faultAt(field.Line, "`type` is %q, and must be one of %s", written, strings.Join(TypeNames(), ", "))
+		return ""
+	}
+	return written
+}
+
+// TypeNames returns the values that `type` may have.
+func TypeNames() []string {
+	return lists.Map(store.ChangeTypes(), func(t store.ChangeType) string { return string(t) })
 }
 
 func (c *Change) addRequirements(requirements []Requirement) {
