@@ -30,3 +30,15 @@ UPDATE changes SET id = ?, folder = ?, home = ? WHERE key = ?;
 
 -- name: ChangeTouch :exec
 UPDATE changes SET touched = sqlc.arg(at) WHERE key = sqlc.arg(key) AND touched < sqlc.arg(at);
+
+-- name: ChangeTypeOf :one
+SELECT CAST(coalesce((SELECT type FROM change_types WHERE change = ?), '') AS TEXT);
+
+-- name: ChangeTypesAll :many
+SELECT * FROM change_types;
+
+-- name: ChangeTypeSet :exec
+REPLACE INTO change_types (change, type) VALUES (?, ?);
+
+-- name: ChangeTypeDelete :exec
+DELETE FROM change_types WHERE change = ?;

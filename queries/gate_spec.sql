@@ -9,7 +9,8 @@ SELECT CAST('no-verify' AS TEXT) AS code, CAST('' AS TEXT) AS file, CAST(0 AS IN
 FROM changes c WHERE c.key = sqlc.arg(change) AND c.verify = ''
 UNION ALL
 SELECT 'no-requirements', '', 1, 'the change has no requirement', 'add one under a heading such as `### {free}: <name>`'
-WHERE NOT EXISTS (SELECT 1 FROM requirements r WHERE r.change = sqlc.arg(change))
+WHERE CAST(sqlc.arg(needs_requirement) AS BOOLEAN)
+  AND NOT EXISTS (SELECT 1 FROM requirements r WHERE r.change = sqlc.arg(change))
 UNION ALL
 SELECT 'duplicate-requirement', r.file, r.line,
   printf('REQ-%d is already used %s', r.number, iif(o.change = r.change, printf('at %s:%d', o.file, o.line), 'by the change ' || c.id)),
@@ -17,6 +18,15 @@ SELECT 'duplicate-requirement', r.file, r.line,
 FROM requirements r JOIN requirements o ON o.number = r.number JOIN changes c ON c.key = o.change
 WHERE r.change = sqlc.arg(change) AND iif(o.change = r.change, o.rowid < r.rowid, r.base = '' AND c.state <> 'draft' AND EXISTS (
   SELECT 1 FROM events e WHERE e.change = o.change AND e.package = '' AND e.state NOT IN ('draft', 'canceled')));
+
+-- name: RetypeRefusals :many
+-- Asked when a change's new type vouches for more than its old one. No done package was held to that.
+SELECT CAST('not-shown' AS TEXT) AS code, CAST('' AS TEXT) AS file, CAST(sqlc.arg(line) AS INTEGER) AS line,
+  CAST(printf('%s is done under the type %s, which asks less of it than %s does',
+    p.id, CAST(sqlc.arg(old_type) AS TEXT), CAST(sqlc.arg(new_type) AS TEXT)) AS TEXT) AS message,
+  CAST(printf('set `type: %s` again, or run `dotclaude spec reopen %s/%s --reason "<why>"`',
+    sqlc.arg(old_type), c.id, p.id) AS TEXT) AS edit
+FROM packages p JOIN changes c ON c.key = p.change WHERE p.change = sqlc.arg(change) AND p.state = 'done';
 
 -- name: LivingRefusals :many
 -- The numbers of the change that specs/ already has. Archiving lets its own text pass, which it may have written before.
@@ -52,3 +62,9 @@ SELECT 'unknown-dep', json_extract(u.place, '$.file'), json_extract(u.place, '$.
   printf('%s has deps that are missing from this change: %s', u.id, group_concat(dep.value, ', ')), 'correct `deps`, or add the briefs'
 FROM unfinished u, json_each(u.deps) AS dep
 WHERE NOT EXISTS (SELECT 1 FROM packages d WHERE d.change = sqlc.arg(change) AND d.id = dep.value) GROUP BY u.id;
+
+-- name: EmptyPlanRefusals :many
+-- Asked of a change that needs no requirement and has none, where nothing else would call for a package.
+SELECT CAST('no-packages' AS TEXT) AS code, CAST(sqlc.arg(file) AS TEXT) AS file, CAST(1 AS INTEGER) AS line,
+  CAST('the change has no package' AS TEXT) AS message, CAST('write a brief in packages/' AS TEXT) AS edit
+WHERE NOT EXISTS (SELECT 1 FROM packages p WHERE p.change = sqlc.arg(change) AND p.state <> 'canceled');

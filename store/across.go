@@ -38,15 +38,20 @@ type Delivery struct {
 	ChangeID string
 }
 
-// Deliveries returns what all archived changes delivered, in the order in which they were archived.
+// Deliveries returns what all archived changes delivered to the living specs, in the order in which they were archived.
 func (s *Store) Deliveries(ctx context.Context) ([]Delivery, error) {
+	types, err := s.Types(ctx)
+	if err != nil {
+		return nil, err
+	}
 	rows, err := s.queries.RequirementsArchived(ctx)
-	return lists.Map(rows, func(r db.RequirementsArchivedRow) Delivery {
+	all := lists.Map(rows, func(r db.RequirementsArchivedRow) Delivery {
 		return Delivery{Change: r.Change, ChangeID: r.ChangeID, Requirement: Requirement{
 			Number: r.Number, Capability: r.Capability, Name: r.Name, Digest: r.Digest,
 			Base: r.Base, Removes: r.Action == "remove", Text: r.Body, File: r.File, Line: int(r.Line),
 		}}
-	}), s.explain(err)
+	})
+	return lists.Filter(all, func(d Delivery) bool { return types[d.Change].Archives(d.Requirement) }), s.explain(err)
 }
 
 // Unproven is a state that no gate stands for.

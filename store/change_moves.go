@@ -15,6 +15,9 @@ func (s *Store) Begin(ctx context.Context, id, home string, spec Spec) (Change, 
 	if err := checkID("name", id); err != nil {
 		return Change{}, nil, err
 	}
+	if err := checkType(spec.Type); err != nil {
+		return Change{}, nil, err
+	}
 	spec = spec.inChange(id)
 	event := newEvent(MoveSpecify, StateDraft)
 	event.ID = newEventID()

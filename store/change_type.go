@@ -1,6 +1,12 @@
 package store
 
-import "cmp"
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"dotclaude/store/db"
+)
 
 // ChangeType says what a change must show of its work.
 type ChangeType string
@@ -25,3 +31,66 @@ func ChangeTypes() []ChangeType { return []ChangeType{TypeFeature, TypeFix, Type
 
 // NeedsRequirement reports whether a change of the type must have a requirement to pass the gate.
 func (t ChangeType) NeedsRequirement() bool { return t != TypeFix && t != TypeChore }
+
+// Archives reports whether a change of the type takes the requirement to the living specs, once it is delivered.
+// A chore's amendments and removals go there, and what it adds does not.
+func (t ChangeType) Archives(r Requirement) bool { return t != TypeChore || r.Base != "" }
+
+// stored returns the type as a [Spec] has it: empty for the default.
+func (t ChangeType) stored() ChangeType {
+	if t == TypeFeature {
+		return ""
+	}
+	return t
+}
+
+// rigor is higher the more the type asks of a package: no test, one that passes, or one that failed without the work.
+func (t ChangeType) rigor() int {
+	switch t {
+	case TypeChore:
+		return 0
+	case TypeAdopt:
+		return 1
+	}
+	return 2
+}
+
+// Type returns the change's type as it last passed the gate, or as its draft began. It is never empty.
+func (s *Store) Type(ctx context.Context, change Change) (ChangeType, error) {
+	found, err := typeOf(ctx, s.queries, s.schema, change.Key)
+	return found, s.explain(err)
+}
+
+func typeOf(ctx context.Context, q *db.Queries, schema, change int64) (ChangeType, error) {
+	if schema < typesSchema {
+		return TypeFeature, nil
+	}
+	found, err := q.ChangeTypeOf(ctx, change)
+	return ChangeType(found).OrDefault(), err
+}
+
+// Types returns, by the key of its change, each type that is not the default.
+func (s *Store) Types(ctx context.Context) (map[int64]ChangeType, error) {
+	types := map[int64]ChangeType{}
+	if s.schema < typesSchema {
+		return types, nil
+	}
+	rows, err := s.queries.ChangeTypesAll(ctx)
+	for _, row := range rows {
+		types[row.Change] = ChangeType(row.Type)
+	}
+	return types, s.explain(err)
+}
+
+func (t *tx) setType(ctx context.Context, change int64, to ChangeType) error {
+	isDefault := to.stored() == ""
+	switch {
+	case t.schema < typesSchema && isDefault:
+		return nil
+	case t.schema < typesSchema:
+		return fmt.Errorf("the store %w for a change of the type %s", ErrOutdated, to)
+	case isDefault:
+		return t.ChangeTypeDelete(ctx, change)
+	}
+	return t.ChangeTypeSet(ctx, db.ChangeTypeSetParams{Change: change, Type: string(to)})
+}

@@ -31,6 +31,13 @@ func checkSize(size string) error {
 	return nil
 }
 
+func checkType(changeType ChangeType) error {
+	if !slices.Contains(ChangeTypes(), changeType.OrDefault()) {
+		return invalid("the type is %q, and must be one of %v", changeType, ChangeTypes())
+	}
+	return nil
+}
+
 func checkDecision(decision string) error {
 	switch Decision(decision) {
 	case "", DecisionFixCode, DecisionReviseSpec:

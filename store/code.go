@@ -31,6 +31,8 @@ const (
 	CodeOpenQuestion Code = "open-question"
 	// CodeNoRequirements: the change has no requirement.
 	CodeNoRequirements Code = "no-requirements"
+	// CodeNoPackages: a change without a requirement has no package either.
+	CodeNoPackages Code = "no-packages"
 	// CodeNoVerify: the change or a brief has no verify command.
 	CodeNoVerify Code = "no-verify"
 	// CodeDuplicateChange: the name of the change is taken.
@@ -73,7 +75,8 @@ const (
 	CodeOutsideOwns Code = "outside-owns"
 	// CodeVerifyFailed: a command failed.
 	CodeVerifyFailed Code = "verify-failed"
-	// CodeNotShown: no test that failed without the work shows a requirement. Accept gives it too.
+	// CodeNotShown: no test that failed without the work shows a requirement. Accept gives it too,
+	// and so does a revision to a type that a done package was not held to.
 	CodeNotShown Code = "not-shown"
 	// CodeBreaksRequirement: a test of a living or delivered requirement fails, or is gone or skipped.
 	CodeBreaksRequirement Code = "breaks-requirement"

@@ -19,6 +19,8 @@ const (
 	oldestUsable = 4
 	// proofsSchema is the first that has the table proofs.
 	proofsSchema = 6
+	// typesSchema is the first that has the table change_types.
+	typesSchema = 7
 )
 
 // latestVersion is the number of the newest migration.

@@ -39,6 +39,7 @@ type Place struct {
 	Deps      int    `json:"deps"`
 	Owns      int    `json:"owns"`
 	Satisfies int    `json:"satisfies"`
+	Type      int    `json:"type,omitempty"`
 }
 
 // Plans reports whether the revision takes the change's briefs through the gate too.
@@ -114,10 +115,12 @@ func (t *tx) keepRevisedTexts(ctx context.Context, revision Revision) error {
 	return t.keepTexts(ctx, Event{Detail: Detail{Spec: &revision.Spec}}, revision.Texts)
 }
 
-// edit is a brief that is new or differs from the stored one. A new package has no state yet.
+// edit is a brief that is new, differs from the stored one, or is retyped. A new package has no state yet.
 type edit struct {
 	pkg   Package
 	brief Brief
+	// retyped says that the change has a new type, by which the work has not been judged.
+	retyped bool
 }
 
 func (e edit) isNew() bool { return e.pkg.State == "" }
@@ -128,6 +131,9 @@ func (e edit) event() Event {
 		if old, ok := e.pkg.Covers[id]; ok && old != e.brief.Covers[id] {
 			changed = append(changed, id)
 		}
+	}
+	if e.retyped {
+		changed = append(changed, "type")
 	}
 	event := newEvent(MoveRevise, State(e.pkg.State))
 	switch {

@@ -79,14 +79,14 @@ func TestHotQueriesScanNoTableThatGrows(t *testing.T) {
 	cold := []string{
 		"ChangesAll", "RequirementsArchived", "NumberClashes", "ChangeEventCounts", "EventsOfAllStartedPackages",
 		"RunsStarted", "ChangeJournals", "PackageHolders", "PackageCounts", "EventsUnproven", "LivingDeleteAll",
-		"SchemaVersion",
+		"SchemaVersion", "ChangeTypesAll",
 	}
 	// These read only the index of open changes.
 	allowed := map[string]string{
 		"ChangesOpen":   "SCAN changes USING INDEX changes_open",
 		"ProofsPending": "SCAN c USING INDEX changes_open",
 	}
-	const growingTables = "changes|packages|events|requirements|living|texts|outputs|holds|runs|proofs"
+	const growingTables = "changes|packages|events|requirements|living|texts|outputs|holds|runs|proofs|change_types"
 	tableAndAlias := regexp.MustCompile(`(?i)\b(` + growingTables + `)\b(?:\s+(?:AS\s+)?(\w+))?`)
 	s := memory(t)
 	for name, query := range generatedQueries(t) {

@@ -21,8 +21,10 @@ type Spec struct {
 	Digests map[string]string `json:"digests,omitempty"`
 }
 
-// inChange returns the spec with the change's id as the capability of each requirement that names none.
+// inChange returns the spec as an event records it: with the change's id as the capability of each requirement that
+// names none, and with no type for the default.
 func (s Spec) inChange(id string) Spec {
+	s.Type = s.Type.stored()
 	s.Requirements = slices.Clone(s.Requirements)
 	for i, requirement := range s.Requirements {
 		s.Requirements[i].Capability = cmp.Or(requirement.Capability, id)
@@ -112,6 +114,9 @@ func (s *Store) Text(ctx context.Context, digest string) (string, error) {
 func (t *tx) setSpec(ctx context.Context, change int64, spec Spec) error {
 	head := db.ChangeSetSpecParams{Key: change, Size: spec.Size, Verify: spec.Verify}
 	if err := t.ChangeSetSpec(ctx, head); err != nil {
+		return err
+	}
+	if err := t.setType(ctx, change, spec.Type); err != nil {
 		return err
 	}
 	if err := t.RequirementsDelete(ctx, change); err != nil {

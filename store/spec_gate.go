@@ -21,17 +21,24 @@ type fault = db.SpecifyRefusalsRow
 func (t *tx) propose(
 	ctx context.Context, change Change, revision Revision, shared sharedPaths,
 ) ([]edit, []Refusal, error) {
-	faults, err := t.proposeSpec(ctx, change, revision)
+	if err := checkType(revision.Spec.Type); err != nil {
+		return nil, nil, err
+	}
+	oldType, err := typeOf(ctx, t.Queries, t.schema, change.Key)
+	if err != nil {
+		return nil, nil, err
+	}
+	faults, err := t.proposeSpec(ctx, change, revision, oldType)
 	if err != nil {
 		return nil, nil, err
 	}
 	var edits []edit
 	if revision.Plans(change) {
-		edits, err = t.proposeBriefs(ctx, change, revision)
+		edits, err = t.proposeBriefs(ctx, change, revision, oldType != revision.Spec.Type.OrDefault())
 		if err != nil {
 			return nil, nil, err
 		}
-		more, err := t.planFaults(ctx, change, shared)
+		more, err := t.planFaults(ctx, change, revision, shared)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -42,14 +49,21 @@ func (t *tx) propose(
 	return edits, slices.Concat(revision.Found, reasons), err
 }
 
-func (t *tx) proposeSpec(ctx context.Context, change Change, revision Revision) ([]fault, error) {
+func (t *tx) proposeSpec(ctx context.Context, change Change, revision Revision, oldType ChangeType) ([]fault, error) {
 	if err := t.setSpec(ctx, change.Key, revision.Spec); err != nil {
 		return nil, err
 	}
-	faults, err := t.SpecifyRefusals(ctx, change.Key)
+	faults, err := t.SpecifyRefusals(ctx, db.SpecifyRefusalsParams{
+		Change: change.Key, NeedsRequirement: revision.Spec.Type.NeedsRequirement(),
+	})
 	if err != nil {
 		return nil, err
 	}
+	retyping, err := t.retypeFaults(ctx, change, revision, oldType)
+	if err != nil {
+		return nil, err
+	}
+	faults = append(faults, retyping...)
 	for i, fault := range faults {
 		if fault.File == "" {
 			faults[i].File = revision.Place.File
@@ -73,8 +87,20 @@ func (t *tx) proposeSpec(ctx context.Context, change Change, revision Revision) 
 	return faults, nil
 }
 
+// retypeFaults keeps work that was merged under a lenient type from being archived under a stricter one.
+func (t *tx) retypeFaults(ctx context.Context, change Change, revision Revision, old ChangeType) ([]fault, error) {
+	next := revision.Spec.Type.OrDefault()
+	if next.rigor() <= old.rigor() {
+		return nil, nil
+	}
+	rows, err := t.RetypeRefusals(ctx, db.RetypeRefusalsParams{
+		Change: change.Key, Line: int64(max(revision.Place.Type, 1)), OldType: string(old), NewType: string(next),
+	})
+	return lists.Map(rows, func(row db.RetypeRefusalsRow) fault { return fault(row) }), err
+}
+
 // proposeBriefs writes the briefs of new and open packages. A finished package keeps the one it had.
-func (t *tx) proposeBriefs(ctx context.Context, change Change, revision Revision) ([]edit, error) {
+func (t *tx) proposeBriefs(ctx context.Context, change Change, revision Revision, retyped bool) ([]edit, error) {
 	packages, err := packagesOf(ctx, t.Queries, change)
 	if err != nil {
 		return nil, err
@@ -103,13 +129,20 @@ func (t *tx) proposeBriefs(ctx context.Context, change Change, revision Revision
 			return nil, err
 		}
 		if !exists || !sameJSON(brief, pkg.Brief) {
-			edits = append(edits, edit{pkg, brief})
+			edits = append(edits, edit{pkg: pkg, brief: brief, retyped: retyped})
+		}
+	}
+	// A new type concerns every open package, also one whose brief is as it was.
+	for _, pkg := range packages {
+		isOfPackage := func(e edit) bool { return e.pkg.ID == pkg.ID }
+		if retyped && pkg.Open() && !slices.ContainsFunc(edits, isOfPackage) {
+			edits = append(edits, edit{pkg: pkg, brief: pkg.Brief, retyped: true})
 		}
 	}
 	return edits, nil
 }
 
-func (t *tx) planFaults(ctx context.Context, change Change, shared sharedPaths) ([]fault, error) {
+func (t *tx) planFaults(ctx context.Context, change Change, revision Revision, shared sharedPaths) ([]fault, error) {
 	rows, err := t.PlanRefusals(ctx, change.Key)
 	if err != nil {
 		return nil, err
@@ -119,6 +152,13 @@ func (t *tx) planFaults(ctx context.Context, change Change, shared sharedPaths) 
 		return nil, err
 	}
 	faults := lists.Map(rows, func(row db.PlanRefusalsRow) fault { return fault(row) })
+	if spec := revision.Spec; !spec.Type.NeedsRequirement() && len(spec.Requirements) == 0 {
+		empty, err := t.EmptyPlanRefusals(ctx, db.EmptyPlanRefusalsParams{Change: change.Key, File: revision.Place.File})
+		if err != nil {
+			return nil, err
+		}
+		faults = append(faults, lists.Map(empty, func(row db.EmptyPlanRefusalsRow) fault { return fault(row) })...)
+	}
 	return append(faults, graphFaults(packages, shared)...), nil
 }
 

@@ -39,7 +39,11 @@ func Accept(ctx context.Context, w *workspace.Workspace, request ChangeRequest) 
 }
 
 func (m *move) accept(ctx context.Context) error {
-	changed, err := drift.Read(m.w, m.change).OfChange(ctx, m.w.Store)
+	files, err := drift.Read(ctx, m.w, m.change)
+	if err != nil {
+		return err
+	}
+	changed, err := files.OfChange(ctx, m.w.Store)
 	if err != nil {
 		return err
 	}
@@ -121,6 +125,11 @@ func (m *move) fileAway(ctx context.Context) (undelivered []store.Requirement, e
 	if err != nil {
 		return nil, err
 	}
+	changeType, err := m.w.Store.Type(ctx, m.change)
+	if err != nil {
+		return nil, err
+	}
+	delivered = lists.Filter(delivered, changeType.Archives)
 	delivery, err := living.Deliver(ctx, specfile.ReadChange(root, id, id), delivered)
 	if err != nil {
 		return undelivered, err

@@ -71,7 +71,7 @@ func (m *move) writeTemplates(ctx context.Context, root string, request SpecifyR
 		return err
 	}
 	m.files, err = specfile.WriteTemplates(root, specfile.NewChange{
-		ID: request.ID, Size: cmp.Or(request.Size, store.Medium),
+		ID: request.ID, Size: cmp.Or(request.Size, store.Medium), Type: store.ChangeType(request.Type),
 		Capability: request.Capability, Verify: request.Verify, Number: number,
 	})
 	return err

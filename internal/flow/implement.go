@@ -65,7 +65,10 @@ func (m *move) claim(ctx context.Context, pkg store.Package, request ImplementRe
 		}
 		claim.Revision = &revised.Revision
 	} else {
-		changed, questions := drift.Read(m.w, m.change).OfPackage(pkg)
+		changed, questions, err := drift.OfPackage(ctx, m.w, pkg)
+		if err != nil {
+			return err
+		}
 		found = slices.Concat(questions, changed)
 	}
 	m.events, err = m.w.Store.Implement(ctx, pkg, claim, found...)

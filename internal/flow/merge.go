@@ -89,7 +89,10 @@ func (m *move) beginMerge(ctx context.Context, work checkout.Work, branch string
 		message := work.Package.Ref() + " is doing, and `merge` needs it to be approved: " + moved.Message
 		return nil, store.CodeWrongState.Refuse(message, moved.Fix)
 	}
-	changed, _ := drift.Read(m.w, m.change).OfPackage(work.Package)
+	changed, _, err := drift.OfPackage(ctx, m.w, work.Package)
+	if err != nil {
+		return nil, err
+	}
 	return merge, m.w.Store.CanMerge(ctx, work.Package, slices.Concat(changed, merge.Refusals)...)
 }
 

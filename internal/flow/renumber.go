@@ -209,7 +209,9 @@ func (m *move) followers(ctx context.Context, own renumbering) ([]renumbering, e
 	candidates := lists.Map(changes, func(change store.Change) renumbering {
 		return renumbering{change: change, files: m.w.Files(change), numbers: map[int64]int64{}}
 	})
-	isRenumbered := func(r specfile.Requirement) bool { return own.numbers[r.Number] != 0 }
+	isRenumbered := func(r specfile.Requirement) bool {
+		return own.numbers[r.Number] != 0 && own.files.Spec.Type.Archives(r.Requirement)
+	}
 	queue := lists.Filter(own.files.Requirements, isRenumbered)
 	for ; len(queue) > 0; queue = queue[1:] {
 		text := queue[0]

@@ -126,6 +126,7 @@ func (m *move) renumberLiving(ctx context.Context, r renumbering) error {
 	if err != nil {
 		return err
 	}
+	stored = lists.Filter(stored, r.files.Spec.Type.Archives)
 	for _, capability := range specfile.Capabilities(r.files.Root) {
 		inCapability := func(s store.Requirement) bool { return strings.EqualFold(s.Capability, capability) }
 		mine := lists.Filter(stored, inCapability)

@@ -76,6 +76,6 @@ func (m *move) checkApproval(ctx context.Context, work checkout.Work) ([]store.R
 	if err != nil {
 		return nil, err
 	}
-	changed, _ := drift.Read(m.w, m.change).OfPackage(work.Package)
-	return slices.Concat(changed, candidate.Moved()), nil
+	changed, _, err := drift.OfPackage(ctx, m.w, work.Package)
+	return slices.Concat(changed, candidate.Moved()), err
 }

@@ -17,9 +17,10 @@ import (
 	"dotclaude/store"
 )
 
-// SpecifyRequest starts a change or takes it through the gate. Size, Capability and Verify fill a new one's templates.
+// SpecifyRequest starts a change or takes it through the gate. Size, Type, Capability and Verify fill a new one's
+// templates.
 type SpecifyRequest struct {
-	ID, Size, Capability, Verify string
+	ID, Size, Type, Capability, Verify string
 	// Here makes this checkout the change's home.
 	Here bool
 }
@@ -31,6 +32,9 @@ func (r SpecifyRequest) Check() error {
 	}
 	if r.Capability != "" && !ident.Valid(r.Capability) {
 		return input.Errorf("%q is no capability: %s", r.Capability, ident.Rule)
+	}
+	if err := input.OneOf("--type", r.Type, specfile.TypeNames()...); err != nil {
+		return err
 	}
 	return input.OneOf("--size", r.Size, store.Sizes()...)
 }
@@ -172,11 +176,16 @@ func (r SpecifyRequest) ignoredFlags(files *specfile.Change, again string) []sto
 	if r.Size != "" && r.Size != files.Spec.Size {
 		differs("size", "set `size: "+r.Size+"` there")
 	}
+	if r.Type != "" && store.ChangeType(r.Type) != files.Spec.Type.OrDefault() {
+		differs("type", "set `type: "+r.Type+"` there")
+	}
 	if r.Verify != "" && strings.TrimSpace(r.Verify) != files.Spec.Verify {
 		differs("verify", "set `verify:` there")
 	}
 	inCapability := func(written specfile.Requirement) bool { return written.Capability == r.Capability }
-	if r.Capability != "" && !slices.ContainsFunc(files.Requirements, inCapability) {
+	_, hasFile := files.Spec.Digests["requirements/"+r.Capability+".md"]
+	mayBeEmpty := hasFile && !files.Spec.Type.NeedsRequirement()
+	if r.Capability != "" && !mayBeEmpty && !slices.ContainsFunc(files.Requirements, inCapability) {
 		differs("capability", "put the requirements in requirements/"+r.Capability+".md")
 	}
 	return reasons

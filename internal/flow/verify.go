@@ -99,7 +99,10 @@ func (m *move) runVerify(ctx context.Context, pkg store.Package, dir string) err
 	if err != nil {
 		return err
 	}
-	changed, _ := drift.Read(m.w, m.change).OfPackage(pkg)
+	changed, _, err := drift.OfPackage(ctx, m.w, pkg)
+	if err != nil {
+		return err
+	}
 	inCheckout, err := m.checkCheckout(ctx, work, dir, tip.Commit)
 	if err != nil {
 		return err

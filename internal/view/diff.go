@@ -29,8 +29,10 @@ type DiffItem struct {
 	Action string `json:"action"`
 	// Delivered says that a done package satisfies this text.
 	Delivered bool `json:"delivered"`
-	// Included is false for what an accepted change did not deliver, and so will leave out.
+	// Included is false for what an accepted change did not deliver, and for what a chore adds.
 	Included bool `json:"included"`
+	// LeftOut says that a chore adds it.
+	LeftOut bool `json:"left_out,omitempty"`
 }
 
 // FileDiff is the unified diff of one living spec.
@@ -62,7 +64,8 @@ func Diff(ctx context.Context, w *workspace.Workspace, change store.Change) (Spe
 		item.Delivered = slices.ContainsFunc(delivered, func(d store.Requirement) bool {
 			return d.Number == r.Number && d.Digest == r.Digest
 		})
-		item.Included = item.Delivered || !change.In(store.StateAccepted)
+		item.LeftOut = !files.Spec.Type.Archives(r)
+		item.Included = !item.LeftOut && (item.Delivered || !change.In(store.StateAccepted))
 		if item.Included {
 			included = append(included, r)
 		}

@@ -79,7 +79,7 @@ func versionsInAll(
 // withLiving marks the version that specs/ has now. If no change wrote it, it goes after what is archived.
 func withLiving(versions []Version, now store.Requirement) []Version {
 	for i, v := range slices.Backward(versions) {
-		if v.digest == now.Digest && !v.Superseded && v.State == store.StateArchived {
+		if v.digest == now.Digest && !v.Superseded && !v.LeftOut && v.State == store.StateArchived {
 			versions[i].Living = true
 			return versions
 		}

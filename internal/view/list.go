@@ -13,11 +13,12 @@ import (
 // Listed is one change in the list of all.
 type Listed struct {
 	// ID is the name of its folder, so an archived change's starts with the date.
-	ID       string      `json:"id"`
-	Archived bool        `json:"archived"`
-	Size     string      `json:"size"`
-	Status   store.State `json:"status"`
-	States   Counts      `json:"states"`
+	ID       string           `json:"id"`
+	Archived bool             `json:"archived"`
+	Size     string           `json:"size"`
+	Type     store.ChangeType `json:"type"`
+	Status   store.State      `json:"status"`
+	States   Counts           `json:"states"`
 	// Problem is a line of its journal that cannot be read.
 	Problem string `json:"problem,omitempty"`
 	Name    string `json:"name"`
@@ -34,11 +35,15 @@ func List(ctx context.Context, w *workspace.Workspace, all bool) ([]Listed, erro
 	if err != nil {
 		return nil, err
 	}
+	types, err := w.Store.Types(ctx)
+	if err != nil {
+		return nil, err
+	}
 	unarchived := []Listed{}
 	var archived []Listed
 	for _, change := range changes {
 		listed := Listed{
-			ID: path.Base(change.Folder), Name: change.ID, Size: change.Size,
+			ID: path.Base(change.Folder), Name: change.ID, Size: change.Size, Type: types[change.Key].OrDefault(),
 			Status: store.State(change.State), States: counts[change.Key], Archived: change.In(store.StateArchived),
 		}
 		if listed.Archived {

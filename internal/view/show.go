@@ -14,13 +14,14 @@ import (
 
 // Change is one change with its packages, by wave.
 type Change struct {
-	ID           string        `json:"id"`
-	Size         string        `json:"size"`
-	Status       store.State   `json:"status"`
-	States       Counts        `json:"states"`
-	Packages     []Summary     `json:"packages"`
-	Verify       string        `json:"verify"`
-	Requirements []Requirement `json:"requirements"`
+	ID           string           `json:"id"`
+	Size         string           `json:"size"`
+	Type         store.ChangeType `json:"type"`
+	Status       store.State      `json:"status"`
+	States       Counts           `json:"states"`
+	Packages     []Summary        `json:"packages"`
+	Verify       string           `json:"verify"`
+	Requirements []Requirement    `json:"requirements"`
 }
 
 // Requirement is a requirement as it passed the gate.
@@ -46,8 +47,12 @@ func ShowChange(ctx context.Context, w *workspace.Workspace, change store.Change
 	if err != nil {
 		return Change{}, err
 	}
+	changeType, err := w.Store.Type(ctx, change)
+	if err != nil {
+		return Change{}, err
+	}
 	return Change{
-		ID: change.ID, Size: change.Size, Status: store.State(change.State), Verify: change.Verify,
+		ID: change.ID, Size: change.Size, Type: changeType, Status: store.State(change.State), Verify: change.Verify,
 		States: Count(packages), Packages: lists.Map(packages, summarize),
 		Requirements: lists.Map(requirements, RequirementOf),
 	}, nil
@@ -77,6 +82,8 @@ type Package struct {
 	Satisfies    []string      `json:"satisfies"`
 	Requirements []Requirement `json:"requirements"`
 	Brief        string        `json:"brief"`
+	// Type is its change's.
+	Type store.ChangeType `json:"type"`
 	// Start is the commit at which its work began. SHA, Branch and Worktree are those of its newest verify.
 	Start    string `json:"start,omitempty"`
 	SHA      string `json:"sha,omitempty"`
@@ -116,10 +123,14 @@ func ShowPackage(ctx context.Context, w *workspace.Workspace, pkg store.Package)
 	if err != nil {
 		return Package{}, err
 	}
+	changeType, err := w.Store.Type(ctx, pkg.Change)
+	if err != nil {
+		return Package{}, err
+	}
 	isSatisfied := func(r store.Requirement) bool { return slices.Contains(pkg.Satisfies, r.ID()) }
 	requirements = lists.Filter(requirements, isSatisfied)
 	shown := Package{
-		Change: pkg.Change.ID, Package: pkg.ID, State: store.State(pkg.State), Proven: pkg.Proven,
+		Change: pkg.Change.ID, Package: pkg.ID, State: store.State(pkg.State), Proven: pkg.Proven, Type: changeType,
 		Title: pkg.Title, Wave: pkg.Wave, Agent: pkg.Agent, Verify: pkg.Verify, Deps: deps,
 		Owns: append([]string{}, pkg.Owns...), Satisfies: append([]string{}, pkg.Satisfies...),
 		Brief: brief, Goal: specfile.ParseBrief("", pkg.ID, brief).Goal,

@@ -45,8 +45,9 @@ type Status struct {
 	Total  int         `json:"total"`
 	States Counts      `json:"states"`
 	// Packages are in the order in which work on them began.
-	Packages []Summary `json:"packages"`
-	Size     string    `json:"size"`
+	Packages []Summary        `json:"packages"`
+	Size     string           `json:"size"`
+	Type     store.ChangeType `json:"type"`
 	// Ready can all be claimed now. The other three were sent back, are verified, and are approved.
 	Ready  []string `json:"ready"`
 	Rework []string `json:"rework"`
@@ -155,7 +156,7 @@ func Standing(w *workspace.Workspace, facts steps.Facts) Status {
 	counts := Count(packages)
 	where := func(matches func(store.Package) bool) []string { return IDs(lists.Filter(packages, matches)) }
 	status := Status{
-		ID: change.ID, Status: store.State(change.State), Size: change.Size,
+		ID: change.ID, Status: store.State(change.State), Size: change.Size, Type: facts.Type,
 		Done: counts.Done, Total: counts.Total(), States: counts, Packages: lists.Map(packages, summarize),
 		Ready:    IDs(facts.Progress.Ready),
 		Rework:   where(func(p store.Package) bool { return facts.Progress.Latest[p.ID].SendsBack() }),

@@ -26,6 +26,8 @@ type Version struct {
 	// Living says that specs/ has this text now, and Superseded that its change went on to another.
 	Living     bool `json:"living"`
 	Superseded bool `json:"superseded,omitempty"`
+	// LeftOut says that a chore added it, so that it never goes to the living specs.
+	LeftOut bool `json:"left_out,omitempty"`
 	// Packages are those that were planned for this text.
 	Packages []Work `json:"packages"`
 
@@ -49,6 +51,10 @@ func versionsIn(ctx context.Context, w *workspace.Workspace, change store.Change
 	if err != nil {
 		return nil, err
 	}
+	changeType, err := w.Store.Type(ctx, change)
+	if err != nil {
+		return nil, err
+	}
 	own := GroupEvents(events).Of("")
 	if change.In(store.StateArchived) {
 		// What another clone reworded meanwhile never reached the living specs.
@@ -67,6 +73,7 @@ func versionsIn(ctx context.Context, w *workspace.Workspace, change store.Change
 		v.State = store.State(change.State)
 		v.Action = wording.Action()
 		v.At = wording.at
+		v.LeftOut = !changeType.Archives(wording.Requirement)
 		v.Superseded = i < len(passed)-1
 		coversWording := func(p store.Package) bool { return p.Covers[id] == wording.Digest }
 		for _, pkg := range lists.Filter(packages, coversWording) {

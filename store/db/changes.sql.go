@@ -159,6 +159,67 @@ func (q *Queries) ChangeTouch(ctx context.Context, arg ChangeTouchParams) error 
 	return err
 }
 
+const changeTypeDelete = `-- name: ChangeTypeDelete :exec
+DELETE FROM change_types WHERE change = ?
+`
+
+func (q *Queries) ChangeTypeDelete(ctx context.Context, change int64) error {
+	_, err := q.db.ExecContext(ctx, changeTypeDelete, change)
+	return err
+}
+
+const changeTypeOf = `-- name: ChangeTypeOf :one
+SELECT CAST(coalesce((SELECT type FROM change_types WHERE change = ?), '') AS TEXT)
+`
+
+func (q *Queries) ChangeTypeOf(ctx context.Context, change int64) (string, error) {
+	row := q.db.QueryRowContext(ctx, changeTypeOf, change)
+	var column_1 string
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const changeTypeSet = `-- name: ChangeTypeSet :exec
+REPLACE INTO change_types (change, type) VALUES (?, ?)
+`
+
+type ChangeTypeSetParams struct {
+	Change int64
+	Type   string
+}
+
+func (q *Queries) ChangeTypeSet(ctx context.Context, arg ChangeTypeSetParams) error {
+	_, err := q.db.ExecContext(ctx, changeTypeSet, arg.Change, arg.Type)
+	return err
+}
+
+const changeTypesAll = `-- name: ChangeTypesAll :many
+SELECT change, type FROM change_types
+`
+
+func (q *Queries) ChangeTypesAll(ctx context.Context) ([]ChangeType, error) {
+	rows, err := q.db.QueryContext(ctx, changeTypesAll)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ChangeType
+	for rows.Next() {
+		var i ChangeType
+		if err := rows.Scan(&i.Change, &i.Type); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const changesAll = `-- name: ChangesAll :many
 SELECT "key", origin, id, journal, folder, home, size, verify, touched, state, proven, seq, event FROM changes ORDER BY key
 `

@@ -7,6 +7,55 @@ import (
 	"context"
 )
 
+const emptyPlanRefusals = `-- name: EmptyPlanRefusals :many
+SELECT CAST('no-packages' AS TEXT) AS code, CAST(?1 AS TEXT) AS file, CAST(1 AS INTEGER) AS line,
+  CAST('the change has no package' AS TEXT) AS message, CAST('write a brief in packages/' AS TEXT) AS edit
+WHERE NOT EXISTS (SELECT 1 FROM packages p WHERE p.change = ?2 AND p.state <> 'canceled')
+`
+
+type EmptyPlanRefusalsParams struct {
+	File   string
+	Change int64
+}
+
+type EmptyPlanRefusalsRow struct {
+	Code    string
+	File    string
+	Line    int64
+	Message string
+	Edit    string
+}
+
+// Asked of a change that needs no requirement and has none, where nothing else would call for a package.
+func (q *Queries) EmptyPlanRefusals(ctx context.Context, arg EmptyPlanRefusalsParams) ([]EmptyPlanRefusalsRow, error) {
+	rows, err := q.db.QueryContext(ctx, emptyPlanRefusals, arg.File, arg.Change)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []EmptyPlanRefusalsRow
+	for rows.Next() {
+		var i EmptyPlanRefusalsRow
+		if err := rows.Scan(
+			&i.Code,
+			&i.File,
+			&i.Line,
+			&i.Message,
+			&i.Edit,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const livingRefusals = `-- name: LivingRefusals :many
 SELECT CAST('duplicate-requirement' AS TEXT) AS code, r.file, r.line,
   CAST(printf('REQ-%d is already used at %s:%d', r.number, l.file, l.line) AS TEXT) AS message,
@@ -123,6 +172,65 @@ func (q *Queries) PlanRefusals(ctx context.Context, change int64) ([]PlanRefusal
 	return items, nil
 }
 
+const retypeRefusals = `-- name: RetypeRefusals :many
+SELECT CAST('not-shown' AS TEXT) AS code, CAST('' AS TEXT) AS file, CAST(?1 AS INTEGER) AS line,
+  CAST(printf('%s is done under the type %s, which asks less of it than %s does',
+    p.id, CAST(?2 AS TEXT), CAST(?3 AS TEXT)) AS TEXT) AS message,
+  CAST(printf('set ` + "`" + `type: %s` + "`" + ` again, or run ` + "`" + `dotclaude spec reopen %s/%s --reason "<why>"` + "`" + `',
+    ?2, c.id, p.id) AS TEXT) AS edit
+FROM packages p JOIN changes c ON c.key = p.change WHERE p.change = ?4 AND p.state = 'done'
+`
+
+type RetypeRefusalsParams struct {
+	Line    int64
+	OldType string
+	NewType string
+	Change  int64
+}
+
+type RetypeRefusalsRow struct {
+	Code    string
+	File    string
+	Line    int64
+	Message string
+	Edit    string
+}
+
+// Asked when a change's new type vouches for more than its old one. No done package was held to that.
+func (q *Queries) RetypeRefusals(ctx context.Context, arg RetypeRefusalsParams) ([]RetypeRefusalsRow, error) {
+	rows, err := q.db.QueryContext(ctx, retypeRefusals,
+		arg.Line,
+		arg.OldType,
+		arg.NewType,
+		arg.Change,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []RetypeRefusalsRow
+	for rows.Next() {
+		var i RetypeRefusalsRow
+		if err := rows.Scan(
+			&i.Code,
+			&i.File,
+			&i.Line,
+			&i.Message,
+			&i.Edit,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const specifyRefusals = `-- name: SpecifyRefusals :many
 
 SELECT CAST('no-verify' AS TEXT) AS code, CAST('' AS TEXT) AS file, CAST(0 AS INTEGER) AS line,
@@ -131,7 +239,8 @@ SELECT CAST('no-verify' AS TEXT) AS code, CAST('' AS TEXT) AS file, CAST(0 AS IN
 FROM changes c WHERE c.key = ?1 AND c.verify = ''
 UNION ALL
 SELECT 'no-requirements', '', 1, 'the change has no requirement', 'add one under a heading such as ` + "`" + `### {free}: <name>` + "`" + `'
-WHERE NOT EXISTS (SELECT 1 FROM requirements r WHERE r.change = ?1)
+WHERE CAST(?2 AS BOOLEAN)
+  AND NOT EXISTS (SELECT 1 FROM requirements r WHERE r.change = ?1)
 UNION ALL
 SELECT 'duplicate-requirement', r.file, r.line,
   printf('REQ-%d is already used %s', r.number, iif(o.change = r.change, printf('at %s:%d', o.file, o.line), 'by the change ' || c.id)),
@@ -140,6 +249,11 @@ FROM requirements r JOIN requirements o ON o.number = r.number JOIN changes c ON
 WHERE r.change = ?1 AND iif(o.change = r.change, o.rowid < r.rowid, r.base = '' AND c.state <> 'draft' AND EXISTS (
   SELECT 1 FROM events e WHERE e.change = o.change AND e.package = '' AND e.state NOT IN ('draft', 'canceled')))
 `
+
+type SpecifyRefusalsParams struct {
+	Change           int64
+	NeedsRequirement bool
+}
 
 type SpecifyRefusalsRow struct {
 	Code    string
@@ -152,8 +266,8 @@ type SpecifyRefusalsRow struct {
 // The gates of specify and plan. They look at rows that the move has just written, and which it rolls
 // back if a reason comes out. A reason with no file of its own is about change.md. Cycles and overlaps
 // are walks of a graph, so internal/spec/depgraph finds those, in the same transaction.
-func (q *Queries) SpecifyRefusals(ctx context.Context, change int64) ([]SpecifyRefusalsRow, error) {
-	rows, err := q.db.QueryContext(ctx, specifyRefusals, change)
+func (q *Queries) SpecifyRefusals(ctx context.Context, arg SpecifyRefusalsParams) ([]SpecifyRefusalsRow, error) {
+	rows, err := q.db.QueryContext(ctx, specifyRefusals, arg.Change, arg.NeedsRequirement)
 	if err != nil {
 		return nil, err
 	}

@@ -22,6 +22,11 @@ type Change struct {
 	Event   int64
 }
 
+type ChangeType struct {
+	Change int64
+	Type   string
+}
+
 type Event struct {
 	Key      int64
 	ID       string

@@ -5,6 +5,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/specfile"
 	"dotclaude/store"
 )
 
@@ -17,9 +18,12 @@ func specify(env *command.Env) *cobra.Command {
 run it again: the gate checks the files and stores them. A trivial or medium change is then planned, with
 one package. A large one is specified, and waits for its briefs and ` + "`plan`" + `.
 
+A fix or a chore needs no requirement. The type adopt records what the code does already.
+
 Run it again after any later edit, to record the revision.`,
 		Example: "  dotclaude spec specify login --verify 'make test'\n" +
 			"  dotclaude spec specify billing --size large --capability invoices\n" +
+			"  dotclaude spec specify crash --type fix --verify 'make test'\n" +
 			"  dotclaude spec specify login",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: env.CompleteIDs(command.OpenChanges),
@@ -29,6 +33,7 @@ Run it again after any later edit, to record the revision.`,
 		},
 	}
 	choiceFlag(cmd, &request.Size, "size", "the `SIZE` of a new change (default medium)", store.Sizes()...)
+	choiceFlag(cmd, &request.Type, "type", "the `TYPE` of a new change (default feature)", specfile.TypeNames()...)
 	cmd.Flags().StringVar(&request.Capability, "capability", "",
 		"the living spec `NAME` that its requirements belong to (default: the id)")
 	cmd.Flags().StringVar(&request.Verify, "verify", "",

@@ -39,9 +39,12 @@ func diff(env *command.Env) *cobra.Command {
 func printDiff(p *command.Printer, d view.SpecDiff) {
 	for _, r := range d.Requirements {
 		remark := ""
-		if !r.Included {
+		switch {
+		case r.LeftOut:
+			remark = " (left out: a chore adds nothing)"
+		case !r.Included:
 			remark = " (left out: no done package satisfies it)"
-		} else if !r.Delivered {
+		case !r.Delivered:
 			remark = " (not delivered yet)"
 		}
 		p.Line("%-6s %s: %s%s", r.Action, r.ID, r.Name, p.Paint(command.Dim, remark))

@@ -70,6 +70,8 @@ func versionHeading(v view.Version) string {
 		return heading + ", the living text"
 	case v.Superseded:
 		return heading + ", and then reworded"
+	case v.LeftOut:
+		return heading + ", a chore, so left out of the living specs"
 	}
 	return heading
 }

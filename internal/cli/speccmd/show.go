@@ -48,11 +48,19 @@ func showChange(ctx context.Context, env *command.Env, w *workspace.Workspace, c
 		return err
 	}
 	return env.Print(shown, func(p *command.Printer) {
-		p.Line("◆ %s  %s  %s", p.Paint(command.Bold, shown.ID), shown.Size, shown.Status)
+		p.Line("◆ %s  %s  %s", p.Paint(command.Bold, shown.ID), shown.Size+typeSuffix(shown.Type), shown.Status)
 		for _, pkg := range shown.Packages {
 			p.Line("%s  %s", pkg.ID, stateWord(p, pkg.State))
 		}
 	})
+}
+
+// typeSuffix returns a space and the type, or nothing for the default.
+func typeSuffix(changeType store.ChangeType) string {
+	if changeType == store.TypeFeature {
+		return ""
+	}
+	return " " + string(changeType)
 }
 
 func printPackage(p *command.Printer, pkg view.Package) {
@@ -65,6 +73,9 @@ func printPackage(p *command.Printer, pkg view.Package) {
 	p.Line("Deps: %s", cmp.Or(strings.Join(deps, ", "), "none"))
 	p.Line("Owns: %s", cmp.Or(strings.Join(pkg.Owns, ", "), "none"))
 	p.Line("Verify: %s", pkg.Verify)
+	if pkg.Type != store.TypeFeature {
+		p.Line("Type: %s", pkg.Type)
+	}
 	for _, entry := range pkg.Events {
 		printEntry(p, entry)
 	}
@@ -116,7 +127,7 @@ func printList(p *command.Printer, changes []view.Listed) {
 		} else if change.Absent {
 			remark = "  (not checked out)"
 		}
-		p.Line("%s  %s  %s  %s  %s%s",
-			place, change.ID, change.Size, change.Status, formatCounts(p, change.States, false), remark)
+		p.Line("%s  %s  %s%s  %s  %s%s", place, change.ID, change.Size, typeSuffix(change.Type),
+			change.Status, formatCounts(p, change.States, false), remark)
 	}
 }

@@ -39,7 +39,7 @@ func printStatus(p *command.Printer, s view.Status) {
 	if s.ID == "" {
 		p.Line("No change is open.")
 	} else {
-		p.Line("◆ %s %s %d/%d", p.Paint(command.Bold, s.ID), s.Status, s.Done, s.Total)
+		p.Line("◆ %s %s %d/%d%s", p.Paint(command.Bold, s.ID), s.Status, s.Done, s.Total, typeSuffix(s.Type))
 		p.Line("%s", formatCounts(p, s.States, true))
 	}
 	for _, pkg := range s.Packages {

@@ -18,17 +18,37 @@ import (
 type Files struct {
 	*specfile.Change
 	change store.Change
+	// passedType is the type that the gate passed.
+	passedType store.ChangeType
 	// written has the files' requirements by id.
 	written map[string]specfile.Requirement
 }
 
 // Read parses the change's own files.
-func Read(w *workspace.Workspace, change store.Change) Files {
-	files := Files{Change: w.Files(change), change: change, written: map[string]specfile.Requirement{}}
+func Read(ctx context.Context, w *workspace.Workspace, change store.Change) (Files, error) {
+	passedType, err := w.Store.Type(ctx, change)
+	if err != nil {
+		return Files{}, err
+	}
+	files := Files{
+		Change: w.Files(change), change: change, passedType: passedType, written: map[string]specfile.Requirement{},
+	}
 	for _, requirement := range slices.Backward(files.Requirements) {
 		files.written[requirement.ID()] = requirement
 	}
-	return files
+	return files, nil
+}
+
+// OfPackage is [Files.OfPackage] for a caller that has not read the files.
+func OfPackage(
+	ctx context.Context, w *workspace.Workspace, pkg store.Package,
+) (changed, questions []store.Refusal, err error) {
+	files, err := Read(ctx, w, pkg.Change)
+	if err != nil {
+		return nil, nil, err
+	}
+	changed, questions = files.OfPackage(pkg)
+	return changed, questions, nil
 }
 
 // OfPackage returns the edits that a move of the package cannot pass over, and the questions left open for it.
@@ -81,7 +101,11 @@ func All(ctx context.Context, w *workspace.Workspace, change store.Change) ([]st
 	if err != nil {
 		return nil, err
 	}
-	return Read(w, change).All(ctx, w.Store, packages)
+	files, err := Read(ctx, w, change)
+	if err != nil {
+		return nil, err
+	}
+	return files.All(ctx, w.Store, packages)
 }
 
 // All is the function All, for a caller that has read the files and the packages.
@@ -160,6 +184,8 @@ func (f Files) head() []store.Refusal {
 		return []store.Refusal{store.CodeSpecChanged.At(f.Place.File, f.Faults[0].Line, f.Faults[0].Cause, fix)}
 	case f.Spec.Verify != f.change.Verify:
 		return f.at(f.Place.File, f.Place.Verify, "`verify` differs from what the gate passed")
+	case f.Spec.Type.OrDefault() != f.passedType:
+		return f.at(f.Place.File, max(f.Place.Type, 1), "`type` differs from what the gate passed, %s", f.passedType)
 	}
 	return nil
 }

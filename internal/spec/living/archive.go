@@ -26,7 +26,10 @@ type Archival struct {
 
 // ReadArchival gathers it.
 func ReadArchival(ctx context.Context, w *workspace.Workspace, change store.Change) (Archival, error) {
-	files := drift.Read(w, change)
+	files, err := drift.Read(ctx, w, change)
+	if err != nil {
+		return Archival{}, err
+	}
 	found, err := files.OfChange(ctx, w.Store)
 	if err != nil {
 		return Archival{}, err
@@ -35,7 +38,7 @@ func ReadArchival(ctx context.Context, w *workspace.Workspace, change store.Chan
 	// A spec that cannot be parsed would swallow what is added. A file in the way of specs/ shows when it is written.
 	broken := lists.Filter(slices.Concat(living.Conflicts, living.Opaque), func(fault textfile.Fault) bool {
 		return slices.ContainsFunc(files.Requirements, func(r specfile.Requirement) bool {
-			return fault.File == specfile.LivingFile(r.Capability)
+			return files.Spec.Type.Archives(r.Requirement) && fault.File == specfile.LivingFile(r.Capability)
 		})
 	})
 	found = append(found, specfile.BadFiles(broken, cmdline.Spec("archive", change.ID))...)

@@ -21,14 +21,14 @@ func (r *Revision) generate(
 	switch {
 	case index >= 0:
 		before = briefs[index].Text
-	case len(briefs) > 0 || len(uncovered) == 0:
+	case len(briefs) > 0 || (len(uncovered) == 0 && !needsFirstPackage(files, packages)):
 		// Someone who writes briefs by hand is told what they left uncovered.
 		return briefs
 	default:
 		briefs = []specfile.Brief{files.NewBrief(nextPackageID(files, packages))}
 		index = 0
 	}
-	brief := updated(briefs[index], change, files, uncovered)
+	brief := updated(files.Retyped(briefs[index]), change, files, uncovered)
 	briefs[index] = brief
 	if brief.Text != before {
 		files.Texts[brief.Brief.Digest] = brief.Text
@@ -36,6 +36,12 @@ func (r *Revision) generate(
 		r.Passed = func() error { return save(files.Root, brief) }
 	}
 	return briefs
+}
+
+// needsFirstPackage reports whether a change whose work no requirement has to call for has delivered nothing yet.
+func needsFirstPackage(files *specfile.Change, packages []store.Package) bool {
+	isDone := func(p store.Package) bool { return p.In(store.StateDone) }
+	return !files.Spec.Type.NeedsRequirement() && !slices.ContainsFunc(packages, isDone)
 }
 
 // uncoveredRequirements returns those that are neither delivered nor in a brief that was written by hand.

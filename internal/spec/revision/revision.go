@@ -11,6 +11,7 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
@@ -59,12 +60,23 @@ func Read(ctx context.Context, s *store.Store, in Input) (Revision, error) {
 			r.Warnings = append(r.Warnings, warning.Error())
 		}
 	}
+	r.Warnings = append(r.Warnings, leftOutWarnings(files.Spec)...)
 	resized := in.Change
 	resized.Size = files.Spec.Size
 	r.Found = slices.Concat(
 		specfile.BadFiles(slices.Concat(files.Faults, in.Living.Conflicts), resized.Revise()),
 		specfile.OpenQuestions(files.Questions, resized.Revise()))
 	return r, nil
+}
+
+// leftOutWarnings names the requirements that the change's type keeps out of the living specs, if it has any.
+func leftOutWarnings(spec store.Spec) []string {
+	leftOut := lists.Filter(spec.Requirements, func(r store.Requirement) bool { return !spec.Type.Archives(r) })
+	if len(leftOut) == 0 {
+		return nil
+	}
+	ids := strings.Join(lists.Map(leftOut, store.Requirement.ID), ", ")
+	return []string{"a chore adds nothing to the living specs, so archiving will leave out " + ids}
 }
 
 // readBriefs reads the briefs of new and open packages.

@@ -23,8 +23,6 @@ type Change struct {
 	Requirements []Requirement
 	// Bases are the living texts that its amendments started from.
 	Bases []Requirement
-	// TypeLine is the line of the `type` key, or 0 without one.
-	TypeLine int
 	// Status is the `status` key, in which dotclaude 1.0 kept the state.
 	Status string
 	// Texts has each file and requirement by its digest.
@@ -75,7 +73,7 @@ func (c *Change) readHead(doc file) {
 		doc.faultAt(size.Line, "`size` is %q, and must be one of %s", size.Text(), strings.Join(store.Sizes(), ", "))
 	}
 	c.Spec.Type = doc.changeType()
-	c.TypeLine = doc.Field("type").Line
+	c.Place.Type = doc.Field("type").Line
 	c.Spec.Verify = doc.verify()
 	c.Place.Verify = doc.Field("verify").Line
 	c.Status = doc.Field("status").Text()

@@ -25,6 +25,8 @@ func fill(name string, pairs ...string) string {
 // NewChange is what a new change starts from.
 type NewChange struct {
 	ID, Size, Verify string
+	// Type is empty for the default.
+	Type store.ChangeType
 	// Capability is empty for the default, the id.
 	Capability string
 	// Number is that of its first requirement.
@@ -72,20 +74,34 @@ func (c NewChange) files() []filledTemplate {
 	if c.Verify != "" {
 		verify = " " + frontmatter.Quote(c.Verify)
 	}
+	typeLine := ""
+	if c.Type.OrDefault() != store.TypeFeature {
+		// Only here, since the first release refuses a key that it does not know.
+		typeLine = "\ntype: " + string(c.Type)
+	}
+	requirement := ""
+	if c.Type.NeedsRequirement() {
+		requirement = store.Requirement{Number: c.Number}.ID()
+	}
 	pairs := []string{
 		"{id}", c.ID,
 		"{size}", c.Size,
+		"{type}", typeLine,
 		"{verify}", verify,
 		"{capability}", capability,
-		"{requirement}", store.Requirement{Number: c.Number}.ID(),
+		"{requirement}", requirement,
 	}
 	var files []filledTemplate
 	head := fill("change.md", pairs...)
-	if c.Size == store.Trivial && capability == c.ID {
+	requirementsFile := "requirements/" + capability + ".md"
+	switch {
+	case !c.Type.NeedsRequirement() && c.Capability == "":
+	case !c.Type.NeedsRequirement():
+		files = append(files, filledTemplate{requirementsFile, fill("requirements.md", pairs...)})
+	case c.Size == store.Trivial && capability == c.ID:
 		head += "\n## Requirements\n" + placeholderRequirement(c.Number)
-	} else {
-		text := RequirementsTemplate(capability, c.Number)
-		files = append(files, filledTemplate{"requirements/" + capability + ".md", text})
+	default:
+		files = append(files, filledTemplate{requirementsFile, RequirementsTemplate(capability, c.Number)})
 	}
 	if c.Size == store.Large {
 		files = append(files, filledTemplate{"design.md", fill("design.md", pairs...)})
@@ -116,10 +132,25 @@ func (c *Change) NewBrief(id string) Brief {
 		"{package}", id,
 		"{title}", frontmatter.Quote(c.Title),
 		"{verify}", frontmatter.Quote(c.Spec.Verify),
-		"{dir}", c.Dir,
 		"{mark}", generatedMark,
+		"{body}", c.briefBody(c.Spec.Type),
 	)
 	return ParseBrief(c.BriefFile(id), id, text)
+}
+
+func (c *Change) briefBody(changeType store.ChangeType) string {
+	return fill("brief-"+string(changeType.OrDefault())+".md", "{dir}", c.Dir)
+}
+
+// Retyped returns a generated brief with the instructions for the change's type, unless its author has edited those.
+func (c *Change) Retyped(b Brief) Brief {
+	for _, other := range store.ChangeTypes() {
+		head, found := strings.CutSuffix(b.Text, c.briefBody(other))
+		if found && other != c.Spec.Type.OrDefault() {
+			return ParseBrief(b.Place.File, b.ID, head+c.briefBody(c.Spec.Type))
+		}
+	}
+	return b
 }
 
 // With returns the brief with one key set to a value as it is typed.

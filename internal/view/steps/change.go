@@ -186,7 +186,10 @@ func (r *Reading) readEdits(ctx context.Context) ([]store.Refusal, error) {
 	if err != nil || untouched {
 		return nil, err
 	}
-	files := drift.Read(r.w, r.Change)
+	files, err := drift.Read(ctx, r.w, r.Change)
+	if err != nil {
+		return nil, err
+	}
 	r.files = &files
 	return files.All(ctx, r.w.Store, r.Progress.Packages)
 }

@@ -48,6 +48,7 @@ func (s Steps) Unsynced(ctx context.Context, w *workspace.Workspace, file string
 // Facts is what the store and the journal say of a change.
 type Facts struct {
 	Change   store.Change
+	Type     store.ChangeType
 	Journal  workspace.JournalState
 	Progress store.Progress
 }
@@ -58,8 +59,12 @@ func ReadFacts(ctx context.Context, w *workspace.Workspace, change store.Change)
 	if err != nil {
 		return Facts{}, err
 	}
+	changeType, err := w.Store.Type(ctx, change)
+	if err != nil {
+		return Facts{}, err
+	}
 	progress, err := w.Store.Progress(ctx, change)
-	return Facts{Change: change, Journal: journal, Progress: progress}, err
+	return Facts{Change: change, Type: changeType, Journal: journal, Progress: progress}, err
 }
 
 // Read returns the steps of a change.
@@ -124,6 +129,10 @@ func (r *Reading) Steps(ctx context.Context) (Steps, error) {
 func (r *Reading) all(ctx context.Context) (_ []Step, err error) {
 	defer r.inspection() //nolint:errcheck // after an early return, only its end matters
 	r.Journal, err = r.w.JournalState(ctx, r.Change)
+	if err != nil {
+		return nil, err
+	}
+	r.Type, err = r.w.Store.Type(ctx, r.Change)
 	if err != nil {
 		return nil, err
 	}

@@ -47,6 +47,9 @@ func briefOnChange(ctx context.Context, call *Call) (Answer, error) {
 
 func changeBriefing(status view.Status) string {
 	head := fmt.Sprintf("The open dotclaude change is %s (%s, %s).", status.ID, status.Size, status.Status)
+	if status.Type != store.TypeFeature {
+		head += fmt.Sprintf(" Its type is %s.", status.Type)
+	}
 	if status.Total > 0 {
 		head += fmt.Sprintf(" Packages done: %d of %d.", status.Done, status.Total)
 	}
