@@ -65,6 +65,21 @@ FROM subject WHERE CAST(sqlc.arg(findings) AS INTEGER) = 0
 UNION ALL
 SELECT 'needs-decision', 'a reject needs a decision: fix-code or revise-spec', fix FROM subject WHERE CAST(sqlc.arg(decision) AS TEXT) = '';
 
+-- name: ApproveRefusals :many
+-- `doubts` is a JSON array, with those of the verify in words. `ground` is empty unless the approval is independent.
+WITH subject AS (
+  SELECT c.id || '/' || p.id AS ref, CAST(sqlc.arg(doubts) AS TEXT) AS doubts
+  FROM packages p JOIN changes c ON c.key = p.change WHERE p.key = sqlc.arg(package))
+SELECT CAST('self-review' AS TEXT) AS code,
+  CAST(printf('%s needs an independent review%s, and an approval by %s is none', ref,
+    iif(CAST(sqlc.arg(asked_now) AS BOOLEAN), '', ', as config.yaml said when it was first claimed'),
+    coalesce(nullif(CAST(sqlc.arg(actor) AS TEXT), ''), 'an unnamed actor')) AS TEXT) AS message,
+  CAST('have a reviewer agent read the verified commit first, or leave the approval to a person who did not write it' AS TEXT) AS fix
+FROM subject WHERE (sqlc.arg(asked_now) OR CAST(sqlc.arg(asked_at_claim) AS BOOLEAN)) AND CAST(sqlc.arg(ground) AS TEXT) = ''
+UNION ALL
+SELECT 'needs-reason', doubt.value, 'dotclaude spec review ' || ref || ' approve --reason "<why the doubts are in order>"'
+FROM subject, json_each(subject.doubts) AS doubt WHERE CAST(sqlc.arg(reason) AS TEXT) = '';
+
 -- name: AcceptRefusals :many
 -- Archiving asks it too, since a sync can bring an open package to an accepted change.
 SELECT CAST('package-open' AS TEXT) AS code, CAST(printf('%s/%s is %s', c.id, p.id, p.state) AS TEXT) AS message, p.id AS package, p.state

@@ -26,6 +26,12 @@ SELECT * FROM runs WHERE tool_use = ? AND tool_use <> '' ORDER BY key DESC LIMIT
 -- name: RunByAgent :one
 SELECT * FROM runs WHERE agent_id = ? AND agent_id <> '' ORDER BY key DESC LIMIT 1;
 
+-- name: ReviewerCompleted :one
+-- Whether a reviewer that began on the package at or after a time has given its report.
+SELECT CAST(EXISTS (
+  SELECT 1 FROM runs WHERE package = sqlc.arg(package) AND NOT claims AND outcome = 'completed' AND started_at >= sqlc.arg(since)
+    AND (agent = 'reviewer' OR agent GLOB '*:reviewer')) AS BOOLEAN);
+
 -- name: RunSave :exec
 -- A key of 0 adds a run.
 REPLACE INTO runs (

@@ -18,6 +18,7 @@ func TestAnArgumentThatNoGateCouldAcceptIsAnError(t *testing.T) {
 	for name, call := range map[string]func(*Store, Package) ([]Event, error){
 		"an id with a path":        begin("../not an id", Spec{Size: Medium}),
 		"no id":                    begin("", Spec{Size: Medium}),
+		"a type":                   begin("b", Spec{Size: Medium, Type: "bug"}),
 		"a size":                   begin("b", Spec{Size: "huge"}),
 		"a capability with a path": begin("b", Spec{Requirements: []Requirement{{Number: 9, Capability: "../x"}}}),
 		"a claim's decision": func(s *Store, pkg Package) ([]Event, error) {

@@ -61,6 +61,9 @@ type Detail struct {
 	// Terms are on a package's first claim, and Proof on a verify or a merge that ran the project's tests.
 	Terms *Terms `json:"terms,omitempty"`
 	Proof *Proof `json:"proof,omitempty"`
+	// Independent is on an approval, except on one of the first release. Ground says why it was independent.
+	Independent *bool  `json:"independent,omitempty"`
+	Ground      Ground `json:"ground,omitempty"`
 	// Spawn says that the claim was made for an agent as it started, so that nobody chose its note.
 	Spawn bool `json:"spawn,omitempty"`
 	// Cause says why a command failed.

@@ -94,6 +94,7 @@ func TestManyOpensUpgradeAnOlderStoreOnceAfterABackup(t *testing.T) {
 	must(t, err)
 	_, err = provider.UpTo(t.Context(), 1)
 	must(t, err)
+	old.schema = 1
 	_, _, err = old.Begin(t.Context(), "kept", "", Spec{})
 	must(t, err)
 	must(t, old.Close())

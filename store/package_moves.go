@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"dotclaude/internal/sys/lists"
 	"dotclaude/store/db"
 )
 
@@ -96,58 +95,6 @@ func (s *Store) recordEvidence(ctx context.Context, pkg Package, event Event, ev
 		output := evidence.Output
 		return t.OutputInsert(ctx, db.OutputInsertParams{Event: key, Dir: output.Dir, Output: output.Text})
 	})
-}
-
-// Verdict is the outcome of a review.
-type Verdict struct {
-	Approve bool
-	// SHA is the verified commit.
-	SHA      string
-	Findings []string
-	// Decision is empty or a [Decision].
-	Decision string
-}
-
-// Review approves a verified package, or sends a verified or approved one back to doing.
-// An approval of another commit than the verified one is [ErrInvalid].
-func (s *Store) Review(ctx context.Context, pkg Package, verdict Verdict, found ...Refusal) ([]Event, error) {
-	if err := checkDecision(verdict.Decision); err != nil {
-		return nil, err
-	}
-	event := newEvent(MoveReview, StateApproved)
-	event.Verdict = Approve
-	if !verdict.Approve {
-		event.State = Doing
-		event.Verdict = Reject
-	}
-	event.SHA = verdict.SHA
-	event.Decision = verdict.Decision
-	event.Findings = verdict.Findings
-	return s.move(ctx, func(t *tx) error {
-		moving, err := t.gatePackage(ctx, pkg, event, found, func(moving packageMove) ([]Refusal, error) {
-			return t.verdictRefusals(ctx, moving.Package, verdict)
-		})
-		if err != nil {
-			return err
-		}
-		if err := checkVerdict(pkg, verdict, moving.history.last()); err != nil {
-			return err
-		}
-		_, err = t.finishMove(ctx, moving, event)
-		return err
-	})
-}
-
-func (t *tx) verdictRefusals(ctx context.Context, pkg Package, verdict Verdict) ([]Refusal, error) {
-	if verdict.Approve {
-		return nil, nil
-	}
-	rows, err := t.RejectRefusals(ctx, db.RejectRefusalsParams{
-		Package: pkg.Key, Findings: int64(len(verdict.Findings)), Decision: verdict.Decision,
-	})
-	return lists.Map(rows, func(row db.RejectRefusalsRow) Refusal {
-		return Code(row.Code).Refusal(row.Message, row.Fix)
-	}), err
 }
 
 // Block sets an open package aside, which frees its paths.

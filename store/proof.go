@@ -1,5 +1,12 @@
 package store
 
+import (
+	"fmt"
+	"strings"
+
+	"dotclaude/internal/sys/lists"
+)
+
 // Terms are what a package's work was held to when it was first claimed. A verify compares them with what holds then,
 // so that no edit can weaken them unseen. They are recorded only in a project that sets `proof` or `review`.
 type Terms struct {
@@ -40,6 +47,15 @@ type Proof struct {
 type Tests struct {
 	Count int      `json:"count"`
 	IDs   []string `json:"ids"`
+}
+
+// String words the tests. Their ids may have commas and spaces, so each stands in quotes.
+func (t Tests) String() string {
+	text := strings.Join(lists.Map(t.IDs, func(id string) string { return `"` + id + `"` }), ", ")
+	if more := t.Count - len(t.IDs); more > 0 {
+		text += fmt.Sprintf(" and %d more", more)
+	}
+	return text
 }
 
 // Binding says that a test shows a requirement, or why no test does.
@@ -91,6 +107,18 @@ type Doubt struct {
 	Requirements []string `json:"requirements,omitempty"`
 	Tests        Tests    `json:"tests,omitzero"`
 	Message      string   `json:"message"`
+}
+
+// String words the doubt with its requirements and tests.
+func (d Doubt) String() string {
+	text := d.Message
+	if len(d.Requirements) > 0 {
+		text = strings.Join(d.Requirements, ", ") + ": " + text
+	}
+	if d.Tests.Count > 0 {
+		text += ": " + d.Tests.String()
+	}
+	return text
 }
 
 // DoubtKind names a kind of [Doubt]. It is stable across releases.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -18,6 +19,7 @@ func TestAStoreOfTheFirstReleaseServesHooksUntilAMoveUpgradesIt(t *testing.T) {
 	must(t, err)
 	_, err = provider.UpTo(t.Context(), 4)
 	must(t, err)
+	old.schema = 4
 	pkg := old.planChange("login", 1)[0]
 	old.finish(pkg)
 	must(t, old.Close())
@@ -29,6 +31,13 @@ func TestAStoreOfTheFirstReleaseServesHooksUntilAMoveUpgradesIt(t *testing.T) {
 	version, err := hook.SchemaVersion(t.Context())
 	if err != nil || version != 4 || !pkg.In(StateDone) {
 		t.Errorf("the schema is %d, and the package %s (%v)", version, pkg.State, err)
+	}
+	changeType, err := hook.Type(t.Context(), pkg.Change)
+	if err != nil || changeType != TypeFeature {
+		t.Errorf("the type is %s (%v)", changeType, err)
+	}
+	if _, _, err := hook.Begin(t.Context(), "crash", "", Spec{Type: TypeFix}); !errors.Is(err, ErrOutdated) {
+		t.Errorf("a fix, whose type this schema would lose, gave %v", err)
 	}
 	must(t, hook.Close())
 

@@ -21,6 +21,9 @@ type Result struct {
 	Findings []string    `json:"findings,omitempty"`
 	Decision string      `json:"decision,omitempty"`
 	Note     string      `json:"note,omitempty"`
+	// Independent is set for an approval, and Ground for one that was independent.
+	Independent *bool        `json:"independent,omitempty"`
+	Ground      store.Ground `json:"ground,omitempty"`
 
 	Branch    string   `json:"branch,omitempty"`
 	Merged    string   `json:"merged,omitempty"`
@@ -52,6 +55,7 @@ func (m *move) resultOf(command store.Move, e store.Event) Result {
 	return Result{
 		Command: command, Change: m.change.ID, Package: e.Package, From: store.State(e.From), To: store.State(e.State),
 		SHA: e.SHA, Verify: e.Verify, Verdict: e.Verdict, Findings: e.Findings, Decision: e.Decision, Note: e.Note,
+		Independent: e.Independent, Ground: e.Ground,
 		Branch: e.Branch, Merged: e.Merged, Conflicts: e.Conflicts,
 	}
 }

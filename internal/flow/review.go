@@ -18,6 +18,8 @@ type ReviewRequest struct {
 	Verdict  string
 	Findings []string
 	Decision string
+	// Reason says why the doubts of the verify are in order.
+	Reason string
 }
 
 // Verdicts lists what a review can say.
@@ -30,6 +32,9 @@ func (r ReviewRequest) Check() error {
 	}
 	if err := input.OneOf("the verdict", r.Verdict, Verdicts()...); err != nil {
 		return err
+	}
+	if r.Verdict == store.Reject && input.Text(r.Reason) != "" {
+		return input.Errorf("--reason goes with approve; a reject says what is wrong with --finding")
 	}
 	return checkDecision(r.Decision)
 }
@@ -49,18 +54,23 @@ func (m *move) review(ctx context.Context, pkg store.Package, request ReviewRequ
 	if err != nil {
 		return err
 	}
-	approves := request.Verdict == store.Approve
-	verdict := store.Verdict{Approve: approves, SHA: work.Verified.SHA, Decision: request.Decision}
-	for _, finding := range request.Findings {
-		if text := input.Text(finding); text != "" {
-			verdict.Findings = append(verdict.Findings, text)
-		}
-	}
+	verdict := store.Verdict{SHA: work.Verified.SHA}
 	var found []store.Refusal
-	if verdict.Approve {
+	if request.Verdict == store.Approve {
+		verdict, err = work.Approval()
+		if err != nil {
+			return err
+		}
 		found, err = m.checkApproval(ctx, work)
 		if err != nil {
 			return err
+		}
+	}
+	verdict.Decision = request.Decision
+	verdict.Reason = input.Text(request.Reason)
+	for _, finding := range request.Findings {
+		if text := input.Text(finding); text != "" {
+			verdict.Findings = append(verdict.Findings, text)
 		}
 	}
 	m.events, err = m.w.Store.Review(ctx, pkg, verdict, found...)

@@ -12,6 +12,7 @@ import (
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lock"
 	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/actor"
 	"dotclaude/store"
 )
 
@@ -100,12 +101,15 @@ func (p *Project) Present(change store.Change) bool {
 
 // Actor names who runs this process: DOTCLAUDE_ACTOR, else the user, marked when Claude Code acts for them.
 func (p *Project) Actor() string {
-	if actor := p.Getenv("DOTCLAUDE_ACTOR"); actor != "" {
-		return actor
+	if name := p.Getenv("DOTCLAUDE_ACTOR"); name != "" {
+		return name
 	}
 	user := cmp.Or(p.Getenv("GIT_AUTHOR_NAME"), p.Getenv("USER"), p.Getenv("LOGNAME"), "user")
-	if p.Getenv("CLAUDECODE") != "" {
-		return "claude for " + user
+	if p.RunByAgent() {
+		return actor.AgentFor(user)
 	}
 	return user
 }
+
+// RunByAgent reports whether Claude Code runs this process, whatever DOTCLAUDE_ACTOR calls it.
+func (p *Project) RunByAgent() bool { return p.Getenv("CLAUDECODE") != "" }

@@ -96,14 +96,13 @@ func (r *configReader) reports(field frontmatter.Field) []string {
 	return patterns
 }
 
+// review takes a faulty value for the only one that there is, so that a misspelling lifts no gate.
 func (r *configReader) review(field frontmatter.Field) string {
-	value := strings.ToLower(field.Text())
-	if value != IndependentReview && !field.IsNull() {
-		r.fault(field.Line, "`review` is %q; write `independent`, or leave the key out", field.Text())
-		return ""
-	}
 	if field.IsNull() {
 		return ""
 	}
-	return value
+	if !strings.EqualFold(field.Text(), IndependentReview) {
+		r.fault(field.Line, "`review` is %q; write `independent`, or leave the key out", field.Text())
+	}
+	return IndependentReview
 }

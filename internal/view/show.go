@@ -94,6 +94,9 @@ type Package struct {
 	Failure  *Failure `json:"failure,omitempty"`
 	// Findings are those of its newest review.
 	Findings []string `json:"findings,omitempty"`
+	// Independent and Ground are those of the approval behind its state.
+	Independent *bool        `json:"independent,omitempty"`
+	Ground      store.Ground `json:"ground,omitempty"`
 }
 
 // Failure is a verify that failed, or a merge that conflicted.
@@ -137,6 +140,9 @@ func ShowPackage(ctx context.Context, w *workspace.Workspace, pkg store.Package)
 		Requirements: lists.Map(requirements, RequirementOf),
 		Events:       entries(pkg.Change, events[max(0, len(events)-5):]),
 	}
+	approval, _ := WorkOf(pkg, events).Approval()
+	shown.Independent = approval.Independent
+	shown.Ground = approval.Ground
 	err = shown.addAttempts(ctx, w, store.Lineage(events, pkg.ID))
 	return shown, err
 }

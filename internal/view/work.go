@@ -34,6 +34,10 @@ type Review struct {
 	Findings []string `json:"findings,omitempty"`
 	At       string   `json:"at"`
 	Actor    string   `json:"actor,omitempty"`
+	// Reason says why the verify's doubts are in order. Independent and Ground are as in [store.Detail].
+	Reason      string       `json:"reason,omitempty"`
+	Independent *bool        `json:"independent,omitempty"`
+	Ground      store.Ground `json:"ground,omitempty"`
 }
 
 // WorkOf gathers a package's evidence from the events of its change. Only its lineage counts.
@@ -48,7 +52,10 @@ func WorkOf(pkg store.Package, events []store.Event) Work {
 			work.Merged = ""
 			work.Verify = nil
 		case e.Verdict != "":
-			review := Review{Verdict: e.Verdict, Commit: e.SHA, Findings: e.Findings, At: e.At, Actor: e.Actor}
+			review := Review{
+				Verdict: e.Verdict, Commit: e.SHA, Findings: e.Findings, At: e.At, Actor: e.Actor,
+				Reason: e.Note, Independent: e.Independent, Ground: e.Ground,
+			}
 			work.Reviews = append(work.Reviews, review)
 		case e.In(store.StateVerified) && e.Verify != nil:
 			work.Commit = e.SHA

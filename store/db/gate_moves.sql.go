@@ -52,6 +52,69 @@ func (q *Queries) AcceptRefusals(ctx context.Context, change int64) ([]AcceptRef
 	return items, nil
 }
 
+const approveRefusals = `-- name: ApproveRefusals :many
+WITH subject AS (
+  SELECT c.id || '/' || p.id AS ref, CAST(?1 AS TEXT) AS doubts
+  FROM packages p JOIN changes c ON c.key = p.change WHERE p.key = ?2)
+SELECT CAST('self-review' AS TEXT) AS code,
+  CAST(printf('%s needs an independent review%s, and an approval by %s is none', ref,
+    iif(CAST(?3 AS BOOLEAN), '', ', as config.yaml said when it was first claimed'),
+    coalesce(nullif(CAST(?4 AS TEXT), ''), 'an unnamed actor')) AS TEXT) AS message,
+  CAST('have a reviewer agent read the verified commit first, or leave the approval to a person who did not write it' AS TEXT) AS fix
+FROM subject WHERE (?3 OR CAST(?5 AS BOOLEAN)) AND CAST(?6 AS TEXT) = ''
+UNION ALL
+SELECT 'needs-reason', doubt.value, 'dotclaude spec review ' || ref || ' approve --reason "<why the doubts are in order>"'
+FROM subject, json_each(subject.doubts) AS doubt WHERE CAST(?7 AS TEXT) = ''
+`
+
+type ApproveRefusalsParams struct {
+	Doubts       string
+	Package      int64
+	AskedNow     bool
+	Actor        string
+	AskedAtClaim bool
+	Ground       string
+	Reason       string
+}
+
+type ApproveRefusalsRow struct {
+	Code    string
+	Message string
+	Fix     string
+}
+
+// `doubts` is a JSON array, with those of the verify in words. `ground` is empty unless the approval is independent.
+func (q *Queries) ApproveRefusals(ctx context.Context, arg ApproveRefusalsParams) ([]ApproveRefusalsRow, error) {
+	rows, err := q.db.QueryContext(ctx, approveRefusals,
+		arg.Doubts,
+		arg.Package,
+		arg.AskedNow,
+		arg.Actor,
+		arg.AskedAtClaim,
+		arg.Ground,
+		arg.Reason,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ApproveRefusalsRow
+	for rows.Next() {
+		var i ApproveRefusalsRow
+		if err := rows.Scan(&i.Code, &i.Message, &i.Fix); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const changeStateRefusals = `-- name: ChangeStateRefusals :many
 SELECT CAST('wrong-state' AS TEXT) AS code,
   CAST(printf('the change %s is %s, so ` + "`" + `%s` + "`" + ` cannot move it', c.id, c.state, CAST(?1 AS TEXT)) AS TEXT) AS message

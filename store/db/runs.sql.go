@@ -8,6 +8,25 @@ import (
 	"database/sql"
 )
 
+const reviewerCompleted = `-- name: ReviewerCompleted :one
+SELECT CAST(EXISTS (
+  SELECT 1 FROM runs WHERE package = ?1 AND NOT claims AND outcome = 'completed' AND started_at >= ?2
+    AND (agent = 'reviewer' OR agent GLOB '*:reviewer')) AS BOOLEAN)
+`
+
+type ReviewerCompletedParams struct {
+	Package sql.NullInt64
+	Since   string
+}
+
+// Whether a reviewer that began on the package at or after a time has given its report.
+func (q *Queries) ReviewerCompleted(ctx context.Context, arg ReviewerCompletedParams) (bool, error) {
+	row := q.db.QueryRowContext(ctx, reviewerCompleted, arg.Package, arg.Since)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const runByAgent = `-- name: RunByAgent :one
 SELECT "key", tool_use, package, claims, session, agent, agent_id, model, worktree, turns, tokens, noted, started_at, seen_at, expires_at, outcome FROM runs WHERE agent_id = ? AND agent_id <> '' ORDER BY key DESC LIMIT 1
 `

@@ -83,7 +83,11 @@ func printEntry(p *command.Printer, e view.Entry) {
 	add("sha: ", git.Short(e.SHA))
 	add("", e.Verdict)
 	add("decision: ", e.Decision)
-	add("note: ", e.Note)
+	if e.Verdict != "" {
+		add("reason: ", e.Note)
+	} else {
+		add("note: ", e.Note)
+	}
 	for _, finding := range e.Findings {
 		add("finding: ", finding)
 	}

@@ -73,8 +73,11 @@ func review(env *command.Env) *cobra.Command {
 		Use:   "review <package> approve|reject",
 		Short: "Approve a verified package, or send it back",
 		Long: "An approval stands for the verified commit. " +
+			"It needs a --reason if the verify left doubts,\n" +
+			"and under `review: independent` someone else than the implementer, or a reviewer agent's run.\n" +
 			"A reject needs at least one --finding and a --decision.",
 		Example: "  dotclaude spec review login/P1 approve\n" +
+			"  dotclaude spec review login/P1 approve --reason 'TestLock was renamed, and asserts the same'\n" +
 			"  dotclaude spec review P1 reject --finding 'login.go:40 logs the password' --decision fix-code",
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: completeReview(env),
@@ -85,6 +88,7 @@ func review(env *command.Env) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringArrayVar(&request.Findings, "finding", nil, "one thing that the review found; repeat it for each")
+	cmd.Flags().StringVar(&request.Reason, "reason", "", "why the doubts that the verify left are in order")
 	choiceFlag(cmd, &request.Decision, "decision", "what mends the findings", flow.Decisions()...)
 	return cmd
 }

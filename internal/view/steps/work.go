@@ -2,7 +2,6 @@ package steps
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 	"sync"
 
@@ -140,26 +139,6 @@ func (in workInspector) stepByState(ctx context.Context) (Step, error) {
 		return in.approvedStep(ctx, candidate)
 	}
 	return in.reviewStep(ctx)
-}
-
-func (in workInspector) reviewStep(ctx context.Context) (Step, error) {
-	const rejection = `reject --finding "<what is wrong>" --decision ` + store.FixCode
-	approve := in.command("review", store.Approve)
-	sha := in.work.Verified.SHA
-	step := Step{
-		Kind:    Review,
-		Reason:  fmt.Sprintf("it passed its verify at %s; read the work, then approve or reject it", git.Short(sha)),
-		Choices: []string{approve, in.command("review", rejection)},
-		line:    "review it, then run: " + approve + " (or: " + rejection + ")",
-	}
-	review, rejected, err := in.work.Rejection(ctx, sha)
-	if err != nil {
-		return Step{}, err
-	}
-	if rejected {
-		step.Reason += "; a review rejected this same work before" + findings(review)
-	}
-	return in.withVerifiedWorktree(ctx, step)
 }
 
 func (in workInspector) withVerifiedWorktree(ctx context.Context, step Step) (Step, error) {
