@@ -161,12 +161,12 @@ func (m *Merge) stage(ctx context.Context, files []string) error {
 	return err
 }
 
-// isGated reports whether a file is one whose text passes a gate.
+// isGated reports whether a file is one whose text passes a gate, or that a gate goes by.
 func isGated(file string) bool {
 	const changes = project.ChangesDir
 	file = strings.Replace(file, changes+"/archive/", changes+"/", 1)
 	patterns := []string{
-		project.SpecsDir + "/*.md", changes + "/*/change.md",
+		project.SpecsDir + "/*.md", project.ProofsDir + "/*.yaml", changes + "/*/change.md",
 		changes + "/*/packages/*.md", changes + "/*/requirements/*.md", changes + "/*/bases/*.md",
 	}
 	return slices.ContainsFunc(patterns, func(pattern string) bool {

@@ -35,6 +35,7 @@ type commands struct {
 	// culprit names the command that failed, and log is the file with all that it printed.
 	culprit, log string
 	unlogged     bool
+	warnings     []string
 }
 
 // Trial is how the commands of a verify or a merge ended.
@@ -42,9 +43,13 @@ type Trial struct {
 	store.Evidence
 	// Log is the file with the whole output of the command that failed, if one could be written.
 	Log string
+	// Warnings are about the tests that were named for requirements.
+	Warnings []string
 }
 
-func (c *commands) trial() Trial { return Trial{Evidence: c.evidence, Log: c.log} }
+func (c *commands) trial() Trial {
+	return Trial{Evidence: c.evidence, Log: c.log, Warnings: c.warnings}
+}
 
 // What notes call the package's own command, and the change's.
 const (

@@ -54,7 +54,7 @@ func (k Work) BeginMerge(ctx context.Context, branch string) (*Merge, error) {
 		return nil, m.explain(ctx, err)
 	}
 	missing, err := candidate.CheckHeadHasIt(ctx, head.Commit)
-	m.Refusals = slices.Concat(faults, moved, missing)
+	m.Refusals = slices.Concat(faults, k.CheckProofFiles(config), moved, missing, k.CheckSameTests())
 	return m, m.explain(ctx, err)
 }
 
@@ -92,6 +92,9 @@ func (m *Merge) tryAndLand(ctx context.Context) error {
 	}
 	edits, err := m.editsOf(ctx, result)
 	if err != nil {
+		return err
+	}
+	if err := m.guard(ctx, result); err != nil || !m.evidence.Passed() {
 		return err
 	}
 	if err := m.land(ctx, result); err != nil {

@@ -44,6 +44,13 @@ func (k Work) overruled(rejection store.Event) bool {
 	})
 }
 
+// Explained reports whether someone has claimed the package since a rejection, with a note of their own.
+func (k Work) Explained(rejection store.Event) bool {
+	return slices.ContainsFunc(k.Lineage, func(event store.Event) bool {
+		return event.Is(store.MoveImplement) && event.Note != "" && !event.Spawn && event.Seq > rejection.Seq
+	})
+}
+
 // InLineage reports whether the event is one of those that led to the package's state.
 func (k Work) InLineage(event store.Event) bool { return hasEvent(k.Lineage, event) }
 

@@ -30,13 +30,13 @@ func (k Work) mayChange(path string) bool {
 // mayNotChange reports whether a path is in scope, and is some other package's to change.
 func (k Work) mayNotChange(path string) bool { return k.inScope(path) && !k.mayChangeOrShares(path) }
 
-// branchEdits returns what tip changes in scope since it left head.
+// branchEdits returns what tip changes since it left head: in scope, and in the living proofs.
 func (k Work) branchEdits(ctx context.Context, head, tip string) ([]git.Edit, error) {
 	if head == tip {
 		return nil, nil
 	}
 	edits, err := k.Home.Edits(ctx, head+"..."+tip)
-	return lists.Filter(edits, func(edit git.Edit) bool { return k.inScope(edit.Path) }), err
+	return lists.Filter(edits, func(edit git.Edit) bool { return k.inScope(edit.Path) || isLivingProof(edit.Path) }), err
 }
 
 // branchPaths returns the paths of those edits.
@@ -64,8 +64,19 @@ func touches(commit git.Commit, matches func(path string) bool) bool {
 	return slices.ContainsFunc(commit.Paths, matches)
 }
 
+// needsNoCommit reports whether the code may be right as it is.
+func (k Work) needsNoCommit(ctx context.Context, siblings []store.Package) (bool, error) {
+	if len(k.Package.Satisfies) == 0 {
+		return false, nil
+	}
+	if k.onlyCoversAgain(siblings) {
+		return true, nil
+	}
+	spec, err := k.w.Store.Spec(ctx, k.Package.Change)
+	return spec.Type == store.TypeAdopt, err
+}
+
 // onlyCoversAgain reports whether a done package delivered each of the package's requirements in another wording.
-// The code may then be right as it is, so the package needs no commit.
 func (k Work) onlyCoversAgain(siblings []store.Package) bool {
 	for id, digest := range k.Package.Covers {
 		otherWording := func(p store.Package) bool {
@@ -75,5 +86,5 @@ func (k Work) onlyCoversAgain(siblings []store.Package) bool {
 			return false
 		}
 	}
-	return len(k.Package.Satisfies) > 0
+	return true
 }

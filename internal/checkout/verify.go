@@ -52,7 +52,11 @@ func (k Work) CheckCommits(ctx context.Context, dir, tip string, siblings []stor
 		check = k.checkInPlace
 	}
 	found, err := check(ctx, dir, tip)
-	if found.NoWork() && k.onlyCoversAgain(siblings) {
+	if err != nil || !found.NoWork() {
+		return found, err
+	}
+	needsNone, err := k.needsNoCommit(ctx, siblings)
+	if needsNone {
 		found.Refusals = nil
 	}
 	return found, err
@@ -84,8 +88,10 @@ func (k Work) checkInPlace(ctx context.Context, _, tip string) (Findings, error)
 			fmt.Sprintf("no commit since the start of %s changes what it owns", ref),
 			"commit the work, or name its worktree with --in DIR; "+
 				"if it was committed before the claim, or came by a pull or a merge, run: "+k.claimFrom())}
+		return found, nil
 	}
-	return found, nil
+	found.Refusals, err = k.checkProtectedInPlace(ctx, patches)
+	return found, err
 }
 
 func (k Work) claimFrom() string {
@@ -131,6 +137,11 @@ func (k Work) checkBranch(ctx context.Context, dir, tip string) (Findings, error
 	if err != nil {
 		return Findings{}, err
 	}
+	protected, err := k.checkProtected(ctx, own)
+	if err != nil {
+		return Findings{}, err
+	}
+	own = lists.Filter(own, func(edit git.Edit) bool { return k.inScope(edit.Path) })
 	if old, err := k.checkFromBeforeReopen(ctx, dir, tip); err != nil || len(old) > 0 {
 		return Findings{Refusals: old}, err
 	}
@@ -141,10 +152,13 @@ func (k Work) checkBranch(ctx context.Context, dir, tip string) (Findings, error
 			outside[0].Fix = "those files came by a pull or a merge; bring the same commits into the main checkout, " +
 				"as with `git pull`, then run: " + VerifyIn(k.Package, dir)
 		}
+		if len(outside) == 0 {
+			outside = protected
+		}
 		return Findings{Refusals: outside, Edits: own}, nil
 	}
 	message := dir + " has no commit that adds anything to the main checkout"
-	if len(edits) > 0 {
+	if slices.ContainsFunc(pathsOf(edits), k.inScope) {
 		message += ", apart from what came by a pull or a merge"
 	}
 	fix := "commit the work there; if it is merged already, run: " + VerifyIn(k.Package, k.Home.Dir)
@@ -199,9 +213,14 @@ func (k Work) Verify(
 	if err := commands.confirm(ctx, tip.Commit); err != nil {
 		return Trial{}, err
 	}
+	if err := commands.blame(ctx, inPlace); err != nil {
+		return Trial{}, err
+	}
+	if err := commands.prove(ctx, tip.Commit, edits); err != nil {
+		return Trial{}, err
+	}
 	if commands.evidence.Passed() {
 		commands.evidence.Detail.Edits = commands.edits
 	}
-	err := commands.blame(ctx, inPlace)
-	return commands.trial(), err
+	return commands.trial(), nil
 }

@@ -33,8 +33,8 @@ type Work struct {
 	// events are all of the package's, also those before a reopen, and those of a fork's side that lost.
 	events []store.Event
 	w      *workspace.Workspace
-	// shared reads the shared paths when they are first needed.
-	shared func() project.Shared
+	// settings reads config.yaml when it is first needed. Its faults are for Config to report.
+	settings func() project.Config
 	// mark is where the main checkout's reflog stood at Start.
 	mark string
 	// inQuestion is a worktree whose commits are being judged, so that it cannot vouch for them.
@@ -63,7 +63,10 @@ func NewWork(w *workspace.Workspace, pkg store.Package, events []store.Event, ru
 	}
 	home := git.In(w.Project.Home(pkg.Change))
 	work := Work{Package: pkg, Lineage: lineage, Runs: runs, Home: home, events: events, w: w}
-	work.shared = sync.OnceValue(func() project.Shared { return w.Project.Shared(pkg.Change) })
+	work.settings = sync.OnceValue(func() project.Config {
+		config, _, _ := project.ReadConfig(home.Dir)
+		return config
+	})
 	for _, event := range lineage {
 		if event.Start != "" {
 			work.Start = event.Start
@@ -116,6 +119,9 @@ func (k Work) SentBack() (event store.Event, later []store.Event, found bool) {
 func (k Work) Unchanged(ctx context.Context, judged store.Event, tip string) (bool, error) {
 	if judged.SHA == tip {
 		return true, nil
+	}
+	if judged.Proof != nil {
+		return false, nil // a commit that changes no file can still name a test
 	}
 	if len(judged.Conflicts) > 0 {
 		return false, nil // a merge that keeps every line as it was still ends a conflict

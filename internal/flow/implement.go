@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"dotclaude/internal/checkout"
+	"dotclaude/internal/project"
+	"dotclaude/internal/proof"
 	"dotclaude/internal/spec/drift"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
@@ -57,15 +59,18 @@ func (m *move) claim(ctx context.Context, pkg store.Package, request ImplementRe
 			return err
 		}
 	}
+	files := drift.Read(m.w, m.change)
+	config, _, _ := project.ReadConfig(m.w.Project.Home(m.change)) // a verify reports what is wrong with the file
+	claim.Terms = proof.TermsOf(config, files.Spec)
 	var found []store.Refusal
 	if store.Decision(request.Decision) == store.DecisionReviseSpec {
-		revised, err := m.readRevision(ctx, m.w.Files(m.change), true)
+		revised, err := m.readRevision(ctx, files.Change, true)
 		if err != nil {
 			return err
 		}
 		claim.Revision = &revised.Revision
 	} else {
-		changed, questions := drift.Read(m.w, m.change).OfPackage(pkg)
+		changed, questions := files.OfPackage(pkg)
 		found = slices.Concat(questions, changed)
 	}
 	m.events, err = m.w.Store.Implement(ctx, pkg, claim, found...)

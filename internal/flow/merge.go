@@ -64,7 +64,7 @@ func (m *move) merge(ctx context.Context, pkg store.Package, branch string) erro
 		return err
 	}
 	m.evidence, err = merge.Run(ctx)
-	m.warnings = append(m.warnings, merge.Warnings...)
+	m.warnings = slices.Concat(m.warnings, merge.Warnings, m.evidence.Warnings)
 	if err != nil {
 		return err
 	}

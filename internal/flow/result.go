@@ -21,6 +21,8 @@ type Result struct {
 	Findings []string    `json:"findings,omitempty"`
 	Decision string      `json:"decision,omitempty"`
 	Note     string      `json:"note,omitempty"`
+	// Proof is what the project's tests showed at a verify, or had against a merge.
+	Proof *store.Proof `json:"proof,omitempty"`
 
 	Branch    string   `json:"branch,omitempty"`
 	Merged    string   `json:"merged,omitempty"`
@@ -52,7 +54,7 @@ func (m *move) resultOf(command store.Move, e store.Event) Result {
 	return Result{
 		Command: command, Change: m.change.ID, Package: e.Package, From: store.State(e.From), To: store.State(e.State),
 		SHA: e.SHA, Verify: e.Verify, Verdict: e.Verdict, Findings: e.Findings, Decision: e.Decision, Note: e.Note,
-		Branch: e.Branch, Merged: e.Merged, Conflicts: e.Conflicts,
+		Branch: e.Branch, Merged: e.Merged, Conflicts: e.Conflicts, Proof: e.Proof,
 	}
 }
 

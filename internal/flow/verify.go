@@ -74,6 +74,7 @@ func (m *move) dryVerify(ctx context.Context, pkg store.Package, dir string) (Re
 	result.To = result.From
 	result.SHA = m.evidence.SHA
 	result.Verify = m.evidence.Run
+	result.Proof = m.evidence.Detail.Proof
 	result.DryRun = true
 	return result, err
 }
@@ -104,16 +105,21 @@ func (m *move) runVerify(ctx context.Context, pkg store.Package, dir string) err
 	if err != nil {
 		return err
 	}
-	if err := m.w.Store.CanVerify(ctx, pkg, slices.Concat(faults, changed, inCheckout.Refusals)...); err != nil {
+	found := slices.Concat(faults, work.CheckProofFiles(config), changed, inCheckout.Refusals)
+	if err := m.w.Store.CanVerify(ctx, pkg, found...); err != nil {
 		return err
 	}
 	if err := checkout.CheckCommand(pkg); err != nil {
 		return err
 	}
-	if err := m.warnOfRejection(ctx, work, tip.Commit); err != nil {
+	if err := m.checkRejection(ctx, work, tip.Commit); err != nil {
 		return err
 	}
 	m.evidence, err = work.Verify(ctx, config, dir, tip, inCheckout.Edits)
+	m.warnings = append(m.warnings, m.evidence.Warnings...)
+	if err == nil && !config.Proof.Set && !work.HeldToProof() {
+		m.warn("nothing shows that the verify command tests the work; to have that proven, run: dotclaude init --detect")
+	}
 	return err
 }
 
@@ -133,13 +139,22 @@ func (m *move) checkCheckout(ctx context.Context, work checkout.Work, dir, tip s
 	return found, err
 }
 
-func (m *move) warnOfRejection(ctx context.Context, work checkout.Work, tip string) error {
+// checkRejection is about work that a review rejected and that has not changed since. Only proof makes that a refusal.
+func (m *move) checkRejection(ctx context.Context, work checkout.Work, tip string) error {
 	review, rejected, err := work.Rejection(ctx, tip)
-	if rejected {
-		m.warn("a review rejected this work at %s, and it has not changed since; `%s` has the findings",
-			git.Short(review.SHA), cmdline.Spec("show", work.Package.Ref()))
+	if err != nil || !rejected {
+		return err
 	}
-	return err
+	ref := work.Package.Ref()
+	message := fmt.Sprintf("a review rejected this work at %s, and it has not changed since; `%s` has the findings",
+		git.Short(review.SHA), cmdline.Spec("show", ref))
+	if !work.HeldToProof() || work.Explained(review) {
+		m.warn("%s", message)
+		return nil
+	}
+	return store.CodeUnchanged.Refuse(message, fmt.Sprintf(
+		"mend what it found and commit, or revise the spec; if the work is right as it is, run: %s",
+		cmdline.Spec("implement", ref, `--note "<why>"`)))
 }
 
 func (m *move) cureOfVerify(pkg store.Package) string {
@@ -151,6 +166,9 @@ func (m *move) failure(where, fix string) []store.Refusal {
 	run := m.evidence.Run
 	if run == nil || run.Exit == 0 {
 		return nil
+	}
+	if proof := m.evidence.Detail.Proof; proof != nil {
+		return slices.Clone(proof.Refused)
 	}
 	message := fmt.Sprintf("`%s` failed with exit %d %s", run.Command, run.Exit, where)
 	if m.evidence.Note != "" {

@@ -8,6 +8,7 @@ import (
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
 	"dotclaude/internal/project"
+	"dotclaude/internal/proof"
 	"dotclaude/internal/sys/git"
 	"dotclaude/store"
 )
@@ -20,7 +21,10 @@ func printPackageMove(env *command.Env, result flow.Result, err error) error {
 	if len(result.Transitions) == 0 {
 		return err
 	}
-	return env.PrintPartial(result, err, func(p *command.Printer) { printTransitions(p, result.Transitions...) })
+	return env.PrintPartial(result, err, func(p *command.Printer) {
+		printTransitions(p, result.Transitions...)
+		printProof(p, "  ", result.Proof)
+	})
 }
 
 func printDryRun(env *command.Env, result flow.Result, err error) error {
@@ -30,7 +34,17 @@ func printDryRun(env *command.Env, result flow.Result, err error) error {
 	}
 	return env.Print(result, func(p *command.Printer) {
 		p.Line("%s: %s passes at %s; nothing was recorded", result.Change, result.Package, git.Short(result.SHA))
+		printProof(p, "  ", result.Proof)
 	})
+}
+
+func printProof(p *command.Printer, indent string, shown *store.Proof) {
+	if shown == nil {
+		return
+	}
+	for _, line := range proof.Describe(*shown) {
+		p.Line("%s%s", indent, line)
+	}
 }
 
 // printEachMove prints one line, or one JSON object, for each transition.

@@ -19,7 +19,16 @@ const rawFormat = "--raw --no-abbrev -z"
 
 // Edits returns what `git diff` shows for the arguments.
 func (g Git) Edits(ctx context.Context, args ...string) ([]Edit, error) {
-	fields, err := g.Paths(ctx, slices.Concat(strings.Fields("diff "+rawFormat), diffOptions, args, []string{"--"})...)
+	return g.edits(ctx, slices.Concat(args, []string{"--"}))
+}
+
+// EditsIn returns how the files in a folder differ from a commit. Only the side Before of each is whole.
+func (g Git) EditsIn(ctx context.Context, commit, folder string) ([]Edit, error) {
+	return g.edits(ctx, []string{commit, "--", folder})
+}
+
+func (g Git) edits(ctx context.Context, args []string) ([]Edit, error) {
+	fields, err := g.Paths(ctx, slices.Concat(strings.Fields("diff "+rawFormat), diffOptions, args)...)
 	var edits []Edit
 	for pair := range slices.Chunk(fields, 2) {
 		edits = append(edits, parseEdit(pair[0], pair[1]))

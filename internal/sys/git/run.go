@@ -18,6 +18,8 @@ type Git struct {
 	// Lock, if set, makes each command finish whatever happens to this process: git starts in its
 	// own session and inherits the open lock file, so the lock lasts until git is done.
 	Lock *os.File
+	// Env is added to each command's environment.
+	Env []string
 }
 
 // In returns a Git for the folder.
@@ -59,7 +61,7 @@ func (g Git) Output(ctx context.Context, input string, args ...string) (string, 
 	}
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = g.Dir
-	cmd.Env = environFor(args)
+	cmd.Env = append(environFor(args), g.Env...)
 	if input != "" {
 		cmd.Stdin = strings.NewReader(input)
 	}

@@ -165,6 +165,8 @@ func whySentBack(event store.Event) string {
 		return "a review rejected it" + findings(event)
 	case !event.Failed():
 		return "it was sent back"
+	case event.Proof != nil && len(event.Proof.Refused) > 0:
+		return event.Proof.Refused[0].Message
 	}
 	text := fmt.Sprintf("`%s` failed with exit %d", event.Verify.Command, event.Verify.Exit)
 	if event.Is(store.MoveMerge) {

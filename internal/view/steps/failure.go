@@ -37,6 +37,9 @@ func (in workInspector) stepByCause(event store.Event, verify string) Step {
 		again = in.command("merge")
 	}
 	step := AfterFailure(in.work.Package, event.Cause, again)
+	if event.Proof != nil && len(event.Proof.Refused) > 0 && step.Kind == Decide {
+		step.Reason += "; for the code, " + event.Proof.Refused[0].Fix
+	}
 	step.Reason = whySentBack(event) + "; " + step.Reason
 	if step.Kind == Decide && in.work.MayMergeAgain() {
 		step.Reason += ", or merge again if it was a fluke"

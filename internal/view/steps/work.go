@@ -130,6 +130,9 @@ func (in workInspector) stepByState(ctx context.Context) (Step, error) {
 			return Step{}, err
 		}
 	}
+	if approved && len(moved) == 0 {
+		moved = in.work.CheckSameTests()
+	}
 	if len(moved) > 0 {
 		return in.movedStep(ctx, candidate, moved[0])
 	}

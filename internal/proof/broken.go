@@ -1,0 +1,250 @@
+package proof
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"dotclaude/internal/proof/testreport"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/store"
+)
+
+// This file says whether the work broke a test, and whether that test stands for a requirement.
+
+// checkNothingBroke compares the work with its base. wanted are tests whose failure would refuse the move even if they
+// were red already.
+func (j *judge) checkNothingBroke(ctx context.Context, wanted []string) (err error) {
+	j.base, err = j.runs.get(ctx, j.Sides.Base)
+	if err == nil && j.base.Unprepared {
+		// An install that the network broke would hide all that the work breaks.
+		j.base, err = j.runs.again(ctx, j.Sides.Base)
+	}
+	if err != nil {
+		return err
+	}
+	if j.base.Fault != "" && !j.base.Unprepared {
+		j.warn("the tests gave no result without the work, so it is not known which of them it broke: %s", j.base.Fault)
+	}
+	j.verdict.NoReport = j.after.Report == nil && j.base.Report == nil
+	if j.needsSecondRun(wanted) {
+		j.second, err = j.runs.again(ctx, j.Sides.After)
+		if err != nil {
+			return err
+		}
+	}
+	j.sortOutcomes()
+	j.findGuardedTests()
+	j.checkGuards()
+	j.checkOtherTests()
+	return nil
+}
+
+func (j *judge) needsSecondRun(wanted []string) bool {
+	failed := func(id string) bool { return j.after.Outcome(id) == testreport.Failed }
+	if len(j.brokenIn(j.after)) > 0 || len(j.newlyUnbuilt(j.after)) > 0 || slices.ContainsFunc(wanted, failed) {
+		return true
+	}
+	// A crash leaves tests unreached.
+	return j.after.Exit != 0 && (j.base.Exit == 0 || len(j.lostTests()) > 0)
+}
+
+// brokenIn returns the tests that fail in a run of the work, or no longer build there, and were not red already.
+func (j *judge) brokenIn(run Result) []string {
+	var ids []string
+	for _, test := range run.Tests() {
+		if test.Outcome == testreport.Failed && !j.wasRed(test) {
+			ids = append(ids, test.ID)
+		}
+	}
+	if run.Report != nil && len(run.Unbuilt()) == 0 {
+		return ids
+	}
+	for _, test := range j.base.Tests() {
+		if test.Outcome == testreport.Passed && run.DidNotBuild(test) {
+			ids = append(ids, test.ID)
+		}
+	}
+	return ids
+}
+
+// wasRed reports whether a test failed at the base, or was there and gave no result.
+func (j *judge) wasRed(test testreport.Test) bool {
+	outcome := j.base.Outcome(test.ID)
+	return outcome == testreport.Failed || (outcome == testreport.NotRun && !j.isNew(test))
+}
+
+// newlyUnbuilt returns the packages and files that do not build in a run of the work, unless they did not at the base.
+func (j *judge) newlyUnbuilt(run Result) []string {
+	if j.base.Report == nil {
+		return nil
+	}
+	return lists.Filter(run.Unbuilt(), func(unit string) bool { return !slices.Contains(j.base.Unbuilt(), unit) })
+}
+
+// sortOutcomes counts the tests that pass with the work, and notes those that are flaky or were red already.
+func (j *judge) sortOutcomes() {
+	var red []string
+	for _, test := range j.after.Tests() {
+		switch {
+		case test.Outcome == testreport.Passed:
+			j.verdict.Passed++
+		case test.Outcome != testreport.Failed:
+		case j.passes(test.ID):
+			j.flaky[test.ID] = true
+		case j.wasRed(test):
+			red = append(red, test.ID)
+		}
+	}
+	for _, unit := range j.after.Unbuilt() {
+		if !slices.Contains(j.newlyUnbuilt(j.after), unit) {
+			red = append(red, unit)
+		}
+	}
+	j.verdict.Red = sample(red)
+}
+
+// broken returns the tests that the work broke, and that did not pass in the second run either.
+func (j *judge) broken() []string { return slices.DeleteFunc(j.brokenIn(j.after), j.passes) }
+
+// lostTests returns the tests that ran at the base, and that are gone or skipped with the work.
+func (j *judge) lostTests() []testreport.Test {
+	return lists.Filter(j.base.Tests(), func(test testreport.Test) bool {
+		return test.Outcome != testreport.Skipped && j.isLost(test)
+	})
+}
+
+func (j *judge) isLost(test testreport.Test) bool {
+	return j.after.Outcome(test.ID) != testreport.Failed && !j.passes(test.ID) && !j.after.DidNotBuild(test)
+}
+
+func (j *judge) findGuardedTests() {
+	j.guardsOf = map[string][]Guard{}
+	for _, guard := range j.Guards {
+		for _, test := range j.standingTests(guard.Tests) {
+			j.guardsOf[test.ID] = append(j.guardsOf[test.ID], guard)
+		}
+	}
+}
+
+// standingTests returns those of the named tests that passed at the base. If only the base gave no report, any may have.
+func (j *judge) standingTests(names []string) []testreport.Test {
+	var tests []testreport.Test
+	for _, name := range names {
+		found := j.base.Find(name)
+		if j.base.Report == nil && j.after.Report != nil {
+			found = j.after.Find(name)
+			if len(found) == 0 {
+				found = []testreport.Test{{ID: name}}
+			}
+		}
+		for _, test := range found {
+			isListed := slices.ContainsFunc(tests, func(other testreport.Test) bool { return other.ID == test.ID })
+			if !isListed && (test.Outcome == testreport.Passed || j.base.Report == nil) {
+				tests = append(tests, test)
+			}
+		}
+	}
+	return tests
+}
+
+// checkGuards refuses work that breaks or loses a requirement's test.
+func (j *judge) checkGuards() {
+	j.replaced = map[string][]string{}
+	var allFailing []string
+	for _, guard := range lists.Filter(j.Guards, func(g Guard) bool { return !g.Exempt }) {
+		var failing, lost []string
+		for _, test := range j.standingTests(guard.Tests) {
+			switch {
+			case j.passes(test.ID):
+			case j.isLost(test):
+				lost = append(lost, test.ID)
+			default:
+				failing = append(failing, test.ID)
+			}
+		}
+		amend := fmt.Sprintf("if %s itself is to change, amend or remove it with `dotclaude spec amend`", guard.ID)
+		if len(failing) > 0 {
+			j.refuse(store.CodeBreaksRequirement,
+				fmt.Sprintf("the work breaks %s: %s passed without it, and now fails", guard.ID, list(failing)),
+				"mend the code and commit; "+amend)
+			allFailing = append(allFailing, failing...)
+		}
+		if len(lost) > 0 && len(j.replacements(guard)) > 0 {
+			j.replaced[guard.ID] = lost
+		} else if len(lost) > 0 {
+			j.refuse(store.CodeBreaksRequirement,
+				fmt.Sprintf("the work takes away the proof of %s: %s is gone or skipped", guard.ID, list(lost)),
+				fmt.Sprintf("bring it back, or name the test that takes its place in a commit with the line "+
+					"`Proves: %s <test>`; %s", guard.ID, amend))
+		}
+	}
+	if len(allFailing) > 0 {
+		j.showOutput(allFailing)
+	}
+}
+
+// replacements returns the passing tests that the work names for a guard. What proofs.yaml has named all along is none.
+func (j *judge) replacements(guard Guard) []testreport.Test {
+	tests, _ := j.resolve(j.Trailers[guard.ID])
+	listed, _ := j.resolve(j.Listed[guard.ID])
+	for _, test := range listed {
+		if !j.guards(guard.ID, test.ID) && !slices.Contains(tests, test) {
+			tests = append(tests, test)
+		}
+	}
+	return tests
+}
+
+// guards reports whether a test stands for a requirement already.
+func (j *judge) guards(requirement, test string) bool {
+	return slices.ContainsFunc(j.guardsOf[test], func(guard Guard) bool { return guard.ID == requirement })
+}
+
+// checkOtherTests refuses work that breaks a test of no requirement, the build, or the command as a whole.
+func (j *judge) checkOtherTests() {
+	const fix = "mend that and commit"
+	broken := lists.Filter(j.broken(), func(id string) bool {
+		return !slices.ContainsFunc(j.guardsOf[id], func(guard Guard) bool { return !guard.Exempt })
+	})
+	unbuilt := lists.Filter(j.newlyUnbuilt(j.after), func(unit string) bool {
+		return slices.Contains(j.second.Unbuilt(), unit)
+	})
+	failsAsWhole := j.after.Exit != 0 && j.second.Exit != 0
+	switch {
+	case len(unbuilt) > 0:
+		j.refuse(store.CodeVerifyFailed, "with the work, these tests do not build or load: "+list(unbuilt), fix)
+	case len(broken) > 0 && j.after.Report != nil:
+		j.refuse(store.CodeVerifyFailed, "these tests fail with the work, and did not without it: "+list(broken), fix)
+	case j.refused() && len(broken) == 0:
+		return
+	case failsAsWhole && (len(broken) > 0 || (j.base.Exit == 0 && !j.onlyFlakes())):
+		message := fmt.Sprintf("`%s` fails with exit %d, and its tests passed without the work", j.Command, j.after.Exit)
+		j.refuse(store.CodeVerifyFailed, message, fix)
+	default:
+		return
+	}
+	j.showOutput(broken)
+}
+
+// onlyFlakes reports whether tests failed with the work, and each passed in the other run.
+func (j *judge) onlyFlakes() bool {
+	for _, test := range j.second.Tests() {
+		if test.Outcome == testreport.Failed && j.passes(test.ID) {
+			j.flaky[test.ID] = true
+		}
+	}
+	return len(j.flaky) > 0
+}
+
+// requirementsOf returns the ids of the requirements that some tests stand for.
+func (j *judge) requirementsOf(tests []string) []string {
+	ids := map[string]bool{}
+	for _, test := range tests {
+		for _, guard := range j.guardsOf[test] {
+			ids[guard.ID] = true
+		}
+	}
+	return sortedIDs(maps.Keys(ids))
+}

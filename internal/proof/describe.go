@@ -1,0 +1,97 @@
+package proof
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/text/phrase"
+	"dotclaude/store"
+)
+
+// Describe words a proof for people and for agents: a line for each binding, then the remarks, then the doubts.
+func Describe(proof store.Proof) []string {
+	var lines []string
+	for _, binding := range proof.Bindings {
+		line := cmp.Or(binding.Requirement, "the fix") + ": " + DescribeBinding(binding)
+		if other := soleTestOf(proof, binding); other != "" {
+			line += "; it is also the only test of " + other
+		}
+		lines = append(lines, line)
+	}
+	switch {
+	case len(lines) > 0 || len(proof.Refused) > 0:
+	case proof.NoReport:
+		lines = append(lines, "the tests give no report, and were judged by their exit code alone")
+	default:
+		lines = append(lines, phrase.Count(proof.Passed, "test")+" passed, and none had to fail without the work")
+	}
+	if proof.Red.Count > 0 {
+		lines = append(lines, "red without the work too: "+List(proof.Red))
+	}
+	if proof.Flaky.Count > 0 {
+		lines = append(lines, "flaky, and so no evidence: "+List(proof.Flaky))
+	}
+	for _, doubt := range proof.Doubts {
+		lines = append(lines, "doubt: "+DescribeDoubt(doubt))
+	}
+	return lines
+}
+
+// soleTestOf names another requirement that has nothing but this binding's test.
+func soleTestOf(proof store.Proof, binding store.Binding) string {
+	for _, other := range proof.Bindings {
+		if binding.Test == "" || other.Test != binding.Test || other.Requirement == binding.Requirement {
+			continue
+		}
+		isAnother := func(b store.Binding) bool { return b.Requirement == other.Requirement && b.Test != other.Test }
+		if !slices.ContainsFunc(proof.Bindings, isAnother) {
+			return other.Requirement
+		}
+	}
+	return ""
+}
+
+// DescribeBinding says what a binding shows, and no more.
+func DescribeBinding(binding store.Binding) string {
+	var text string
+	switch binding.Before {
+	case store.BeforeFailed:
+		text = "failed before, passes after"
+	case store.BeforeDidNotBuild:
+		text = "did-not-build before, passes after (weaker evidence)"
+	case store.BeforeInSource:
+		text = "is new in a source file, so it ran only with the work (weaker evidence)"
+	case store.BeforeAdopted:
+		text = "is adopted: it passes on the code as it was"
+	case store.BeforePassed:
+		text = "passes, and was not seen to fail"
+	case store.BeforeExitCode:
+		text = "the tests as a whole failed before and pass after, by exit code alone (weaker evidence)"
+	case store.BeforeUntested:
+		text = "untested, as its text says"
+	case store.BeforeDeferred:
+		text = "left to another package"
+	default:
+		text = string(binding.Before)
+	}
+	if binding.Test != "" {
+		text = `"` + binding.Test + `" ` + text
+	}
+	if binding.Kept {
+		text += ", as seen before the reopen"
+	}
+	return text
+}
+
+// DescribeDoubt words a doubt with its requirements and tests.
+func DescribeDoubt(doubt store.Doubt) string {
+	text := doubt.Message
+	if len(doubt.Requirements) > 0 {
+		text = strings.Join(doubt.Requirements, ", ") + ": " + text
+	}
+	if doubt.Tests.Count > 0 {
+		text += ": " + List(doubt.Tests)
+	}
+	return text
+}

@@ -1,0 +1,48 @@
+package proof
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/proof/testreport"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/natural"
+	"dotclaude/store"
+)
+
+// sample is what an event keeps of some tests, so that a journal does not grow with the suite.
+func sample(ids []string) store.Tests {
+	const named = 10
+	if len(ids) == 0 {
+		return store.Tests{}
+	}
+	return store.Tests{Count: len(ids), IDs: lists.Map(ids[:min(len(ids), named)], shorten)}
+}
+
+func shorten(id string) string {
+	const longest = 300
+	if runes := []rune(id); len(runes) > longest {
+		return string(runes[:longest]) + "…"
+	}
+	return id
+}
+
+func list(ids []string) string { return List(sample(ids)) }
+
+// List words some tests. Their ids may have commas and spaces, so each stands in quotes.
+func List(tests store.Tests) string {
+	text := strings.Join(lists.Map(tests.IDs, func(id string) string { return `"` + id + `"` }), ", ")
+	if more := tests.Count - len(tests.IDs); more > 0 {
+		text += fmt.Sprintf(" and %d more", more)
+	}
+	return text
+}
+
+func idsOf(tests []testreport.Test) []string {
+	return lists.Map(tests, func(test testreport.Test) string { return test.ID })
+}
+
+// sortedIDs puts REQ-9 before REQ-10.
+func sortedIDs(ids iter.Seq[string]) []string { return slices.SortedFunc(ids, natural.Compare) }

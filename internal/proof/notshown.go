@@ -1,0 +1,98 @@
+package proof
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/proof/testreport"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/store"
+)
+
+// refuseNotShown says what is missing for a requirement or a fix, and what would do.
+func (j *judge) refuseNotShown(ctx context.Context, s *showing) error {
+	subject := cmp.Or(s.ID, "the fix")
+	if j.verdict.Passed == 0 && j.after.Exit != 0 && j.base.Exit != 0 && len(j.after.Tests()) == 0 {
+		j.refuseSetup(fmt.Sprintf("nothing can show %s: `%s` fails with exit %d in the scratch checkout, and runs no test",
+			subject, j.Command, j.after.Exit))
+		j.verdict.Output = j.after.Output
+		return nil
+	}
+	why, fix, err := j.whyNotShown(ctx, s)
+	if err != nil {
+		return err
+	}
+	const shown = 3
+	why = slices.Concat(s.problems[:min(len(s.problems), shown)], why)
+	j.refuse(store.CodeNotShown, fmt.Sprintf("no test shows %s: %s", subject, strings.Join(why, "; ")), fix)
+	return nil
+}
+
+func (j *judge) whyNotShown(ctx context.Context, s *showing) (why []string, fix string, err error) {
+	const write = "write a test that fails without the work and passes with it"
+	if j.Type == store.TypeAdopt {
+		if len(s.problems) == 0 {
+			why = []string{"none that passes without the package's code is named for it"}
+		}
+		return why, fmt.Sprintf("name tests that pass in the change's proofs.yaml, as `%s: [<test>, ...]`", s.ID), nil
+	}
+	before, err := j.runs.get(ctx, j.Sides.Before)
+	if err != nil {
+		return nil, "", err
+	}
+	if before.Fault != "" && !before.Unprepared {
+		return []string{"the run without the work gave no result: " + before.Fault},
+			"make the new tests fail there in the usual way, and commit", nil
+	}
+	if j.verdict.NoReport {
+		return []string{"the command gives no report, and does not fail without the work"}, write + ", and commit it", nil
+	}
+	qualifying, err := j.qualifying(ctx)
+	if err != nil {
+		return nil, "", err
+	}
+	candidates := idsOf(slices.Concat(
+		qualifying[store.BeforeFailed], qualifying[store.BeforeDidNotBuild], qualifying[store.BeforeInSource]))
+	trailer := fmt.Sprintf("the line `Proves: %s <test>`", s.ID)
+	switch {
+	case s.ID == "" && len(candidates) > 0:
+		return []string{list(candidates) + " could not run without the work, and a fix needs a test that ran and failed"},
+			"write a test that reproduces the bug through code that was there already, and commit it", nil
+	case len(candidates) > 0:
+		if len(s.problems) == 0 {
+			why = []string{"none is named for it"}
+		}
+		why = append(why, "the tests that qualify are "+list(candidates))
+		return why, "name its test in a commit, which may be empty, with " + trailer + "; if it has none, " + write, nil
+	case len(s.problems) == 0:
+		why = []string{j.whyNoneQualifies(before)}
+	}
+	if s.ID == "" || j.isSole(s.Requirement) {
+		return why, write + ", and commit it", nil
+	}
+	return why, write + ", and commit it with " + trailer, nil
+}
+
+func (j *judge) whyNoneQualifies(before Result) string {
+	added := lists.Filter(j.after.Tests(), j.isNew)
+	with := func(matches func(testreport.Test) bool) []string { return idsOf(lists.Filter(added, matches)) }
+	flaky := with(func(t testreport.Test) bool { return j.flaky[t.ID] })
+	skipped := with(func(t testreport.Test) bool { return t.Outcome == testreport.Skipped })
+	passing := with(func(t testreport.Test) bool { return before.Outcome(t.ID) == testreport.Passed })
+	switch {
+	case len(j.after.Tests()) == 0:
+		return fmt.Sprintf("`%s` ran no test", j.Command)
+	case len(flaky) > 0:
+		return list(flaky) + " gave two results for the same code"
+	case len(passing) > 0:
+		return list(passing) + " passes without the work too"
+	case len(skipped) > 0:
+		return list(skipped) + " is skipped"
+	case len(added) > 0:
+		return list(idsOf(added)) + " was not seen to fail without the work: the run never reached it, or skipped it"
+	}
+	return "the work adds no test that runs, and none of the others failed without it"
+}

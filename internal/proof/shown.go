@@ -1,0 +1,354 @@
+package proof
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/proof/testreport"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/store"
+)
+
+// This file says whether the package shows each of its requirements, and binds them to their tests.
+
+// maxBound bounds the tests that a requirement is given without their being named.
+const maxBound = 20
+
+func (j *judge) show(ctx context.Context) error {
+	for _, requirement := range j.Requirements {
+		if err := j.showRequirement(ctx, requirement); err != nil {
+			return err
+		}
+	}
+	if err := j.bindToOthers(ctx); err != nil {
+		return err
+	}
+	for _, binding := range j.Kept {
+		if j.passes(binding.Test) && !slices.Contains(j.boundTo(binding.Requirement), binding.Test) {
+			binding.Kept = true
+			j.verdict.Bindings = append(j.verdict.Bindings, binding)
+		}
+	}
+	if j.Fix != nil {
+		return j.showFix(ctx, *j.Fix)
+	}
+	return nil
+}
+
+func (j *judge) named(requirement string) []string {
+	return slices.Concat(j.Trailers[requirement], j.Listed[requirement])
+}
+
+// namedTests returns the ids of the tests that are named for the package's requirements.
+func (j *judge) namedTests() []string {
+	var ids []string
+	for _, requirement := range j.Requirements {
+		for _, name := range j.named(requirement.ID) {
+			ids = append(ids, idsOf(j.after.Find(name))...)
+		}
+	}
+	return ids
+}
+
+// resolve returns the named tests that pass with the work, each once, and says what is wrong with the other names.
+func (j *judge) resolve(names []string) (tests []testreport.Test, problems []string) {
+	for _, name := range names {
+		found := j.after.Find(name)
+		if bare := strings.Trim(name, "\"'`“”‘’"); len(found) == 0 && bare != name {
+			found = j.after.Find(bare)
+		}
+		switch {
+		case len(found) == 0:
+			problems = append(problems, fmt.Sprintf("no test that ran is called %q", name))
+		case len(found) > 1:
+			problems = append(problems, fmt.Sprintf("%q can mean %s", name, list(idsOf(found))))
+		case found[0].Outcome == testreport.Skipped:
+			problems = append(problems, found[0].ID+" is skipped")
+		case j.flaky[found[0].ID]:
+			problems = append(problems, found[0].ID+" failed in one run of two with the work")
+		case found[0].Outcome == testreport.Failed:
+			problems = append(problems, found[0].ID+" fails with the work")
+		case !slices.Contains(tests, found[0]):
+			tests = append(tests, found[0])
+		}
+	}
+	return tests, problems
+}
+
+// showing is what has been found for one requirement.
+type showing struct {
+	Requirement
+	bindings []store.Binding
+	shown    bool
+	// problems say why a name or a test does not count.
+	problems []string
+}
+
+// bind adds a test, unless the requirement has it.
+func (s *showing) bind(test string, before store.Before, kept bool) {
+	if test == "" || !slices.ContainsFunc(s.bindings, func(b store.Binding) bool { return b.Test == test }) {
+		binding := store.Binding{Requirement: s.ID, Digest: s.Digest, Test: test, Before: before, Kept: kept}
+		s.bindings = append(s.bindings, binding)
+	}
+}
+
+func (j *judge) showRequirement(ctx context.Context, requirement Requirement) (err error) {
+	s := &showing{Requirement: requirement}
+	j.keep(s)
+	switch {
+	case j.verdict.NoReport:
+		err = j.showByExitCode(ctx, s)
+	case j.Type == store.TypeAdopt:
+		err = j.showAdopted(ctx, s)
+	case len(j.named(s.ID)) > 0:
+		err = j.showByName(ctx, s)
+	case j.isSole(requirement):
+		err = j.showByAny(ctx, s, store.BeforeFailed, store.BeforeDidNotBuild, store.BeforeInSource)
+	}
+	if err != nil {
+		return err
+	}
+	j.keepOld(s)
+	if s.Untested && !s.shown {
+		s.bind("", store.BeforeUntested, false)
+		s.shown = true
+	}
+	return j.conclude(ctx, s)
+}
+
+// isSole reports whether a requirement is the only one that the package's tests can be for.
+func (j *judge) isSole(requirement Requirement) bool {
+	isRival := func(other Requirement) bool { return other.ID != requirement.ID && !other.Untested }
+	return !requirement.Untested && !slices.ContainsFunc(j.Requirements, isRival)
+}
+
+// keep takes over what the package showed before it was reopened, if all of those tests still pass.
+func (j *judge) keep(s *showing) {
+	fails := func(b store.Binding) bool {
+		if b.Test == "" {
+			return !j.verdict.NoReport || j.second.Exit != 0
+		}
+		return !j.passes(b.Test)
+	}
+	if len(s.Kept) == 0 || slices.ContainsFunc(s.Kept, fails) {
+		return
+	}
+	for _, binding := range s.Kept {
+		s.bind(binding.Test, binding.Before, true)
+	}
+	s.shown = true
+}
+
+func (j *judge) showByExitCode(ctx context.Context, s *showing) error {
+	if s.shown || s.Untested || j.second.Exit != 0 {
+		return nil
+	}
+	failed, err := j.confirmed(ctx, j.Sides.Before, func(r Result) bool {
+		return r.Exit != 0 && (r.Fault == "" || r.Unprepared)
+	})
+	switch {
+	case err != nil:
+		return err
+	case j.Type == store.TypeAdopt && !failed:
+		s.bind("", store.BeforeAdopted, false)
+	case j.Type != store.TypeAdopt && failed:
+		s.bind("", store.BeforeExitCode, false)
+	default:
+		return nil
+	}
+	s.shown = true
+	return nil
+}
+
+// showAdopted takes the named tests, if each passes with whatever the package committed and without its code.
+func (j *judge) showAdopted(ctx context.Context, s *showing) error {
+	var tests []testreport.Test
+	tests, s.problems = j.resolve(j.named(s.ID))
+	// A commit's message stays, so only a wrong name in proofs.yaml counts against it.
+	_, wrong := j.resolve(j.Listed[s.ID])
+	for _, test := range tests {
+		before, err := j.before(ctx, test)
+		if err != nil {
+			return err
+		}
+		if before == store.BeforeFailed || before == store.BeforeDidNotBuild {
+			problem := test.ID + " passes only with the package's code, and an adoption records what is there already"
+			s.problems = append(s.problems, problem)
+			wrong = append(wrong, problem)
+		}
+		s.bind(test.ID, store.BeforeAdopted, false)
+	}
+	s.shown = len(wrong) == 0 && (s.shown || len(tests) > 0)
+	return nil
+}
+
+func (j *judge) showByName(ctx context.Context, s *showing) error {
+	var tests []testreport.Test
+	tests, s.problems = j.resolve(j.named(s.ID))
+	var old, idle []string
+	for _, test := range tests {
+		if slices.ContainsFunc(s.bindings, func(b store.Binding) bool { return b.Test == test.ID }) {
+			continue
+		}
+		before, err := j.before(ctx, test)
+		if err != nil {
+			return err
+		}
+		s.bind(test.ID, before, false)
+		s.shown = s.shown || before != store.BeforePassed
+		if before == store.BeforePassed {
+			idle = append(idle, test.ID)
+		} else if before == store.BeforeDidNotBuild && !j.isNew(test) {
+			old = append(old, test.ID)
+		}
+	}
+	if len(old) > 0 {
+		j.doubt(store.DoubtOldTest, []string{s.ID}, old,
+			"a test that is named for it was there already, and without the work it only did not build")
+	}
+	if !s.shown && len(idle) > 0 {
+		s.problems = append(s.problems, list(idle)+" did not fail without the work")
+	}
+	return nil
+}
+
+// showByAny binds the tests that qualify in one of the ways, and that are named for no other requirement.
+func (j *judge) showByAny(ctx context.Context, s *showing, ways ...store.Before) error {
+	qualifying, err := j.qualifying(ctx)
+	if err != nil {
+		return err
+	}
+	var taken []testreport.Test
+	for _, id := range j.namedRequirements() {
+		if s.ID != "" {
+			tests, _ := j.resolve(j.named(id))
+			taken = append(taken, tests...)
+		}
+	}
+	for _, way := range ways {
+		for _, test := range qualifying[way] {
+			if len(s.bindings) < maxBound && !slices.Contains(taken, test) {
+				s.bind(test.ID, way, false)
+				s.shown = true
+			}
+		}
+	}
+	return nil
+}
+
+func (j *judge) namedRequirements() []string {
+	ids := slices.Concat(slices.Collect(maps.Keys(j.Trailers)), slices.Collect(maps.Keys(j.Listed)))
+	return slices.Compact(sortedIDs(slices.Values(ids)))
+}
+
+// keepOld leaves a reworded requirement those of its tests that still pass. If that is all of them they will do, but
+// the reviewer is asked.
+func (j *judge) keepOld(s *showing) {
+	old := idsOf(j.standingTests(s.Old))
+	passing := lists.Filter(old, j.passes)
+	for _, id := range passing {
+		s.bind(id, store.BeforePassed, false)
+	}
+	needsThem := !s.shown && !s.Untested && !s.Shared && j.Type != store.TypeAdopt
+	if needsThem && len(old) > 0 && len(passing) == len(old) {
+		s.shown = true
+		j.doubt(store.DoubtReworded, []string{s.ID}, old,
+			"it was reworded, its old tests still pass, and no test failed without the work")
+	}
+}
+
+// bindToOthers adds the tests that the work names to the living and delivered requirements that it names them for.
+func (j *judge) bindToOthers(ctx context.Context) error {
+	for _, id := range j.namedRequirements() {
+		digest, isLiving := j.Living(id)
+		isOwn := slices.ContainsFunc(j.Requirements, func(r Requirement) bool { return r.ID == id })
+		if isOwn || !isLiving {
+			continue
+		}
+		if j.verdict.NoReport {
+			j.warn("no test is bound to %s, because `%s` gives no report", id, j.Command)
+			continue
+		}
+		_, problems := j.resolve(j.Trailers[id])
+		j.warnOfProblems(id, problems)
+		for _, test := range j.replacements(Guard{ID: id}) {
+			if j.guards(id, test.ID) && len(j.replaced[id]) == 0 {
+				continue
+			}
+			before, err := j.before(ctx, test)
+			if err != nil {
+				return err
+			}
+			j.verdict.Bindings = append(j.verdict.Bindings, store.Binding{
+				Requirement: id, Digest: digest, Test: test.ID, Before: before, Replaces: j.replacedNames(id),
+			})
+		}
+	}
+	return nil
+}
+
+// replacedNames returns a requirement's lost tests under the names that it has for them.
+func (j *judge) replacedNames(requirement string) []string {
+	var names []string
+	isLost := func(test testreport.Test) bool { return slices.Contains(j.replaced[requirement], test.ID) }
+	for _, guard := range j.Guards {
+		for _, name := range guard.Tests {
+			if guard.ID == requirement && slices.ContainsFunc(j.standingTests([]string{name}), isLost) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// showFix asks for a test that ran and failed. One that only did not build reproduces no bug.
+func (j *judge) showFix(ctx context.Context, fix Requirement) (err error) {
+	if slices.ContainsFunc(j.verdict.Bindings, showsFix) {
+		return nil
+	}
+	s := &showing{Requirement: fix}
+	j.keep(s)
+	if j.verdict.NoReport {
+		err = j.showByExitCode(ctx, s)
+	} else {
+		err = j.showByAny(ctx, s, store.BeforeFailed)
+	}
+	if err != nil {
+		return err
+	}
+	return j.conclude(ctx, s)
+}
+
+// showsFix reports whether a binding is all that a fix needs.
+func showsFix(b store.Binding) bool {
+	return b.Before == store.BeforeFailed || b.Before == store.BeforeExitCode
+}
+
+// conclude records what was found for a requirement, or refuses the work for it.
+func (j *judge) conclude(ctx context.Context, s *showing) error {
+	if !s.shown && !s.Shared {
+		return j.refuseNotShown(ctx, s)
+	}
+	j.warnOfProblems(s.ID, s.problems)
+	replaces := j.replacedNames(s.ID)
+	if !s.shown && len(replaces) == 0 {
+		s.bindings = nil
+	}
+	for i := range s.bindings {
+		s.bindings[i].Replaces = replaces
+	}
+	if !s.shown {
+		s.bind("", store.BeforeDeferred, false)
+	}
+	j.verdict.Bindings = append(j.verdict.Bindings, s.bindings...)
+	return nil
+}
+
+func (j *judge) warnOfProblems(requirement string, problems []string) {
+	for _, problem := range problems {
+		j.warn("of the tests named for %s, %s", requirement, problem)
+	}
+}

@@ -1,0 +1,92 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// CommitWith makes a commit on top of another, in which each path has its entry, as in an [Edit]. No ref, index or
+// file changes, so git removes the commit in time.
+func (g Git) CommitWith(ctx context.Context, parent string, entries map[string]string) (string, error) {
+	if len(entries) == 0 {
+		return parent, nil
+	}
+	dir, err := os.MkdirTemp("", "dotclaude-index-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(dir)
+	g.Env = []string{"GIT_INDEX_FILE=" + filepath.Join(dir, "index")}
+	// The commit is the same each time, and needs no identity of the user's.
+	for _, role := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} {
+		g.Env = append(g.Env, role+"_NAME=dotclaude", role+"_EMAIL=dotclaude@localhost", role+"_DATE=@1000000000 +0000")
+	}
+	// Removals go first, since a file may take the place of a folder.
+	var removals, additions strings.Builder
+	for path, entry := range entries {
+		if entry == "" {
+			fmt.Fprintf(&removals, "0 %s\t%s\x00", strings.Repeat("0", len(parent)), path)
+		} else {
+			fmt.Fprintf(&additions, "%s\t%s\x00", entry, path)
+		}
+	}
+	plain := strings.Fields("-c core.sparseCheckout=false -c core.splitIndex=false -c core.fsmonitor=false " +
+		"-c core.hooksPath=/dev/null")
+	if _, err := g.Run(ctx, append(plain, "read-tree", parent)...); err != nil {
+		return "", err
+	}
+	update := append(plain, "update-index", "-z", "--index-info")
+	if _, err := g.Output(ctx, removals.String()+additions.String(), update...); err != nil {
+		return "", err
+	}
+	tree, err := g.Run(ctx, append(plain, "write-tree")...)
+	if err != nil {
+		return "", err
+	}
+	return g.Run(ctx, "commit-tree", "--no-gpg-sign", "-p", parent, "-m", "A tree to test", tree)
+}
+
+// Undo returns what a path's entry would be without an edit that was made to it earlier. Later edits of a text file
+// stay, unless they conflict.
+func (g Git) Undo(ctx context.Context, entry string, edit Edit) (string, error) {
+	isFile := func(entry string) bool { return strings.HasPrefix(entry, "100") }
+	if entry == edit.After || !isFile(entry) || !isFile(edit.Before) || !isFile(edit.After) {
+		return edit.Before, nil
+	}
+	var texts [3]string
+	for i, side := range []string{entry, edit.After, edit.Before} {
+		text, err := g.Blob(ctx, side)
+		if err != nil {
+			return "", err
+		}
+		if strings.ContainsRune(text, 0) {
+			return edit.Before, nil
+		}
+		texts[i] = strings.TrimSuffix(text, "\n")
+	}
+	merged, clean, err := MergeText(ctx, Sides{Ours: texts[0], Base: texts[1], Theirs: texts[2]})
+	if err != nil || !clean {
+		return edit.Before, err
+	}
+	id, err := g.Output(ctx, merged+"\n", "hash-object", "-w", "--no-filters", "--stdin")
+	mode, _, _ := strings.Cut(edit.Before, " ")
+	return mode + " " + strings.TrimSpace(id), err
+}
+
+// Blob returns the content of a file's entry, as in an [Edit]. An empty entry has none.
+func (g Git) Blob(ctx context.Context, entry string) (string, error) {
+	mode, id, _ := strings.Cut(entry, " ")
+	if id == "" || mode == SubmoduleMode {
+		return "", nil
+	}
+	return g.Output(ctx, "", "cat-file", "blob", id)
+}
+
+// Messages returns the messages of the commits that the arguments select, one after another.
+func (g Git) Messages(ctx context.Context, args ...string) (string, error) {
+	log := append([]string{"log", "--format=%B"}, logOptions...)
+	return g.Output(ctx, "", append(append(log, args...), "--")...)
+}
