@@ -13,16 +13,16 @@ import (
 // Listed is one change in the list of all.
 type Listed struct {
 	// ID is the name of its folder, so an archived change's starts with the date.
-	ID       string           `json:"id"`
-	Archived bool             `json:"archived"`
-	Size     string           `json:"size"`
-	Type     store.ChangeType `json:"type"`
-	Status   store.State      `json:"status"`
-	States   Counts           `json:"states"`
+	ID       string      `json:"id"`
+	Archived bool        `json:"archived"`
+	Size     string      `json:"size"`
+	Status   store.State `json:"status"`
+	States   Counts      `json:"states"`
 	// Problem is a line of its journal that cannot be read.
-	Problem string `json:"problem,omitempty"`
-	Name    string `json:"name"`
-	Absent  bool   `json:"absent,omitempty"`
+	Problem string           `json:"problem,omitempty"`
+	Name    string           `json:"name"`
+	Absent  bool             `json:"absent,omitempty"`
+	Type    store.ChangeType `json:"type"`
 }
 
 // List returns the unarchived changes, then the archived. Only with all does it have those whose folder is absent.

@@ -16,12 +16,12 @@ import (
 type Change struct {
 	ID           string           `json:"id"`
 	Size         string           `json:"size"`
-	Type         store.ChangeType `json:"type"`
 	Status       store.State      `json:"status"`
 	States       Counts           `json:"states"`
 	Packages     []Summary        `json:"packages"`
 	Verify       string           `json:"verify"`
 	Requirements []Requirement    `json:"requirements"`
+	Type         store.ChangeType `json:"type"`
 }
 
 // Requirement is a requirement as it passed the gate.
