@@ -23,11 +23,14 @@ func (r *Report) MarshalBinary() ([]byte, error) {
 	return data.Bytes(), err
 }
 
-// UnmarshalBinary decodes what MarshalBinary wrote.
+// UnmarshalBinary decodes what MarshalBinary wrote. It fails on damaged data, and on that of another version.
 func (r *Report) UnmarshalBinary(data []byte) error {
 	var stored storedReport
 	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&stored); err != nil {
 		return fmt.Errorf("read a stored test report: %w", err)
+	}
+	if stored.Version != storedVersion {
+		return fmt.Errorf("read a stored test report: it has version %d, not %d", stored.Version, storedVersion)
 	}
 	*r = Report{stored.Tests, stored.Unbuilt, stored.Outputs}
 	return nil

@@ -35,7 +35,7 @@ type goEvent struct{ action, pkg, test, output string }
 // line reads one line, and reports whether it belongs to this format.
 func (g *goReader) line(line string) (bool, error) {
 	if path, ok := plainBuildFailure(line); ok {
-		g.results.unbuilt[path] = true
+		g.results.addUnbuilt(path)
 		return true, nil
 	}
 	start := goEventStart(line)
@@ -119,6 +119,7 @@ func (g *goReader) apply(event goEvent) {
 	case ends:
 		g.endTest(pkg, event.test, outcome)
 	case event.action == "run":
+		pkg.panicked = false // the package went on, so that was only a print
 		name := strings.Clone(event.test)
 		pkg.stable[name] = pkg.stableName(name)
 		// A benchmark has no event for its end.
@@ -155,7 +156,7 @@ func (p *goPackage) stableName(name string) string {
 		}
 	}
 	number := strings.LastIndexByte(title, '#')
-	if number >= 0 && number < len(title)-1 && strings.Trim(title[number+1:], "0123456789") == "" {
+	if number >= 0 && isDigits(title[number+1:]) {
 		base := name[:len(name)-len(title)+number]
 		_, repeated := p.stable[base]
 		switch {
@@ -178,9 +179,8 @@ func (g *goReader) endTest(pkg *goPackage, name string, outcome Outcome) {
 	if stable, ok := pkg.stable[name]; ok {
 		name = stable
 	}
-	id := pkg.path + "." + name
-	title := id[len(id)-len(name)+strings.LastIndexByte(name, '/')+1:]
-	g.results.add(Test{ID: id, Name: title, Unit: pkg.path, Outcome: outcome}, string(output))
+	result := Test{ID: pkg.path + "." + name, Name: afterLast(name, "/"), Unit: pkg.path, Outcome: outcome}
+	g.results.add(result, string(output))
 }
 
 func (g *goReader) endPackage(pkg *goPackage, outcome Outcome) {
@@ -190,7 +190,7 @@ func (g *goReader) endPackage(pkg *goPackage, outcome Outcome) {
 	}
 	// Without a first test, it failed in the compiler, in vet, in an init function or in TestMain.
 	if len(pkg.stable) == 0 {
-		g.results.unbuilt[pkg.path] = true
+		g.results.addUnbuilt(pkg.path)
 	}
 	if pkg.panicked {
 		return

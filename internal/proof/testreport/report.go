@@ -3,6 +3,7 @@
 package testreport
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -17,6 +18,9 @@ const (
 	Skipped Outcome = "skipped" // also a test that is marked as to do, or as expected to fail
 	NotRun  Outcome = ""        // the report lacks the test, or the runner never reached it
 )
+
+// wholeProject is the unit that stands for all of them, where a compiler stops at the first error.
+const wholeProject = "."
 
 // Test is one test of a report. Tests that a runner cannot tell apart are one Test, which passed only if all did.
 type Test struct {
@@ -89,6 +93,7 @@ func hasTail(id, tail string) bool {
 }
 
 // Unbuilt returns the units that did not build or load, sorted. They are not among the Tests.
+// The unit "." means that nothing built.
 func (r *Report) Unbuilt() []string { return slices.Clip(r.unbuilt) }
 
 // DidNotBuild reports whether t, a test from another run's report, is missing from this one because its unit
@@ -97,10 +102,23 @@ func (r *Report) DidNotBuild(t Test) bool {
 	if len(r.unbuilt) == 0 || r.Outcome(t.ID) != NotRun {
 		return false
 	}
-	if t.Unit == "" {
+	if t.Unit == "" || r.isUnbuilt(t.Unit) || r.isUnbuilt(wholeProject) {
 		return true
 	}
-	_, found := slices.BinarySearch(r.unbuilt, t.Unit)
+	if !strings.HasSuffix(t.Unit, ".py") {
+		return false
+	}
+	// Only pytest fails to load a whole folder. A report without file names spells that folder like a module.
+	for dir := path.Dir(t.Unit); dir != path.Dir(dir); dir = path.Dir(dir) {
+		if r.isUnbuilt(dir) || r.isUnbuilt(dir+".py") {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Report) isUnbuilt(unit string) bool {
+	_, found := slices.BinarySearch(r.unbuilt, unit)
 	return found
 }
 
