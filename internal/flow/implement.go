@@ -59,7 +59,10 @@ func (m *move) claim(ctx context.Context, pkg store.Package, request ImplementRe
 			return err
 		}
 	}
-	files := drift.Read(m.w, m.change)
+	files, err := drift.Read(ctx, m.w, m.change)
+	if err != nil {
+		return err
+	}
 	config, _, _ := project.ReadConfig(m.w.Project.Home(m.change)) // a verify reports what is wrong with the file
 	claim.Terms = proof.TermsOf(config, files.Spec)
 	var found []store.Refusal

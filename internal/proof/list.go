@@ -1,10 +1,8 @@
 package proof
 
 import (
-	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"dotclaude/internal/proof/testreport"
 	"dotclaude/internal/sys/lists"
@@ -31,14 +29,8 @@ func shorten(id string) string {
 
 func list(ids []string) string { return List(sample(ids)) }
 
-// List words some tests. Their ids may have commas and spaces, so each stands in quotes.
-func List(tests store.Tests) string {
-	text := strings.Join(lists.Map(tests.IDs, func(id string) string { return `"` + id + `"` }), ", ")
-	if more := tests.Count - len(tests.IDs); more > 0 {
-		text += fmt.Sprintf(" and %d more", more)
-	}
-	return text
-}
+// List words some tests.
+func List(tests store.Tests) string { return tests.String() }
 
 func idsOf(tests []testreport.Test) []string {
 	return lists.Map(tests, func(test testreport.Test) string { return test.ID })
