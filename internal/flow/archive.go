@@ -9,6 +9,7 @@ import (
 
 	"dotclaude/internal/checkout"
 	"dotclaude/internal/project"
+	"dotclaude/internal/spec/bindings"
 	"dotclaude/internal/spec/drift"
 	"dotclaude/internal/spec/living"
 	"dotclaude/internal/spec/specfile"
@@ -59,20 +60,20 @@ func (m *move) missingWork(ctx context.Context) ([]store.Refusal, error) {
 	return lists.Map(missing, func(work checkout.Missing) store.Refusal { return work.Refusal }), err
 }
 
-// Archive records an accepted change as archived, writes what it delivered into the living specs, and
-// moves its folder. If the files could not be finished before, it finishes them.
+// Archive records an accepted change as archived, writes what it delivered into the living specs and proofs,
+// and moves its folder. If the files could not be finished before, it finishes them.
 func Archive(ctx context.Context, w *workspace.Workspace, request ChangeRequest) (Result, error) {
 	m, err := onChange(ctx, w, request, request.Change)
 	if err != nil {
 		return Result{}, err
 	}
 	wasArchived := m.change.In(store.StateArchived)
-	var undelivered []store.Requirement
+	var filed filing
 	err = m.runOnFiles(ctx, func() (err error) {
 		if err := m.recordArchive(ctx); err != nil {
 			return err
 		}
-		undelivered, err = m.fileAway(context.WithoutCancel(ctx))
+		filed, err = m.fileAway(context.WithoutCancel(ctx))
 		if err != nil {
 			return m.unwritten("its living specs or its archive folder", err)
 		}
@@ -83,7 +84,9 @@ func Archive(ctx context.Context, w *workspace.Workspace, request ChangeRequest)
 		err = nil // only the journal was left to write
 	}
 	result := m.changeResult(store.MoveArchive)
-	result.Undelivered = lists.Map(undelivered, store.Requirement.ID)
+	result.Undelivered = lists.Map(filed.undelivered, store.Requirement.ID)
+	result.ProofFiles = filed.proofFiles
+	result.RemovedFiles = filed.removedFiles
 	result.Files = nil
 	result.Specs = append([]string{}, m.files...)
 	result.Folder = project.ChangesDir + "/" + m.change.Folder
@@ -113,28 +116,57 @@ func (m *move) recordArchive(ctx context.Context) error {
 	return nil
 }
 
+// filing is what fileAway did, besides writing the living specs.
+type filing struct {
+	undelivered              []store.Requirement
+	proofFiles, removedFiles []string
+}
+
 // fileAway does the part of archiving that no transaction covers. Each step can be repeated.
-func (m *move) fileAway(ctx context.Context) (undelivered []store.Requirement, err error) {
+func (m *move) fileAway(ctx context.Context) (filing, error) {
 	id := m.change.ID
 	root := m.w.Project.Home(m.change)
 	delivered, undelivered, err := m.w.Store.Delivered(ctx, m.change)
 	if err != nil {
-		return nil, err
+		return filing{}, err
 	}
+	filed := filing{undelivered: undelivered}
 	delivery, err := living.Deliver(ctx, specfile.ReadChange(root, id, id), delivered)
 	if err != nil {
-		return undelivered, err
+		return filed, err
 	}
 	m.warnings = append(m.warnings, delivery.Warnings...)
 	for _, spec := range delivery.Specs {
 		if err := spec.Save(); err != nil {
-			return undelivered, err
+			return filed, err
 		}
 		m.files = append(m.files, spec.File)
 	}
+	proofs, err := living.DeliverProofs(ctx, m.w.Store, root, m.change, delivered)
+	if err != nil {
+		return filed, err
+	}
+	m.warnings = append(m.warnings, proofs.Warnings...)
+	if err := filed.saveProofs(proofs.Files); err != nil {
+		return filed, err
+	}
 	archived := m.w.Folder(m.change)
 	if err := os.MkdirAll(filepath.Dir(archived), 0o777); err != nil {
-		return undelivered, fmt.Errorf("make the archive folder: %w", err)
+		return filed, fmt.Errorf("make the archive folder: %w", err)
 	}
-	return undelivered, os.Rename(filepath.Join(root, project.ChangesDir, id), archived)
+	return filed, os.Rename(filepath.Join(root, project.ChangesDir, id), archived)
+}
+
+func (f *filing) saveProofs(files []*bindings.File) error {
+	for _, file := range lists.Filter(files, (*bindings.File).Edited) {
+		if err := file.Save(); err != nil {
+			return err
+		}
+		if file.IsEmpty() {
+			f.removedFiles = append(f.removedFiles, file.Path)
+		} else {
+			f.proofFiles = append(f.proofFiles, file.Path)
+		}
+	}
+	return nil
 }

@@ -82,6 +82,10 @@ func (m *move) recordRenumbering(ctx context.Context) (renumbering, error) {
 	}
 	var restatements []store.Restatement
 	for _, r := range append(followers, own) {
+		broken := living.BrokenProofs(r.files.Root, r.change, cmdline.Spec("renumber", m.change.ID))
+		if err := store.Refuse(broken...); err != nil {
+			return own, err
+		}
 		restatement, err := r.restatement()
 		if err != nil {
 			return own, err

@@ -108,6 +108,9 @@ func (m *move) writeRenumbering(ctx context.Context, r renumbering) error {
 			return err
 		}
 	}
+	if err := m.renumberChangeProofs(r); err != nil {
+		return err
+	}
 	edits, err := r.edits()
 	if err != nil {
 		return err
@@ -137,6 +140,10 @@ func (m *move) renumberLiving(ctx context.Context, r renumbering) error {
 			return err
 		}
 		r.renumberBlocks(spec, mine)
+		// The proofs come first, since only the spec shows a later run that they are still to do.
+		if err := m.renumberLivingProofs(ctx, r, capability, spec); err != nil {
+			return err
+		}
 		if err := m.save(spec); err != nil {
 			return err
 		}

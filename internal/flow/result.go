@@ -32,6 +32,9 @@ type Result struct {
 	Files  []string `json:"files,omitempty"`
 	Specs  []string `json:"specs,omitzero"`
 	Folder string   `json:"folder,omitempty"`
+	// ProofFiles are the living proofs that an archive wrote, and RemovedFiles those that it left empty.
+	ProofFiles   []string `json:"proof_files,omitempty"`
+	RemovedFiles []string `json:"removed_files,omitempty"`
 	// Undelivered lists the requirements that no done package satisfies.
 	Undelivered []string `json:"undelivered,omitempty"`
 	// Unproven lists the subjects whose history skipped a gate.

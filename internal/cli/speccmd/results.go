@@ -58,6 +58,10 @@ func printChangeMove(env *command.Env, result flow.Result, err error) error {
 		}
 		printWritten(p, result.Files)
 		printWritten(p, result.Specs)
+		printWritten(p, result.ProofFiles)
+		for _, file := range result.RemovedFiles {
+			p.Line("Removed %s, which has no test left", file)
+		}
 		if len(result.Undelivered) > 0 {
 			p.Line("Not delivered, since no done package satisfies it: %s", strings.Join(result.Undelivered, ", "))
 		}

@@ -4,7 +4,6 @@ package bindings
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,7 +13,6 @@ import (
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/textfile"
-	"dotclaude/internal/text/frontmatter"
 	"dotclaude/store"
 )
 
@@ -47,59 +45,71 @@ func LivingFile(capability string) string { return project.ProofsDir + "/" + cap
 
 // Read reads one file of a checkout. A missing one is empty.
 func Read(root, file string) (Set, []textfile.Fault) {
-	text, err := textfile.Read(filepath.Join(root, file), specfile.MaxFileSize)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Set{}, nil
-	}
-	if fault := textfile.AsFault(err); fault != nil {
-		return Set{}, []textfile.Fault{{File: file, Line: fault.Line, Cause: fault.Cause}}
-	}
-	if err != nil {
-		return Set{}, []textfile.Fault{{File: file, Line: 1, Cause: "cannot be read: " + err.Error()}}
-	}
-	return Parse(file, text)
+	opened := Open(root, file)
+	return opened.Set(), opened.Faults
 }
 
 // ReadLiving reads all the living proofs of a checkout.
 func ReadLiving(root string) (Set, []textfile.Fault) {
+	files, faults := OpenLiving(root)
 	all := Set{}
-	var faults []textfile.Fault
-	entries, _ := os.ReadDir(filepath.Join(root, project.ProofsDir)) // most projects start without the folder
-	for _, entry := range entries {
-		if capability, ok := strings.CutSuffix(entry.Name(), ".yaml"); ok {
-			set, found := Read(root, LivingFile(capability))
-			all.Merge(set)
-			faults = append(faults, found...)
-		}
+	for _, file := range files {
+		all.Merge(file.Set())
 	}
 	return all, faults
 }
 
 // Parse reads the text of one file. file is for its faults.
 func Parse(file, text string) (Set, []textfile.Fault) {
-	set := Set{}
+	parsed := newFile(file, text)
+	return parsed.Set(), parsed.Faults
+}
+
+// Open reads one file of a checkout, to look at its lines or to edit it. A missing one is empty.
+func Open(root, file string) *File {
+	edit, err := specfile.OpenEdit(root, file)
+	if fault := textfile.AsFault(err); fault != nil {
+		return unreadable(file, fault.Line, fault.Cause)
+	}
+	if err != nil {
+		return unreadable(file, 1, "cannot be read: "+err.Error())
+	}
+	misnamed := strings.TrimSuffix(file, ".yaml") + ".yml"
+	if edit.Text == "" && textfile.Exists(filepath.Join(root, misnamed)) {
+		return unreadable(misnamed, 1, wrongEnding)
+	}
+	opened := newFile(file, edit.Text)
+	opened.root = root
+	opened.edit = edit
+	return opened
+}
+
+const wrongEnding = "the name must end in .yaml, in lower case"
+
+func unreadable(file string, line int, cause string) *File {
+	return &File{Path: file, Faults: []textfile.Fault{{File: file, Line: line, Cause: cause}}}
+}
+
+// OpenLiving opens all the living proofs of a checkout, and returns the faults of all.
+func OpenLiving(root string) ([]*File, []textfile.Fault) {
+	entries, err := os.ReadDir(filepath.Join(root, project.ProofsDir))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, unreadable(project.ProofsDir, 1, "cannot be read as a folder: "+errors.Unwrap(err).Error()).Faults
+	}
+	var files []*File
 	var faults []textfile.Fault
-	fault := func(line int, format string, args ...any) {
-		faults = append(faults, textfile.Fault{File: file, Line: line, Cause: fmt.Sprintf(format, args...)})
-	}
-	document := frontmatter.ParseBare(text)
-	for _, line := range document.Stray {
-		fault(line, "not a `REQ-<number>: [<test>, ...]` line")
-	}
-	for _, field := range document.Fields {
-		number, isID := specfile.Number(strings.ToUpper(field.Key))
-		if !isID {
-			fault(field.Line, "`%s` is no requirement's id, such as REQ-7", field.Key)
-			continue
+	for _, entry := range entries {
+		name := project.ProofsDir + "/" + entry.Name()
+		ending := filepath.Ext(name)
+		switch {
+		case strings.HasPrefix(entry.Name(), "."):
+		case ending == ".yaml":
+			file := Open(root, name)
+			files = append(files, file)
+			faults = append(faults, file.Faults...)
+		case strings.EqualFold(ending, ".yaml"), strings.EqualFold(ending, ".yml"):
+			faults = append(faults, textfile.Fault{File: name, Line: 1, Cause: wrongEnding})
 		}
-		if field.IsNull() {
-			continue
-		}
-		tests := []string{field.Text()}
-		if field.IsList() {
-			tests = field.List()
-		}
-		set.Add(store.Requirement{Number: number}.ID(), tests...)
 	}
-	return set, faults
+	return files, faults
 }

@@ -39,6 +39,7 @@ func ReadArchival(ctx context.Context, w *workspace.Workspace, change store.Chan
 		})
 	})
 	found = append(found, specfile.BadFiles(broken, cmdline.Spec("archive", change.ID))...)
+	found = append(found, BrokenProofs(files.Root, change, cmdline.Spec("archive", change.ID))...)
 	folder := specfile.ArchiveFolder(change.ID, w.Project.Now())
 	if textfile.Exists(filepath.Join(files.Root, project.ChangesDir, folder)) {
 		message := project.ChangesDir + "/" + folder + " exists"

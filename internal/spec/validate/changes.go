@@ -53,6 +53,9 @@ func (v *validation) checkChange(ctx context.Context, change store.Change) error
 	}
 	change.Folder = folder
 	files := v.w.Files(change)
+	if err := v.checkChangeProofs(ctx, change, files); err != nil {
+		return err
+	}
 	if change.Open() {
 		return v.askGates(ctx, change, files)
 	}

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"dotclaude/internal/project"
+	"dotclaude/internal/spec/bindings"
 	"dotclaude/internal/spec/journal"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/git"
@@ -29,6 +30,9 @@ type strictFindings struct {
 	living   []store.Requirement
 	// delivered has the numbers that archived changes wrote or removed.
 	delivered map[int64]bool
+	proofs    []*bindings.File
+	// archived has the origins of the archived changes.
+	archived map[string]bool
 }
 
 func runStrict(ctx context.Context, p *project.Project, since string) (Result, error) {
@@ -37,16 +41,16 @@ func runStrict(ctx context.Context, p *project.Project, since string) (Result, e
 	if err != nil {
 		return Result{}, err
 	}
-	now, err := examine(ctx, p, p.Here.Root)
-	if err != nil {
-		return Result{}, err
-	}
+	var before strictFindings
 	if base != "" {
-		before, err := examineCommit(ctx, p, base)
+		before, err = examineCommit(ctx, p, base)
 		if err != nil {
 			return Result{}, err
 		}
-		now.leaveOut(before)
+	}
+	now, err := examine(ctx, p, p.Here.Root, before)
+	if err != nil {
+		return Result{}, err
 	}
 	tampered, err := journal.Tampered(ctx, repository, base)
 	if err != nil {
@@ -92,10 +96,11 @@ func examineCommit(ctx context.Context, p *project.Project, commit string) (stri
 	if err := git.In(p.Here.Root).Export(ctx, commit, dir, project.SpecDir, project.ConfigFile); err != nil {
 		return strictFindings{}, err
 	}
-	return examine(ctx, p, dir)
+	return examine(ctx, p, dir, strictFindings{})
 }
 
-func examine(ctx context.Context, p *project.Project, root string) (strictFindings, error) {
+// examine returns the findings in one folder that are new since before.
+func examine(ctx context.Context, p *project.Project, root string, before strictFindings) (strictFindings, error) {
 	v, err := newValidation(ctx, p, root)
 	if err != nil {
 		return strictFindings{}, err
@@ -104,7 +109,11 @@ func examine(ctx context.Context, p *project.Project, root string) (strictFindin
 	if err := v.check(ctx, ""); err != nil {
 		return strictFindings{}, err
 	}
-	found := strictFindings{living: v.living.Requirements}
+	found := strictFindings{living: v.living.Requirements, proofs: v.proofs}
+	found.archived, err = v.archivedOrigins(ctx)
+	if err != nil {
+		return strictFindings{}, err
+	}
 	found.problems, found.delivered, err = v.editedByHand(ctx)
 	if err != nil {
 		return strictFindings{}, err
@@ -114,7 +123,13 @@ func examine(ctx context.Context, p *project.Project, root string) (strictFindin
 		found.problems = append(found.problems, finding{reason, keyOf(reason)})
 	}
 	found.warnings = slices.DeleteFunc(v.Warnings, unproven)
-	return found, nil
+	found.leaveOut(before)
+	problems, warnings, err := v.proofsTakenOut(ctx, before)
+	for _, problem := range problems {
+		found.problems = append(found.problems, finding{Refusal: problem})
+	}
+	found.warnings = append(found.warnings, byPlace(warnings)...)
+	return found, err
 }
 
 // keyOf leaves the line numbers out of a problem. An unproven state also keeps its key when its folder is archived.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"dotclaude/internal/project"
+	"dotclaude/internal/spec/bindings"
 	"dotclaude/internal/spec/history"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
@@ -28,6 +29,8 @@ const (
 	CodeEditedByHand store.Code = "edited-by-hand"
 	// CodeJournalEdited: a journal line that some commit had is different or gone.
 	CodeJournalEdited store.Code = "journal-edited"
+	// CodeProofRemoved: a branch took a test out of the living proofs, and no archived change accounts for it.
+	CodeProofRemoved store.Code = "proof-removed"
 	// CodeShallow: the clone lacks the history that the check needs.
 	CodeShallow store.Code = "shallow"
 	// CodeTornLine: a crash cut a journal line short.
@@ -86,6 +89,8 @@ type validation struct {
 	Result
 	w      *workspace.Workspace
 	living specfile.Living
+	// proofs are the living ones. A check of one change leaves them out.
+	proofs []*bindings.File
 	// sources has what the files say of each change, by its origin.
 	sources map[string]*history.Source
 }
@@ -157,6 +162,7 @@ func (v *validation) checkProject(tree *history.Tree) error {
 		return err
 	}
 	v.badFiles(slices.Concat(faults, tree.Faults, v.living.Faults))
+	v.checkLivingProofs(tree.Root)
 	first := map[int64]store.Requirement{}
 	for _, r := range v.living.Requirements {
 		other, taken := first[r.Number]
