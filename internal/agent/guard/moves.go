@@ -36,7 +36,8 @@ func recordsMove(words []string) bool {
 // specRecordsMove reports whether a command of `dotclaude spec` is a move. One that is not listed here counts as one.
 func specRecordsMove(verb string, dryRun bool) bool {
 	switch verb {
-	case "", "status", "next", "show", "list", "deps", "log", "ready", "runs", "validate", "diff", "history", "help":
+	case "", "status", "next", "show", "list", "deps", "log", "ready", "runs", "validate", "check", "diff", "history",
+		"help":
 		return false
 	case "verify":
 		return !dryRun

@@ -26,7 +26,7 @@ func New(env *command.Env) *cobra.Command {
 		}
 	}
 	add("Moves:", specify, plan, implement, verify, review, merge, accept, archive, block, drop, reopen)
-	add("Living specs and teams:", amend, diff, history, renumber, rename)
+	add("Living specs and teams:", checkRequirements, amend, diff, history, renumber, rename)
 	add("Reads:", status, next, ready, show, list, deps, log, freeRuns, validateFiles)
 	return spec
 }

@@ -24,7 +24,8 @@ func validateFiles(env *command.Env) *cobra.Command {
 			"It needs no store. Unproven history, and edits that no gate has seen, are warnings.\n\n" +
 			"--strict is the check for pull requests. " +
 			"It also fails on unproven history, on a journal line that was edited or\n" +
-			"removed, and on a requirement that was changed by hand in specs/.",
+			"removed, and on a requirement that was changed by hand in specs/.\n" +
+			"With --since, it also names each test that the branch took out of proofs/.",
 		Example: "  dotclaude spec validate\n" +
 			"  dotclaude spec validate login\n" +
 			"  dotclaude spec validate --strict --since origin/main --format github",
@@ -96,17 +97,10 @@ func printProblems(p *command.Printer, problems []store.Refusal) {
 	}
 }
 
-// annotate prints GitHub's workflow commands, which show on a pull request's lines.
 func annotate(p *command.Printer, level string, findings []store.Refusal) {
-	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
-	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	for _, found := range findings {
-		place := ""
-		if found.File != "" {
-			place = fmt.Sprintf("file=%s,line=%d,", property.Replace(found.File), found.Line)
-		}
 		cause := strings.TrimPrefix(found.Message, fmt.Sprintf("%s:%d: ", found.File, found.Line))
-		text := data.Replace(cause + "\nFix: " + found.Fix)
-		p.Line("::%s %stitle=%s::%s", level, place, property.Replace(found.Code), text)
+		text := cause + "\nFix: " + found.Fix
+		annotation{level: level, file: found.File, line: found.Line, title: found.Code, text: text}.print(p)
 	}
 }
