@@ -72,8 +72,8 @@ func (k Work) needsNoCommit(ctx context.Context, siblings []store.Package) (bool
 	if k.onlyCoversAgain(siblings) {
 		return true, nil
 	}
-	spec, err := k.w.Store.Spec(ctx, k.Package.Change)
-	return spec.Type == store.TypeAdopt, err
+	changeType, err := k.w.Store.Type(ctx, k.Package.Change)
+	return changeType == store.TypeAdopt, err
 }
 
 // onlyCoversAgain reports whether a done package delivered each of the package's requirements in another wording.
