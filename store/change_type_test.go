@@ -18,7 +18,7 @@ func (s *timedStore) retype(change Change, to ChangeType) ([]Event, error) {
 
 func TestOnlyAnotherTypeSendsWorkBack(t *testing.T) {
 	s := newTimedStore(t)
-	pkg := s.claimed("ann", Claim{})
+	pkg := s.claimed(Claim{})
 	s.verified(pkg, "c1", nil)
 
 	if events, err := s.retype(pkg.Change, TypeFeature); err != nil || len(events) > 0 {
@@ -36,7 +36,7 @@ func TestOnlyAnotherTypeSendsWorkBack(t *testing.T) {
 
 func TestAVerifyThatBeganUnderAnotherTypeIsNotRecorded(t *testing.T) {
 	s := newTimedStore(t)
-	pkg := s.claimed("ann", Claim{})
+	pkg := s.claimed(Claim{})
 	_, err := s.retype(pkg.Change, TypeChore)
 	must(t, err)
 	_, err = s.Verify(t.Context(), pkg, Evidence{SHA: "c1", Run: &Run{Command: "true"}})

@@ -32,10 +32,10 @@ func (s *timedStore) current(pkg Package) Package {
 	return pkg
 }
 
-// claimed returns a package of a new change that the actor has claimed.
-func (s *timedStore) claimed(actor string, claim Claim) Package {
+// claimed returns a package of a new change that ann has claimed.
+func (s *timedStore) claimed(claim Claim) Package {
 	s.t.Helper()
-	s.options.Actor = actor
+	s.options.Actor = "ann"
 	pkg := s.planChange("login", 1)[0]
 	_, err := s.Implement(s.t.Context(), pkg, claim)
 	s.must(err)
@@ -127,7 +127,7 @@ func TestOnlyAReviewersCompletedRunOnTheVerifiedCommitCounts(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newTimedStore(t)
-			pkg := s.claimed("ann", Claim{})
+			pkg := s.claimed(Claim{})
 			s.verified(pkg, "c1", nil)
 			run := AgentRun{
 				Agent: "dotclaude:reviewer", PackageKey: pkg.Key,
@@ -146,7 +146,7 @@ func TestOnlyAReviewersCompletedRunOnTheVerifiedCommitCounts(t *testing.T) {
 
 func TestTheTermsOfTheFirstClaimKeepAskingForAnIndependentReview(t *testing.T) {
 	s := newTimedStore(t)
-	pkg := s.claimed("ann", Claim{Terms: &Terms{Review: "independent"}})
+	pkg := s.claimed(Claim{Terms: &Terms{Review: "independent"}})
 	_, err := s.Implement(t.Context(), pkg, Claim{Note: "again", Terms: &Terms{}})
 	must(t, err)
 	s.verified(pkg, "c1", nil)
@@ -169,9 +169,10 @@ func TestDoubtsNeedAReasonWhileTheirVerifyStands(t *testing.T) {
 		},
 	}
 	s := newTimedStore(t)
-	pkg := s.claimed("ann", Claim{})
+	pkg := s.claimed(Claim{})
 	s.verified(pkg, "c1", proof)
-	renumbering := Restatement{Change: s.current(pkg).Change, Move: string(MoveRenumber), Numbers: map[int64]int64{1: 9}}
+	pkg = s.current(pkg)
+	renumbering := Restatement{Change: pkg.Change, Move: string(MoveRenumber), Numbers: map[int64]int64{1: 9}}
 	_, err := s.Restate(t.Context(), renumbering)
 	must(t, err)
 

@@ -153,7 +153,8 @@ func (t *tx) planFaults(ctx context.Context, change Change, revision Revision, s
 	}
 	faults := lists.Map(rows, func(row db.PlanRefusalsRow) fault { return fault(row) })
 	if spec := revision.Spec; !spec.Type.NeedsRequirement() && len(spec.Requirements) == 0 {
-		empty, err := t.EmptyPlanRefusals(ctx, db.EmptyPlanRefusalsParams{Change: change.Key, File: revision.Place.File})
+		params := db.EmptyPlanRefusalsParams{Change: change.Key, File: revision.Place.File}
+		empty, err := t.EmptyPlanRefusals(ctx, params)
 		if err != nil {
 			return nil, err
 		}
