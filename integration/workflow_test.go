@@ -142,7 +142,7 @@ func approved(ts *testscript.TestScript, _ bool, args []string) {
 func rebuilds(ts *testscript.TestScript, _ bool, _ []string) {
 	views := func() string {
 		all := ""
-		for _, view := range []string{"v_changes", "v_packages", "v_events"} {
+		for _, view := range []string{"v_changes", "v_packages", "v_events", "v_proofs"} {
 			all += must(ts, "dotclaude", "sql", "--csv", "SELECT * FROM "+view)
 		}
 		return all

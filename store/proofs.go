@@ -145,7 +145,16 @@ func (t *tx) reprojectProofs(ctx context.Context, change int64) error {
 	return t.projectProofs(ctx, change, lists.Map(rows, eventFrom))
 }
 
-// unshown refuses what each done package left to another, which was then dropped or verified at the same time.
+// Unshown returns what the gate of Accept has against a change whose packages are finished: the requirements that each
+// done package left to another, which was then dropped or verified at the same time.
+func (s *Store) Unshown(ctx context.Context, change Change) (reasons []Refusal, err error) {
+	err = s.ask(ctx, func(t *tx) error {
+		reasons, err = t.unshown(ctx, change)
+		return err
+	})
+	return reasons, err
+}
+
 func (t *tx) unshown(ctx context.Context, change Change) ([]Refusal, error) {
 	if t.schema < proofsSchema {
 		return nil, nil

@@ -88,8 +88,7 @@ func (k Work) arrivals(ctx context.Context, moves []git.HeadMove) (map[string]bo
 		if kind == made || from == to {
 			continue
 		}
-		args := []string{"rev-list", "--ignore-missing", to, "--not", from, moves[0].To}
-		commits, err := k.Home.Lines(ctx, slices.Concat(args, k.knownTips(ctx), []string{"--"})...)
+		commits, err := k.notOnRecord(ctx, madeHere, to, "--not", from, moves[0].To)
 		if err != nil {
 			return nil, err
 		}
@@ -99,6 +98,34 @@ func (k Work) arrivals(ctx context.Context, moves []git.HeadMove) (map[string]bo
 		}
 	}
 	return arrived, nil
+}
+
+// notOnRecord lists some commits, less those that are on record as the package's work. revisions end with ones that
+// are left out. A verify in the checkout whose reflog is being read vouches only for what was made there, since its
+// commit may have had a pull behind it.
+func (k Work) notOnRecord(ctx context.Context, madeHere map[string]bool, revisions ...string) ([]string, error) {
+	list := func(tips []string) ([]string, error) {
+		return k.Home.Lines(ctx, slices.Concat([]string{"rev-list", "--ignore-missing"}, revisions, tips, []string{"--"})...)
+	}
+	known := k.knownTips(ctx)
+	unknown, err := list(known)
+	if err != nil {
+		return nil, err
+	}
+	verifiedHere := map[string]bool{}
+	for _, event := range lists.Filter(k.recent(), func(e store.Event) bool { return e.Is(store.MoveVerify) }) {
+		output, err := k.w.Output(ctx, event)
+		if err != nil {
+			return nil, err
+		}
+		verifiedHere[event.SHA] = output.Dir == cmp.Or(k.inQuestion, k.Home.Dir)
+	}
+	elsewhere := lists.Filter(known, func(tip string) bool { return !verifiedHere[tip] })
+	if len(elsewhere) == len(known) {
+		return unknown, nil
+	}
+	more, err := list(elsewhere)
+	return append(unknown, lists.Filter(more, func(commit string) bool { return !madeHere[commit] })...), err
 }
 
 // knownTips names the commits that are on record as the package's work. Some may be gone.
@@ -213,11 +240,8 @@ func (k Work) foreignOnBranch(ctx context.Context, moves []git.HeadMove, head gi
 	if err != nil {
 		return nil, err
 	}
-	upstream := []string{
-		"rev-list", "--ignore-missing", "--glob=refs/remotes/*/HEAD",
-		"--glob=refs/remotes/*/" + cmp.Or(head.Branch, "HEAD"), "--not", head.Commit,
-	}
-	commits, err := k.Home.Lines(ctx, slices.Concat(upstream, k.knownTips(ctx), []string{"--"})...)
+	upstream := "--glob=refs/remotes/*/" + cmp.Or(head.Branch, "HEAD")
+	commits, err := k.notOnRecord(ctx, madeHere, "--glob=refs/remotes/*/HEAD", upstream, "--not", head.Commit)
 	for _, commit := range commits {
 		foreign[commit] = foreign[commit] || !madeHere[commit]
 	}

@@ -178,6 +178,10 @@ func (r *Reading) changeStep(ctx context.Context) (Step, error) {
 		const reason = "no package is done or open: drop the change, or add a brief"
 		return Step{Kind: Decide, Reason: reason, Command: cmdline.Spec("drop", id, `--reason "<why>"`)}, nil
 	}
+	unshown, err := r.w.Store.Unshown(ctx, r.Change)
+	if err != nil || len(unshown) > 0 {
+		return cureFirst(unshown, r.Change.Revise()), err
+	}
 	return Step{Kind: Accept, Reason: "no package is open", Command: cmdline.Spec("accept", id)}, nil
 }
 
