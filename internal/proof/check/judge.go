@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -105,7 +106,7 @@ func observeAbsent(run proof.Result, name string) Problem {
 	if unit, found := lists.Find(unbuilt, func(unit string) bool { return liesIn(name, unit) }); found {
 		return Problem{Test: name, State: DidNotBuild, Message: name + " did not run: " + unit + " does not build or load"}
 	}
-	if len(unbuilt) > 0 && !namesItsUnit(name) {
+	if len(unbuilt) > 0 && unitIn(name) == "" {
 		message := name + " did not run, and may be in what does not build or load: " + phrase.List(unbuilt)
 		return Problem{Test: name, State: DidNotBuild, Message: message}
 	}
@@ -117,21 +118,29 @@ func observeAbsent(run proof.Result, name string) Problem {
 	return Problem{Test: name, State: NotFound, Message: message}
 }
 
-// liesIn reports whether a test's name starts with a package, file or class, or with the last part of its path.
+// liesIn reports whether a test's name starts with a package, file or class, or with the end of its path.
 func liesIn(name, unit string) bool {
-	for unit != "" {
-		for _, separator := range []string{" > ", "::", "."} {
-			if strings.HasPrefix(name, unit+separator) {
-				return true
-			}
+	for _, separator := range []string{" > ", "::", "."} {
+		if unit != "" && strings.HasPrefix(name, unit+separator) {
+			return true
 		}
-		_, unit, _ = strings.Cut(unit, "/")
 	}
-	return false
+	where := unitIn(name)
+	return where != "" && (unit == where || strings.HasSuffix(unit, "/"+where))
 }
 
-// namesItsUnit reports whether a name says where its test is, as an id does.
-func namesItsUnit(name string) bool {
-	marks := []string{" > ", "::", ".Test", ".Example", ".Fuzz"}
-	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(name, mark) })
+// unitIn returns the file or the Go package that a name starts with. A short name has none, nor do the ids of
+// some runners.
+func unitIn(name string) string {
+	for _, separator := range []string{" > ", "::"} {
+		if file, _, found := strings.Cut(name, separator); found && path.Ext(file) != "" {
+			return file
+		}
+	}
+	for _, function := range []string{".Test", ".Example", ".Fuzz"} {
+		if pkg, _, found := strings.Cut(name, function); found {
+			return pkg
+		}
+	}
+	return ""
 }

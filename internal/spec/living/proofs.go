@@ -187,18 +187,11 @@ func (p *Proofs) apply(r store.Requirement, binding store.Binding) {
 	}
 }
 
-// replaced returns the names under which the files have the tests that a binding replaces.
+// replaced returns those of a requirement's tests that a binding replaces. It has them as they were typed.
 func (p *Proofs) replaced(number int64, binding store.Binding) []string {
-	typed := lists.Filter(p.tests(number), func(name string) bool { return name != binding.Test })
-	var names []string
-	for _, old := range binding.Replaces {
-		if slices.Contains(typed, old) {
-			names = append(names, old)
-		} else {
-			names = append(names, lists.Filter(typed, func(name string) bool { return testreport.CanMean(name, old) })...)
-		}
-	}
-	return names
+	return lists.Filter(p.tests(number), func(name string) bool {
+		return name != binding.Test && slices.Contains(binding.Replaces, name)
+	})
 }
 
 func (p *Proofs) tests(number int64) []string {
