@@ -40,7 +40,11 @@ func Accept(ctx context.Context, w *workspace.Workspace, request ChangeRequest) 
 }
 
 func (m *move) accept(ctx context.Context) error {
-	changed, err := drift.Read(m.w, m.change).OfChange(ctx, m.w.Store)
+	files, err := drift.Read(ctx, m.w, m.change)
+	if err != nil {
+		return err
+	}
+	changed, err := files.OfChange(ctx, m.w.Store)
 	if err != nil {
 		return err
 	}
@@ -131,6 +135,11 @@ func (m *move) fileAway(ctx context.Context) (filing, error) {
 		return filing{}, err
 	}
 	filed := filing{undelivered: undelivered}
+	changeType, err := m.w.Store.Type(ctx, m.change)
+	if err != nil {
+		return filed, err
+	}
+	delivered = lists.Filter(delivered, changeType.Archives)
 	delivery, err := living.Deliver(ctx, specfile.ReadChange(root, id, id), delivered)
 	if err != nil {
 		return filed, err

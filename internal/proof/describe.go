@@ -3,7 +3,6 @@ package proof
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
@@ -85,13 +84,4 @@ func DescribeBinding(binding store.Binding) string {
 }
 
 // DescribeDoubt words a doubt with its requirements and tests.
-func DescribeDoubt(doubt store.Doubt) string {
-	text := doubt.Message
-	if len(doubt.Requirements) > 0 {
-		text = strings.Join(doubt.Requirements, ", ") + ": " + text
-	}
-	if doubt.Tests.Count > 0 {
-		text += ": " + List(doubt.Tests)
-	}
-	return text
-}
+func DescribeDoubt(doubt store.Doubt) string { return doubt.String() }

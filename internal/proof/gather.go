@@ -35,8 +35,7 @@ func (f Facts) Case() (c Case, warnings []string) {
 	kept := f.kept()
 	proofs := store.Proofs(f.Events)
 	for _, r := range f.Spec.Requirements {
-		isChoreOwn := c.Type == store.TypeChore && r.Base == ""
-		if f.Package.Covers[r.ID()] == "" || r.Removes || isChoreOwn {
+		if f.Package.Covers[r.ID()] == "" || r.Removes || !c.Type.Archives(r) {
 			continue
 		}
 		c.Requirements = append(c.Requirements, Requirement{
