@@ -31,7 +31,7 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	commands := withClones(withWorkflow(map[string]scriptCommand{"exits": exits, "repo": newRepo}))
+	commands := withClones(withWorkflow(map[string]scriptCommand{"exits": exits, "repo": newRepo, "use-go": useGo}))
 	for _, subject := range subjects {
 		t.Run(subject.Name(), func(t *testing.T) {
 			testscript.Run(t, testscript.Params{
