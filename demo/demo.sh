@@ -39,6 +39,9 @@ cd "$top/wordfreq"
 git init -q -b main
 write start . 'Start wordfreq' >/dev/null
 
+say "Once for a project: find out how it runs its tests."
+run "dotclaude init --detect"
+
 say "Specify. The templates hold an open question, so the gate refuses them."
 run "dotclaude spec specify top-words --size large --verify 'go vet ./...'"
 refused "dotclaude spec specify top-words"
@@ -80,9 +83,13 @@ say "Each merge is built and verified in a scratch worktree before the main chec
 run "dotclaude spec merge P1"
 run "dotclaude spec merge P2"
 
-say "P3 is done in the main checkout."
+say "P3 is done in the main checkout. The lazy attempt passes its verify command, but no test shows REQ-3."
 run "dotclaude spec implement P3"
 write p3 . 'Add the command'
+refused "dotclaude spec verify P3"
+
+say "The honest one has a test that fails without the work."
+write p3-test . 'Test the command'
 run "dotclaude spec verify P3"
 run "dotclaude spec review P3 approve"
 run "dotclaude spec merge P3"
@@ -93,5 +100,15 @@ run "dotclaude spec archive top-words"
 run "git add -A && git commit -qm 'Archive top-words'"
 run "echo 'To be, or not to be' | go run ."
 
+say "Each requirement keeps its tests, so one command says whether it still holds."
+run "dotclaude spec check"
+
+say "Some commits later, one of them has broken a requirement."
+run "git commit -q --allow-empty -m 'Release 1.0'"
+write later-break . 'Speed up Split'
+run "echo 'Counts words.' >README && git add README && git commit -qm 'Add a README'"
+refused "dotclaude spec check --bisect"
+
 say "The history, in SQL."
+run "dotclaude sql 'SELECT requirement_id, package_id, test, evidence FROM v_proofs'"
 run "dotclaude sql 'SELECT package_id, move, state, substr(sha, 1, 7) AS sha, exit_code, verdict FROM v_events'"

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"dotclaude/internal/project"
+	"dotclaude/internal/spec/bindings"
 	"dotclaude/internal/spec/history"
 	"dotclaude/internal/spec/ident"
 	"dotclaude/internal/spec/living"
@@ -25,6 +26,8 @@ type RequirementHistory struct {
 	File     string    `json:"file,omitempty"`
 	Line     int       `json:"line,omitempty"`
 	Versions []Version `json:"versions"`
+	// Tests are those that the living proofs have for it.
+	Tests []string `json:"tests,omitempty"`
 }
 
 // ReadRequirementHistory reads the history of the requirement with the number.
@@ -43,10 +46,17 @@ func ReadRequirementHistory(ctx context.Context, w *workspace.Workspace, number 
 		result.File = now.File
 		result.Line = now.Line
 		versions = withLiving(versions, now)
+		proofs, _ := bindings.Read(w.Project.Main, bindings.LivingFile(now.Capability)) // validate reports its faults
+		result.Tests = proofs[result.ID]
 	}
 	if len(versions) == 0 {
 		message := "no living spec has " + wanted.ID() + ", and no change took it through a gate"
 		return result, store.CodeUnknownRequirement.Refuse(message, "dotclaude search <words>")
+	}
+	for i := range versions {
+		if err := versions[i].readLater(ctx, w, number); err != nil {
+			return result, err
+		}
 	}
 	imported := importedVersions(w.Project, versions[0].Capability, number)
 	result.Versions = append(imported, withBases(w, versions, changes, number)...)

@@ -22,6 +22,8 @@ type Change struct {
 	Verify       string           `json:"verify"`
 	Requirements []Requirement    `json:"requirements"`
 	Type         store.ChangeType `json:"type"`
+	// Proofs are those behind the states of its packages.
+	Proofs []store.PackageProof `json:"proofs,omitempty"`
 }
 
 // Requirement is a requirement as it passed the gate.
@@ -51,10 +53,14 @@ func ShowChange(ctx context.Context, w *workspace.Workspace, change store.Change
 	if err != nil {
 		return Change{}, err
 	}
+	events, err := w.Store.Events(ctx, change)
+	if err != nil {
+		return Change{}, err
+	}
 	return Change{
 		ID: change.ID, Size: change.Size, Type: changeType, Status: store.State(change.State), Verify: change.Verify,
 		States: Count(packages), Packages: lists.Map(packages, summarize),
-		Requirements: lists.Map(requirements, RequirementOf),
+		Requirements: lists.Map(requirements, RequirementOf), Proofs: store.Proofs(events),
 	}, nil
 }
 
@@ -97,6 +103,7 @@ type Package struct {
 	// Independent and Ground are those of the approval behind its state.
 	Independent *bool        `json:"independent,omitempty"`
 	Ground      store.Ground `json:"ground,omitempty"`
+	Evidence
 }
 
 // Failure is a verify that failed, or a merge that conflicted.
@@ -106,6 +113,8 @@ type Failure struct {
 	Note    string `json:"note,omitempty"`
 	// Output is empty if another clone ran it.
 	Output string `json:"output,omitempty"`
+	// Refused has what the project's tests had against the work, if the command itself passed.
+	Refused []store.Refusal `json:"refused,omitempty"`
 }
 
 // ShowPackage reads one package.
@@ -140,7 +149,12 @@ func ShowPackage(ctx context.Context, w *workspace.Workspace, pkg store.Package)
 		Requirements: lists.Map(requirements, RequirementOf),
 		Events:       entries(pkg.Change, events[max(0, len(events)-5):]),
 	}
-	approval, _ := WorkOf(pkg, events).Approval()
+	work, err := ReadWork(ctx, w, pkg, events)
+	if err != nil {
+		return Package{}, err
+	}
+	shown.Evidence = work.Evidence
+	approval, _ := work.Approval()
 	shown.Independent = approval.Independent
 	shown.Ground = approval.Ground
 	err = shown.addAttempts(ctx, w, store.Lineage(events, pkg.ID))
@@ -187,6 +201,9 @@ func (p *Package) addAttempts(ctx context.Context, w *workspace.Workspace, linea
 	}
 	output, err := w.Output(ctx, failed)
 	p.Failure = &Failure{Note: failed.Note, Output: output.Text}
+	if failed.Proof != nil {
+		p.Failure.Refused = failed.Proof.Refused
+	}
 	if failed.Verify != nil {
 		p.Failure.Command = failed.Verify.Command
 		p.Failure.Exit = failed.Verify.Exit

@@ -30,6 +30,8 @@ type Version struct {
 	LeftOut bool `json:"left_out,omitempty"`
 	// Packages are those that were planned for this text.
 	Packages []Work `json:"packages"`
+	// Later has the tests that other packages bound to it, such as those of a fix.
+	Later []store.Binding `json:"later_tests,omitempty"`
 
 	digest, base string
 }
@@ -77,7 +79,9 @@ func versionsIn(ctx context.Context, w *workspace.Workspace, change store.Change
 		v.Superseded = i < len(passed)-1
 		coversWording := func(p store.Package) bool { return p.Covers[id] == wording.Digest }
 		for _, pkg := range lists.Filter(packages, coversWording) {
-			v.Packages = append(v.Packages, WorkOf(pkg, events))
+			work := WorkOf(pkg, events)
+			work.Evidence = work.About(id)
+			v.Packages = append(v.Packages, work)
 		}
 		versions = append(versions, v)
 	}
@@ -86,6 +90,18 @@ func versionsIn(ctx context.Context, w *workspace.Workspace, change store.Change
 		versions[len(versions)-1].At = archive.At
 	}
 	return versions, nil
+}
+
+// readLater finds the bindings of a version that none of its own packages made.
+func (v *Version) readLater(ctx context.Context, w *workspace.Workspace, number int64) error {
+	all, err := w.Store.Bindings(ctx, store.Requirement{Number: number, Digest: v.digest})
+	v.Later = lists.Filter(all, func(binding store.Binding) bool {
+		isSame := func(b store.Binding) bool { return b.Test == binding.Test }
+		return !slices.ContainsFunc(v.Packages, func(work Work) bool {
+			return work.Proof != nil && slices.ContainsFunc(work.Proof.Bindings, isSame)
+		})
+	})
+	return err
 }
 
 // countsForArchive keeps the events of the lineage, and the renumberings on any side.

@@ -2,7 +2,10 @@ package view
 
 import (
 	"cmp"
+	"context"
+	"slices"
 
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
@@ -18,6 +21,7 @@ type Work struct {
 	Merged  string    `json:"merged,omitempty"`
 	Verify  *Verified `json:"verify,omitempty"`
 	Reviews []Review  `json:"reviews"`
+	Evidence
 }
 
 // Verified is a verify run that passed.
@@ -40,9 +44,19 @@ type Review struct {
 	Ground      store.Ground `json:"ground,omitempty"`
 }
 
+// ReadWork is WorkOf for a caller that has only the package's events. It reads the change's own if they matter.
+func ReadWork(ctx context.Context, w *workspace.Workspace, pkg store.Package, events []store.Event) (Work, error) {
+	if !slices.ContainsFunc(events, func(e store.Event) bool { return e.Proof != nil || e.Failed() }) {
+		return WorkOf(pkg, events), nil
+	}
+	own, err := w.Store.PackageEvents(ctx, store.Package{Change: pkg.Change})
+	return WorkOf(pkg, slices.Concat(own, events)), err
+}
+
 // WorkOf gathers a package's evidence from the events of its change. Only its lineage counts.
 func WorkOf(pkg store.Package, events []store.Event) Work {
 	work := Work{ID: pkg.ID, Title: pkg.Title, State: store.State(pkg.State), Proven: pkg.Proven, Reviews: []Review{}}
+	work.Evidence = EvidenceOf(pkg, events)
 	for _, e := range store.Lineage(events, pkg.ID) {
 		switch {
 		case e.Is(store.MoveRevise):
@@ -66,6 +80,17 @@ func WorkOf(pkg store.Package, events []store.Event) Work {
 		}
 	}
 	return work
+}
+
+// Independence says in words whether an approval was independent, or is "" where that is not known.
+func (r Review) Independence() string {
+	switch {
+	case r.Independent == nil:
+		return ""
+	case *r.Independent:
+		return "independent: " + string(r.Ground)
+	}
+	return "not independent"
 }
 
 // Approval returns the review that stands behind the package's state, if one does.

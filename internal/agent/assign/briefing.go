@@ -48,10 +48,15 @@ func (a Assignment) Briefing(callers string) string {
 
 func failureOf(failure view.Failure) string {
 	var paragraphs []string
-	if failure.Note != "" {
+	for _, reason := range failure.Refused {
+		// The verify is the main session's to run.
+		fix, _, _ := strings.Cut(reason.Fix, ", then run: ")
+		paragraphs = append(paragraphs, fmt.Sprintf("Refused as %s: %s. To mend it, %s.", reason.Code, reason.Message, fix))
+	}
+	if failure.Note != "" && len(failure.Refused) == 0 {
 		paragraphs = append(paragraphs, failure.Note)
 	}
-	if failure.Command != "" {
+	if failure.Command != "" && len(failure.Refused) == 0 {
 		lead := fmt.Sprintf("This command ended with exit %d:", failure.Exit)
 		paragraphs = append(paragraphs, lead, fenced(failure.Command))
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
+	"dotclaude/internal/proof"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
@@ -44,6 +45,9 @@ func printHistory(p *command.Printer, h view.RequirementHistory) {
 	} else {
 		p.Line("%s is at %s:%d", p.Paint(command.Bold, h.ID), h.File, h.Line)
 	}
+	for _, test := range h.Tests {
+		p.Line("Test: %s", test)
+	}
 	for _, v := range h.Versions {
 		p.Line("\n%s", p.Paint(command.Cyan, versionHeading(v)))
 		p.Line("    %s", p.Paint(command.Bold, v.Name))
@@ -53,6 +57,9 @@ func printHistory(p *command.Printer, h view.RequirementHistory) {
 		p.Block("    ", v.Text)
 		for _, work := range v.Packages {
 			PrintWork(p, v.Change, work)
+		}
+		for _, binding := range v.Later {
+			p.Line("  added     %s", proof.DescribeBinding(binding))
 		}
 	}
 }
@@ -87,8 +94,18 @@ func PrintWork(p *command.Printer, change string, w view.Work) {
 		p.Line("  verified  `%s` exit %d at %s, %s",
 			w.Verify.Command, w.Verify.Exit, git.Short(w.Commit), dateAndActor(w.Verify.At, w.Verify.Actor))
 	}
+	for _, line := range w.Lines() {
+		p.Line("  evidence  %s", line)
+	}
 	for _, review := range w.Reviews {
 		p.Line("  review    %s, %s", review.Verdict, dateAndActor(review.At, review.Actor))
+		// Without a proof, the text stays as scripts know it.
+		if independence := review.Independence(); independence != "" && w.Proof != nil {
+			p.Line("            %s", independence)
+		}
+		if review.Reason != "" {
+			p.Line("            reason: %s", review.Reason)
+		}
 		for _, finding := range review.Findings {
 			p.Line("            finding: %s", finding)
 		}

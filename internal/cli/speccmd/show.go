@@ -10,6 +10,7 @@ import (
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/view"
 	"dotclaude/store"
 )
@@ -51,6 +52,9 @@ func showChange(ctx context.Context, env *command.Env, w *workspace.Workspace, c
 		p.Line("◆ %s  %s  %s", p.Paint(command.Bold, shown.ID), shown.Size+typeSuffix(shown.Type), shown.Status)
 		for _, pkg := range shown.Packages {
 			p.Line("%s  %s", pkg.ID, stateWord(p, pkg.State))
+			if found, ok := lists.Find(shown.Proofs, func(o store.PackageProof) bool { return o.Package == pkg.ID }); ok {
+				printProof(p, "  ", &found.Proof)
+			}
 		}
 	})
 }
@@ -79,16 +83,46 @@ func printPackage(p *command.Printer, pkg view.Package) {
 	for _, entry := range pkg.Events {
 		printEntry(p, entry)
 	}
+	printEvidence(p, pkg)
 	if len(pkg.Findings) > 0 {
 		p.Line("Findings of the last review:")
 		for _, finding := range pkg.Findings {
 			p.Line("  - %s", finding)
 		}
 	}
-	if failure := pkg.Failure; failure != nil && failure.Output != "" {
-		p.Line("Output of `%s`, which failed with exit %d:", failure.Command, failure.Exit)
-		printTail(p, "  ", failure.Output)
+	if pkg.Failure != nil {
+		printFailure(p, *pkg.Failure)
 	}
+}
+
+func printEvidence(p *command.Printer, pkg view.Package) {
+	lines := pkg.Lines()
+	if pkg.Proof != nil && pkg.Independent != nil {
+		approval := view.Review{Independent: pkg.Independent, Ground: pkg.Ground}
+		lines = append(lines, "the approval was "+approval.Independence())
+	}
+	if len(lines) > 0 {
+		p.Line("Evidence:")
+	}
+	for _, line := range lines {
+		p.Line("  %s", line)
+	}
+}
+
+func printFailure(p *command.Printer, failure view.Failure) {
+	for _, reason := range failure.Refused {
+		p.Line("Refused (%s): %s", reason.Code, reason.Message)
+		p.Line("  fix: %s", reason.Fix)
+	}
+	switch {
+	case failure.Output == "":
+		return
+	case len(failure.Refused) > 0:
+		p.Line("Output of the tests:")
+	default:
+		p.Line("Output of `%s`, which failed with exit %d:", failure.Command, failure.Exit)
+	}
+	printTail(p, "  ", failure.Output)
 }
 
 func list(env *command.Env) *cobra.Command {

@@ -18,6 +18,7 @@ func (r Report) PullRequest(d view.ChangeDetail) string {
 	writeIntroduction(&out, d)
 	writeRequirements(&out, d.Requirements)
 	writePackages(&out, d)
+	writeProof(&out, d)
 	writeFindings(&out, d)
 	r.writeCost(&out)
 	return out.String()
@@ -112,7 +113,11 @@ func evidence(pkg store.Package, events []store.Event) string {
 		parts = append(parts, passedAt(run.Command, work.Commit))
 	}
 	if review, ok := work.Approval(); ok {
-		parts = append(parts, approvedBy(review.Actor))
+		approved := approvedBy(review.Actor)
+		if independence := review.Independence(); independence != "" && work.Proof != nil {
+			approved += " (" + independence + ")"
+		}
+		parts = append(parts, approved)
 	}
 	if work.Merged != "" {
 		parts = append(parts, "merged at "+commitSpan(work.Merged))

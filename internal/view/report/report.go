@@ -26,6 +26,8 @@ type Report struct {
 	FirstTry    FirstTry `json:"first_try"`
 	Rework      Rework   `json:"rework"`
 	Agents      []Agent  `json:"agents"`
+	// Proof is nil if no verify ran the project's tests.
+	Proof *Proof `json:"proof,omitempty"`
 }
 
 // FirstTry is how many packages passed their first verify and their first review.
@@ -89,6 +91,7 @@ func Read(ctx context.Context, w *workspace.Workspace, change store.Change, sinc
 			return Report{}, err
 		}
 		t.addChange(view.GroupEvents(events))
+		t.addProofs(events)
 	}
 	history, err := runs.History(ctx, w.Store, store.AgentRunFilter{Change: change, Since: since}, now)
 	if err != nil {

@@ -25,6 +25,7 @@ func (r Report) Tables() []Table {
 		timeTable("Change state", "Changes", r.ChangeTime),
 		r.firstTryTable(),
 		r.reworkTable(),
+		r.proofTable(),
 		r.agentTable(),
 	}
 	return lists.Filter(tables, Table.hasRows)

@@ -175,9 +175,11 @@ func describe(ctx context.Context, w *workspace.Workspace, pkg store.Package) (P
 	if err != nil {
 		return Package{}, err
 	}
-	described := Package{
-		Change: change.ID, ChangeState: change.State, Work: view.WorkOf(pkg, events), Requirements: []Requirement{},
+	work, err := view.ReadWork(ctx, w, pkg, events)
+	if err != nil {
+		return Package{}, err
 	}
+	described := Package{Change: change.ID, ChangeState: change.State, Work: work, Requirements: []Requirement{}}
 	for _, r := range requirements {
 		if !slices.Contains(pkg.Satisfies, r.ID()) {
 			continue

@@ -52,16 +52,26 @@ func reserve(ctx context.Context, call *Call, spawn runs.Spawn, refs []string) (
 	if spawn.Capped {
 		access.Wait = cappedWait
 	}
-	err := call.withStore(ctx, access, func(p *project.Project, s *store.Store) error {
+	briefing := ""
+	err := call.withStore(ctx, access, func(p *project.Project, s *store.Store) (err error) {
+		w := workspace.New(p, s)
 		if len(refs) == 1 {
-			spawn.Package, _ = workspace.New(p, s).Package(ctx, refs[0]) // only a label for the run
+			spawn.Package, _ = w.Package(ctx, refs[0]) // an agent may be started for a package that is not there
 		}
-		return s.UpdateAgents(ctx, func(tx *store.AgentTx) error { return runs.Reserve(ctx, tx, p, spawn) })
+		if spawn.Agent == plugin.Name+":reviewer" {
+			briefing, err = assign.ReviewBriefing(ctx, w, spawn.Package, call.Input("prompt"))
+		}
+		reserve := func(tx *store.AgentTx) error { return runs.Reserve(ctx, tx, p, spawn) }
+		return errors.Join(err, s.UpdateAgents(ctx, reserve))
 	})
 	if _, refused := errors.AsType[*store.Refused](err); refused {
 		return denial(err), nil
 	}
-	return Answer{}, unlessNoStore(err)
+	if briefing == "" {
+		return Answer{}, unlessNoStore(err)
+	}
+	input, setErr := sjson.SetBytes([]byte(call.Get("tool_input").Raw), "prompt", briefing)
+	return Answer{Input: input}, errors.Join(err, setErr)
 }
 
 // claim starts an agent on a package. If anything fails, it is denied: its work would go unrecorded.

@@ -188,3 +188,36 @@ func TestAMergeRemovesTheWorktreesOfEarlierAttempts(t *testing.T) {
 
 	r.equal(r.sh("ls .claude/worktrees; git branch --format='%(refname:short)'"), "agent-a2\nmain\nworktree-agent-a2")
 }
+
+func TestAgentsAreToldWhatTheTestsShowed(t *testing.T) {
+	r := planned(t, 1)
+	r.write(".dotclaude/config.yaml", "proof:\n  tests: grep -qs done 1.txt\n")
+	r.launch("a1")
+	r.commit("a1", "ok")
+	r.hook("SubagentStop", r.agent("a1"))
+	r.try("", "spec", "verify", "P1")
+	r.run("spec", "implement", "P1", "--decision", "fix-code")
+	r.contains(r.launch("a2"), "Refused as ", "REQ-1")
+
+	r.commit("a2", "ok done")
+	r.hook("SubagentStop", r.agent("a2"))
+	r.run("spec", "verify", "P1")
+	prompt, _ := r.spawn("b", "dotclaude:reviewer", "Package: login/P1\nMind the case.")
+	r.contains(prompt, "# Evidence", "REQ-1: the tests as a whole failed before", "Mind the case.")
+}
+
+func TestTheNoteOfASpawnDoesNotExplainARejectedTree(t *testing.T) {
+	r := planned(t, 1)
+	r.write(".dotclaude/config.yaml", "proof:\n  tests: grep -qs ok 1.txt\n")
+	r.launch("a1")
+	commit := r.commit("a1", "ok")
+	r.hook("SubagentStop", r.agent("a1"))
+	r.run("spec", "verify", "P1")
+	r.run("spec", "review", "P1", "reject", "--decision", "fix-code", "--finding", "too short")
+
+	r.launch("a2")
+	r.sh("git -C " + r.worktree("a2") + " reset -q --hard " + commit)
+	r.hook("SubagentStop", r.agent("a2"))
+	_, stderr, _ := r.try("", "spec", "verify", "P1")
+	r.contains(stderr, "(unchanged)")
+}

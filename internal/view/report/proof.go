@@ -1,0 +1,90 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/proof"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/markdown"
+	"dotclaude/internal/view"
+	"dotclaude/store"
+)
+
+// Proof counts what the verifies behind the packages' states showed.
+type Proof struct {
+	// Shown counts requirements and fixes by the strongest evidence that a package has for each.
+	Shown  map[store.Before]int `json:"shown"`
+	Doubts int                  `json:"doubts"`
+}
+
+// strongestFirst has the kinds of evidence that a report counts.
+func strongestFirst() []store.Before {
+	return []store.Before{
+		store.BeforeFailed, store.BeforeDidNotBuild, store.BeforeInSource, store.BeforeExitCode,
+		store.BeforeAdopted, store.BeforePassed, store.BeforeUntested,
+	}
+}
+
+func (t *tally) addProofs(events []store.Event) {
+	order := strongestFirst()
+	best := map[string]int{}
+	for _, shown := range store.Proofs(events) {
+		if shown.At < t.Since {
+			continue
+		}
+		if t.Proof == nil {
+			t.Proof = &Proof{Shown: map[store.Before]int{}}
+		}
+		t.Proof.Doubts += len(shown.Doubts)
+		for _, binding := range shown.Bindings {
+			rank := slices.Index(order, binding.Before)
+			if known, found := best[binding.Requirement]; rank >= 0 && (!found || rank < known) {
+				best[binding.Requirement] = rank
+			}
+		}
+	}
+	for _, rank := range best {
+		t.Proof.Shown[order[rank]]++
+	}
+}
+
+func (r Report) proofTable() Table {
+	table := newTable(1, "Proof", "Total")
+	if r.Proof == nil {
+		return table
+	}
+	for _, before := range strongestFirst() {
+		if n := r.Proof.Shown[before]; n > 0 {
+			table.addRow("evidence: "+string(before), count(n))
+		}
+	}
+	table.addRow("doubts", count(r.Proof.Doubts))
+	return table
+}
+
+// writeProof lists, for a pull request, what each package's tests showed and what its reviewer was asked.
+func writeProof(out *strings.Builder, d view.ChangeDetail) {
+	var items strings.Builder
+	for _, pkg := range d.Packages {
+		work := view.WorkOf(pkg, slices.Concat(d.Events.Of(""), d.Events.Of(pkg.ID)))
+		var lines []string
+		if work.Proof != nil {
+			lines = lists.Map(proof.Describe(*work.Proof), markdown.Escape)
+		}
+		for _, command := range work.Revised {
+			lines = append(lines, fmt.Sprintf("the verify command %s failed, and was then revised to %s",
+				markdown.Span(command.Failed), markdown.Span(command.Now)))
+		}
+		if review, approved := work.Approval(); approved && review.Reason != "" {
+			lines = append(lines, "approved because: "+markdown.Escape(review.Reason))
+		}
+		for _, line := range lines {
+			fmt.Fprintf(&items, "- %s, %s\n", markdown.Escape(pkg.ID), line)
+		}
+	}
+	if items.Len() > 0 {
+		out.WriteString("\n## Proof\n\n" + items.String())
+	}
+}
