@@ -1,37 +1,58 @@
 package testreport
 
 import (
-	"bytes"
-	"encoding/gob"
+	"errors"
 	"fmt"
+	"hash/crc32"
+	"strings"
 )
 
-// storedVersion changes with the stored fields and with the rules for ids, so that an older result is not reused.
-const storedVersion = 1
+// A stored report is a header with a checksum, and then its fields, each ended by a zero byte, which none of them
+// contains. encoding/gob would do, but its init function costs every hook call a quarter of a millisecond.
 
-type storedReport struct {
-	Version int
-	Tests   []Test
-	Unbuilt []string
-	Outputs map[string]string
-}
+// storedHeader has a version that changes with the fields and with the rules for ids, so that an older result is
+// not reused.
+const storedHeader = "testreport 1 %08x\n"
 
 // MarshalBinary encodes the report for a cache.
 func (r *Report) MarshalBinary() ([]byte, error) {
-	var data bytes.Buffer
-	err := gob.NewEncoder(&data).Encode(storedReport{storedVersion, r.tests, r.unbuilt, r.outputs})
-	return data.Bytes(), err
+	var body []byte
+	put := func(fields ...string) {
+		for _, field := range fields {
+			body = append(append(body, field...), 0)
+		}
+	}
+	put(r.unbuilt...)
+	put("") // no unit is empty, so this ends them
+	for _, test := range r.tests {
+		put(test.ID, test.Name, test.Unit, test.File, string(test.Outcome), r.outputs[test.ID])
+	}
+	return append(headerOf(body), body...), nil
 }
+
+func headerOf(body []byte) []byte { return fmt.Appendf(nil, storedHeader, crc32.ChecksumIEEE(body)) }
 
 // UnmarshalBinary decodes what MarshalBinary wrote. It fails on damaged data, and on that of another version.
 func (r *Report) UnmarshalBinary(data []byte) error {
-	var stored storedReport
-	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&stored); err != nil {
-		return fmt.Errorf("read a stored test report: %w", err)
+	size := len(headerOf(nil))
+	if len(data) < size || string(data[:size]) != string(headerOf(data[size:])) {
+		return errors.New("the stored test report is damaged, or from another version")
 	}
-	if stored.Version != storedVersion {
-		return fmt.Errorf("read a stored test report: it has version %d, not %d", stored.Version, storedVersion)
+	rest := string(data[size:])
+	next := func() (field string) {
+		field, rest, _ = strings.Cut(rest, "\x00")
+		return field
 	}
-	*r = Report{stored.Tests, stored.Unbuilt, stored.Outputs}
+	*r = Report{outputs: map[string]string{}}
+	for unit := next(); unit != ""; unit = next() {
+		r.unbuilt = append(r.unbuilt, unit)
+	}
+	for rest != "" {
+		test := Test{ID: next(), Name: next(), Unit: next(), File: next(), Outcome: Outcome(next())}
+		r.tests = append(r.tests, test)
+		if output := next(); output != "" {
+			r.outputs[test.ID] = output
+		}
+	}
 	return nil
 }

@@ -7,13 +7,18 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/korean"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/traditionalchinese"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -52,15 +57,29 @@ func encodingOf(head []byte) (encoding.Encoding, error) {
 		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM), nil
 	}
 	declared := xmlDeclaration().FindSubmatch(head)
-	// A declaration that can be read as ASCII is not in UTF-16, whatever it says.
-	if declared == nil || strings.HasPrefix(strings.ToLower(string(declared[1])), "utf") {
+	if declared == nil {
 		return nil, nil
 	}
-	charset, err := htmlindex.Get(string(declared[1]))
-	if err != nil {
-		return nil, fmt.Errorf("its encoding %q is unknown; write it as UTF-8", declared[1])
+	return namedEncoding(string(declared[1]))
+}
+
+// namedEncoding goes through the encodings itself, since the indexes of x/text build their maps at start-up.
+func namedEncoding(name string) (encoding.Encoding, error) {
+	normal := strings.NewReplacer(" ", "", "-", "", "_", "")
+	want := normal.Replace(strings.ToLower(name))
+	// A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+	if strings.HasPrefix(want, "utf") || strings.HasSuffix(want, "ascii") {
+		return nil, nil
 	}
-	return charset, nil
+	want = strings.NewReplacer("latin1", "iso88591", "cp12", "windows12", "gb2312", "gbk").Replace(want)
+	for _, known := range slices.Concat(
+		charmap.All, japanese.All, korean.All, simplifiedchinese.All, traditionalchinese.All,
+	) {
+		if normal.Replace(strings.ToLower(fmt.Sprint(known))) == want {
+			return known, nil
+		}
+	}
+	return nil, fmt.Errorf("its encoding %q is unknown; write it as UTF-8", name)
 }
 
 // peekLine returns the next line with its end, or as much of it as the buffer takes. It is empty at the end.
@@ -107,7 +126,7 @@ func (l *lookahead) release(unused int) {
 // raw or as references. As an io.ByteReader, it keeps encoding/xml from reading past the end of the document.
 type legalXML struct {
 	in      *bufio.Reader
-	pending []byte // the rest of a character
+	pending []byte // read and not yet handed on
 	scratch [utf8.UTFMax]byte
 }
 
@@ -125,6 +144,9 @@ func (x *legalXML) Read(p []byte) (int, error) {
 
 func (x *legalXML) ReadByte() (byte, error) {
 	for len(x.pending) == 0 {
+		if x.pending = x.plainRun(); len(x.pending) > 0 {
+			break
+		}
 		r, _, err := x.in.ReadRune()
 		if err != nil {
 			return 0, err
@@ -133,8 +155,6 @@ func (x *legalXML) ReadByte() (byte, error) {
 			r = x.illegalReference()
 		}
 		switch {
-		case r >= ' ' && r < utf8.RuneSelf:
-			return byte(r), nil
 		case r == '\x1b':
 			x.pending = utf8.AppendRune(x.scratch[:0], escapeStandIn)
 		case isLegalInXML(r):
@@ -144,6 +164,23 @@ func (x *legalXML) ReadByte() (byte, error) {
 	next := x.pending[0]
 	x.pending = x.pending[1:]
 	return next, nil
+}
+
+// plainRun consumes the buffered ASCII that needs no check, at most to the end of a tag.
+func (x *legalXML) plainRun() []byte {
+	data, _ := x.in.Peek(x.in.Buffered())
+	size := 0
+	for _, c := range data {
+		if c < ' ' && c != '\n' || c >= utf8.RuneSelf || c == '&' {
+			break
+		}
+		size++
+		if c == '>' {
+			break
+		}
+	}
+	_, _ = x.in.Discard(size) // these bytes are in the buffer
+	return data[:size]
 }
 
 // illegalReference is called after an ampersand. If a reference to a forbidden character follows, it consumes

@@ -38,3 +38,9 @@ var mochaHook = sync.OnceValue(func() *regexp.Regexp {
 func isMochaHook(name string) bool {
 	return strings.Contains(name, `" hook`) && mochaHook().MatchString(name)
 }
+
+// saysFileHasNoTests recognizes how Jest and Vitest fail a file that did load.
+func saysFileHasNoTests(message string) bool {
+	return strings.Contains(message, "Your test suite must contain at least one test") ||
+		strings.Contains(message, "No test suite found in file")
+}

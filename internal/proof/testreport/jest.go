@@ -11,18 +11,17 @@ import (
 	"strings"
 )
 
-// jestFile is an element of testResults in the output of `jest --json`. Vitest's JSON has the same shape.
-type jestFile struct {
-	Name             string `json:"name"`
-	Status           string `json:"status"`
-	Message          string `json:"message"`
-	AssertionResults []struct {
-		AncestorTitles  []string `json:"ancestorTitles"`
-		Title           string   `json:"title"`
-		Status          string   `json:"status"`
-		Failing         bool     `json:"failing"` // test.failing, which "passes" when its body fails
-		FailureMessages []string `json:"failureMessages"`
-	} `json:"assertionResults"`
+// jestReader reads the output of `jest --json` a test at a time. Vitest's JSON has the same shape.
+type jestReader struct {
+	results *builder
+	decoder *json.Decoder
+	budget  outputBudget
+}
+
+// jestTest is a test whose file is not known yet: Jest writes that last.
+type jestTest struct {
+	path, title, output string
+	outcome             Outcome
 }
 
 // jestStart returns where Jest's JSON starts in the line that was peeked from in, or -1.
@@ -45,91 +44,119 @@ func jestKeyStart(text []byte) int {
 	return bytes.Index(text, []byte(`{"numTotalTestSuites"`))
 }
 
-// readJest reads one document, a test file at a time, and leaves what follows it.
+// readJest reads one document, and leaves what follows it.
 func readJest(results *builder, in *bufio.Reader) error {
 	source := &lookahead{in: in}
-	decoder := json.NewDecoder(source)
-	err := readJestObject(results, decoder)
+	reader := jestReader{results: results, decoder: json.NewDecoder(source)}
+	err := reader.readDocument()
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return errors.New("the JSON of Jest is cut off")
 	}
 	if err != nil {
 		return fmt.Errorf("the JSON of Jest is malformed: %w", err)
 	}
-	unused, err := io.Copy(io.Discard, decoder.Buffered())
+	unused, err := io.Copy(io.Discard, reader.decoder.Buffered())
 	source.release(int(unused))
 	return err
 }
 
-func readJestObject(results *builder, decoder *json.Decoder) error {
-	if _, err := decoder.Token(); err != nil {
+// each calls read for each element of the list that comes next, or for each key of the object.
+func (j *jestReader) each(opening json.Delim, read func() error) error {
+	token, err := j.decoder.Token()
+	if err != nil {
 		return err
 	}
+	if token != opening {
+		return fmt.Errorf("found %v in place of %v", token, opening)
+	}
+	for j.decoder.More() {
+		if err := read(); err != nil {
+			return err
+		}
+	}
+	_, err = j.decoder.Token()
+	return err
+}
+
+// eachField calls read with each key of the object that comes next. read must consume the value.
+func (j *jestReader) eachField(read func(key json.Token) error) error {
+	return j.each('{', func() error {
+		key, err := j.decoder.Token()
+		if err != nil {
+			return err
+		}
+		return read(key)
+	})
+}
+
+func (j *jestReader) skipValue() error { return j.decoder.Decode(new(json.RawMessage)) }
+
+func (j *jestReader) readDocument() error {
 	hasResults := false
-	for decoder.More() {
-		key, err := decoder.Token()
-		if err != nil {
-			return err
+	err := j.eachField(func(key json.Token) error {
+		if key != "testResults" {
+			return j.skipValue()
 		}
-		if key == "testResults" {
-			hasResults = true
-			err = readJestFiles(results, decoder)
-		} else {
-			err = decoder.Decode(new(json.RawMessage))
-		}
-		if err != nil {
-			return err
-		}
+		hasResults = true
+		return j.each('[', j.readFile)
+	})
+	if err == nil && !hasResults {
+		return errors.New("it has no testResults")
 	}
-	if _, err := decoder.Token(); err != nil {
+	return err
+}
+
+func (j *jestReader) readFile() error {
+	var name, status, message string
+	var tests []jestTest
+	err := j.eachField(func(key json.Token) error {
+		switch key {
+		case "name":
+			return j.decoder.Decode(&name)
+		case "status":
+			return j.decoder.Decode(&status)
+		case "message":
+			return j.decoder.Decode(&message)
+		case "assertionResults":
+			return j.each('[', func() error {
+				test, err := j.readTest()
+				tests = append(tests, test)
+				return err
+			})
+		}
+		return j.skipValue()
+	})
+	if err != nil {
 		return err
 	}
-	if !hasResults {
-		return errors.New("it has no testResults")
+	file := j.results.root.relative(name)
+	if len(tests) == 0 && status == "failed" && !saysFileHasNoTests(message) {
+		j.results.addUnbuilt(file)
+	}
+	for _, test := range tests {
+		id := joinID(file, test.path, test.title)
+		j.results.add(Test{ID: id, Name: test.title, Unit: file, File: file, Outcome: test.outcome}, test.output)
 	}
 	return nil
 }
 
-func readJestFiles(results *builder, decoder *json.Decoder) error {
-	opening, err := decoder.Token()
-	if err != nil {
-		return err
+func (j *jestReader) readTest() (jestTest, error) {
+	var result struct {
+		AncestorTitles  []string `json:"ancestorTitles"`
+		Title           string   `json:"title"`
+		Status          string   `json:"status"`
+		Failing         bool     `json:"failing"` // test.failing, which "passes" when its body fails
+		FailureMessages []string `json:"failureMessages"`
 	}
-	if opening != json.Delim('[') {
-		return errors.New("testResults is not a list")
+	if err := j.decoder.Decode(&result); err != nil {
+		return jestTest{}, err
 	}
-	for decoder.More() {
-		var file jestFile
-		if err := decoder.Decode(&file); err != nil {
-			return err
-		}
-		file.addTo(results)
+	test := jestTest{path: joinID(result.AncestorTitles...), title: cmp.Or(result.Title, unnamed), outcome: Skipped}
+	switch {
+	case result.Status == "failed":
+		test.outcome, test.output = Failed, j.budget.extend("", strings.Join(result.FailureMessages, "\n"))
+	case result.Status == "passed" && !result.Failing:
+		test.outcome = Passed
 	}
-	_, err = decoder.Token()
-	return err
-}
-
-func (f jestFile) addTo(results *builder) {
-	file := results.root.relative(f.Name)
-	if len(f.AssertionResults) == 0 && f.Status == "failed" && !saysFileHasNoTests(f.Message) {
-		results.addUnbuilt(file)
-	}
-	for _, result := range f.AssertionResults {
-		name := cmp.Or(result.Title, unnamed)
-		id := joinID(file, joinID(result.AncestorTitles...), name)
-		test := Test{ID: id, Name: name, Unit: file, File: file, Outcome: Skipped}
-		switch {
-		case result.Status == "failed":
-			test.Outcome = Failed
-		case result.Status == "passed" && !result.Failing:
-			test.Outcome = Passed
-		}
-		results.add(test, strings.Join(result.FailureMessages, "\n"))
-	}
-}
-
-// saysFileHasNoTests recognizes how Jest and Vitest fail a file that did load.
-func saysFileHasNoTests(message string) bool {
-	return strings.Contains(message, "Your test suite must contain at least one test") ||
-		strings.Contains(message, "No test suite found in file")
+	return test, nil
 }

@@ -133,6 +133,10 @@ func (d *tapDocument) addComment(comment string, indent int) {
 	switch {
 	case comment == "Subtest" || strings.HasPrefix(comment, "Subtest:"):
 		d.hasSubtests, d.last = true, nil
+		// Node 24 passes on the "1..0" of a file in which a filter matched nothing, and then goes on.
+		if d.planned && d.plan == 0 {
+			d.planned, d.planIsLast = false, false
+		}
 	case d.versioned && indent == 0 && !d.planned && !d.hasSubtests:
 		d.comments, d.last = append(d.comments, comment), nil
 	default:

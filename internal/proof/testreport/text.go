@@ -36,11 +36,12 @@ func printable(text string) string {
 
 // oneLine returns the printable text with single spaces between its words, as a commit trailer can carry it.
 func oneLine(text string) string {
-	unusual := func(r rune) bool { return r < ' ' || r > '~' }
-	if !strings.ContainsFunc(text, unusual) && !strings.Contains(text, "  ") {
-		return strings.TrimSpace(text)
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == ' ' && i > 0 && text[i-1] == ' ' {
+			return strings.Join(strings.Fields(printable(text)), " ")
+		}
 	}
-	return strings.Join(strings.Fields(printable(text)), " ")
+	return strings.TrimSpace(text)
 }
 
 // joinID joins the parts of an id, leaving out the empty ones.
