@@ -153,7 +153,10 @@ func reportPeakMemory(b *testing.B) (stop func()) {
 	debug.FreeOSMemory()
 	done, result := make(chan struct{}), make(chan uint64)
 	go func() {
-		samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+		samples := []metrics.Sample{
+			{Name: "/memory/classes/total:bytes"},
+			{Name: "/memory/classes/heap/released:bytes"},
+		}
 		var peak uint64
 		for {
 			metrics.Read(samples)

@@ -43,7 +43,8 @@ func (r *Report) UnmarshalBinary(data []byte) error {
 		field, rest, _ = strings.Cut(rest, "\x00")
 		return field
 	}
-	*r = Report{outputs: map[string]string{}}
+	const fieldsOfTest = 6
+	*r = Report{tests: make([]Test, 0, strings.Count(rest, "\x00")/fieldsOfTest), outputs: map[string]string{}}
 	for unit := next(); unit != ""; unit = next() {
 		r.unbuilt = append(r.unbuilt, unit)
 	}

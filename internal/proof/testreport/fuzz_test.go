@@ -17,7 +17,7 @@ func FuzzJest(f *testing.F) {
 
 func FuzzJUnit(f *testing.F) {
 	fuzzFrom(f,
-		`<testsuite name="pytest"><testcase classname="a.B" name="c"><failure>&#27;[1m</failure></testcase></testsuite>`,
+		`<testsuite name="pytest"><testcase classname="a.B" name="c"><error>&#27;[1m</error></testcase></testsuite>`,
 		`<testsuite name="a.js"><testcase classname="a.js" name="b > c"><skipped/></testcase></testsuite>`,
 		`<testsuites><testsuite name="a"><testcase classname="test" name="b[1]"/></testsuite></testsuites>`,
 		contents(f, "testdata/stdout/mocha-loop.txt"))

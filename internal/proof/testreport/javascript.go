@@ -25,9 +25,19 @@ var testPath = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // namesTestFile reports whether a top-level result stands for a file. node:test lists a file like a test if it
-// has no tests or exits with an error. The file that is known to be running may be empty.
+// has no tests or exits with an error. Where the running file is unknown, any name that could be a path is one:
+// better to lose a test called "index.js" than to count an empty file as a pass.
 func namesTestFile(name, running string) bool {
-	return isScript(name) && (isAbsolute(name) || withSlashes(name) == running || testPath().MatchString(name))
+	if !isScript(name) {
+		return false
+	}
+	if isAbsolute(name) || testPath().MatchString(name) {
+		return true
+	}
+	if running == "" {
+		return !strings.Contains(name, " ") || strings.Contains(name, "/")
+	}
+	return strings.HasSuffix("/"+running, "/"+withSlashes(name))
 }
 
 var mochaHook = sync.OnceValue(func() *regexp.Regexp {

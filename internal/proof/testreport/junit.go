@@ -47,7 +47,8 @@ func junitStart(line []byte, startsFile bool) int {
 	if start <= 0 {
 		return start
 	}
-	if bytes.HasPrefix(line, []byte("<?xml")) || bytes.HasPrefix(line[start:], []byte(`<testsuite name="Mocha Tests"`)) {
+	isMocha := bytes.HasPrefix(line[start:], []byte(`<testsuite name="Mocha Tests"`))
+	if isMocha || bytes.HasPrefix(line, []byte("<?xml")) {
 		return start
 	}
 	return -1

@@ -82,7 +82,8 @@ func (j *junitReader) addPytestCase(c junitCase) {
 		return
 	}
 	module := c.file
-	classes, inFile := strings.CutPrefix(c.class+".", strings.ReplaceAll(strings.TrimSuffix(c.file, ".py"), "/", ".")+".")
+	dotted := strings.ReplaceAll(strings.TrimSuffix(c.file, ".py"), "/", ".")
+	classes, inFile := strings.CutPrefix(c.class+".", dotted+".")
 	if !inFile {
 		// The report has no file, or has that of an inherited test's base class.
 		c.file = ""
@@ -153,8 +154,9 @@ func (j *junitReader) addClassCase(suite junitSuite, c junitCase) {
 		class = j.results.root.relative(class)
 	}
 	unit, _, _ := strings.Cut(class, "$") // a nested class
-	isClassItself := c.name == "" || c.name == "initializationError" || c.name == suite.name && strings.Contains(c.name, ".")
-	if isClassItself {
+	// Surefire lists a class that could not start, or is switched off, like a test.
+	namesClass := c.name == suite.name && strings.Contains(c.name, ".")
+	if namesClass || c.name == "" || c.name == "initializationError" {
 		if c.outcome == Failed && len(suite.cases) == 1 {
 			j.results.addUnbuilt(unit)
 		}

@@ -38,15 +38,18 @@ func TestReadsStandardOutput(t *testing.T) {
 		{"Go: one failure in repeated runs",
 			goEvents("run TestA", "fail TestA", "run TestA", "pass TestA", "fail"), "failed p.TestA"},
 		{"Go: the children of namesakes merge",
-			goEvents("run T", "run T/a", "run T/a/x", "pass T/a/x", "run T/a#01", "run T/a#01/x", "skip T/a#01/x", "pass"),
+			goEvents("run T", "run T/a", "run T/a/x", "pass T/a/x",
+				"run T/a#01", "run T/a#01/x", "skip T/a#01/x", "pass"),
 			"skipped p.T/a/x"},
 		{"Go: a number of the author's stays", goEvents("run T", "run T/bug#12", "pass T/bug#12", "pass"),
 			"passed p.T/bug#12"},
-		{"Go: seeds merge", goEvents("run FuzzA", "run FuzzA/seed#0", "pass FuzzA/seed#0", "pass"), "passed p.FuzzA/seed"},
+		{"Go: seeds merge",
+			goEvents("run FuzzA", "run FuzzA/seed#0", "pass FuzzA/seed#0", "pass"), "passed p.FuzzA/seed"},
 		{"Go: a benchmark is no test", goEvents("run BenchmarkA", "fail"), ""},
 		{"Go before 1.24", "FAIL\tq [build failed]\n" + goEvents("pass"), "unbuilt q"},
 
-		{"TAP: directives", v14 + "1..4\nok 1 - a # skip why\nnot ok 2 - b # ToDo\nok 3 - c # TODO\nok 4 - d \\# SKIP\n",
+		{"TAP: directives",
+			v14 + "1..4\nok 1 - a # skip why\nnot ok 2 - b # ToDo\nok 3 - c # TODO\nok 4 - d \\# SKIP\n",
 			"skipped a; skipped b; skipped c; passed d # SKIP"},
 		{"TAP: no numbers", "1..2\nok - a\nnot ok b\n", "passed a; failed b"},
 		{"TAP: no names", "ok 1\nnot ok 2\n1..2\n", "failed (unnamed)"},
@@ -61,14 +64,19 @@ func TestReadsStandardOutput(t *testing.T) {
 			"passed a; passed b; passed c; passed d"},
 		{"TAP: a message that looks like a test", "not ok 1 a\n    ok 1 b\nok 2 c\n1..2\n", "failed a; passed c"},
 		{"TAP: a printed ok", v13 + "# a\nok\nnot ok 1 x\nok then\n1..1\n", "failed a"},
-		{"TAP: a printed report", v13 + "# " + jestDocument("x.js", "x") + "\n# Subtest: a\nok 1 - a\n1..1\n", "passed a"},
+		{"TAP: a printed report",
+			v13 + "# " + jestDocument("x.js", "x") + "\n# Subtest: a\nok 1 - a\n1..1\n", "passed a"},
 		{"TAP: a very long print", "ok 1 a\n" + strings.Repeat("x", maxLine) + "ok 7 b\n1..1\n", "passed a"},
 		{"Node 18 nests under the file",
-			v13 + "# Subtest: /srv/shop/a.js\n    ok 1 - b\n    1..1\nok 1 - /srv/shop/a.js\n1..1\n", "passed a.js > b"},
-		{"Node: a test named after a script", v13 + "# Subtest: x\nok 1 - runs on Node.js\nok 2 - index.js\n1..2\n",
-			"passed index.js; passed runs on Node.js"},
+			v13 + "# Subtest: /srv/shop/a.js\n    ok 1 - b\n    1..1\nok 1 - /srv/shop/a.js\n1..1\n",
+			"passed a.js > b"},
+		{"Node: an empty file of any name", v13 + "# Subtest: x\nok 1 - runs on Node.js\nok 2 - check.js\n1..2\n",
+			"passed runs on Node.js"},
+		{"Node: a test named after a script", "# file: a.js\n" + v13 + "# Subtest: x\nok 1 - index.js\n1..1\n",
+			"passed a.js > index.js"},
 		{"Node 24: a filter empties one file",
-			v13 + "# Subtest: a\nok 1 - a\n1..0\n# Subtest: b.test.js\nok 2 - b.test.js\n# Subtest: c\nok 3 - c\n1..3\n",
+			v13 + "# Subtest: a\nok 1 - a\n1..0\n" +
+				"# Subtest: b.test.js\nok 2 - b.test.js\n# Subtest: c\nok 3 - c\n1..3\n",
 			"passed a; passed c"},
 		{"Vitest: flat", v13 + "1..1\nok 1 - a.test.js > cart > adds # time=1ms\n", "passed a.test.js > cart > adds"},
 
@@ -106,9 +114,11 @@ func TestReadsJUnitXML(t *testing.T) {
 	const named = `<testcase classname="C" name="%s"/>`
 	for _, c := range []struct{ name, text, want string }{
 		{"no tests", `<testsuites/>`, ""},
-		{"Latin-1", `<?xml version="1.0" encoding="ISO-8859-1"?>` + suite(fmt.Sprintf(named, "caf\xe9")), "passed C.café"},
+		{"Latin-1",
+			`<?xml version="1.0" encoding="ISO-8859-1"?>` + suite(fmt.Sprintf(named, "caf\xe9")), "passed C.café"},
 		{"Windows", `<?xml version="1.0" encoding="Cp1252"?>` + suite(fmt.Sprintf(named, "\x80")), "passed C.€"},
-		{"Shift JIS", `<?xml version='1.0' encoding='Shift_JIS'?>` + suite(fmt.Sprintf(named, "\x82\xa0")), "passed C.あ"},
+		{"Shift JIS",
+			`<?xml version='1.0' encoding='Shift_JIS'?>` + suite(fmt.Sprintf(named, "\x82\xa0")), "passed C.あ"},
 		{"colors in a name", suite(fmt.Sprintf(named, "\x1b[1ma&#x1B;[0m&#27;[0m&#233;")), "passed C.aé"},
 		{"illegal characters",
 			suite("<testcase name=\"a\"><system-out>\x00\x08\xff\uffff&#0;&#xFFFE;&#xD800;</system-out></testcase>"),
@@ -134,7 +144,8 @@ func TestReadsJUnitXML(t *testing.T) {
 
 func TestOtherOutputIsNoReport(t *testing.T) {
 	for _, text := range []string{
-		"", "All good\n", "ok\n", "ok 1 thing done\n", "1..5\n", `{"level":"info"}`, `{"Time":"noon"}`, "<html></html>\n",
+		"", "All good\n", "ok\n", "ok 1 thing done\n", "1..5\n", `{"level":"info"}`, `{"Time":"noon"}`,
+		"<html></html>\n",
 		"ok  \tshop/cart\t0.1s\nFAIL\tshop/tax [build failed]\n", `<?xml version="1.0"?><coverage/>`,
 	} {
 		if _, err := Read(asStdout(t, text)); !errors.Is(err, ErrNoReport) {

@@ -140,7 +140,7 @@ func TestFormOfTheTextDoesNotChangeTheResult(t *testing.T) {
 		"UTF-16BE":        utf16(unicode.BigEndian, unicode.UseBOM),
 		"UTF-16 bare":     utf16(unicode.LittleEndian, unicode.IgnoreBOM),
 		"no last newline": func(text string) string { return strings.TrimRight(text, "\n") },
-		"banner":          func(text string) string { return "\n> shop@1.0.0 test\n> run\n\nok\n" + text + "\nDone.\n" },
+		"banner":          func(text string) string { return "\n> shop test\n> run\n\nok\n" + text + "\nDone.\n" },
 		"twice":           func(text string) string { return text + "\n" + text },
 	}
 	for _, fixture := range fixtures(t) {
