@@ -40,6 +40,11 @@ linters:
           deny:
             - { pkg: dotclaude/internal/view, desc: "view/ builds on these" }
             - { pkg: dotclaude/internal/agent, desc: "agent/ builds on these" }
+        proof:
+          files: ["**/internal/proof/*.go", "!$test"]
+          deny:
+            - { pkg: dotclaude/internal/sys/git, desc: "the judge compares results, and runs nothing" }
+            - { pkg: dotclaude/internal/sys/shell, desc: "the judge compares results, and runs nothing" }
         store:
           files: ["**/store/**", "!$test"]
           deny:

@@ -68,13 +68,22 @@ func (j *judge) qualifying(ctx context.Context) (map[store.Before][]testreport.T
 	if err != nil {
 		return nil, err
 	}
+	// A test that did not run is looked for in all of the work's lines. No requirement is given that many.
+	const maxExamined = 1000
+	examined := 0
 	found := map[store.Before][]testreport.Test{}
 	for _, test := range j.after.Tests() {
 		outcome := first.Outcome(test.ID)
+		if outcome == testreport.NotRun && examined >= maxExamined {
+			continue
+		}
 		wasRed := j.base.Outcome(test.ID) == testreport.Failed
 		mayQualify := outcome == testreport.Failed || (outcome == testreport.NotRun && (wasRed || j.isNew(test)))
 		if test.Outcome != testreport.Passed || !mayQualify {
 			continue
+		}
+		if outcome == testreport.NotRun {
+			examined++
 		}
 		before, err := j.before(ctx, test)
 		if err != nil {

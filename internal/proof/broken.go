@@ -97,8 +97,9 @@ func (j *judge) sortOutcomes() {
 			red = append(red, test.ID)
 		}
 	}
+	newlyUnbuilt := j.newlyUnbuilt(j.after)
 	for _, unit := range j.after.Unbuilt() {
-		if !slices.Contains(j.newlyUnbuilt(j.after), unit) {
+		if !slices.Contains(newlyUnbuilt, unit) {
 			red = append(red, unit)
 		}
 	}
