@@ -12,7 +12,7 @@ import (
 	"dotclaude/store"
 )
 
-// renumberChangeProofs rewrites the ids in the change's proofs.yaml. One in a test's name stays: the code has not moved.
+// renumberChangeProofs rewrites the ids in the change's proofs.yaml. One in a test's name stays, as the code does.
 func (m *move) renumberChangeProofs(r renumbering) error {
 	file := bindings.Open(r.files.Root, bindings.ChangeFile(r.change))
 	if len(file.Faults) > 0 {

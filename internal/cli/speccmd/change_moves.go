@@ -88,7 +88,8 @@ func archive(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "archive <id>",
 		Short: "Write an accepted change into the living specs",
-		Long: "Adds the delivered requirements to .dotclaude/spec/specs/ and their tests to .dotclaude/spec/proofs/,\n" +
+		Long: "Adds the delivered requirements to .dotclaude/spec/specs/ " +
+			"and their tests to .dotclaude/spec/proofs/,\n" +
 			"and moves the change's folder to changes/archive/. " +
 			"It commits nothing.",
 		Example:           "  dotclaude spec archive login && git add .dotclaude && git commit -m 'Archive login'",

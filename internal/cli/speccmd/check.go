@@ -22,7 +22,8 @@ func checkRequirements(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [REQ-n|<capability>]...",
 		Short: "Run the tests at HEAD, and say whether each living requirement holds",
-		Long: "Runs `proof.tests` at HEAD in the scratch checkout, and looks up the tests that .dotclaude/spec/proofs/\n" +
+		Long: "Runs `proof.tests` at HEAD in the scratch checkout, " +
+			"and looks up the tests that .dotclaude/spec/proofs/\n" +
 			"names. Each living requirement holds, is broken, has its test missing, or is untested. It exits 1 on\n" +
 			"broken or missing. It needs no store, and changes nothing in this checkout.",
 		Example: "  dotclaude spec check\n" +

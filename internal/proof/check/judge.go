@@ -104,14 +104,17 @@ func observe(run proof.Result, name string) Problem {
 func observeAbsent(run proof.Result, name string) Problem {
 	unbuilt := run.Unbuilt()
 	if unit, found := lists.Find(unbuilt, func(unit string) bool { return liesIn(name, unit) }); found {
-		return Problem{Test: name, State: DidNotBuild, Message: name + " did not run: " + unit + " does not build or load"}
+		message := name + " did not run: " + unit + " does not build or load"
+		return Problem{Test: name, State: DidNotBuild, Message: message}
 	}
 	if len(unbuilt) > 0 && unitIn(name) == "" {
 		message := name + " did not run, and may be in what does not build or load: " + phrase.List(unbuilt)
 		return Problem{Test: name, State: DidNotBuild, Message: message}
 	}
 	message := name + " is not among the tests that ran"
-	failedNearby := func(test testreport.Test) bool { return test.Outcome == testreport.Failed && liesIn(name, test.Unit) }
+	failedNearby := func(test testreport.Test) bool {
+		return test.Outcome == testreport.Failed && liesIn(name, test.Unit)
+	}
 	if test, found := lists.Find(run.Tests(), failedNearby); found {
 		message += "; it is gone, or the runner stopped after " + test.ID + " failed"
 	}

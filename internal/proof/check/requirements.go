@@ -44,7 +44,8 @@ func readRequirements(root string, names []string) (requirements []Requirement, 
 	for _, r := range chosen {
 		if uses[r.Number] > 1 {
 			cause := r.ID() + " stands twice in the living specs, so its tests cannot be told from the other's"
-			return nil, nil, store.Refuse(store.CodeDuplicateRequirement.At(r.File, r.Line, cause, cmdline.Spec("validate")))
+			fix := cmdline.Spec("validate")
+			return nil, nil, store.Refuse(store.CodeDuplicateRequirement.At(r.File, r.Line, cause, fix))
 		}
 		requirements = append(requirements, Requirement{
 			ID: r.ID(), Status: Untested, Tests: append([]string{}, bound[r.ID()]...),

@@ -175,11 +175,14 @@ func (s *search) between(ctx context.Context, test, good, bad string) (Origin, e
 		return Origin{}, err
 	}
 	if len(way) > 2 {
-		const note = "the first bad commit for %s is one of %s; all but the last do not build or prepare, or were not tried"
-		return Origin{Suspects: way[1:], Note: fmt.Sprintf(note, test, phrase.List(lists.Map(way[1:], git.Short)))}, nil
+		const note = "the first bad commit for %s is one of %s; " +
+			"all but the last do not build or prepare, or were not tried"
+		return Origin{Suspects: way[1:], Note: fmt.Sprintf(note, test, listCommits(way[1:]))}, nil
 	}
 	return s.intoMerged(ctx, test, way[0], way[1])
 }
+
+func listCommits(commits []string) string { return phrase.List(lists.Map(commits, git.Short)) }
 
 // way returns a line of commits from an earlier one to a later one. It keeps to first parents where it can.
 func (s *search) way(from, to string) []string {

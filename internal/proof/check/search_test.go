@@ -169,7 +169,7 @@ func TestBisectTakesFewRuns(t *testing.T) {
 		most                int
 	}{
 		// Two runs at HEAD, one where the proofs were written, ten halvings, and one to confirm.
-		{"one search serves all", "+ppp " + strings.Repeat("ppp ", 600) + strings.Repeat("ff- ", 400), "602 602 602", 14},
+		{"one for all", "+ppp " + strings.Repeat("ppp ", 600) + strings.Repeat("ff- ", 400), "602 602 602", 14},
 		{"nothing is recorded", strings.Repeat("p ", 1000) + strings.Repeat("f ", 10), "1001", 11},
 		{"many do not build", "+p " + strings.Repeat("x ", 500) + "p p f f", "504", 24},
 	} {

@@ -13,7 +13,6 @@ import (
 	"dotclaude/internal/spec/history"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
-	"dotclaude/internal/text/phrase"
 )
 
 // This file finds the commit that a bisection starts from: one at which the test passes.
@@ -95,7 +94,8 @@ func (s *search) verifiedAt(test string) []string {
 // maxGuesses bounds the further runs that look for a test which none of the commits tried so far has.
 const maxGuesses = 8
 
-// walkBack searches from a bad commit along first parents, in steps that double, for a test of which nothing is recorded.
+// walkBack searches from a bad commit along first parents, in steps that double. It is for a test of which
+// no record has led to a good commit.
 func (s *search) walkBack(ctx context.Context, test, bad string) (Origin, error) {
 	line := []string{bad}
 	for parents := s.graph.Parents[bad]; len(parents) > 0; parents = s.graph.Parents[parents[0]] {
@@ -128,7 +128,8 @@ func (s *search) walkBack(ctx context.Context, test, bad string) (Origin, error)
 			return s.between(ctx, test, commit, bad)
 		}
 	}
-	note := fmt.Sprintf("%s passes at none of the commits that were tried, back to %s", test, git.Short(line[len(line)-1]))
+	oldest := git.Short(line[len(line)-1])
+	note := fmt.Sprintf("%s passes at none of the commits that were tried, back to %s", test, oldest)
 	if s.repository.IsShallow(ctx) {
 		note += "; this clone is shallow, so run: git fetch --unshallow"
 	}
@@ -153,7 +154,7 @@ func (s *search) sinceItsStart(ctx context.Context, test string, newestFirst []s
 	}
 	if len(line) > 2 {
 		const note = "%s passes at none of the commits that were tried; it came with one of %s"
-		return Origin{Suspects: line[1:], Note: fmt.Sprintf(note, test, phrase.List(lists.Map(line[1:], git.Short)))}, nil
+		return Origin{Suspects: line[1:], Note: fmt.Sprintf(note, test, listCommits(line[1:]))}, nil
 	}
 	first := line[1]
 	for _, side := range s.graph.Parents[first][1:] {

@@ -71,14 +71,18 @@ func BindingsOf(events []store.Event) []store.Binding {
 }
 
 // Rebinds reports whether one of the bindings is for this wording of a requirement.
-func Rebinds(bound []store.Binding, r store.Requirement) bool { return slices.ContainsFunc(bound, isFor(r)) }
+func Rebinds(bound []store.Binding, r store.Requirement) bool {
+	return slices.ContainsFunc(bound, isFor(r))
+}
 
 func isFor(r store.Requirement) func(store.Binding) bool {
 	return func(b store.Binding) bool { return b.Requirement == r.ID() && b.Digest == r.Digest }
 }
 
 // deliver writes the tests of one of the change's own requirements.
-func (p *Proofs) deliver(ctx context.Context, living specfile.Living, r store.Requirement, bound []store.Binding) error {
+func (p *Proofs) deliver(
+	ctx context.Context, living specfile.Living, r store.Requirement, bound []store.Binding,
+) error {
 	now, present := Find(living, r.Number)
 	if !present {
 		for _, file := range p.Files {
@@ -111,7 +115,8 @@ func (p *Proofs) deliver(ctx context.Context, living specfile.Living, r store.Re
 func from(all, own []store.Binding) []store.Binding {
 	first, _ := lists.Find(own, func(b store.Binding) bool { return b.Test != "" })
 	for i, binding := range slices.Backward(all) {
-		if binding.Test == first.Test && binding.Before == first.Before && slices.Equal(binding.Replaces, first.Replaces) {
+		sameTest := binding.Test == first.Test && binding.Before == first.Before
+		if sameTest && slices.Equal(binding.Replaces, first.Replaces) {
 			return all[i:]
 		}
 	}
@@ -126,7 +131,8 @@ func (p *Proofs) dropUnbound(r store.Requirement, earlier []string, bound []stor
 		}
 		binding, found := lists.Find(bound, func(b store.Binding) bool { return testreport.CanMean(name, b.Test) })
 		for _, file := range p.Files {
-			if found && slices.Contains(file.Tests(r.Number), name) && slices.Contains(file.Tests(r.Number), binding.Test) {
+			tests := file.Tests(r.Number)
+			if found && slices.Contains(tests, name) && slices.Contains(tests, binding.Test) {
 				// The line of the short name stays, since it may have a comment.
 				file.Remove(r.Number, binding.Test)
 				file.Replace(r.Number, name, binding.Test)
@@ -204,7 +210,8 @@ func (p *Proofs) tests(number int64) []string {
 
 // fileOf returns the file that has the requirement's entry, or else that of its capability.
 func (p *Proofs) fileOf(r store.Requirement) *bindings.File {
-	if file, found := lists.Find(p.Files, func(f *bindings.File) bool { return len(f.EntriesOf(r.Number)) > 0 }); found {
+	hasEntry := func(f *bindings.File) bool { return len(f.EntriesOf(r.Number)) > 0 }
+	if file, found := lists.Find(p.Files, hasEntry); found {
 		return file
 	}
 	path := bindings.LivingFile(r.Capability)
