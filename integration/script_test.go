@@ -31,7 +31,8 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	commands := withClones(withWorkflow(map[string]scriptCommand{"exits": exits, "repo": newRepo, "use-go": useGo}))
+	commands := map[string]scriptCommand{"exits": exits, "repo": newRepo, "use-go": useGo}
+	commands = withProof(withClones(withWorkflow(commands)))
 	for _, subject := range subjects {
 		t.Run(subject.Name(), func(t *testing.T) {
 			testscript.Run(t, testscript.Params{
