@@ -66,7 +66,7 @@ func proves(ts *testscript.TestScript, _ bool, args []string) {
 	must(ts, "git", "-C", args[0], "commit", "-q", "--allow-empty", "-m", message)
 }
 
-// deliver is `deliver ID [flags of the review...]`: it takes a change with a verified P1 to the archive, and commits that.
+// deliver is `deliver ID [review flags...]`: it takes a change with a verified P1 to the archive, and commits that.
 func deliver(ts *testscript.TestScript, _ bool, args []string) {
 	must(ts, "dotclaude", append([]string{"spec", "review", args[0] + "/P1", "approve"}, args[1:]...)...)
 	must(ts, "dotclaude", "spec", "merge", args[0]+"/P1")

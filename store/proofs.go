@@ -162,7 +162,7 @@ func (t *tx) unshown(ctx context.Context, change Change) ([]Refusal, error) {
 	ids, err := t.UnshownRequirements(ctx, change.Key)
 	return lists.Map(ids, func(id string) Refusal {
 		if id == "" {
-			return CodeNotShown.Refusal("no done package of the fix "+change.ID+" has a test that failed without its work",
+			return CodeNotShown.Refusal("no done package of "+change.ID+" has a test that failed without its work",
 				"add a brief for the rest of the fix and its test, then run: "+change.Revise())
 		}
 		return CodeNotShown.Refusal("no done package showed "+id+" with a test that failed without its work",

@@ -105,7 +105,8 @@ func (k Work) arrivals(ctx context.Context, moves []git.HeadMove) (map[string]bo
 // commit may have had a pull behind it.
 func (k Work) notOnRecord(ctx context.Context, madeHere map[string]bool, revisions ...string) ([]string, error) {
 	list := func(tips []string) ([]string, error) {
-		return k.Home.Lines(ctx, slices.Concat([]string{"rev-list", "--ignore-missing"}, revisions, tips, []string{"--"})...)
+		args := slices.Concat([]string{"rev-list", "--ignore-missing"}, revisions, tips, []string{"--"})
+		return k.Home.Lines(ctx, args...)
 	}
 	known := k.knownTips(ctx)
 	unknown, err := list(known)

@@ -57,8 +57,9 @@ func (k Work) checkProtectedInPlace(ctx context.Context, patches []git.Patch) ([
 		own = append(own, git.Patch{ID: patch.ID, Edits: edits})
 	}
 	// A revert in a commit of its own counts.
-	stands := pathsOf(netEdits(patches))
-	return k.checkProtected(ctx, lists.Filter(netEdits(own), func(e git.Edit) bool { return slices.Contains(stands, e.Path) }))
+	changed := pathsOf(netEdits(patches))
+	stands := func(edit git.Edit) bool { return slices.Contains(changed, edit.Path) }
+	return k.checkProtected(ctx, lists.Filter(netEdits(own), stands))
 }
 
 // isOwnInPlace reports whether a commit's edit of a protected path is the package's, and not a person's.
@@ -67,11 +68,13 @@ func (k Work) isOwnInPlace(path string, patch git.Patch) bool {
 		return false
 	}
 	paths := pathsOf(patch.Edits)
-	hasWork := slices.ContainsFunc(paths, func(other string) bool { return k.mayChange(other) && !k.isProtected(other) })
+	isWork := func(other string) bool { return k.mayChange(other) && !k.isProtected(other) }
+	hasWork := slices.ContainsFunc(paths, isWork)
 	if isLivingProof(path) {
 		// What `archive` and `renumber` wrote is often committed along with the next work.
 		isSpec := func(other string) bool {
-			return strings.HasPrefix(other, project.ChangesDir+"/archive/") || strings.HasPrefix(other, project.SpecsDir+"/")
+			return strings.HasPrefix(other, project.ChangesDir+"/archive/") ||
+				strings.HasPrefix(other, project.SpecsDir+"/")
 		}
 		return hasWork && !slices.ContainsFunc(paths, isSpec)
 	}

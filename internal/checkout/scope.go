@@ -36,7 +36,8 @@ func (k Work) branchEdits(ctx context.Context, head, tip string) ([]git.Edit, er
 		return nil, nil
 	}
 	edits, err := k.Home.Edits(ctx, head+"..."+tip)
-	return lists.Filter(edits, func(edit git.Edit) bool { return k.inScope(edit.Path) || isLivingProof(edit.Path) }), err
+	matters := func(edit git.Edit) bool { return k.inScope(edit.Path) || isLivingProof(edit.Path) }
+	return lists.Filter(edits, matters), err
 }
 
 // branchPaths returns the paths of those edits.

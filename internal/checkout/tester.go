@@ -163,7 +163,8 @@ func (t *Tester) showProgress(side proof.Side) (stop func()) {
 			case <-done:
 				return
 			case <-time.After(wait):
-				t.w.Tell(fmt.Sprintf("running the tests %s (%s so far)", side.Name, time.Since(began).Round(time.Second)))
+				taken := time.Since(began).Round(time.Second)
+				t.w.Tell(fmt.Sprintf("running the tests %s (%s so far)", side.Name, taken))
 			}
 		}
 	}()

@@ -121,7 +121,7 @@ func (m *move) runVerify(ctx context.Context, pkg store.Package, dir string) err
 	m.evidence, err = work.Verify(ctx, config, dir, tip, inCheckout.Edits)
 	m.warnings = append(m.warnings, m.evidence.Warnings...)
 	if err == nil && !config.Proof.Set && !work.HeldToProof() {
-		m.warn("nothing shows that the verify command tests the work; to have that proven, run: dotclaude init --detect")
+		m.warn("nothing shows that the verify command tests the work; to prove it, run: dotclaude init --detect")
 	}
 	return err
 }

@@ -70,7 +70,8 @@ func (r *configReader) patterns(field frontmatter.Field) []string {
 		switch {
 		case pattern == "":
 		case strings.ContainsAny(pattern, "`“”‘’"):
-			r.fault(field.LineOf(item), "`%s` has %q; write it without backticks or typographic quotes", field.Key, item)
+			r.fault(field.LineOf(item),
+				"`%s` has %q; write it without backticks or typographic quotes", field.Key, item)
 		case strings.Contains(pattern, `\`):
 			r.fault(field.LineOf(item), "`%s` has %q; separate folders with /", field.Key, item)
 		case field.Key == "files" && strings.Contains(pattern, "{"):
@@ -90,7 +91,7 @@ func (r *configReader) reports(field frontmatter.Field) []string {
 		top, _, _ := strings.Cut(pattern, "/")
 		if !fs.ValidPath(pattern) || !doublestar.ValidatePattern(pattern) || top == ".git" || top == "~" {
 			r.fault(field.LineOf(pattern),
-				"`reports` has %q; name files inside the repository, relative to its root, such as reports/*.xml", pattern)
+				"`reports` has %q; name files relative to the repository's root, such as reports/*.xml", pattern)
 		}
 	}
 	return patterns

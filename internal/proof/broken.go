@@ -129,7 +129,7 @@ func (j *judge) findGuardedTests() {
 	}
 }
 
-// standingTests returns those of the named tests that passed at the base. If only the base gave no report, any may have.
+// standingTests returns the named tests that passed at the base. If only the base gave no report, any may have.
 func (j *judge) standingTests(names []string) []testreport.Test {
 	var tests []testreport.Test
 	for _, name := range names {
@@ -221,7 +221,7 @@ func (j *judge) checkOtherTests() {
 	case j.refused() && len(broken) == 0:
 		return
 	case failsAsWhole && (len(broken) > 0 || (j.base.Exit == 0 && !j.onlyFlakes())):
-		message := fmt.Sprintf("`%s` fails with exit %d, and its tests passed without the work", j.Command, j.after.Exit)
+		message := fmt.Sprintf("`%s` fails with exit %d, and passed without the work", j.Command, j.after.Exit)
 		j.refuse(store.CodeVerifyFailed, message, fix)
 	default:
 		return

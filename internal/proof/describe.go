@@ -26,13 +26,13 @@ func Describe(proof store.Proof) []string {
 		lines = append(lines, phrase.Count(proof.Passed, "test")+" passed, and none had to fail without the work")
 	}
 	if proof.Red.Count > 0 {
-		lines = append(lines, "red without the work too: "+List(proof.Red))
+		lines = append(lines, "red without the work too: "+proof.Red.String())
 	}
 	if proof.Flaky.Count > 0 {
-		lines = append(lines, "flaky, and so no evidence: "+List(proof.Flaky))
+		lines = append(lines, "flaky, and so no evidence: "+proof.Flaky.String())
 	}
 	for _, doubt := range proof.Doubts {
-		lines = append(lines, "doubt: "+DescribeDoubt(doubt))
+		lines = append(lines, "doubt: "+doubt.String())
 	}
 	return lines
 }
@@ -82,6 +82,3 @@ func DescribeBinding(binding store.Binding) string {
 	}
 	return text
 }
-
-// DescribeDoubt words a doubt with its requirements and tests.
-func DescribeDoubt(doubt store.Doubt) string { return doubt.String() }

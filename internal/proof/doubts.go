@@ -101,7 +101,8 @@ func (j *judge) doubtEarlierVersions(ctx context.Context) error {
 		return err
 	}
 	if first.Fault != "" {
-		message := fmt.Sprintf("the earlier versions of %s gave no result on the new code: %s", list(side.Files), first.Fault)
+		message := fmt.Sprintf("the earlier versions of %s gave no result on the new code: %s",
+			list(side.Files), first.Fault)
 		j.doubt(store.DoubtEarlierDoesNotBuild, nil, nil, message)
 		return nil
 	}

@@ -38,10 +38,11 @@ func (f Facts) Case() (c Case, warnings []string) {
 		if f.Package.Covers[r.ID()] == "" || r.Removes || !c.Type.Archives(r) {
 			continue
 		}
+		isOfWording := func(b store.Binding) bool { return b.Requirement == r.ID() && b.Digest == r.Digest }
 		c.Requirements = append(c.Requirements, Requirement{
 			ID: r.ID(), Digest: r.Digest, Untested: specfile.Untested(r.Text) != "",
 			Shared: f.isShared(r.ID(), r.Digest, proofs), Old: oldTests(c.Guards, r.ID()),
-			Kept: lists.Filter(kept, func(b store.Binding) bool { return b.Requirement == r.ID() && b.Digest == r.Digest }),
+			Kept: lists.Filter(kept, isOfWording),
 		})
 	}
 	if c.Type == store.TypeFix {
@@ -136,8 +137,9 @@ func (f Facts) kept() []store.Binding {
 	if !found {
 		return nil
 	}
-	earlier := lists.Filter(f.Events, func(e store.Event) bool { return e.Package != reopen.Package || e.Seq < reopen.Seq })
-	proof, _ := lists.Find(store.Proofs(earlier), func(p store.PackageProof) bool { return p.Package == reopen.Package })
+	isEarlier := func(e store.Event) bool { return e.Package != reopen.Package || e.Seq < reopen.Seq }
+	isOwn := func(p store.PackageProof) bool { return p.Package == reopen.Package }
+	proof, _ := lists.Find(store.Proofs(lists.Filter(f.Events, isEarlier)), isOwn)
 	return lists.Filter(proof.Bindings, func(binding store.Binding) bool {
 		return !slices.ContainsFunc(proof.Bindings, func(b store.Binding) bool {
 			unshown := b.Before == store.BeforeDeferred || b.Before == store.BeforeUntested
@@ -151,7 +153,8 @@ func (f Facts) trailers() (bindings.Set, []string) {
 	written, malformed := Trailers(f.Messages)
 	var warnings []string
 	for _, line := range malformed {
-		warnings = append(warnings, fmt.Sprintf("the line %q names no test; write `Proves: REQ-7 <test>`", shorten(line)))
+		warning := fmt.Sprintf("the line %q names no test; write `Proves: REQ-7 <test>`", shorten(line))
+		warnings = append(warnings, warning)
 	}
 	named := bindings.Set{}
 	for _, id := range sortedIDs(maps.Keys(written)) {
@@ -160,7 +163,7 @@ func (f Facts) trailers() (bindings.Set, []string) {
 	for _, id := range sortedIDs(maps.Keys(named)) {
 		_, isOwn := f.requirement(id)
 		if _, isLiving := f.digestOf(id); !isOwn && !isLiving {
-			warnings = append(warnings, "a `Proves:` line names "+id+", which is neither this change's nor a living one")
+			warnings = append(warnings, "a `Proves:` line names "+id+", which is no requirement here")
 		}
 	}
 	return named, warnings
@@ -196,7 +199,7 @@ func (f Facts) Weakened(now Standing) []store.Doubt {
 			then.Verify = "" // another package may well have another command
 		}
 		for _, doubt := range weakened(then, now) {
-			if !slices.ContainsFunc(doubts, func(d store.Doubt) bool { return DescribeDoubt(d) == DescribeDoubt(doubt) }) {
+			if !slices.ContainsFunc(doubts, func(d store.Doubt) bool { return d.String() == doubt.String() }) {
 				doubts = append(doubts, doubt)
 			}
 		}

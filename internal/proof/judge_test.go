@@ -86,7 +86,8 @@ func BenchmarkJudge100000Tests(b *testing.B) {
 
 func TestTrailersAsPeopleTypeThem(t *testing.T) {
 	named, malformed := Trailers("Lock it\r\n\r\nproves: req-007 TestLock\r\n\r\n" +
-		"  Proves : REQ-8: locks after five tries, or more \nProves: REQ-7 TestLock\nProves: REQ-9\nIt proves: nothing\n")
+		"  Proves : REQ-8: locks after five tries, or more \n" +
+		"Proves: REQ-7 TestLock\nProves: REQ-9\nIt proves: nothing\n")
 	want := bindings.Set{"REQ-7": {"TestLock"}, "REQ-8": {"locks after five tries, or more"}}
 	if !reflect.DeepEqual(named, want) || !reflect.DeepEqual(malformed, []string{"Proves: REQ-9"}) {
 		t.Errorf("got %q and %q", named, malformed)

@@ -27,10 +27,7 @@ func shorten(id string) string {
 	return id
 }
 
-func list(ids []string) string { return List(sample(ids)) }
-
-// List words some tests.
-func List(tests store.Tests) string { return tests.String() }
+func list(ids []string) string { return sample(ids).String() }
 
 func idsOf(tests []testreport.Test) []string {
 	return lists.Map(tests, func(test testreport.Test) string { return test.ID })

@@ -16,8 +16,8 @@ import (
 func (j *judge) refuseNotShown(ctx context.Context, s *showing) error {
 	subject := cmp.Or(s.ID, "the fix")
 	if j.verdict.Passed == 0 && j.after.Exit != 0 && j.base.Exit != 0 && len(j.after.Tests()) == 0 {
-		j.refuseSetup(fmt.Sprintf("nothing can show %s: `%s` fails with exit %d in the scratch checkout, and runs no test",
-			subject, j.Command, j.after.Exit))
+		const message = "nothing can show %s: `%s` fails with exit %d in the scratch checkout, and reports no test"
+		j.refuseSetup(fmt.Sprintf(message, subject, j.Command, j.after.Exit))
 		j.verdict.Output = j.after.Output
 		return nil
 	}
@@ -48,7 +48,8 @@ func (j *judge) whyNotShown(ctx context.Context, s *showing) (why []string, fix 
 			"make the new tests fail there in the usual way, and commit", nil
 	}
 	if j.verdict.NoReport {
-		return []string{"the command gives no report, and does not fail without the work"}, write + ", and commit it", nil
+		why = []string{"the command gives no report, and does not fail without the work"}
+		return why, write + ", and commit it", nil
 	}
 	qualifying, err := j.qualifying(ctx)
 	if err != nil {
@@ -59,8 +60,8 @@ func (j *judge) whyNotShown(ctx context.Context, s *showing) (why []string, fix 
 	trailer := fmt.Sprintf("the line `Proves: %s <test>`", s.ID)
 	switch {
 	case s.ID == "" && len(candidates) > 0:
-		return []string{list(candidates) + " could not run without the work, and a fix needs a test that ran and failed"},
-			"write a test that reproduces the bug through code that was there already, and commit it", nil
+		why = []string{list(candidates) + " could not run without the work, and a fix needs a test that ran and failed"}
+		return why, "write a test that reproduces the bug through code that was there already, and commit it", nil
 	case len(candidates) > 0:
 		if len(s.problems) == 0 {
 			why = []string{"none is named for it"}

@@ -40,7 +40,8 @@ func (e Evidence) Lines() []string {
 
 // EvidenceOf gathers it from the package's events and its change's own. Any others are passed over.
 func EvidenceOf(pkg store.Package, events []store.Event) Evidence {
-	events = lists.Filter(events, func(e store.Event) bool { return e.Package == "" || strings.EqualFold(e.Package, pkg.ID) })
+	matters := func(e store.Event) bool { return e.Package == "" || strings.EqualFold(e.Package, pkg.ID) }
+	events = lists.Filter(events, matters)
 	var evidence Evidence
 	if proofs := store.Proofs(events); len(proofs) > 0 {
 		evidence.Proof = &proofs[0].Proof

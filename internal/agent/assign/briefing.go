@@ -51,7 +51,8 @@ func failureOf(failure view.Failure) string {
 	for _, reason := range failure.Refused {
 		// The verify is the main session's to run.
 		fix, _, _ := strings.Cut(reason.Fix, ", then run: ")
-		paragraphs = append(paragraphs, fmt.Sprintf("Refused as %s: %s. To mend it, %s.", reason.Code, reason.Message, fix))
+		refused := fmt.Sprintf("Refused as %s: %s. To mend it, %s.", reason.Code, reason.Message, fix)
+		paragraphs = append(paragraphs, refused)
 	}
 	if failure.Note != "" && len(failure.Refused) == 0 {
 		paragraphs = append(paragraphs, failure.Note)

@@ -52,7 +52,8 @@ func showChange(ctx context.Context, env *command.Env, w *workspace.Workspace, c
 		p.Line("◆ %s  %s  %s", p.Paint(command.Bold, shown.ID), shown.Size+typeSuffix(shown.Type), shown.Status)
 		for _, pkg := range shown.Packages {
 			p.Line("%s  %s", pkg.ID, stateWord(p, pkg.State))
-			if found, ok := lists.Find(shown.Proofs, func(o store.PackageProof) bool { return o.Package == pkg.ID }); ok {
+			isOwn := func(other store.PackageProof) bool { return other.Package == pkg.ID }
+			if found, ok := lists.Find(shown.Proofs, isOwn); ok {
 				printProof(p, "  ", &found.Proof)
 			}
 		}

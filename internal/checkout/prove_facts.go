@@ -1,0 +1,114 @@
+package checkout
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"dotclaude/internal/project"
+	"dotclaude/internal/proof"
+	"dotclaude/internal/spec/bindings"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/store"
+)
+
+// This file reads what the store and the files of bindings say of a work.
+
+// CheckProofFiles refuses the files of bindings that cannot be read. A requirement would go unguarded.
+func (k Work) CheckProofFiles(config project.Config) []store.Refusal {
+	if k.ProofSettings(config).Tests == "" {
+		return nil
+	}
+	_, listed := bindings.Read(k.Home.Dir, bindings.ChangeFile(k.Package.Change))
+	_, living := bindings.ReadLiving(k.Home.Dir)
+	const fix = "mend the file, and run the command again"
+	return specfile.Refusals(store.CodeBadFile, slices.Concat(listed, living), fix)
+}
+
+// facts reads all but the commit messages. commit has the work.
+func (k Work) facts(ctx context.Context, commit string, inPlace bool) (facts proof.Facts, err error) {
+	change := k.Package.Change
+	facts = proof.Facts{Package: k.Package, Spec: k.w.Files(change).Spec}
+	if facts.Packages, err = k.w.Store.Packages(ctx, change); err != nil {
+		return facts, err
+	}
+	if facts.Events, err = k.w.Store.Events(ctx, change); err != nil {
+		return facts, err
+	}
+	if facts.Pending, err = k.w.Store.Pending(ctx); err != nil {
+		return facts, err
+	}
+	if facts.Living, err = k.livingProofs(ctx, inPlace); err != nil {
+		return facts, err
+	}
+	living := sync.OnceValue(func() specfile.Living { return specfile.ReadLiving(k.Home.Dir) })
+	facts.LivingDigest = func(id string) (string, bool) {
+		r, found := lists.Find(living().Requirements, func(r store.Requirement) bool { return r.ID() == id })
+		return r.Digest, found
+	}
+	facts.Listed, err = k.listed(ctx, commit)
+	return facts, err
+}
+
+// livingProofs reads the proofs in the work's home, and adds those that have left its files or its history since the
+// claim. Else work in the main checkout could take a binding out along with its test.
+func (k Work) livingProofs(ctx context.Context, inPlace bool) (bindings.Set, error) {
+	living, _ := bindings.ReadLiving(k.Home.Dir) // CheckProofFiles has refused its faults
+	since := []string{"HEAD"}
+	if start, _ := k.Home.Recorded(ctx, k.Start); start != "" && inPlace {
+		since = append(since, start)
+	}
+	for _, commit := range since {
+		edits, err := k.Home.EditsIn(ctx, commit, project.ProofsDir)
+		if err != nil {
+			return nil, err
+		}
+		for _, edit := range edits {
+			earlier, _, err := k.readBindings(ctx, edit.Path, edit.Before)
+			if err != nil {
+				return nil, err
+			}
+			living.Merge(earlier)
+		}
+	}
+	return living, nil
+}
+
+// listed reads the change's proofs.yaml in its home, and the version that a branch has committed.
+func (k Work) listed(ctx context.Context, commit string) (bindings.Set, error) {
+	file := bindings.ChangeFile(k.Package.Change)
+	listed, _ := bindings.Read(k.Home.Dir, file) // CheckProofFiles has refused its faults
+	edits, err := k.Home.Edits(ctx, "HEAD..."+commit)
+	edit, found := lists.Find(edits, func(edit git.Edit) bool { return edit.Path == file })
+	if err != nil || !found {
+		return listed, err
+	}
+	committed, faults, err := k.readBindings(ctx, file, edit.After)
+	if err != nil {
+		return nil, err
+	}
+	listed.Merge(committed)
+	const fix = "mend the file on the work's branch, commit, and run the command again"
+	return listed, store.Refuse(specfile.Refusals(store.CodeBadFile, faults, fix)...)
+}
+
+func (k Work) readBindings(ctx context.Context, file, entry string) (bindings.Set, []textfile.Fault, error) {
+	text, err := k.textOf(ctx, file, entry)
+	if fault := textfile.AsFault(err); fault != nil {
+		return nil, []textfile.Fault{{File: file, Line: fault.Line, Cause: fault.Cause}}, nil //nolint:nilerr // a fault
+	}
+	set, faults := bindings.Parse(file, text)
+	return set, faults, err
+}
+
+// textOf reads a committed file as one on the disk is read.
+func (k Work) textOf(ctx context.Context, file, entry string) (string, error) {
+	content, err := k.Home.Blob(ctx, entry)
+	if err != nil {
+		return "", err
+	}
+	return textfile.Decode(file, []byte(content))
+}
