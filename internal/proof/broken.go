@@ -47,7 +47,7 @@ func (j *judge) needsSecondRun(wanted []string) bool {
 		return true
 	}
 	// A crash leaves tests unreached.
-	return j.after.Exit != 0 && (j.base.Exit == 0 || len(j.lostTests()) > 0)
+	return j.after.Exit != 0 && (j.base.Exit == 0 || slices.ContainsFunc(j.base.Tests(), j.wasLost))
 }
 
 // brokenIn returns the tests that fail in a run of the work, or no longer build there, and were not red already.
@@ -110,14 +110,22 @@ func (j *judge) sortOutcomes() {
 func (j *judge) broken() []string { return slices.DeleteFunc(j.brokenIn(j.after), j.passes) }
 
 // lostTests returns the tests that ran at the base, and that are gone or skipped with the work.
-func (j *judge) lostTests() []testreport.Test {
-	return lists.Filter(j.base.Tests(), func(test testreport.Test) bool {
-		return test.Outcome != testreport.Skipped && j.isLost(test)
-	})
+func (j *judge) lostTests() []testreport.Test { return lists.Filter(j.base.Tests(), j.wasLost) }
+
+func (j *judge) wasLost(atBase testreport.Test) bool {
+	return atBase.Outcome != testreport.Skipped && j.isLost(atBase)
 }
 
 func (j *judge) isLost(test testreport.Test) bool {
-	return j.after.Outcome(test.ID) != testreport.Failed && !j.passes(test.ID) && !j.after.DidNotBuild(test)
+	switch j.after.Outcome(test.ID) {
+	case testreport.Passed, testreport.Failed:
+		return false
+	case testreport.NotRun:
+		if j.after.DidNotBuild(test) {
+			return false
+		}
+	}
+	return j.second.Outcome(test.ID) != testreport.Passed
 }
 
 func (j *judge) findGuardedTests() {

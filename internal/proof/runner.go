@@ -80,5 +80,5 @@ func (r Result) DidNotBuild(test testreport.Test) bool {
 	if r.Report == nil {
 		return r.Unprepared || (r.Exit != 0 && r.Fault == "")
 	}
-	return r.Outcome(test.ID) == testreport.NotRun && r.Report.DidNotBuild(test)
+	return len(r.Report.Unbuilt()) > 0 && r.Report.DidNotBuild(test)
 }
