@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
+	"dotclaude/internal/sys/stack"
 	"dotclaude/internal/text/input"
 )
 
@@ -25,6 +26,7 @@ var version = "dev"
 // Main runs the process's command line and returns the exit code. A subtree, such as "spec",
 // is put before the arguments, which makes `dotclaude-spec status` the same as `dotclaude spec status`.
 func Main(subtree ...string) int {
+	stack.Reserve()
 	env := &command.Env{
 		In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
 		Getenv: os.Getenv, Now: time.Now, Version: version,
