@@ -2,8 +2,10 @@
 package git
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -33,11 +35,7 @@ func Locate(dir string) (Checkout, error) {
 	}
 	for root := start; ; root = filepath.Dir(root) {
 		if gitDir := gitDirOf(root); gitDir != "" {
-			checkout := Checkout{Root: root, GitDir: gitDir, CommonDir: gitDir}
-			if common := readPath(gitDir, filepath.Join(gitDir, "commondir"), ""); common != "" {
-				checkout.CommonDir = common
-			}
-			return checkout, nil
+			return Checkout{Root: root, GitDir: gitDir, CommonDir: commonDirOf(gitDir)}, nil
 		}
 		if root == filepath.Dir(root) {
 			const fix = "go to your project, or run `git init` here"
@@ -90,7 +88,11 @@ func (c Checkout) bare() bool {
 // gitDirOf returns the git folder of the working tree at root, or "" if none starts there.
 func gitDirOf(root string) string {
 	entry := filepath.Join(root, ".git")
-	info, err := os.Stat(entry)
+	info, err := os.Lstat(entry)
+	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		entry, _ = filepath.EvalSymlinks(entry) // one that leads nowhere fails next
+		info, err = os.Stat(entry)
+	}
 	switch {
 	case err != nil:
 		return ""
@@ -100,8 +102,18 @@ func gitDirOf(root string) string {
 	if _, err := os.Stat(filepath.Join(entry, "HEAD")); err != nil {
 		return ""
 	}
-	resolved, _ := filepath.EvalSymlinks(entry) // it was just found
-	return resolved
+	return entry
+}
+
+func commonDirOf(gitDir string) string {
+	switch common := readTrimmed(filepath.Join(gitDir, "commondir")); common {
+	case "", "../..":
+		// These are the usual two, and above gitDir there is no symlink to resolve.
+		return filepath.Join(gitDir, common)
+	default:
+		resolved, _ := filepath.EvalSymlinks(textfile.JoinRelative(gitDir, common))
+		return cmp.Or(resolved, gitDir)
+	}
 }
 
 // readPath reads a file that names a folder, relative to base. It returns "" if either is missing.
