@@ -16,8 +16,8 @@ import (
 )
 
 // saysMissing matches what shells and the usual runtimes print when they cannot find something.
-var saysMissing = regexp.MustCompile(
-	`(?i)not found|no such file|no module named|enoent|(cannot|can't|could not|failed to) (find|open|load|resolve)`)
+const saysMissing = `(?i)not found|no such file|no module named|enoent|` +
+	`(cannot|can't|could not|failed to) (find|open|load|resolve)`
 
 // installedAt lists the patterns of the paths at which package managers put a tool or a library of that name.
 func installedAt(name string) []string {
@@ -52,7 +52,7 @@ func (c *commands) namesAskedFor() []string {
 	const most = 100
 	text := c.evidence.Run.Command
 	if output := strings.TrimSpace(c.evidence.Output.Text); output != "" {
-		text = strings.Join(lists.Filter(strings.Split(output, "\n"), saysMissing.MatchString), " ")
+		text = strings.Join(lists.Filter(strings.Split(output, "\n"), regexp.MustCompile(saysMissing).MatchString), " ")
 	}
 	text = strings.ReplaceAll(text, c.dir+"/", "")
 	var names []string
