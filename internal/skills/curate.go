@@ -79,6 +79,9 @@ func (l *Library) curationDue(ctx context.Context) (bool, error) {
 func (l *Library) curate(ctx context.Context, dryRun bool) (Curation, error) {
 	skills := Discover(l.Places).Skills
 	curation := Curation{DryRun: dryRun, Checked: len(skills), Archived: []Relocation{}, Stuck: []store.Refusal{}}
+	if len(skills) == 0 {
+		return curation, nil
+	}
 	records, err := l.beginCuration(ctx, skills, dryRun)
 	if err != nil {
 		return curation, err
@@ -105,7 +108,7 @@ func (l *Library) curate(ctx context.Context, dryRun bool) (Curation, error) {
 func (l *Library) beginCuration(
 	ctx context.Context, skills []Skill, dryRun bool,
 ) (map[string]store.SkillRecord, error) {
-	if dryRun || len(skills) == 0 {
+	if dryRun {
 		return l.records(ctx)
 	}
 	s, err := l.openToWrite(ctx)
