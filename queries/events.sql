@@ -23,20 +23,26 @@ SELECT * FROM events WHERE change = ?;
 SELECT * FROM events WHERE change = ? AND package = ?;
 
 -- name: ChangeHasFork :one
-SELECT CAST(EXISTS (SELECT 1 FROM events WHERE change = ? GROUP BY package, seq HAVING count(*) > 1) AS BOOLEAN);
+-- With a bare parameter, SQLite would compile it twice.
+SELECT CAST(EXISTS (
+  SELECT 1 FROM events WHERE change = CAST(sqlc.arg(change) AS INTEGER) GROUP BY package, seq HAVING count(*) > 1
+) AS BOOLEAN);
 
 -- name: EventIDs :many
 SELECT id FROM events WHERE change = ?;
 
 -- name: EventsOfStartedPackages :many
--- The events of the change's open packages that are no longer planned.
+-- The events of the change's open packages that are no longer planned. With a bare parameter, SQLite would compile it twice.
 SELECT e.* FROM packages p CROSS JOIN events e
-WHERE p.change = ? AND p.state NOT IN ('planned', 'done', 'canceled') AND e.change = p.change AND e.package = p.id;
+WHERE p.change = CAST(sqlc.arg(change) AS INTEGER) AND p.state NOT IN ('planned', 'done', 'canceled')
+  AND e.change = p.change AND e.package = p.id;
 
--- name: EventsOfAllStartedPackages :many
--- The same for every change.
+-- name: LastEventsOfStartedPackages :many
+-- For each such package of every change, the event that gives it its state. The subquery puts the packages in
+-- the order of their rows, so that no page is read twice.
 SELECT e.* FROM packages p CROSS JOIN events e
-WHERE p.state NOT IN ('done', 'canceled') AND p.state <> 'planned' AND e.change = p.change AND e.package = p.id;
+WHERE p.key IN (SELECT o.key FROM packages o WHERE o.state NOT IN ('done', 'canceled'))
+  AND p.state <> 'planned' AND e.key = p.event;
 
 -- name: EventsUnproven :many
 -- The events behind the states that no gate stands for.

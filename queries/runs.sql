@@ -10,8 +10,9 @@ FROM runs LEFT JOIN packages p ON p.key = runs.package LEFT JOIN changes c ON c.
 WHERE runs.started_at >= sqlc.arg(since) ORDER BY runs.started_at, runs.key;
 
 -- name: RunsOfChange :many
+-- With a bare parameter, SQLite would compile it twice.
 SELECT sqlc.embed(runs), p.id AS package_id FROM packages p JOIN runs ON runs.package = p.key
-WHERE p.change = ? ORDER BY runs.started_at, runs.key;
+WHERE p.change = CAST(sqlc.arg(change) AS INTEGER) ORDER BY runs.started_at, runs.key;
 
 -- name: RunsOfPackage :many
 SELECT * FROM runs WHERE package = ? ORDER BY started_at, key;

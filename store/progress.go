@@ -7,7 +7,6 @@ import (
 
 	"dotclaude/internal/spec/depgraph"
 	"dotclaude/internal/sys/lists"
-	"dotclaude/store/db"
 )
 
 // Progress is where the packages of one change stand.
@@ -134,16 +133,22 @@ func (s *Store) StartTimes(ctx context.Context, change Change) (map[string]strin
 // Started returns, by the key of their change, the events that put each doing, verified, approved or blocked package
 // in its state.
 func (s *Store) Started(ctx context.Context) (map[int64][]Event, error) {
-	rows, err := s.queries.EventsOfAllStartedPackages(ctx)
-	byChange := map[int64][]db.Event{}
-	for _, row := range rows {
-		byChange[row.Change] = append(byChange[row.Change], row)
-	}
-	causes := make(map[int64][]Event, len(byChange))
-	for key, rows := range byChange {
-		for _, history := range subjectHistories(lists.Map(rows, eventFrom)) {
-			causes[key] = append(causes[key], history.cause())
+	causes := map[int64][]Event{}
+	err := s.ask(ctx, func(t *tx) error {
+		rows, err := t.LastEventsOfStartedPackages(ctx)
+		for _, row := range rows {
+			cause := eventFrom(row)
+			// Histories are long and packages many, so one is read only if its last event is not the cause.
+			if cause.onlyRevises() {
+				history, err := historyOf(ctx, t.Queries, row.Change, row.Package)
+				if err != nil {
+					return err
+				}
+				cause = history.cause()
+			}
+			causes[row.Change] = append(causes[row.Change], cause)
 		}
-	}
-	return causes, s.explain(err)
+		return err
+	})
+	return causes, err
 }

@@ -77,7 +77,7 @@ func TestEveryGeneratedQueryPrepares(t *testing.T) {
 func TestHotQueriesScanNoTableThatGrows(t *testing.T) {
 	// These serve commands that are about the whole store, or read a table whose size is bounded.
 	cold := []string{
-		"ChangesAll", "RequirementsArchived", "NumberClashes", "ChangeEventCounts", "EventsOfAllStartedPackages",
+		"ChangesAll", "RequirementsArchived", "NumberClashes", "ChangeEventCounts", "LastEventsOfStartedPackages",
 		"RunsStarted", "ChangeJournals", "PackageHolders", "PackageCounts", "EventsUnproven", "LivingDeleteAll",
 		"SchemaVersion",
 	}

@@ -9,9 +9,12 @@ import (
 )
 
 const changeHasFork = `-- name: ChangeHasFork :one
-SELECT CAST(EXISTS (SELECT 1 FROM events WHERE change = ? GROUP BY package, seq HAVING count(*) > 1) AS BOOLEAN)
+SELECT CAST(EXISTS (
+  SELECT 1 FROM events WHERE change = CAST(?1 AS INTEGER) GROUP BY package, seq HAVING count(*) > 1
+) AS BOOLEAN)
 `
 
+// With a bare parameter, SQLite would compile it twice.
 func (q *Queries) ChangeHasFork(ctx context.Context, change int64) (bool, error) {
 	row := q.db.QueryRowContext(ctx, changeHasFork, change)
 	var column_1 bool
@@ -108,56 +111,6 @@ func (q *Queries) EventInsert(ctx context.Context, arg EventInsertParams) (int64
 		return 0, err
 	}
 	return result.LastInsertId()
-}
-
-const eventsOfAllStartedPackages = `-- name: EventsOfAllStartedPackages :many
-SELECT e."key", e.id, e.change, e.package, e.seq, e.at, e.move, e.previous, e.state, e.actor, e.sha, e.command, e.exit_code, e.verdict, e.decision, e.note, e.detail, e.imported, e.proven, e.standing FROM packages p CROSS JOIN events e
-WHERE p.state NOT IN ('done', 'canceled') AND p.state <> 'planned' AND e.change = p.change AND e.package = p.id
-`
-
-// The same for every change.
-func (q *Queries) EventsOfAllStartedPackages(ctx context.Context) ([]Event, error) {
-	rows, err := q.db.QueryContext(ctx, eventsOfAllStartedPackages)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []Event
-	for rows.Next() {
-		var i Event
-		if err := rows.Scan(
-			&i.Key,
-			&i.ID,
-			&i.Change,
-			&i.Package,
-			&i.Seq,
-			&i.At,
-			&i.Move,
-			&i.Previous,
-			&i.State,
-			&i.Actor,
-			&i.Sha,
-			&i.Command,
-			&i.ExitCode,
-			&i.Verdict,
-			&i.Decision,
-			&i.Note,
-			&i.Detail,
-			&i.Imported,
-			&i.Proven,
-			&i.Standing,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
 }
 
 const eventsOfChange = `-- name: EventsOfChange :many
@@ -264,10 +217,11 @@ func (q *Queries) EventsOfPackage(ctx context.Context, arg EventsOfPackageParams
 
 const eventsOfStartedPackages = `-- name: EventsOfStartedPackages :many
 SELECT e."key", e.id, e.change, e.package, e.seq, e.at, e.move, e.previous, e.state, e.actor, e.sha, e.command, e.exit_code, e.verdict, e.decision, e.note, e.detail, e.imported, e.proven, e.standing FROM packages p CROSS JOIN events e
-WHERE p.change = ? AND p.state NOT IN ('planned', 'done', 'canceled') AND e.change = p.change AND e.package = p.id
+WHERE p.change = CAST(?1 AS INTEGER) AND p.state NOT IN ('planned', 'done', 'canceled')
+  AND e.change = p.change AND e.package = p.id
 `
 
-// The events of the change's open packages that are no longer planned.
+// The events of the change's open packages that are no longer planned. With a bare parameter, SQLite would compile it twice.
 func (q *Queries) EventsOfStartedPackages(ctx context.Context, change int64) ([]Event, error) {
 	rows, err := q.db.QueryContext(ctx, eventsOfStartedPackages, change)
 	if err != nil {
@@ -342,6 +296,58 @@ func (q *Queries) EventsUnproven(ctx context.Context) ([]EventsUnprovenRow, erro
 			&i.Package,
 			&i.State,
 			&i.ID,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const lastEventsOfStartedPackages = `-- name: LastEventsOfStartedPackages :many
+SELECT e."key", e.id, e.change, e.package, e.seq, e.at, e.move, e.previous, e.state, e.actor, e.sha, e.command, e.exit_code, e.verdict, e.decision, e.note, e.detail, e.imported, e.proven, e.standing FROM packages p CROSS JOIN events e
+WHERE p.key IN (SELECT o.key FROM packages o WHERE o.state NOT IN ('done', 'canceled'))
+  AND p.state <> 'planned' AND e.key = p.event
+`
+
+// For each such package of every change, the event that gives it its state. The subquery puts the packages in
+// the order of their rows, so that no page is read twice.
+func (q *Queries) LastEventsOfStartedPackages(ctx context.Context) ([]Event, error) {
+	rows, err := q.db.QueryContext(ctx, lastEventsOfStartedPackages)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Event
+	for rows.Next() {
+		var i Event
+		if err := rows.Scan(
+			&i.Key,
+			&i.ID,
+			&i.Change,
+			&i.Package,
+			&i.Seq,
+			&i.At,
+			&i.Move,
+			&i.Previous,
+			&i.State,
+			&i.Actor,
+			&i.Sha,
+			&i.Command,
+			&i.ExitCode,
+			&i.Verdict,
+			&i.Decision,
+			&i.Note,
+			&i.Detail,
+			&i.Imported,
+			&i.Proven,
+			&i.Standing,
 		); err != nil {
 			return nil, err
 		}

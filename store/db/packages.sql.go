@@ -235,7 +235,8 @@ func (q *Queries) PackageSetBrief(ctx context.Context, arg PackageSetBriefParams
 }
 
 const packageStartTimes = `-- name: PackageStartTimes :many
-SELECT package, CAST(min(at) AS TEXT) AS at FROM events WHERE change = ? AND package <> '' AND state <> 'planned' GROUP BY package
+SELECT package, CAST(min(at) AS TEXT) AS at FROM events
+WHERE change = CAST(?1 AS INTEGER) AND package <> '' AND state <> 'planned' GROUP BY package
 `
 
 type PackageStartTimesRow struct {
@@ -243,7 +244,7 @@ type PackageStartTimesRow struct {
 	At      string
 }
 
-// When each package left its first state.
+// When each package left its first state. With a bare parameter, SQLite would compile it twice.
 func (q *Queries) PackageStartTimes(ctx context.Context, change int64) ([]PackageStartTimesRow, error) {
 	rows, err := q.db.QueryContext(ctx, packageStartTimes, change)
 	if err != nil {

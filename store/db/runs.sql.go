@@ -227,7 +227,7 @@ func (q *Queries) RunsLiveUnnamed(ctx context.Context, now string) ([]Run, error
 
 const runsOfChange = `-- name: RunsOfChange :many
 SELECT runs."key", runs.tool_use, runs.package, runs.claims, runs.session, runs.agent, runs.agent_id, runs.model, runs.worktree, runs.turns, runs.tokens, runs.noted, runs.started_at, runs.seen_at, runs.expires_at, runs.outcome, p.id AS package_id FROM packages p JOIN runs ON runs.package = p.key
-WHERE p.change = ? ORDER BY runs.started_at, runs.key
+WHERE p.change = CAST(?1 AS INTEGER) ORDER BY runs.started_at, runs.key
 `
 
 type RunsOfChangeRow struct {
@@ -235,6 +235,7 @@ type RunsOfChangeRow struct {
 	PackageID string
 }
 
+// With a bare parameter, SQLite would compile it twice.
 func (q *Queries) RunsOfChange(ctx context.Context, change int64) ([]RunsOfChangeRow, error) {
 	rows, err := q.db.QueryContext(ctx, runsOfChange, change)
 	if err != nil {
