@@ -31,8 +31,12 @@ type overviewData struct {
 
 type openChange struct {
 	change store.Change
-	status view.Status
+	counts view.Counts
 	files  *specfile.Change
+	// unsynced says that its journal is ahead of the store or cannot be read, and unproven that it skipped a gate.
+	unsynced, unproven bool
+	// step is set only if the row shows it.
+	step steps.Step
 }
 
 type waitingPackage struct {
@@ -111,16 +115,23 @@ func (l loader) openChanges(changes []store.Change) ([]openChange, error) {
 }
 
 func (l loader) openChange(change store.Change) (openChange, error) {
-	facts, err := steps.ReadFacts(l.ctx, l.ws, change)
+	journal, err := l.ws.JournalState(l.ctx, change)
 	if err != nil {
 		return openChange{}, err
 	}
-	row := openChange{change: change, status: view.Standing(l.ws, facts), files: l.ws.Files(change)}
+	packages, err := l.ws.Store.Packages(l.ctx, change)
+	if err != nil {
+		return openChange{}, err
+	}
+	row := openChange{
+		change: change, counts: view.Count(packages), files: l.ws.Files(change),
+		unsynced: len(journal.Refusals()) > 0, unproven: len(view.Unproven(change, packages)) > 0,
+	}
 	if !row.showsStep() {
 		return row, nil
 	}
 	next, err := steps.Read(l.ctx, l.ws, change)
-	row.status.NextStep = next.Next
+	row.step = next.Next
 	return row, err
 }
 

@@ -163,30 +163,28 @@ func (r renderer) openRow(row openChange) g.Node {
 	return h.Li(h.Class("change"), h.ID("open:"+slug(change)),
 		spread(rowTitle(r.href(change, ""), name), badge(change.State)),
 		quietLine(r.openFacts(row)),
-		progress(row.status.States),
-		g.If(row.showsStep(), h.P(stepInFull(row.status.NextStep))),
+		progress(row.counts),
+		g.If(row.showsStep(), h.P(stepInFull(row.step))),
 	)
 }
 
 func (r renderer) openFacts(row openChange) g.Node {
 	questions := len(row.files.Questions)
 	return facts(
-		doneCount(row.status.Done, row.status.Total),
+		doneCount(row.counts.Done, row.counts.Total()),
 		optionalText(row.change.Size),
 		countText(len(row.files.Requirements), "requirement"),
 		g.If(questions > 0, h.Strong(countText(questions, "open question"))),
-		g.If(row.unsynced(), h.Strong(g.Text("unsynced"))),
-		g.If(len(row.status.Unproven) > 0, h.Strong(g.Text(unproven))),
+		g.If(row.unsynced, h.Strong(g.Text("unsynced"))),
+		g.If(row.unproven, h.Strong(g.Text(unproven))),
 		r.ago(parseTime(row.change.Touched)),
 	)
 }
 
-func (c openChange) unsynced() bool { return c.status.Unsynced || c.status.Problem != "" }
-
 // showsStep is false while the change has open packages, whose own rows say what to run. It is also false for
 // a draft, which needs writing and not a command.
 func (c openChange) showsStep() bool {
-	return c.unsynced() || (c.status.Done == c.status.Total && !c.change.In(store.StateDraft))
+	return c.unsynced || (c.counts.Done == c.counts.Total() && !c.change.In(store.StateDraft))
 }
 
 func (r renderer) agentsSection(agents runs.UsageReport, open []store.Change) g.Node {

@@ -114,7 +114,7 @@ func StatusOf(ctx context.Context, w *workspace.Workspace, id string) (Status, e
 func statusByName(ctx context.Context, w *workspace.Workspace, id string) (Status, steps.Steps, error) {
 	change, err := w.Change(ctx, id)
 	if errors.Is(err, workspace.ErrNoChange) {
-		return Standing(w, steps.Facts{Change: store.Change{Proven: true}}), steps.Start(), nil
+		return standing(w, steps.Facts{Change: store.Change{Proven: true}}), steps.Start(), nil
 	}
 	if err != nil {
 		return Status{}, steps.Steps{}, err
@@ -138,7 +138,7 @@ func readStatus(ctx context.Context, w *workspace.Workspace, change store.Change
 	if err != nil {
 		return Status{}, next, err
 	}
-	status := Standing(w, reading.Facts)
+	status := standing(w, reading.Facts)
 	slices.SortFunc(status.Packages, func(a, b Summary) int {
 		const never = "~" // after every time
 		first := cmp.Compare(cmp.Or(started[a.ID], never), cmp.Or(started[b.ID], never))
@@ -147,9 +147,9 @@ func readStatus(ctx context.Context, w *workspace.Workspace, change store.Change
 	return status, next, startedErr
 }
 
-// Standing is the part of a status that needs neither the spec files nor git: all but Next and Steps.
+// standing is the part of a status that needs neither the spec files nor git: all but Next and Steps.
 // Its packages are by wave.
-func Standing(w *workspace.Workspace, facts steps.Facts) Status {
+func standing(w *workspace.Workspace, facts steps.Facts) Status {
 	change := facts.Change
 	packages := facts.Progress.Packages
 	counts := Count(packages)

@@ -52,16 +52,6 @@ type Facts struct {
 	Progress store.Progress
 }
 
-// ReadFacts reads them, for a caller that needs no step.
-func ReadFacts(ctx context.Context, w *workspace.Workspace, change store.Change) (Facts, error) {
-	journal, err := w.JournalState(ctx, change)
-	if err != nil {
-		return Facts{}, err
-	}
-	progress, err := w.Store.Progress(ctx, change)
-	return Facts{Change: change, Journal: journal, Progress: progress}, err
-}
-
 // Read returns the steps of a change.
 func Read(ctx context.Context, w *workspace.Workspace, change store.Change) (Steps, error) {
 	reading, err := Begin(ctx, w, change)
