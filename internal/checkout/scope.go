@@ -27,6 +27,14 @@ func (k Work) mayChange(path string) bool {
 	return k.inScope(path) && (len(k.Package.Owns) == 0 || k.Package.Claims(path))
 }
 
+// changeablePaths returns the paths below which mayChangeOrShares can be true. It is empty if that is anywhere.
+func (k Work) changeablePaths() []string {
+	if len(k.Package.Owns) == 0 {
+		return nil
+	}
+	return slices.Concat(k.Package.Owns, k.shared().Paths())
+}
+
 // mayNotChange reports whether a path is in scope, and is some other package's to change.
 func (k Work) mayNotChange(path string) bool { return k.inScope(path) && !k.mayChangeOrShares(path) }
 

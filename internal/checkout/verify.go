@@ -24,6 +24,9 @@ type Findings struct {
 
 // CheckClean refuses a checkout that differs from its commit in ways that could make a verify pass falsely.
 func (k Work) CheckClean(ctx context.Context, dir string) (Findings, error) {
+	if k.Home.At(dir).SurelyClean(ctx, nil, k.changeablePaths()) {
+		return Findings{}, nil
+	}
 	status, err := git.In(dir).Status(ctx)
 	if err != nil {
 		return Findings{}, err

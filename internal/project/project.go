@@ -77,6 +77,9 @@ func (p *Project) Private(name string) string {
 // Backups returns the folder of the store's backups.
 func (p *Project) Backups() string { return p.Private("backups") }
 
+// GitCache returns the folder in which steps keep what git said of commits. It may be deleted at any time.
+func (p *Project) GitCache() string { return p.Private("git-cache") }
+
 // JournalNote returns the file in which writers note that the store knows every journal. It is void once the store
 // is replaced.
 func (p *Project) JournalNote() string { return p.Private("journals-known") }

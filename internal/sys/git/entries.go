@@ -19,7 +19,7 @@ const rawFormat = "--raw --no-abbrev -z"
 
 // Edits returns what `git diff` shows for the arguments.
 func (g Git) Edits(ctx context.Context, args ...string) ([]Edit, error) {
-	fields, err := g.Paths(ctx, slices.Concat(strings.Fields("diff "+rawFormat), diffOptions, args, []string{"--"})...)
+	fields, err := g.diff(ctx, rawFormat, args)
 	var edits []Edit
 	for pair := range slices.Chunk(fields, 2) {
 		edits = append(edits, parseEdit(pair[0], pair[1]))

@@ -54,8 +54,7 @@ var (
 
 // Changed returns the paths that `git diff` shows for the arguments. A rename is two paths.
 func (g Git) Changed(ctx context.Context, args ...string) ([]string, error) {
-	diff := []string{"diff", "--name-only", "-z"}
-	return g.Paths(ctx, slices.Concat(diff, diffOptions, args, []string{"--"})...)
+	return g.diff(ctx, "--name-only -z", args)
 }
 
 // Commit is one commit and the paths that it changed.
@@ -91,6 +90,9 @@ type Status struct{ Edited, Untracked []string }
 // Status lists the tracked files that are edited or staged, and the untracked ones that are not ignored.
 // With paths, it looks only at those, in either form of their accents.
 func (g Git) Status(ctx context.Context, paths ...string) (Status, error) {
+	if g.SurelyClean(ctx, paths, paths) {
+		return Status{}, nil
+	}
 	args := strings.Fields("status --porcelain -z --no-renames --untracked-files=all --ignore-submodules=none --")
 	for _, path := range paths {
 		args = append(args, slices.Compact([]string{path, norm.NFC.String(path), norm.NFD.String(path)})...)

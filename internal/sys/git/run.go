@@ -18,6 +18,8 @@ type Git struct {
 	// Lock, if set, makes each command finish whatever happens to this process: git starts in its
 	// own session and inherits the open lock file, so the lock lasts until git is done.
 	Lock *os.File
+	// cache is set by Advisory.
+	cache *cache
 }
 
 // In returns a Git for the folder.
@@ -95,7 +97,11 @@ func (g Git) Lines(ctx context.Context, args ...string) ([]string, error) {
 // Paths runs a git command that was given -z, and returns its entries.
 func (g Git) Paths(ctx context.Context, args ...string) ([]string, error) {
 	out, err := g.Output(ctx, "", args...)
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+	return splitEntries(out), err
+}
+
+func splitEntries(out string) []string {
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
 }
 
 // Environ returns this process's environment without the variables that tie git to one

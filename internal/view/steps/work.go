@@ -12,6 +12,7 @@ import (
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/stack"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
@@ -32,7 +33,10 @@ func inspect(
 	var err error
 	var running sync.WaitGroup
 	if len(packages) > 0 {
-		running.Go(func() { found, err = inspectAll(ctx, w, progress, packages) })
+		running.Go(func() {
+			stack.Reserve()
+			found, err = inspectAll(ctx, w, progress, packages)
+		})
 	}
 	return func() (inspected, error) {
 		running.Wait()
@@ -43,7 +47,7 @@ func inspect(
 func inspectAll(
 	ctx context.Context, w *workspace.Workspace, progress store.Progress, packages []store.Package,
 ) (inspected, error) {
-	home := git.In(w.Project.Home(packages[0].Change))
+	home := git.In(w.Project.Home(packages[0].Change)).Advisory(w.Project.Here, w.Project.GitCache())
 	head, err := checkout.HeadOf(ctx, home)
 	noHead, err := reasonsOf(err)
 	if err != nil && !git.Failed(err) {
@@ -57,8 +61,10 @@ func inspectAll(
 	var each errgroup.Group
 	each.SetLimit(2 * runtime.GOMAXPROCS(0))
 	for i, work := range works {
+		work.Home = home
 		in := workInspector{w: w, progress: progress, work: work, head: head.Commit, noHead: noHead}
 		each.Go(func() (err error) {
+			stack.Reserve()
 			found[i], err = in.step(ctx)
 			return err
 		})
