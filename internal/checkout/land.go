@@ -77,7 +77,7 @@ func (m *Merge) checkUnmoved(ctx context.Context) error {
 
 // CheckAtRest refuses a main checkout that git is in the middle of changing. An abort would take the merge with it.
 func (k Work) CheckAtRest(ctx context.Context) error {
-	checkout, err := git.Locate(k.Home.Dir)
+	checkout, err := k.Home.Checkout()
 	if err != nil {
 		return err
 	}

@@ -162,7 +162,7 @@ func (k Work) ownByAncestry(ctx context.Context, start, tip string) ([]git.Patch
 func (k Work) ownOnBranch(
 	ctx context.Context, dir string, head git.Head, tip string, edits []git.Edit,
 ) ([]git.Edit, error) {
-	moves, err := git.In(dir).HeadMoves(ctx)
+	moves, err := k.Home.At(dir).HeadMoves(ctx)
 	if err != nil || len(edits) == 0 {
 		return nil, err
 	}

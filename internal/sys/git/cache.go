@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // The cache is a fixed number of files. A question's hash picks one, and a new answer replaces what was there, so
@@ -22,9 +23,11 @@ const (
 )
 
 // Advisory returns a Git that spares processes: it keeps what git said of commits in the repository's git folder, and
-// reads the index itself. Anyone can write to those files, so a gate must not use it.
+// reads the index itself. Anyone can write to those files, so a gate must not use it. It serves one read:
+// it does not see a checkout move, or history be replaced, after it has first looked.
 func (g Git) Advisory(repository Checkout, cacheDir string) Git {
-	g.cache = &cache{dir: cacheDir, history: historyStamp(repository.CommonDir)}
+	history := sync.OnceValue(func() string { return historyStamp(repository.CommonDir) })
+	g.cache = &cache{dir: cacheDir, history: history, checkouts: map[string]Checkout{repository.Root: repository}}
 	return g
 }
 
@@ -37,7 +40,28 @@ func (g Git) At(dir string) Git {
 type cache struct {
 	dir string
 	// history is a part of each question.
-	history string
+	history func() string
+
+	mutex sync.Mutex
+	// checkouts has those that were located, by the folder that was asked for.
+	checkouts map[string]Checkout
+}
+
+// Checkout locates the working tree that contains Dir.
+func (g Git) Checkout() (Checkout, error) {
+	if g.cache == nil {
+		return Locate(g.Dir)
+	}
+	g.cache.mutex.Lock()
+	defer g.cache.mutex.Unlock()
+	if checkout, found := g.cache.checkouts[g.Dir]; found {
+		return checkout, nil
+	}
+	checkout, err := Locate(g.Dir)
+	if err == nil {
+		g.cache.checkouts[g.Dir] = checkout
+	}
+	return checkout, err
 }
 
 // historyStamp changes with the files that can give a commit other parents or another tree: those of a shallow clone,
@@ -57,9 +81,9 @@ func (g Git) cachedOutput(ctx context.Context, args ...string) (string, error) {
 	if g.cache == nil {
 		return g.Output(ctx, "", args...)
 	}
-	question := sha256.Sum256([]byte(g.cache.history + strings.Join(args, "\x00")))
+	question := sha256.Sum256([]byte(g.cache.history() + strings.Join(args, "\x00")))
 	file := filepath.Join(g.cache.dir, strconv.Itoa(int(binary.BigEndian.Uint32(question[:])%cacheFiles)))
-	kept, _ := os.ReadFile(file) // git is then asked
+	kept, _ := readFile(file) // git is then asked
 	if len(kept) >= sha256.Size && bytes.Equal(kept, cacheEntry(question[:], kept[sha256.Size:])) {
 		return string(kept[sha256.Size:]), nil
 	}

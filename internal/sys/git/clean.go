@@ -26,7 +26,7 @@ func (g Git) SurelyClean(ctx context.Context, edited, untracked []string) bool {
 	if g.cache == nil {
 		return false
 	}
-	checkout, err := Locate(g.Dir)
+	checkout, err := g.Checkout()
 	if err != nil || checkout.Root != g.Dir {
 		return false
 	}

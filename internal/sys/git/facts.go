@@ -13,7 +13,7 @@ type Head struct{ Commit, Branch string }
 
 // Head reads the checkout's HEAD.
 func (g Git) Head(ctx context.Context) (Head, error) {
-	if checkout, err := Locate(g.Dir); err == nil {
+	if checkout, err := g.Checkout(); err == nil {
 		if head, known := checkout.readHead(); known {
 			return head, nil
 		}

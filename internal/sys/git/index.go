@@ -50,7 +50,7 @@ func readIndexFile(path string, idSize int) (index indexFile, known bool) {
 	if err != nil || info.Size() > maxIndexSize {
 		return indexFile{}, false
 	}
-	data, _ := os.ReadFile(path) // git is then asked
+	data, _ := readFile(path) // git is then asked
 	rest, found := bytes.CutPrefix(data, []byte(signature))
 	if !found || len(rest) < 4+idSize {
 		return indexFile{}, false

@@ -76,7 +76,7 @@ func (c Checkout) Primary() string {
 }
 
 func (c Checkout) bare() bool {
-	config, _ := os.ReadFile(filepath.Join(c.CommonDir, "config")) // no config, not bare
+	config, _ := readFile(filepath.Join(c.CommonDir, "config")) // no config, not bare
 	for line := range strings.Lines(string(config)) {
 		if strings.EqualFold(strings.Join(strings.Fields(line), ""), "bare=true") {
 			return true
@@ -118,7 +118,7 @@ func commonDirOf(gitDir string) string {
 
 // readPath reads a file that names a folder, relative to base. It returns "" if either is missing.
 func readPath(base, file, prefix string) string {
-	data, err := os.ReadFile(file)
+	data, err := readFile(file)
 	if err != nil {
 		return ""
 	}

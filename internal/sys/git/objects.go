@@ -15,7 +15,7 @@ import (
 // Recorded returns the commit with an id that an event has, or "" if this clone lacks it. In a team, `status` asks
 // that of every colleague's package, so it looks into the object folder itself and starts git only if that is unusual.
 func (g Git) Recorded(ctx context.Context, id string) (string, error) {
-	checkout, err := Locate(g.Dir)
+	checkout, err := g.Checkout()
 	if err != nil || !isFullID(id) {
 		return g.Commit(ctx, id)
 	}

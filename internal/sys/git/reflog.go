@@ -22,7 +22,7 @@ type HeadMove struct {
 
 // HeadMoves returns the reflog of the checkout's HEAD, oldest first.
 func (g Git) HeadMoves(ctx context.Context) ([]HeadMove, error) {
-	checkout, err := Locate(g.Dir)
+	checkout, err := g.Checkout()
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ func (g Git) Commit(ctx context.Context, revision string) (string, error) {
 	if revision == "" {
 		return "", nil
 	}
-	if checkout, err := Locate(g.Dir); err == nil {
+	if checkout, err := g.Checkout(); err == nil {
 		if commit, known := checkout.readBranch(revision); known {
 			return commit, nil
 		}
@@ -43,7 +43,7 @@ func (c Checkout) readBranch(ref string) (commit string, known bool) {
 	if !strings.HasPrefix(ref, BranchPrefix) || strings.ContainsAny(ref, "~^:@ \n") || strings.Contains(ref, "..") {
 		return "", false
 	}
-	loose, err := os.ReadFile(filepath.Join(c.CommonDir, ref))
+	loose, err := readFile(filepath.Join(c.CommonDir, ref))
 	if !errors.Is(err, fs.ErrNotExist) {
 		// In a reftable repository refs/heads is a file, so that ends here too.
 		commit = strings.TrimSpace(string(loose))
@@ -57,7 +57,7 @@ func (c Checkout) readBranch(ref string) (commit string, known bool) {
 }
 
 func readTrimmed(path string) string {
-	data, _ := os.ReadFile(path) // git is then asked
+	data, _ := readFile(path) // git is then asked
 	return strings.TrimSpace(string(data))
 }
 

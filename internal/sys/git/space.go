@@ -51,7 +51,7 @@ func (g Git) spaceNeeded(ctx context.Context, from, to string) (uint64, error) {
 
 // indexSize returns the size of the checkout's index, or 0 if it has none.
 func (g Git) indexSize() uint64 {
-	checkout, err := Locate(g.Dir)
+	checkout, err := g.Checkout()
 	if err != nil {
 		return 0
 	}

@@ -39,7 +39,7 @@ func (in workInspector) locate(ctx context.Context) (location, []store.Refusal, 
 }
 
 func (in workInspector) inspect(ctx context.Context, dir string) (location, error) {
-	tip, err := git.In(dir).Head(ctx)
+	tip, err := in.work.Home.At(dir).Head(ctx)
 	if err != nil {
 		return location{}, err
 	}
