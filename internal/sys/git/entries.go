@@ -19,21 +19,23 @@ const rawFormat = "--raw --no-abbrev -z"
 
 // Edits returns what `git diff` shows for the arguments.
 func (g Git) Edits(ctx context.Context, args ...string) ([]Edit, error) {
-	return g.edits(ctx, slices.Concat(args, []string{"--"}))
+	fields, err := g.diff(ctx, rawFormat, args)
+	return parseEdits(fields), err
 }
 
 // EditsIn returns how the files in a folder differ from a commit. Only the side Before of each is whole.
 func (g Git) EditsIn(ctx context.Context, commit, folder string) ([]Edit, error) {
-	return g.edits(ctx, []string{commit, "--", folder})
+	diff := strings.Fields("diff " + rawFormat)
+	fields, err := g.Paths(ctx, slices.Concat(diff, diffOptions, []string{commit, "--", folder})...)
+	return parseEdits(fields), err
 }
 
-func (g Git) edits(ctx context.Context, args []string) ([]Edit, error) {
-	fields, err := g.Paths(ctx, slices.Concat(strings.Fields("diff "+rawFormat), diffOptions, args)...)
+func parseEdits(fields []string) []Edit {
 	var edits []Edit
 	for pair := range slices.Chunk(fields, 2) {
 		edits = append(edits, parseEdit(pair[0], pair[1]))
 	}
-	return edits, err
+	return edits
 }
 
 // Patches returns the commits that the arguments select, without merges, each after its parents.
