@@ -3,6 +3,7 @@ package proof
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"dotclaude/internal/proof/testreport"
 	"dotclaude/store"
@@ -93,5 +94,20 @@ func (j *judge) qualifying(ctx context.Context) (map[store.Before][]testreport.T
 			found[before] = append(found[before], test)
 		}
 	}
+	found[store.BeforeFailed] = j.withoutOldParents(found[store.BeforeFailed])
 	return found, nil
+}
+
+// withoutOldParents leaves out a test that was there already and failed along with a subtest. It stands for many other
+// cases too, and would still pass if that one were gone.
+func (j *judge) withoutOldParents(tests []testreport.Test) []testreport.Test {
+	parents := map[string]bool{}
+	for _, test := range tests {
+		for at := range len(test.ID) {
+			if test.ID[at] == '/' || strings.HasPrefix(test.ID[at:], " > ") {
+				parents[test.ID[:at]] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(tests, func(test testreport.Test) bool { return parents[test.ID] && !j.isNew(test) })
 }

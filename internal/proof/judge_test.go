@@ -6,11 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"dotclaude/internal/proof/testreport"
 	"dotclaude/internal/spec/bindings"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/jsonline"
 	"dotclaude/store"
 )
@@ -72,6 +74,25 @@ func TestAProofDoesNotGrowWithTheSuite(t *testing.T) {
 	// Only the numbers in it are longer.
 	if sizes[40_000] > sizes[400]*11/10 {
 		t.Errorf("the sizes by the number of tests are %v", sizes)
+	}
+}
+
+func TestANewCaseIsBoundWithoutTheOldTestThatRunsIt(t *testing.T) {
+	lines := func(exit int, lines ...string) Result {
+		result := suite(t, len(lines), func(n int) string { return lines[n-1] })
+		result.Exit = exit
+		return result
+	}
+	runner := recorded{
+		"base":   lines(0, "ok - Table", "ok - Table/old"),
+		"before": lines(1, "not ok - Table", "ok - Table/old", "not ok - Table/new", "not ok - New", "not ok - New/a"),
+		"after":  lines(0, "ok - Table", "ok - Table/old", "ok - Table/new", "ok - New", "ok - New/a"),
+	}
+	sides := Sides{After: Side{Commit: "after"}, Base: Side{Commit: "base"}, Before: Side{Commit: "before"}}
+	verdict, err := Judge(t.Context(), runner, Case{Sides: sides, Requirements: []Requirement{{ID: "REQ-1"}}})
+	bound := lists.Map(verdict.Bindings, func(b store.Binding) string { return b.Test })
+	if err != nil || !slices.Equal(bound, []string{"New", "New/a", "Table/new"}) {
+		t.Errorf("bound %q: %v", bound, err)
 	}
 }
 
