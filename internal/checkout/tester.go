@@ -49,7 +49,7 @@ func (t *Tester) Run(ctx context.Context, side proof.Side) (proof.Result, error)
 	if err != nil {
 		return proof.Result{}, err
 	}
-	if !side.Fresh {
+	if !side.Fresh && !side.Trial {
 		if result, found := t.cache.Get(key); found {
 			t.w.Log.Debug().Str("side", side.Name).Msg("reused the result of the tests")
 			return result, nil
@@ -61,7 +61,7 @@ func (t *Tester) Run(ctx context.Context, side proof.Side) (proof.Result, error)
 	}
 	defer t.showProgress(side)()
 	result, err := t.prepareAndRun(ctx, checkout, side)
-	if err != nil {
+	if err != nil || side.Trial {
 		return result, err
 	}
 	if err := t.cache.Put(key, result); err != nil {

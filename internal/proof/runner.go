@@ -24,6 +24,8 @@ type Side struct {
 	Again bool
 	// Fresh runs the tests even if a result could be reused.
 	Fresh bool
+	// Trial runs them too, and keeps no result: the machine may still lack what the command needs.
+	Trial bool
 }
 
 // Result is how one run of the tests ended.

@@ -104,7 +104,9 @@ func (c *Collector) reportFiles(exit int) ([]string, error) {
 	}
 	// Some runners put attachments and summaries beside their XML.
 	if slices.ContainsFunc(written, isXML) {
-		written = slices.DeleteFunc(written, func(file string) bool { return !isXML(file) })
+		written = slices.DeleteFunc(written, func(file string) bool {
+			return !isXML(file) && filepath.Ext(file) != testreport.StdoutExtension
+		})
 	}
 	chosen, err := matches(c.checkout, c.patterns)
 	if err != nil {

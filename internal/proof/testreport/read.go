@@ -6,11 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"dotclaude/internal/sys/textfile"
 )
 
 const maxReportSize = 256 << 20
+
+// StdoutExtension ends the name of a report file that has a runner's standard output, and is read as such.
+const StdoutExtension = ".stdout"
 
 // Source says where one run of the tests left its results.
 type Source struct {
@@ -29,7 +33,7 @@ var ErrNoReport = errors.New("the command gave no test report")
 func Read(src Source) (*Report, error) {
 	results := newBuilder(src.Root)
 	for _, path := range src.Files {
-		found, err := readFile(results, path, false)
+		found, err := readFile(results, path, strings.HasSuffix(path, StdoutExtension))
 		if err == nil && !found {
 			err = errors.New("it is not JUnit XML, go test -json, TAP or Jest's JSON")
 		}
