@@ -2,7 +2,7 @@ version: "2"
 run:
   timeout: 20m
   allow-parallel-runners: true
-  build-tags: [host, browser, npm]
+  build-tags: [host, browser, npm, runners]
 linters:
   default: standard
   enable:

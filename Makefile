@@ -7,7 +7,7 @@ GOOPTS := -trimpath -tags nethttpomithttp2
 # CI passes TESTFLAGS=-race, which needs a C compiler.
 TESTFLAGS ?=
 
-.PHONY: build demo dist stress bench bench-peers install test test-git test-host test-browser test-npm
+.PHONY: build demo dist stress bench bench-peers install test test-git test-host test-browser test-npm test-runners
 .PHONY: lint generate check-generated check-compat
 
 build:
@@ -38,6 +38,12 @@ test-host:
 # Parallel packages in a real npm project with husky. Needs npm, and its registry.
 test-npm:
 	go test -tags npm -count=1 -run TestNpm ./integration
+
+# Proof with the real test runners, from `init --detect` on. Needs npm, its registry, and a PYTHON that has pytest,
+# venv, setuptools and wheel.
+PYTHON ?= python3
+test-runners:
+	go test -tags runners -count=1 -timeout 20m -run TestRunners ./integration -python '$(PYTHON)'
 
 demo: build
 	@demo/demo.sh
