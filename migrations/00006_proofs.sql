@@ -17,6 +17,28 @@ CREATE TABLE proofs (
 CREATE INDEX proofs_by_package ON proofs (change, package);
 CREATE INDEX proofs_by_requirement ON proofs (requirement);
 
+-- The events that an earlier release imported, and so may have stored without the fields that it did not know.
+-- Only these can be given another `detail`, by the import that meets their line again.
+CREATE TABLE abridged (
+  change INTEGER NOT NULL REFERENCES changes,
+  id TEXT NOT NULL,
+  PRIMARY KEY (change, id)
+) STRICT, WITHOUT ROWID;
+INSERT INTO abridged SELECT change, id FROM events WHERE imported;
+
+DROP TRIGGER events_update;
+-- +goose StatementBegin
+CREATE TRIGGER events_update BEFORE UPDATE OF
+  key, id, change, package, seq, at, move, previous, state, actor, sha, command, exit_code, verdict, decision, note, imported, proven
+ON events BEGIN SELECT RAISE(ABORT, 'history cannot be edited'); END;
+-- +goose StatementEnd
+
+-- +goose StatementBegin
+CREATE TRIGGER events_update_detail BEFORE UPDATE OF detail ON events
+WHEN NOT EXISTS (SELECT 1 FROM abridged WHERE change = OLD.change AND id = OLD.id)
+BEGIN SELECT RAISE(ABORT, 'history cannot be edited'); END;
+-- +goose StatementEnd
+
 -- One row for each test that a verified, approved or done package bound, and for each requirement that it passed
 -- without one.
 CREATE VIEW v_proofs AS SELECT

@@ -66,3 +66,15 @@ WHERE changes.key = (SELECT o.change FROM events o WHERE o.id = ?1);
 -- name: SettlePackage :exec
 UPDATE packages SET (state, proven, seq, event) = (SELECT e.state, e.proven, e.seq, e.key FROM events e WHERE e.id = ?1)
 WHERE packages.key = (SELECT p.key FROM events o JOIN packages p ON p.change = o.change AND p.id = o.package WHERE o.id = ?1);
+
+-- name: AbridgedExists :one
+SELECT CAST(EXISTS (SELECT 1 FROM abridged) AS BOOLEAN);
+
+-- name: AbridgedOfChange :many
+SELECT id FROM abridged WHERE change = ?;
+
+-- name: AbridgedDelete :exec
+DELETE FROM abridged WHERE change = sqlc.arg(change) AND instr(CAST(sqlc.arg(ids) AS TEXT), json_quote(id));
+
+-- name: EventRestoreDetail :exec
+UPDATE events SET detail = ? WHERE id = ?;

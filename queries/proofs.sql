@@ -31,3 +31,11 @@ WHERE f.change = sqlc.arg(change) AND p.state = 'done' AND f.evidence = 'deferre
         SELECT 1 FROM proofs g
         WHERE g.change = o.change AND g.package = o.id AND g.requirement = f.requirement AND g.evidence = 'deferred'))
 ORDER BY length(f.requirement), f.requirement;
+
+-- name: DeliveredAt :many
+-- The packages that were done before a time, and whose verified commit is one of some. `commits` is a JSON array.
+SELECT CAST(c.id || '/' || p.id AS TEXT) AS ref
+FROM packages p CROSS JOIN events e CROSS JOIN changes c
+WHERE p.state = 'done' AND e.key = p.event AND c.key = p.change AND e.sha <> '' AND e.at < sqlc.arg(until)
+  AND instr(CAST(sqlc.arg(commits) AS TEXT), json_quote(e.sha))
+ORDER BY e.at;

@@ -44,6 +44,11 @@ func (t ChangeType) stored() ChangeType {
 	return t
 }
 
+// AsksLessThan reports whether a package may get by with less under this type than under the other.
+func (t ChangeType) AsksLessThan(other ChangeType) bool {
+	return t.rigor() < other.rigor() || (t == TypeFix && other.OrDefault() == TypeFeature)
+}
+
 // rigor is higher the more the type asks of a package: no test, one that passes, or one that failed without the work.
 func (t ChangeType) rigor() int {
 	switch t {

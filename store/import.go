@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -123,7 +124,14 @@ func (t *tx) importHistory(ctx context.Context, history History, lenient bool) (
 	if err != nil {
 		return Imported{}, err
 	}
+	restored, err := t.restoreAbridged(ctx, change, known, history.Events)
+	if err != nil {
+		return Imported{}, err
+	}
 	merged := mergeEvents(known, history.Events)
+	if restored {
+		merged.unsettled = slices.Sorted(maps.Keys(merged.subjects))
+	}
 	for _, event := range merged.added {
 		if err := event.CheckNames(); err != nil {
 			return Imported{}, err
@@ -164,7 +172,7 @@ func (t *tx) importHistory(ctx context.Context, history History, lenient bool) (
 	if err := t.settle(ctx, change, merged, history.Requirements); err != nil {
 		return Imported{}, err
 	}
-	if len(merged.added) > 0 {
+	if len(merged.added) > 0 || restored {
 		if err := t.projectProofs(ctx, change.Key, slices.Concat(known, merged.added)); err != nil {
 			return Imported{}, err
 		}

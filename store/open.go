@@ -52,6 +52,8 @@ type Store struct {
 	queries *db.Queries
 	// schema is the number of the last migration that the file had when it was opened.
 	schema int64
+	// upgraded says that the file had an older one just before.
+	upgraded bool
 }
 
 // Open opens an existing store. If there is none, the error is fs.ErrNotExist.
@@ -82,7 +84,11 @@ func Open(ctx context.Context, path string, options Options) (*Store, error) {
 	if err := migrate(ctx, path, options, version); err != nil {
 		return nil, err
 	}
-	return Open(ctx, path, options)
+	s, err = Open(ctx, path, options)
+	if err == nil {
+		s.upgraded = true
+	}
+	return s, err
 }
 
 // Create makes a new store at path, with what fill puts in it. It appears whole or not at all.

@@ -35,22 +35,25 @@ type Proof struct {
 	NoReport bool      `json:"no_report,omitempty"`
 	Bindings []Binding `json:"bindings,omitempty"`
 	// Red has the tests that fail with the work and without it. Flaky has those that failed in one run of two.
-	Red   Tests `json:"red,omitzero"`
-	Flaky Tests `json:"flaky,omitzero"`
+	Red   TestSample `json:"red,omitzero"`
+	Flaky TestSample `json:"flaky,omitzero"`
+	// Unguarded has the ids of the living and delivered requirements of which a test does not pass without the work
+	// either, so that it cannot say whether the work breaks them.
+	Unguarded []string `json:"unguarded,omitempty"`
 	// Doubts must be answered by an approval.
 	Doubts []Doubt `json:"doubts,omitempty"`
 	// Refused has the reasons for which the verify or the merge failed.
 	Refused []Refusal `json:"refused,omitempty"`
 }
 
-// Tests names the first few of some tests, and counts them all.
-type Tests struct {
+// TestSample names the first few of some tests, and counts them all.
+type TestSample struct {
 	Count int      `json:"count"`
 	IDs   []string `json:"ids"`
 }
 
 // String words the tests. Their ids may have commas and spaces, so each stands in quotes.
-func (t Tests) String() string {
+func (t TestSample) String() string {
 	text := strings.Join(lists.Map(t.IDs, func(id string) string { return `"` + id + `"` }), ", ")
 	if more := t.Count - len(t.IDs); more > 0 {
 		text += fmt.Sprintf(" and %d more", more)
@@ -104,9 +107,9 @@ const (
 type Doubt struct {
 	Kind DoubtKind `json:"kind"`
 	// Requirements are the ids of those that it touches.
-	Requirements []string `json:"requirements,omitempty"`
-	Tests        Tests    `json:"tests,omitzero"`
-	Message      string   `json:"message"`
+	Requirements []string   `json:"requirements,omitempty"`
+	Tests        TestSample `json:"tests,omitzero"`
+	Message      string     `json:"message"`
 }
 
 // String words the doubt with its requirements and tests.
@@ -140,6 +143,7 @@ const (
 	DoubtOldTest DoubtKind = "old-test-did-not-build"
 	// DoubtReworded: a requirement was reworded, its old tests pass, and none failed without the work.
 	DoubtReworded DoubtKind = "reworded"
-	// DoubtWeakened: the type, an exemption, a verify command or `proof` differs from the package's [Terms].
+	// DoubtWeakened: the type, an exemption, a verify command or `proof` differs from the package's [Terms], or its
+	// base is not what it was at the first claim.
 	DoubtWeakened DoubtKind = "weakened"
 )

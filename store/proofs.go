@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"slices"
+	"time"
 
 	"dotclaude/internal/sys/lists"
 	"dotclaude/store/db"
@@ -101,6 +102,12 @@ func (s *Store) Bindings(ctx context.Context, requirement Requirement) ([]Bindin
 	params := db.ProofsOfWordingParams{Requirement: requirement.ID(), Digest: requirement.Digest}
 	rows, err := s.queries.ProofsOfWording(ctx, params)
 	return lists.Map(rows, bindingFrom), s.explain(err)
+}
+
+// DeliveredAt names the packages that were done before a time, and whose verified commit is one of these.
+func (s *Store) DeliveredAt(ctx context.Context, commits []string, until time.Time) ([]string, error) {
+	refs, err := s.queries.DeliveredAt(ctx, db.DeliveredAtParams{Commits: encodeList(commits), Until: timeColumn(until)})
+	return refs, s.explain(err)
 }
 
 func bindingFrom(row db.Proof) Binding {

@@ -165,7 +165,7 @@ func TestDoubtsNeedAReasonWhileTheirVerifyStands(t *testing.T) {
 		Bindings: []Binding{{Requirement: "REQ-1", Digest: "digest", Test: "TestNew", Before: BeforeFailed}},
 		Doubts: []Doubt{
 			{Kind: DoubtProofReplaced, Requirements: []string{"REQ-1"}, Message: "replaced"},
-			{Kind: DoubtTestGone, Tests: Tests{Count: 3, IDs: []string{"it's 100%s"}}, Message: "gone"},
+			{Kind: DoubtTestGone, Tests: TestSample{Count: 3, IDs: []string{"it's 100%s"}}, Message: "gone"},
 		},
 	}
 	s := newTimedStore(t)

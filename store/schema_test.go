@@ -79,7 +79,7 @@ func TestHotQueriesScanNoTableThatGrows(t *testing.T) {
 	cold := []string{
 		"ChangesAll", "RequirementsArchived", "NumberClashes", "ChangeEventCounts", "LastEventsOfStartedPackages",
 		"RunsStarted", "ChangeJournals", "PackageHolders", "PackageCounts", "EventsUnproven", "LivingDeleteAll",
-		"SchemaVersion", "ChangeTypesAll",
+		"SchemaVersion", "DeliveredAt", "ChangeTypesAll",
 	}
 	// These read only the index of open changes.
 	allowed := map[string]string{

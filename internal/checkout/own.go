@@ -241,12 +241,16 @@ func (k Work) foreignOnBranch(ctx context.Context, moves []git.HeadMove, head gi
 	if err != nil {
 		return nil, err
 	}
-	upstream := "--glob=refs/remotes/*/" + cmp.Or(head.Branch, "HEAD")
-	commits, err := k.notOnRecord(ctx, madeHere, "--glob=refs/remotes/*/HEAD", upstream, "--not", head.Commit)
+	commits, err := k.notOnRecord(ctx, madeHere, append(upstreams(head), "--not", head.Commit)...)
 	for _, commit := range commits {
 		foreign[commit] = foreign[commit] || !madeHere[commit]
 	}
 	return foreign, err
+}
+
+// upstreams selects the remotes' main branches, and their copies of the main checkout's.
+func upstreams(head git.Head) []string {
+	return []string{"--glob=refs/remotes/*/HEAD", "--glob=refs/remotes/*/" + cmp.Or(head.Branch, "HEAD")}
 }
 
 // netEdits adds up the commits, and leaves out each path that ends as it began.

@@ -34,12 +34,19 @@ func (c *commands) prove(ctx context.Context, tip string, edits []git.Edit) erro
 	if err != nil {
 		return err
 	}
-	facts.Messages = work.messages
+	facts.Messages = lists.Map(work.messages, func(m git.Message) proof.Message { return proof.Message(m) })
 	judged, warnings := facts.Case()
 	judged.Command = settings.Tests
 	judged.Sides, err = c.sides(ctx, tip, work.edits, settings)
 	if err != nil {
 		return err
+	}
+	if first := facts.FirstStart(); first != "" && (c.evidence.Detail.InPlace || first != c.Start) {
+		judged.Sides.Claimed.Name = "as they were at the first claim"
+		judged.Sides.Claimed.Commit, err = c.Home.Recorded(ctx, first)
+		if err != nil {
+			return err
+		}
 	}
 	tester := c.tester(settings)
 	defer tester.Close()
@@ -49,11 +56,15 @@ func (c *commands) prove(ctx context.Context, tip string, edits []git.Edit) erro
 	}
 	if len(verdict.Refused) == 0 {
 		weakened := facts.Weakened(proof.Standing{Proof: c.config.Proof, Spec: facts.Spec, Package: c.Package})
-		own, err := c.doubtOwnSettings(ctx, edits)
+		own, err := c.doubtOwnSettings(ctx, work.edits)
 		if err != nil {
 			return err
 		}
-		verdict.Doubts = slices.Concat(verdict.Doubts, weakened, own)
+		delivered, err := c.doubtDeliveredWork(ctx, work)
+		if err != nil {
+			return err
+		}
+		verdict.Doubts = slices.Concat(verdict.Doubts, weakened, own, delivered)
 	}
 	c.warnings = append(c.warnings, warnings...)
 	c.takeVerdict(verdict, tester, cmdline.Spec("verify", c.Package.Ref()))

@@ -31,7 +31,10 @@ func (k Work) CheckProofFiles(config project.Config) []store.Refusal {
 // facts reads all but the commit messages. commit has the work.
 func (k Work) facts(ctx context.Context, commit string, inPlace bool) (facts proof.Facts, err error) {
 	change := k.Package.Change
-	facts = proof.Facts{Package: k.Package, Spec: k.w.Files(change).Spec}
+	facts = proof.Facts{Package: k.Package}
+	if facts.Spec, err = k.passedSpec(ctx); err != nil {
+		return facts, err
+	}
 	if facts.Packages, err = k.w.Store.Packages(ctx, change); err != nil {
 		return facts, err
 	}
@@ -51,6 +54,17 @@ func (k Work) facts(ctx context.Context, commit string, inPlace bool) (facts pro
 	}
 	facts.Listed, err = k.listed(ctx, commit)
 	return facts, err
+}
+
+// passedSpec returns the change's spec as it passed the gate, with the texts that its files have for it. An amendment
+// that no gate has seen exempts nothing.
+func (k Work) passedSpec(ctx context.Context) (store.Spec, error) {
+	spec, err := k.w.Store.Spec(ctx, k.Package.Change)
+	texts := k.w.Files(k.Package.Change).Texts
+	for i, requirement := range spec.Requirements {
+		spec.Requirements[i].Text = texts[requirement.Digest]
+	}
+	return spec, err
 }
 
 // livingProofs reads the proofs in the work's home, and adds those that have left its files or its history since the

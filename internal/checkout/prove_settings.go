@@ -30,6 +30,15 @@ func (k Work) HeldToProof() bool { return k.ProofSettings(k.settings()).Tests !=
 
 func (k Work) firstClaim() proof.Claimed { return proof.ClaimOf(store.Lineage(k.events, k.Package.ID)) }
 
+// CommittedConfig reads config.yaml as HEAD has it in the work's home.
+func (k Work) CommittedConfig(ctx context.Context) (project.Config, error) {
+	entries, err := k.Home.Entries(ctx, "HEAD", []string{project.ConfigFile})
+	if err != nil {
+		return project.Config{}, err
+	}
+	return k.configOf(ctx, entries[project.ConfigFile])
+}
+
 // configOf reads a committed config.yaml. What is wrong with it shows once it is the project's.
 func (k Work) configOf(ctx context.Context, entry string) (project.Config, error) {
 	text, err := k.textOf(ctx, project.ConfigFile, entry)

@@ -140,23 +140,24 @@ func (k Work) checkBranch(ctx context.Context, dir, tip string) (Findings, error
 	if err != nil {
 		return Findings{}, err
 	}
-	protected, err := k.checkProtected(ctx, own)
+	protected, err := k.checkProtected(ctx, edits)
 	if err != nil {
 		return Findings{}, err
 	}
+	changesProtected := len(protected) > 0 && slices.ContainsFunc(pathsOf(own), k.isProtected)
 	own = lists.Filter(own, func(edit git.Edit) bool { return k.inScope(edit.Path) })
 	if old, err := k.checkFromBeforeReopen(ctx, dir, tip); err != nil || len(old) > 0 {
 		return Findings{Refusals: old}, err
 	}
-	if len(own) > 0 {
+	if len(own) > 0 || changesProtected {
 		outside := k.checkOwned(pathsOf(edits))
-		if len(outside) > 0 && len(k.checkOwned(pathsOf(own))) == 0 {
+		if len(outside) == 0 {
+			outside = protected
+		}
+		if len(outside) > 0 && !slices.ContainsFunc(pathsOf(own), k.mayNotChange) && !changesProtected {
 			// To revert them would undo someone else's work.
 			outside[0].Fix = "those files came by a pull or a merge; bring the same commits into the main checkout, " +
 				"as with `git pull`, then run: " + VerifyIn(k.Package, dir)
-		}
-		if len(outside) == 0 {
-			outside = protected
 		}
 		return Findings{Refusals: outside, Edits: own}, nil
 	}

@@ -28,8 +28,11 @@ func Accept(ctx context.Context, w *workspace.Workspace, request ChangeRequest) 
 	if err := m.run(ctx, func() error { return m.accept(ctx) }); err != nil {
 		return m.changeResult(store.MoveAccept), err
 	}
-	result := m.changeResult(store.MoveAccept)
 	packages, err := w.Store.Packages(ctx, m.change)
+	if err == nil {
+		err = m.warnOfWithdrawn(ctx, packages)
+	}
+	result := m.changeResult(store.MoveAccept)
 	if err != nil {
 		return result, err
 	}

@@ -60,7 +60,10 @@ func Drop(ctx context.Context, w *workspace.Workspace, request DropRequest) (Res
 		} else {
 			m.events, err = w.Store.Drop(ctx, subject, reason)
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return m.warnOfDropped(ctx)
 	})
 	return Result{Transitions: m.transitions(store.MoveDrop), Warnings: m.warnings}, err
 }

@@ -65,6 +65,11 @@ func (m *move) claim(ctx context.Context, pkg store.Package, request ImplementRe
 	}
 	config, _, _ := project.ReadConfig(m.w.Project.Home(m.change)) // a verify reports what is wrong with the file
 	claim.Terms = proof.TermsOf(config, files.Spec)
+	if config.Proof.Tests == "" && pkg.In(store.StatePlanned) {
+		if claim.Terms, err = m.inheritTerms(ctx, pkg, claim.Terms); err != nil {
+			return err
+		}
+	}
 	var found []store.Refusal
 	if store.Decision(request.Decision) == store.DecisionReviseSpec {
 		revised, err := m.readRevision(ctx, files.Change, true)
@@ -78,6 +83,21 @@ func (m *move) claim(ctx context.Context, pkg store.Package, request ImplementRe
 	}
 	m.events, err = m.w.Store.Implement(ctx, pkg, claim, found...)
 	return err
+}
+
+// inheritTerms holds a package to proof if a dropped one that it stands in for was. Otherwise it returns own.
+func (m *move) inheritTerms(ctx context.Context, pkg store.Package, own *store.Terms) (*store.Terms, error) {
+	packages, err := m.w.Store.Packages(ctx, m.change)
+	if err != nil {
+		return nil, err
+	}
+	for _, forerunner := range proof.Forerunners(pkg, packages) {
+		events, err := m.w.Store.PackageEvents(ctx, forerunner)
+		if terms := proof.ClaimOf(events).Terms; err != nil || (terms != nil && terms.Tests != "") {
+			return terms, err
+		}
+	}
+	return own, nil
 }
 
 // startOf returns the commit that a claim records, or "" if an earlier claim's stands.

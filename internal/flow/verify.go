@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"dotclaude/internal/checkout"
+	"dotclaude/internal/project"
 	"dotclaude/internal/spec/drift"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
@@ -120,8 +121,20 @@ func (m *move) runVerify(ctx context.Context, pkg store.Package, dir string) err
 	}
 	m.evidence, err = work.Verify(ctx, config, dir, tip, inCheckout.Edits)
 	m.warnings = append(m.warnings, m.evidence.Warnings...)
-	if err == nil && !config.Proof.Set && !work.HeldToProof() {
+	if err != nil || work.HeldToProof() {
+		return err
+	}
+	return m.warnOfNoProof(ctx, work, config)
+}
+
+func (m *move) warnOfNoProof(ctx context.Context, work checkout.Work, config project.Config) error {
+	if !config.Proof.Set {
 		m.warn("nothing shows that the verify command tests the work; to prove it, run: dotclaude init --detect")
+		return nil
+	}
+	committed, err := work.CommittedConfig(ctx)
+	if committed.Proof.Tests != "" {
+		m.warn("nothing shows that the verify command tests the work: an uncommitted edit has turned `proof` off")
 	}
 	return err
 }

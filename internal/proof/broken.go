@@ -28,17 +28,61 @@ func (j *judge) checkNothingBroke(ctx context.Context, wanted []string) (err err
 		j.warn("the tests gave no result without the work, so it is not known which of them it broke: %s", j.base.Fault)
 	}
 	j.verdict.NoReport = j.after.Report == nil && j.base.Report == nil
-	if j.needsSecondRun(wanted) {
-		j.second, err = j.runs.again(ctx, j.Sides.After)
-		if err != nil {
-			return err
-		}
+	if err := j.confirmFailures(ctx, wanted); err != nil {
+		return err
 	}
 	j.sortOutcomes()
 	j.findGuardedTests()
 	j.checkGuards()
 	j.checkOtherTests()
+	j.checkTestsRun()
 	return nil
+}
+
+// passedAtBase reports whether a test passed without the work, if only in the second run.
+func (j *judge) passedAtBase(id string) bool {
+	return j.base.Outcome(id) == testreport.Passed || j.secondBase.Outcome(id) == testreport.Passed
+}
+
+// checkTestsRun is about a command that fails without naming any test, with the work and without it.
+func (j *judge) checkTestsRun() {
+	if j.refused() || !j.runsNoTest() {
+		return
+	}
+	message := fmt.Sprintf("`%s` fails with exit %d in the scratch checkout, and reports no test", j.Command, j.after.Exit)
+	if len(j.Guards) == 0 {
+		j.warn("%s; it is the same without the work", message)
+		return
+	}
+	j.refuseSetup(message + ", so the living requirements cannot be checked")
+	j.verdict.Output = j.after.Output
+}
+
+func (j *judge) runsNoTest() bool {
+	return len(j.after.Tests()) == 0 && j.second.Exit != 0 && j.base.Exit != 0
+}
+
+// confirmFailures runs a side again if a failure there decides something.
+func (j *judge) confirmFailures(ctx context.Context, wanted []string) (err error) {
+	j.secondBase = j.base
+	j.unsure = map[string]bool{}
+	for _, unit := range j.base.Unbuilt() {
+		j.unsure[unit] = true
+	}
+	excuses := false
+	for _, test := range j.base.Tests() {
+		if test.Outcome == testreport.Failed {
+			j.unsure[test.Unit] = true // the failure may have been a crash
+			excuses = excuses || !j.passes(test.ID)
+		}
+	}
+	if excuses {
+		j.secondBase, err = j.runs.again(ctx, j.Sides.Base)
+	}
+	if err == nil && j.needsSecondRun(wanted) {
+		j.second, err = j.runs.again(ctx, j.Sides.After)
+	}
+	return err
 }
 
 func (j *judge) needsSecondRun(wanted []string) bool {
@@ -72,6 +116,9 @@ func (j *judge) brokenIn(run Result) []string {
 // wasRed reports whether a test failed at the base, or was there and gave no result.
 func (j *judge) wasRed(test testreport.Test) bool {
 	outcome := j.base.Outcome(test.ID)
+	if j.passedAtBase(test.ID) {
+		return false
+	}
 	return outcome == testreport.Failed || (outcome == testreport.NotRun && !j.isNew(test))
 }
 
@@ -150,7 +197,7 @@ func (j *judge) standingTests(names []string) []testreport.Test {
 		}
 		for _, test := range found {
 			isListed := slices.ContainsFunc(tests, func(other testreport.Test) bool { return other.ID == test.ID })
-			if !isListed && (test.Outcome == testreport.Passed || j.base.Report == nil) {
+			if !isListed && (j.passedAtBase(test.ID) || j.base.Report == nil) {
 				tests = append(tests, test)
 			}
 		}
@@ -173,6 +220,10 @@ func (j *judge) checkGuards() {
 				failing = append(failing, test.ID)
 			}
 		}
+		isDown := func(name string) bool { return len(j.standingTests([]string{name})) == 0 && !j.nowPasses(name) }
+		if slices.ContainsFunc(guard.Tests, isDown) && len(j.verdict.Unguarded) < maxRefusals {
+			j.verdict.Unguarded = append(j.verdict.Unguarded, guard.ID)
+		}
 		amend := fmt.Sprintf("if %s itself is to change, amend or remove it with `dotclaude spec amend`", guard.ID)
 		if len(failing) > 0 {
 			j.refuse(store.CodeBreaksRequirement,
@@ -192,6 +243,11 @@ func (j *judge) checkGuards() {
 	if len(allFailing) > 0 {
 		j.showOutput(allFailing)
 	}
+}
+
+// nowPasses reports whether a name means a test that passes with the work.
+func (j *judge) nowPasses(name string) bool {
+	return slices.ContainsFunc(idsOf(j.after.Find(name)), j.passes)
 }
 
 // replacements returns the passing tests that the work names for a guard. What proofs.yaml has named all along is none.

@@ -34,6 +34,9 @@ type Sides struct {
 	// Earlier is the work with the base's test files laid over it. It has no commit unless the work edits or
 	// deletes a test file.
 	Earlier Side
+	// Claimed is where the work was first claimed. It has no commit if the base can only differ from it by what others
+	// have merged.
+	Claimed Side
 	// AddedToTests and AddedToCode are the lines that the work adds to test files and to other files.
 	AddedToTests, AddedToCode string
 }

@@ -3,6 +3,7 @@ package proof
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
@@ -27,6 +28,9 @@ func Describe(proof store.Proof) []string {
 	}
 	if proof.Red.Count > 0 {
 		lines = append(lines, "red without the work too: "+proof.Red.String())
+	}
+	if len(proof.Unguarded) > 0 {
+		lines = append(lines, "not holding without the work either: "+strings.Join(proof.Unguarded, ", "))
 	}
 	if proof.Flaky.Count > 0 {
 		lines = append(lines, "flaky, and so no evidence: "+proof.Flaky.String())

@@ -72,6 +72,30 @@ func (j *judge) doubtLostTests() {
 	j.doubtTests(store.DoubtTestSkipped, skipped, "a test that ran without the work is skipped")
 }
 
+// doubtBrokenSinceClaim is for a requirement that is broken at the base, and was not when the work was first claimed.
+// The commit that broke it does not count as the package's, but may have been made for it.
+func (j *judge) doubtBrokenSinceClaim(ctx context.Context) error {
+	if j.Sides.Claimed.Commit == "" || len(j.verdict.Unguarded) == 0 {
+		return nil
+	}
+	then, err := j.runs.get(ctx, j.Sides.Claimed)
+	for _, guard := range lists.Filter(j.Guards, func(g Guard) bool { return !g.Exempt }) {
+		var broken []string
+		for _, name := range guard.Tests {
+			for _, test := range then.Find(name) {
+				if test.Outcome == testreport.Passed && !j.passedAtBase(test.ID) && !j.passes(test.ID) {
+					broken = append(broken, test.ID)
+				}
+			}
+		}
+		if len(broken) > 0 && slices.Contains(j.verdict.Unguarded, guard.ID) {
+			j.doubt(store.DoubtWeakened, []string{guard.ID}, broken,
+				"its test passed at the first claim, and a commit that does not count as this work has broken it since")
+		}
+	}
+	return err
+}
+
 func (j *judge) boundTo(requirement string) []string {
 	var tests []string
 	for _, binding := range j.verdict.Bindings {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"dotclaude/internal/spec/bindings"
 	"dotclaude/internal/spec/specfile"
@@ -25,7 +26,13 @@ type Facts struct {
 	LivingDigest func(id string) (digest string, found bool)
 	// Listed is the change's proofs.yaml, and Messages are those of the work's commits.
 	Listed   bindings.Set
-	Messages string
+	Messages []Message
+}
+
+// Message is a commit's, and Written the time at which it was authored.
+type Message struct {
+	Text    string
+	Written time.Time
 }
 
 // Case works out what the package must show and must leave standing. The caller adds the command and the sides.
@@ -150,15 +157,17 @@ func (f Facts) kept() []store.Binding {
 
 // trailers returns what the commits name. A message keeps the number that a requirement had when it was written.
 func (f Facts) trailers() (bindings.Set, []string) {
-	written, malformed := Trailers(f.Messages)
 	var warnings []string
-	for _, line := range malformed {
-		warning := fmt.Sprintf("the line %q names no test; write `Proves: REQ-7 <test>`", shorten(line))
-		warnings = append(warnings, warning)
-	}
 	named := bindings.Set{}
-	for _, id := range sortedIDs(maps.Keys(written)) {
-		named.Add(f.renumbered(id), written[id]...)
+	for _, message := range f.Messages {
+		written, malformed := Trailers(message.Text)
+		for _, line := range malformed {
+			warning := fmt.Sprintf("the line %q names no test; write `Proves: REQ-7 <test>`", shorten(line))
+			warnings = append(warnings, warning)
+		}
+		for _, id := range sortedIDs(maps.Keys(written)) {
+			named.Add(f.renumbered(id, message.Written), written[id]...)
+		}
 	}
 	for _, id := range sortedIDs(maps.Keys(named)) {
 		_, isOwn := f.requirement(id)
@@ -169,10 +178,10 @@ func (f Facts) trailers() (bindings.Set, []string) {
 	return named, warnings
 }
 
-func (f Facts) renumbered(id string) string {
+func (f Facts) renumbered(id string, written time.Time) string {
 	number, _ := specfile.Number(id)
 	for _, event := range f.Events {
-		if next, found := event.Renumbered[number]; found {
+		if next, found := event.Renumbered[number]; found && !event.Time().Before(written) {
 			number = next
 		}
 	}
@@ -180,29 +189,4 @@ func (f Facts) renumbered(id string) string {
 		return now
 	}
 	return id
-}
-
-// Weakened returns the doubts about what has changed since the package was first claimed. A dropped package that it
-// stands in for counts too, or dropping one would wipe the slate.
-func (f Facts) Weakened(now Standing) []store.Doubt {
-	var doubts []store.Doubt
-	for _, pkg := range f.Packages {
-		isOwn := pkg.Key == f.Package.Key
-		satisfies := func(id string) bool { return slices.Contains(f.Package.Satisfies, id) }
-		isForerunner := pkg.In(store.StateCanceled) &&
-			(len(f.Package.Satisfies) == 0 || slices.ContainsFunc(pkg.Satisfies, satisfies))
-		if !isOwn && !isForerunner {
-			continue
-		}
-		then := ClaimOf(store.Lineage(f.Events, pkg.ID))
-		if !isOwn && !slices.ContainsFunc(store.Lineage(f.Events, pkg.ID), store.Event.Failed) {
-			then.Verify = "" // another package may well have another command
-		}
-		for _, doubt := range weakened(then, now) {
-			if !slices.ContainsFunc(doubts, func(d store.Doubt) bool { return d.String() == doubt.String() }) {
-				doubts = append(doubts, doubt)
-			}
-		}
-	}
-	return doubts
 }

@@ -49,12 +49,13 @@ type runs struct {
 }
 
 type runKey struct {
-	commit, files string
-	again         bool
+	commit string
+	// narrowed is enough, since each commit is run with one list of files at most.
+	narrowed, again bool
 }
 
 func (r *runs) get(ctx context.Context, side Side) (Result, error) {
-	key := runKey{commit: side.Commit, files: strings.Join(side.Files, "\n"), again: side.Again}
+	key := runKey{commit: side.Commit, narrowed: len(side.Files) > 0, again: side.Again}
 	if result, known := r.results[key]; known {
 		return result, nil
 	}
@@ -91,6 +92,10 @@ type judge struct {
 	after, base Result
 	// second is the run that confirmed a failure of after, or after itself.
 	second Result
+	// secondBase is the same for the base.
+	secondBase Result
+	// unsure has the units in which the base may not have reached every test.
+	unsure map[string]bool
 	flaky  map[string]bool
 	// guardsOf has the guards of each test, by its id.
 	guardsOf map[string][]Guard
@@ -109,6 +114,9 @@ func (j *judge) verify(ctx context.Context) error {
 		return err
 	}
 	j.doubtLostTests()
+	if err := j.doubtBrokenSinceClaim(ctx); err != nil {
+		return err
+	}
 	return j.doubtEarlierVersions(ctx)
 }
 
@@ -232,13 +240,14 @@ func (j *judge) passes(id string) bool {
 	return j.after.Outcome(id) == testreport.Passed || j.second.Outcome(id) == testreport.Passed
 }
 
-// isNew reports whether the work added a test. A base that did not run cleanly may lack tests that it has, so
-// the work's own lines must then have the name.
+// isNew reports whether the work added a test. Where the base did not run cleanly it may have tests that it did not
+// report, so the work's own lines must then have the name.
 func (j *judge) isNew(test testreport.Test) bool {
 	if j.base.Outcome(test.ID) != testreport.NotRun {
 		return false
 	}
-	if j.base.Report != nil && j.base.Exit == 0 && len(j.base.Unbuilt()) == 0 {
+	failsUnexplained := j.base.Exit != 0 && len(j.unsure) == 0
+	if j.base.Report != nil && !failsUnexplained && !j.unsure[test.Unit] && !j.base.DidNotBuild(test) {
 		return true
 	}
 	return mentions(j.Sides.AddedToTests, test) || mentions(j.Sides.AddedToCode, test)

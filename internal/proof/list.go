@@ -11,12 +11,12 @@ import (
 )
 
 // sample is what an event keeps of some tests, so that a journal does not grow with the suite.
-func sample(ids []string) store.Tests {
+func sample(ids []string) store.TestSample {
 	const named = 10
 	if len(ids) == 0 {
-		return store.Tests{}
+		return store.TestSample{}
 	}
-	return store.Tests{Count: len(ids), IDs: lists.Map(ids[:min(len(ids), named)], shorten)}
+	return store.TestSample{Count: len(ids), IDs: lists.Map(ids[:min(len(ids), named)], shorten)}
 }
 
 func shorten(id string) string {

@@ -15,7 +15,7 @@ import (
 // refuseNotShown says what is missing for a requirement or a fix, and what would do.
 func (j *judge) refuseNotShown(ctx context.Context, s *showing) error {
 	subject := cmp.Or(s.ID, "the fix")
-	if j.verdict.Passed == 0 && j.after.Exit != 0 && j.base.Exit != 0 && len(j.after.Tests()) == 0 {
+	if j.runsNoTest() {
 		const message = "nothing can show %s: `%s` fails with exit %d in the scratch checkout, and reports no test"
 		j.refuseSetup(fmt.Sprintf(message, subject, j.Command, j.after.Exit))
 		j.verdict.Output = j.after.Output
@@ -55,10 +55,15 @@ func (j *judge) whyNotShown(ctx context.Context, s *showing) (why []string, fix 
 	if err != nil {
 		return nil, "", err
 	}
-	candidates := idsOf(slices.Concat(
-		qualifying[store.BeforeFailed], qualifying[store.BeforeDidNotBuild], qualifying[store.BeforeInSource]))
+	taken := j.testsOfOthers(s.ID)
+	candidates := idsOf(slices.DeleteFunc(
+		slices.Concat(qualifying[store.BeforeFailed], qualifying[store.BeforeDidNotBuild], qualifying[store.BeforeInSource]),
+		func(test testreport.Test) bool { return slices.Contains(taken, test) }))
 	trailer := fmt.Sprintf("the line `Proves: %s <test>`", s.ID)
 	switch {
+	case s.unreached:
+		return nil, "make the test that ends the run early fail in the usual way, with no panic or exit, " +
+			"or move this one to another package or file, and commit", nil
 	case s.ID == "" && len(candidates) > 0:
 		why = []string{list(candidates) + " could not run without the work, and a fix needs a test that ran and failed"}
 		return why, "write a test that reproduces the bug through code that was there already, and commit it", nil

@@ -26,6 +26,7 @@ func (j *judge) show(ctx context.Context) error {
 	if err := j.bindToOthers(ctx); err != nil {
 		return err
 	}
+	j.pinShortNames()
 	for _, binding := range j.Kept {
 		if j.passes(binding.Test) && !slices.Contains(j.boundTo(binding.Requirement), binding.Test) {
 			binding.Kept = true
@@ -85,6 +86,8 @@ type showing struct {
 	shown    bool
 	// problems say why a name or a test does not count.
 	problems []string
+	// unreached says that the run without the work ended before a named test.
+	unreached bool
 }
 
 // bind adds a test, unless the requirement has it.
@@ -125,19 +128,32 @@ func (j *judge) isSole(requirement Requirement) bool {
 	return !requirement.Untested && !slices.ContainsFunc(j.Requirements, isRival)
 }
 
-// keep takes over what the package showed before it was reopened, if all of those tests still pass.
+// keep takes over what the package showed before it was reopened, while those tests pass. If the new work renames or
+// removes some, those that are left or are named in their place will do, but the reviewer is asked.
 func (j *judge) keep(s *showing) {
-	fails := func(b store.Binding) bool {
-		if b.Test == "" {
-			return !j.verdict.NoReport || j.second.Exit != 0
+	var standing []store.Binding
+	var lost []string
+	for _, binding := range s.Kept {
+		switch {
+		case binding.Before == store.BeforeAdopted && j.Type != store.TypeAdopt:
+			return
+		case binding.Test == "" && j.verdict.NoReport && j.second.Exit == 0, j.passes(binding.Test):
+			standing = append(standing, binding)
+		case j.passedAtBase(binding.Test):
+			lost = append(lost, binding.Test)
+		default:
+			return // it went with the earlier work, as by a revert
 		}
-		return !j.passes(b.Test)
 	}
-	if len(s.Kept) == 0 || slices.ContainsFunc(s.Kept, fails) {
+	named, _ := j.resolve(j.named(s.ID))
+	if len(standing) == 0 && (len(lost) == 0 || len(named) == 0) {
 		return
 	}
-	for _, binding := range s.Kept {
+	for _, binding := range standing {
 		s.bind(binding.Test, binding.Before, true)
+	}
+	if len(lost) > 0 {
+		j.replaced[s.ID] = append(j.replaced[s.ID], lost...)
 	}
 	s.shown = true
 }
@@ -209,10 +225,18 @@ func (j *judge) showByName(ctx context.Context, s *showing) error {
 		j.doubt(store.DoubtOldTest, []string{s.ID}, old,
 			"a test that is named for it was there already, and without the work it only did not build")
 	}
-	if !s.shown && len(idle) > 0 {
+	if s.shown || len(idle) == 0 {
+		return nil
+	}
+	before, err := j.runs.get(ctx, j.Sides.Before)
+	ran := func(id string) bool { return before.Outcome(id) != testreport.NotRun }
+	s.unreached = before.Exit != 0 && before.Fault == "" && !slices.ContainsFunc(idle, ran)
+	if s.unreached {
+		s.problems = append(s.problems, "without the work, the run never reached "+list(idle))
+	} else {
 		s.problems = append(s.problems, list(idle)+" did not fail without the work")
 	}
-	return nil
+	return err
 }
 
 // showByAny binds the tests that qualify in one of the ways, and that are named for no other requirement.
@@ -221,13 +245,7 @@ func (j *judge) showByAny(ctx context.Context, s *showing, ways ...store.Before)
 	if err != nil {
 		return err
 	}
-	var taken []testreport.Test
-	for _, id := range j.namedRequirements() {
-		if s.ID != "" {
-			tests, _ := j.resolve(j.named(id))
-			taken = append(taken, tests...)
-		}
-	}
+	taken := j.testsOfOthers(s.ID)
 	for _, way := range ways {
 		for _, test := range qualifying[way] {
 			if len(s.bindings) < maxBound && !slices.Contains(taken, test) {
@@ -237,6 +255,18 @@ func (j *judge) showByAny(ctx context.Context, s *showing, ways ...store.Before)
 		}
 	}
 	return nil
+}
+
+// testsOfOthers returns the tests that are named for other requirements. A fix's own test may be any.
+func (j *judge) testsOfOthers(requirement string) []testreport.Test {
+	var taken []testreport.Test
+	for _, id := range j.namedRequirements() {
+		if requirement != "" && id != requirement {
+			tests, _ := j.resolve(j.named(id))
+			taken = append(taken, tests...)
+		}
+	}
+	return taken
 }
 
 func (j *judge) namedRequirements() []string {
@@ -288,6 +318,23 @@ func (j *judge) bindToOthers(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// pinShortNames gives a living requirement its test's id, where the work adds another test with that short name.
+func (j *judge) pinShortNames() {
+	for _, guard := range lists.Filter(j.Guards, func(g Guard) bool { return !g.Exempt }) {
+		for _, name := range guard.Tests {
+			meant := j.base.Find(name)
+			if len(meant) != 1 || meant[0].ID == name || !j.passes(meant[0].ID) || len(j.after.Find(name)) < 2 {
+				continue
+			}
+			digest, _ := j.Living(guard.ID)
+			j.verdict.Bindings = append(j.verdict.Bindings, store.Binding{
+				Requirement: guard.ID, Digest: digest, Test: meant[0].ID, Before: store.BeforePassed,
+				Replaces: []string{name},
+			})
+		}
+	}
 }
 
 // replacedNames returns a requirement's lost tests under the names that it has for them.

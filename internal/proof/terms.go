@@ -86,9 +86,8 @@ func weakened(then Claimed, now Standing) []store.Doubt {
 	if mayAskLess(terms.Verify, now.Spec.Verify) && !isAlsoOwn {
 		add(own, "the change's verify command went from `%s` to `%s`", terms.Verify, now.Spec.Verify)
 	}
-	// No type asks more than a feature, or less than a chore.
 	was, is := terms.Type.OrDefault(), now.Spec.Type.OrDefault()
-	if was != is && is != store.TypeFeature && was != store.TypeChore {
+	if is.AsksLessThan(was) {
 		add(own, "the change's type went from %s to %s", was, is)
 	}
 	for _, r := range now.Spec.Requirements {

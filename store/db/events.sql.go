@@ -8,6 +8,58 @@ import (
 	"database/sql"
 )
 
+const abridgedDelete = `-- name: AbridgedDelete :exec
+DELETE FROM abridged WHERE change = ?1 AND instr(CAST(?2 AS TEXT), json_quote(id))
+`
+
+type AbridgedDeleteParams struct {
+	Change int64
+	Ids    string
+}
+
+func (q *Queries) AbridgedDelete(ctx context.Context, arg AbridgedDeleteParams) error {
+	_, err := q.db.ExecContext(ctx, abridgedDelete, arg.Change, arg.Ids)
+	return err
+}
+
+const abridgedExists = `-- name: AbridgedExists :one
+SELECT CAST(EXISTS (SELECT 1 FROM abridged) AS BOOLEAN)
+`
+
+func (q *Queries) AbridgedExists(ctx context.Context) (bool, error) {
+	row := q.db.QueryRowContext(ctx, abridgedExists)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const abridgedOfChange = `-- name: AbridgedOfChange :many
+SELECT id FROM abridged WHERE change = ?
+`
+
+func (q *Queries) AbridgedOfChange(ctx context.Context, change int64) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, abridgedOfChange, change)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const changeHasFork = `-- name: ChangeHasFork :one
 SELECT CAST(EXISTS (
   SELECT 1 FROM events WHERE change = CAST(?1 AS INTEGER) GROUP BY package, seq HAVING count(*) > 1
@@ -111,6 +163,20 @@ func (q *Queries) EventInsert(ctx context.Context, arg EventInsertParams) (int64
 		return 0, err
 	}
 	return result.LastInsertId()
+}
+
+const eventRestoreDetail = `-- name: EventRestoreDetail :exec
+UPDATE events SET detail = ? WHERE id = ?
+`
+
+type EventRestoreDetailParams struct {
+	Detail string
+	ID     string
+}
+
+func (q *Queries) EventRestoreDetail(ctx context.Context, arg EventRestoreDetailParams) error {
+	_, err := q.db.ExecContext(ctx, eventRestoreDetail, arg.Detail, arg.ID)
+	return err
 }
 
 const eventsOfChange = `-- name: EventsOfChange :many

@@ -7,6 +7,43 @@ import (
 	"context"
 )
 
+const deliveredAt = `-- name: DeliveredAt :many
+SELECT CAST(c.id || '/' || p.id AS TEXT) AS ref
+FROM packages p CROSS JOIN events e CROSS JOIN changes c
+WHERE p.state = 'done' AND e.key = p.event AND c.key = p.change AND e.sha <> '' AND e.at < ?1
+  AND instr(CAST(?2 AS TEXT), json_quote(e.sha))
+ORDER BY e.at
+`
+
+type DeliveredAtParams struct {
+	Until   string
+	Commits string
+}
+
+// The packages that were done before a time, and whose verified commit is one of some. `commits` is a JSON array.
+func (q *Queries) DeliveredAt(ctx context.Context, arg DeliveredAtParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, deliveredAt, arg.Until, arg.Commits)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var ref string
+		if err := rows.Scan(&ref); err != nil {
+			return nil, err
+		}
+		items = append(items, ref)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const proofInsert = `-- name: ProofInsert :exec
 INSERT INTO proofs (change, package, sha, at, requirement, digest, test, evidence, replaces, kept)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)

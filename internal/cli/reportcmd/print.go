@@ -24,6 +24,9 @@ func printReport(env *command.Env, figures report.Report) error {
 			p.Line("")
 			printTable(p, table)
 		}
+		for _, revised := range figures.Revised {
+			p.Line("\n%s: %s", revised.Package, revised.Line())
+		}
 	})
 }
 

@@ -99,6 +99,9 @@ func checkSummary(result check.Result) string {
 		summary += " at " + git.Short(result.Commit)
 	}
 	summary += ": " + strings.Join(parts, ", ") + "."
+	if counts[check.Missing] > 0 {
+		summary += " A test that a change has renamed is missing until that change is archived."
+	}
 	if result.Reused {
 		summary += " The tests ran earlier, on the same code."
 	}

@@ -77,7 +77,10 @@ func printEntry(p *command.Printer, e view.Entry) {
 	}
 	add("", e.Package)
 	add("", e.State)
-	if e.Verify != nil {
+	if e.Proof != nil && len(e.Proof.Refused) > 0 {
+		add("refused by the tests: ", e.Proof.Refused[0].Code)
+		e.Note = e.Proof.Refused[0].Message
+	} else if e.Verify != nil {
 		add("verify: ", fmt.Sprintf("`%s` exit %d", e.Verify.Command, e.Verify.Exit))
 	}
 	add("sha: ", git.Short(e.SHA))

@@ -35,7 +35,7 @@ type goEvent struct{ action, pkg, test, output string }
 // line reads one line, and reports whether it belongs to this format.
 func (g *goReader) line(line string) (bool, error) {
 	if path, ok := plainBuildFailure(line); ok {
-		g.results.addUnbuilt(path)
+		g.addUnbuilt(path)
 		return true, nil
 	}
 	start := goEventStart(line)
@@ -190,7 +190,7 @@ func (g *goReader) endPackage(pkg *goPackage, outcome Outcome) {
 	}
 	// Without a first test, it failed in the compiler, in vet, in an init function or in TestMain.
 	if len(pkg.stable) == 0 {
-		g.results.addUnbuilt(pkg.path)
+		g.addUnbuilt(pkg.path)
 	}
 	if pkg.panicked {
 		return
@@ -208,4 +208,12 @@ func (g *goReader) end() error {
 		return fmt.Errorf("the output of go test -json is cut off: package %s has no result", path)
 	}
 	return nil
+}
+
+// addUnbuilt notes a package that did not build. Without a module, go names the pattern that it was given.
+func (g *goReader) addUnbuilt(path string) {
+	if strings.HasSuffix(path, "...") {
+		path = wholeProject
+	}
+	g.results.addUnbuilt(path)
 }

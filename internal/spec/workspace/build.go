@@ -8,6 +8,7 @@ import (
 	"dotclaude/internal/project/backup"
 	"dotclaude/internal/spec/history"
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
@@ -40,6 +41,41 @@ func (w *Workspace) Build(ctx context.Context, s *store.Store) error {
 		w.Notifyf("the store was built without %d journal lines that cannot be read; `%s` names them. "+
 			"Mend them, then run: %s", skipped, cmdline.Spec("validate"), cmdline.Rebuild)
 	}
+	return err
+}
+
+// restoreAbridged reads the journals again after an upgrade, for what the earlier release left out of their events.
+// It takes in no new event: that is for a sync, which also finishes this if it is cut short.
+func (w *Workspace) restoreAbridged(ctx context.Context) error {
+	abridged, err := w.Store.Abridged(ctx)
+	if err != nil || !abridged {
+		return err
+	}
+	changes, err := w.Store.Changes(ctx)
+	if err != nil {
+		return err
+	}
+	known := map[string]map[string]bool{}
+	for _, change := range changes {
+		ids, err := w.Store.EventIDs(ctx, change)
+		if err != nil {
+			return err
+		}
+		known[change.Origin] = map[string]bool{}
+		for _, id := range ids {
+			known[change.Origin][id] = true
+		}
+	}
+	histories := func(yield func(store.History) bool) {
+		for source := range history.Scan(w.Project.Main).Changes() {
+			h := source.History
+			h.Events = lists.Filter(h.Events, func(e store.Event) bool { return known[h.Origin][e.ID] })
+			if len(h.Events) > 0 && !yield(h) {
+				return
+			}
+		}
+	}
+	_, err = w.Store.Import(ctx, store.Import{Lenient: true, Histories: histories})
 	return err
 }
 

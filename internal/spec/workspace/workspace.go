@@ -50,6 +50,11 @@ func Open(ctx context.Context, p *project.Project, options Options) (*Workspace,
 	access := project.Access{Write: options.Write}
 	var err error
 	w.Store, err = p.Open(ctx, access)
+	if err == nil {
+		if err := w.restoreAbridged(ctx); err != nil {
+			return nil, errors.Join(err, w.Close())
+		}
+	}
 	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 		return w, err
 	}

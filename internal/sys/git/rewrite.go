@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
+	"time"
 )
 
 // CommitWith makes a commit on top of another, in which each path has its entry, as in an [Edit]. No ref, index or
@@ -85,8 +88,21 @@ func (g Git) Blob(ctx context.Context, entry string) (string, error) {
 	return g.Output(ctx, "", "cat-file", "blob", id)
 }
 
-// Messages returns the messages of the commits that the arguments select, one after another.
-func (g Git) Messages(ctx context.Context, args ...string) (string, error) {
-	log := append([]string{"log", "--format=%B"}, logOptions...)
-	return g.Output(ctx, "", append(append(log, args...), "--")...)
+// Message is what a commit says, and when it was authored.
+type Message struct {
+	Text    string
+	Written time.Time
+}
+
+// Messages returns those of the commits that the arguments select.
+func (g Git) Messages(ctx context.Context, args ...string) ([]Message, error) {
+	log := []string{"log", "-z", "--format=%at %B"}
+	entries, err := g.Paths(ctx, slices.Concat(log, logOptions, args, []string{"--"})...)
+	var messages []Message
+	for _, entry := range entries {
+		written, text, _ := strings.Cut(entry, " ")
+		seconds, _ := strconv.ParseInt(written, 10, 64) // a commit without a date is as old as can be
+		messages = append(messages, Message{Text: text, Written: time.Unix(seconds, 0)})
+	}
+	return messages, err
 }

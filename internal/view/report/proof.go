@@ -1,11 +1,14 @@
 package report
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"dotclaude/internal/proof"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/markdown"
 	"dotclaude/internal/view"
@@ -50,14 +53,45 @@ func (t *tally) addProofs(events []store.Event) {
 	}
 }
 
+// Revised is a verify command of a package that failed and was then replaced.
+type Revised struct {
+	Package string `json:"package"`
+	view.RevisedCommand
+}
+
+// revisedCommands returns those of one change. events are all of its own.
+func revisedCommands(
+	ctx context.Context, w *workspace.Workspace, change store.Change, events []store.Event,
+) ([]Revised, error) {
+	if !slices.ContainsFunc(events, store.Event.Failed) {
+		return nil, nil
+	}
+	packages, err := w.Store.Packages(ctx, change)
+	bySubject := view.GroupEvents(events)
+	var revised []Revised
+	for _, pkg := range packages {
+		for _, command := range view.EvidenceOf(pkg, slices.Concat(bySubject.Of(""), bySubject.Of(pkg.ID))).Revised {
+			revised = append(revised, Revised{Package: pkg.Ref(), RevisedCommand: command})
+		}
+	}
+	return revised, err
+}
+
 func (r Report) proofTable() Table {
 	table := newTable(1, "Proof", "Total")
 	if r.Proof == nil {
 		return table
 	}
+	labels := map[store.Before]string{
+		store.BeforeFailed:      "shown by a test that failed before",
+		store.BeforeDidNotBuild: "shown by a test that did not build before",
+		store.BeforeInSource:    "shown by a new test in a source file",
+		store.BeforeExitCode:    "shown by exit code alone",
+		store.BeforePassed:      "with tests that passed before",
+	}
 	for _, before := range strongestFirst() {
 		if n := r.Proof.Shown[before]; n > 0 {
-			table.addRow("evidence: "+string(before), count(n))
+			table.addRow(cmp.Or(labels[before], string(before)), count(n))
 		}
 	}
 	table.addRow("doubts", count(r.Proof.Doubts))

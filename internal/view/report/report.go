@@ -28,6 +28,8 @@ type Report struct {
 	Agents      []Agent  `json:"agents"`
 	// Proof is nil if no verify ran the project's tests.
 	Proof *Proof `json:"proof,omitempty"`
+	// Revised is only in the report of one change.
+	Revised []Revised `json:"revised_verify,omitempty"`
 }
 
 // FirstTry is how many packages passed their first verify and their first review.
@@ -92,6 +94,11 @@ func Read(ctx context.Context, w *workspace.Workspace, change store.Change, sinc
 		}
 		t.addChange(view.GroupEvents(events))
 		t.addProofs(events)
+		if change.Key != 0 {
+			if t.Revised, err = revisedCommands(ctx, w, one, events); err != nil {
+				return Report{}, err
+			}
+		}
 	}
 	history, err := runs.History(ctx, w.Store, store.AgentRunFilter{Change: change, Since: since}, now)
 	if err != nil {
