@@ -3,7 +3,6 @@ package board
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"dotclaude/internal/text/printable"
 	"dotclaude/internal/view"
 	"dotclaude/store"
 )
@@ -119,7 +119,5 @@ func outputDetails(event attemptEvent) g.Node {
 
 // plainOutput drops the colours and cursor moves that test runners print.
 func plainOutput(output string) string {
-	// As a package-level variable, this would be compiled at the start of every hook call.
-	escapes := regexp.MustCompile("\x1b\\[[0-?]*[ -/]*[@-~]")
-	return strings.TrimRight(escapes.ReplaceAllString(output, ""), "\n")
+	return strings.TrimRight(printable.Text(output), "\n")
 }

@@ -3,9 +3,12 @@ package board
 import (
 	"strings"
 	"time"
+	"unicode"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
+
+	"dotclaude/internal/text/printable"
 )
 
 // renderer turns loaded data into HTML.
@@ -49,9 +52,15 @@ func (r renderer) document(p page, resources, controls g.Node) string {
 }
 
 // controlPicture replaces a control character, which a browser would hide, with its picture, such as ␛.
+// A direction override has none, and neither have the controls above ASCII: they become U+FFFD.
 func controlPicture(char rune) rune {
-	if char < ' ' && char != '\n' && char != '\t' && char != '\r' {
+	switch {
+	case char == '\n', char == '\t', char == '\r':
+		return char
+	case char < ' ':
 		return '␀' + char
+	case unicode.IsControl(char), printable.Reorders(char):
+		return unicode.ReplacementChar
 	}
 	return char
 }

@@ -13,6 +13,7 @@ import (
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/phrase"
+	"dotclaude/internal/text/printable"
 )
 
 // maxConflicts bounds the files that an event names, since a journal line is bounded.
@@ -97,8 +98,8 @@ func (m *Merge) commitMerge(ctx context.Context) error {
 func (m *Merge) message(verb string) string {
 	pkg := m.Package
 	subject := verb + " " + pkg.Ref()
-	if words := strings.Fields(pkg.Title); len(words) > 0 {
-		subject += ": " + strings.Join(words, " ")
+	if title := printable.Line(pkg.Title); title != "" {
+		subject += ": " + title
 	}
 	return fmt.Sprintf("%s\n\nChange: %s\nPackage: %s\nRequirements: %s\n",
 		subject, pkg.Change.ID, pkg.ID, strings.Join(pkg.Satisfies, ", "))

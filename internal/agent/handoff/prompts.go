@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"dotclaude/internal/text/printable"
 	"dotclaude/plugin"
 	"dotclaude/store"
 )
@@ -93,5 +94,5 @@ func resumePrompt(path, text, live string) string {
 		prompt += "\nThis is the state in dotclaude's store now. Where it differs from the handoff, it is right.\n\n" +
 			"<state>\n" + live + "\n</state>\n"
 	}
-	return prompt
+	return printable.Text(prompt)
 }

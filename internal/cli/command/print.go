@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"dotclaude/internal/text/jsonline"
+	"dotclaude/internal/text/printable"
 	"dotclaude/store"
 )
 
@@ -111,9 +112,10 @@ func (p *Printer) Block(indent, text string) {
 	}
 }
 
-// Escape writes control characters other than the tab as Go does in a string, such as \n and \x1b.
+// Escape writes direction overrides, and control characters other than the tab, as Go does in a string, such as
+// \n, \x1b and \u202e.
 func Escape(text string) string {
-	needsEscape := func(r rune) bool { return r != '\t' && unicode.IsControl(r) }
+	needsEscape := func(r rune) bool { return (r != '\t' && unicode.IsControl(r)) || printable.Reorders(r) }
 	if !strings.ContainsFunc(text, needsEscape) {
 		return text
 	}

@@ -4,12 +4,14 @@ import (
 	"encoding/xml"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/proof/check"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/phrase"
+	"dotclaude/internal/text/printable"
 )
 
 func printCheck(env *command.Env, result check.Result, format string) error {
@@ -177,7 +179,14 @@ func printJUnit(env *command.Env, result check.Result) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(env.Out, "%s%s\n", xml.Header, data)
+	// The encoder replaces the controls of ASCII, and lets the others and direction overrides through.
+	inert := strings.Map(func(r rune) rune {
+		if printable.Reorders(r) || (r > '~' && unicode.IsControl(r)) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, string(data))
+	_, err = fmt.Fprintf(env.Out, "%s%s\n", xml.Header, inert)
 	return err
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/printable"
 	"dotclaude/internal/view/sqlquery"
 	"dotclaude/store"
 )
@@ -79,14 +80,15 @@ func writeCSV(env *command.Env, table store.Table) error {
 	return csv.NewWriter(env.Out).WriteAll(rows)
 }
 
-// csvCell puts a ' before text that a spreadsheet would run as a formula.
+// csvCell makes text printable, and puts a ' before text that a spreadsheet would run as a formula.
 func csvCell(cell any) string {
 	text, isText := cell.(string)
 	if !isText {
 		return sqlquery.Text(cell)
 	}
+	text = printable.Text(text)
 	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(text, " \n"))
-	if strings.ContainsRune("=+-@\t\r＝＋－＠", first) {
+	if strings.ContainsRune("=+-@\t＝＋－＠", first) {
 		return "'" + text
 	}
 	return text

@@ -6,21 +6,19 @@ import (
 	"unicode"
 
 	"github.com/yuin/goldmark/v2/ast"
+
+	"dotclaude/internal/text/printable"
 )
 
 // wordJoiner is invisible, and keeps a forge from reading @name as a mention or #12 as an issue to close.
 const wordJoiner = "\u2060"
 
 // Escape writes a text as one line of Markdown that shows just that text, also in a table's cell.
-func Escape(text string) string { return escapeLineStart(escape(oneLine(text))) }
-
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || unicode.IsControl(r) }), " ")
-}
+func Escape(text string) string { return escapeLineStart(escape(printable.Line(text))) }
 
 func escape(text string) string {
 	var out strings.Builder
-	for _, r := range text {
+	for _, r := range printable.Text(text) {
 		switch {
 		case unicode.IsControl(r):
 			out.WriteByte(' ')
@@ -58,7 +56,7 @@ func escapeLineStart(line string) string {
 
 // Span writes a text as a code span on one line.
 func Span(text string) string {
-	text = oneLine(text)
+	text = printable.Line(text)
 	if text == "" {
 		return ""
 	}
@@ -88,7 +86,7 @@ func SpanInCell(text string) string {
 // Inert writes a text again as Markdown that keeps its paragraphs, lists, emphasis and code, and has
 // no HTML, link, image or heading. So it can stand inside another document.
 func Inert(text string) string {
-	source := []byte(text)
+	source := []byte(printable.Text(text))
 	return inertBlocks(parse(source), source, "\n\n")
 }
 
@@ -144,12 +142,6 @@ func inertListItem(item *ast.ListItem, source []byte, marker string) string {
 
 func fenced(code string) string {
 	fence := fenceFor(code, "```")
-	code = strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return ' '
-		}
-		return r
-	}, code)
 	return fence + "\n" + strings.TrimRight(code, "\n") + "\n" + fence
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"dotclaude/internal/text/printable"
 	"dotclaude/internal/view"
 	"dotclaude/store"
 )
@@ -16,8 +17,7 @@ func label(node view.Node, escape func(string) string, lineBreak string) string 
 	if node.Title != "" {
 		name += ": " + node.Title
 	}
-	words := strings.FieldsFunc(name, func(r rune) bool { return r == ' ' || unicode.IsControl(r) })
-	return escape(strings.Join(words, " ")) + lineBreak + node.State
+	return escape(printable.Line(name)) + lineBreak + node.State
 }
 
 // colors returns a state's fill and outline. The fill is light, so black text reads on any page.
