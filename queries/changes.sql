@@ -16,6 +16,13 @@ SELECT * FROM changes ORDER BY key;
 SELECT * FROM changes WHERE state NOT IN ('archived', 'canceled')
 ORDER BY touched DESC, key DESC LIMIT CAST(sqlc.arg(limit) AS INTEGER) OFFSET CAST(sqlc.arg(offset) AS INTEGER);
 
+-- name: ChangesOpenAsOf :many
+-- ChangesOpen for a store with events after `now`, which a clock that ran ahead wrote. Those do not count.
+SELECT sqlc.embed(c), CAST(CASE WHEN c.touched <= sqlc.arg(now) THEN c.touched
+  ELSE coalesce((SELECT max(e.at) FROM events e WHERE e.change = c.key AND e.at <= sqlc.arg(now)), '')
+END AS TEXT) AS moved
+FROM changes c WHERE c.state NOT IN ('archived', 'canceled') ORDER BY moved DESC, c.touched DESC, c.key DESC;
+
 -- name: ChangeJournals :many
 SELECT journal FROM changes;
 

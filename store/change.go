@@ -67,6 +67,7 @@ func (s *Store) Changes(ctx context.Context) ([]Change, error) {
 }
 
 // Recent returns up to limit open changes whose files are present, the one with the newest event first.
+// An event that is dated in the future does not count.
 func (s *Store) Recent(ctx context.Context, limit int) ([]Change, error) {
 	var changes []Change
 	page := db.ChangesOpenParams{Limit: int64(limit)}
@@ -74,6 +75,9 @@ func (s *Store) Recent(ctx context.Context, limit int) ([]Change, error) {
 		rows, err := s.queries.ChangesOpen(ctx, page)
 		if err != nil || len(rows) == 0 {
 			return changes, s.explain(err)
+		}
+		if now := timeColumn(s.options.Now()); rows[0].Touched > now {
+			return s.recentAsOf(ctx, now, limit)
 		}
 		for _, row := range rows {
 			change := changeFrom(row)
@@ -88,6 +92,18 @@ func (s *Store) Recent(ctx context.Context, limit int) ([]Change, error) {
 		page.Offset += page.Limit
 		page.Limit *= 4
 	}
+}
+
+// recentAsOf is Recent where some change has an event after now, which would keep it first until that time.
+func (s *Store) recentAsOf(ctx context.Context, now string, limit int) ([]Change, error) {
+	rows, err := s.queries.ChangesOpenAsOf(ctx, now)
+	var changes []Change
+	for _, row := range rows {
+		if change := changeFrom(row.Change); len(changes) < limit && s.options.Present(change) {
+			changes = append(changes, change)
+		}
+	}
+	return changes, s.explain(err)
 }
 
 // Journals returns the file name of every change's journal.

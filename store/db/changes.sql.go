@@ -350,3 +350,54 @@ func (q *Queries) ChangesOpen(ctx context.Context, arg ChangesOpenParams) ([]Cha
 	}
 	return items, nil
 }
+
+const changesOpenAsOf = `-- name: ChangesOpenAsOf :many
+SELECT c."key", c.origin, c.id, c.journal, c.folder, c.home, c.size, c.verify, c.touched, c.state, c.proven, c.seq, c.event, CAST(CASE WHEN c.touched <= ?1 THEN c.touched
+  ELSE coalesce((SELECT max(e.at) FROM events e WHERE e.change = c.key AND e.at <= ?1), '')
+END AS TEXT) AS moved
+FROM changes c WHERE c.state NOT IN ('archived', 'canceled') ORDER BY moved DESC, c.touched DESC, c.key DESC
+`
+
+type ChangesOpenAsOfRow struct {
+	Change Change
+	Moved  string
+}
+
+// ChangesOpen for a store with events after `now`, which a clock that ran ahead wrote. Those do not count.
+func (q *Queries) ChangesOpenAsOf(ctx context.Context, now string) ([]ChangesOpenAsOfRow, error) {
+	rows, err := q.db.QueryContext(ctx, changesOpenAsOf, now)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ChangesOpenAsOfRow
+	for rows.Next() {
+		var i ChangesOpenAsOfRow
+		if err := rows.Scan(
+			&i.Change.Key,
+			&i.Change.Origin,
+			&i.Change.ID,
+			&i.Change.Journal,
+			&i.Change.Folder,
+			&i.Change.Home,
+			&i.Change.Size,
+			&i.Change.Verify,
+			&i.Change.Touched,
+			&i.Change.State,
+			&i.Change.Proven,
+			&i.Change.Seq,
+			&i.Change.Event,
+			&i.Moved,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
