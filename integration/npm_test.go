@@ -27,7 +27,7 @@ func TestNpm(t *testing.T) {
 	registry := registrySettings(t)
 	testscript.Run(t, testscript.Params{
 		Dir:  filepath.Join("testdata", "npm"),
-		Cmds: withWorkflow(map[string]scriptCommand{}),
+		Cmds: withProof(withWorkflow(map[string]scriptCommand{"exits": exits})),
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, ".home")
 			env.Vars = append(env.Vars, isolated(t, home)...)

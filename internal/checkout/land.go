@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/project"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/cmdline"
@@ -36,6 +37,9 @@ func (m *Merge) land(ctx context.Context, result string) error {
 	}
 	if err := m.Home.CheckSpace(ctx, m.Head.Commit, result); err != nil {
 		return fmt.Errorf("nothing was merged: %w", err)
+	}
+	if err := m.yieldFormatterFiles(); err != nil {
+		return err
 	}
 	_, err := m.Home.Run(ctx, "-c", "gc.auto=0", "-c", "maintenance.auto=false", "merge", "--quiet", "--ff-only",
 		"--no-squash", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", result)
@@ -68,7 +72,7 @@ func (m *Merge) checkUnmoved(ctx context.Context) error {
 	}
 	if now.Seq != m.Package.Seq || now.State != m.Package.State {
 		message := now.Ref() + " became " + now.State + meanwhile
-		reason := store.CodeMovedMeanwhile.Refusal(message, cmdline.Spec("status", now.Change.ID))
+		reason := store.CodeMovedMeanwhile.Refusal(message, "once it is approved again, run: "+m.mergeAgain())
 		reason.Awaits = now.Ref()
 		return store.Refuse(reason)
 	}
@@ -191,4 +195,17 @@ func (k Work) localEdits(ctx context.Context, paths ...string) (map[string]bool,
 		local[path] = true
 	}
 	return local, err
+}
+
+// yieldFormatterFiles makes way for the formatters' settings that the result adds, of which this clone may have its
+// own ignored copies. If the merge then fails, the next move writes them again.
+func (m *Merge) yieldFormatterFiles() error {
+	for _, change := range m.changes {
+		if isNew := strings.Trim(change.OldID, "0") == ""; isNew {
+			if err := project.YieldFormatterFile(m.Home.Dir, change.Path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -46,6 +46,9 @@ func (m *move) run(ctx context.Context, work func() error) error {
 	if exported > 0 && len(m.events) == 0 {
 		m.resumed = true
 	}
+	if exported > 0 && exportErr == nil {
+		m.w.TurnFormattersOff(m.w.Project.Home(m.change))
+	}
 	steps.Cure(ctx, m.w, err)
 	if exportErr == nil {
 		return err

@@ -104,7 +104,13 @@ func localPatterns() []string {
 }
 
 // WriteGitFiles gives .dotclaude/ in a checkout its .gitignore and .gitattributes, where they are missing.
+// A folder that has no .gitignore yet is new, and also gets the files that turn formatters off.
 func WriteGitFiles(root string) error {
+	if !textfile.Exists(filepath.Join(root, Dir, ".gitignore")) {
+		if err := writeFormatterFiles(root); err != nil {
+			return err
+		}
+	}
 	ignore := "# These belong to one clone.\n"
 	for _, name := range localPatterns() {
 		ignore += "/" + name + "\n"

@@ -27,6 +27,7 @@ func initialize(env *command.Env) *cobra.Command {
 				if err := project.WriteGitFiles(w.Project.Main); err != nil {
 					return err
 				}
+				w.TurnFormattersOff(w.Project.Main)
 				dir := w.Project.Path(project.Dir)
 				result := map[string]string{"dir": dir, "store": w.Project.Path(project.StoreFile)}
 				return env.Print(result, func(p *command.Printer) {
