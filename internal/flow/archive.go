@@ -15,6 +15,7 @@ import (
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/view"
 	"dotclaude/store"
 )
@@ -44,6 +45,7 @@ func (m *move) accept(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	m.warnOfNearHeadings(files.NearHeadings)
 	changed, err := files.OfChange(ctx, m.w.Store)
 	if err != nil {
 		return err
@@ -57,6 +59,13 @@ func (m *move) accept(ctx context.Context) error {
 		return err
 	}
 	return m.reread(ctx)
+}
+
+// warnOfNearHeadings repeats the gate's warning: no digest covers a line outside the requirements, so it may be new.
+func (m *move) warnOfNearHeadings(lines []textfile.Fault) {
+	for _, line := range lines {
+		m.warn("%s", line.Error())
+	}
 }
 
 func (m *move) missingWork(ctx context.Context) ([]store.Refusal, error) {
@@ -110,6 +119,7 @@ func (m *move) recordArchive(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	m.warnOfNearHeadings(archival.NearHeadings)
 	found := slices.Concat(archival.Found, missing)
 	m.events, err = m.w.Store.Archive(ctx, m.change, archival.Folder, archival.Living, found...)
 	if err != nil {

@@ -60,6 +60,10 @@ func (r *configReader) paths(field frontmatter.Field) []string {
 		r.fault(field.Line, "`%s` is no list of paths; write it as [a, b]", field.Key)
 		return nil
 	}
+	for _, typed := range field.CutItems() {
+		r.fault(field.LineOf(typed), "`%s` has %q; put the path in quotes, or a space after a comment's #",
+			field.Key, typed)
+	}
 	var paths []string
 	for _, item := range field.List() {
 		cleaned, ok := r.path(field.Key, item, field.LineOf(item))

@@ -76,3 +76,6 @@ func (c Clash) givesWay() bool {
 	theirs := slices.Index(progress, store.State(c.Other.State))
 	return cmp.Or(cmp.Compare(mine, theirs), strings.Compare(c.Other.ID, c.Change.ID)) < 0
 }
+
+// LivingFix is the cure for a number that stands twice in the living specs.
+const LivingFix = "give one of them a free number; if a change wrote it, `dotclaude spec renumber <change>` does that"

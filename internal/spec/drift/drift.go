@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
@@ -22,6 +23,8 @@ type Files struct {
 	passedType store.ChangeType
 	// written has the files' requirements by id.
 	written map[string]specfile.Requirement
+	// stored returns the requirements that the gate passed. Most moves of a package never need them.
+	stored func() ([]store.Requirement, error)
 }
 
 // Read parses the change's own files.
@@ -32,6 +35,7 @@ func Read(ctx context.Context, w *workspace.Workspace, change store.Change) (Fil
 	}
 	files := Files{
 		Change: w.Files(change), change: change, passedType: passedType, written: map[string]specfile.Requirement{},
+		stored: sync.OnceValues(func() ([]store.Requirement, error) { return w.Store.Requirements(ctx, change) }),
 	}
 	for _, requirement := range slices.Backward(files.Requirements) {
 		files.written[requirement.ID()] = requirement
@@ -73,7 +77,7 @@ func (f Files) OfChange(ctx context.Context, s *store.Store) ([]store.Refusal, e
 	if !f.Found {
 		return changed, nil
 	}
-	stored, err := s.Requirements(ctx, f.change)
+	stored, err := f.stored()
 	if err != nil {
 		return nil, err
 	}
@@ -183,7 +187,8 @@ func (f Files) head() []store.Refusal {
 		const fix = "restore the file, or check out the branch that has it"
 		return []store.Refusal{store.CodeSpecChanged.At(f.Place.File, f.Faults[0].Line, f.Faults[0].Cause, fix)}
 	case f.Spec.Verify != f.change.Verify:
-		return f.at(f.Place.File, f.Place.Verify, "`verify` differs from what the gate passed")
+		return f.at(f.Place.File, f.Place.Verify, "`verify` differs from what the gate passed: it %s",
+			contrast(f.change.Verify, f.Spec.Verify))
 	case f.Spec.Type.OrDefault() != f.passedType:
 		return f.at(f.Place.File, max(f.Place.Type, 1), "`type` differs from what the gate passed, %s", f.passedType)
 	}
@@ -196,7 +201,8 @@ func (f Files) requirement(id, digest string) []store.Refusal {
 	case !ok:
 		return f.at(f.Place.File, 1, "%s passed the gate, and is gone from the change's files", id)
 	case found.Digest != digest:
-		return f.at(found.File, found.Line, "%s differs from the text that the gate passed", id)
+		return f.at(found.File, found.Line, "%s differs from the text that the gate passed%s",
+			id, f.wordingContrast(found.Requirement, digest))
 	}
 	return nil
 }
@@ -228,7 +234,8 @@ func (f Files) brief(pkg store.Package, brief specfile.Brief, found bool) []stor
 	lines := map[string]int{
 		"deps": place.Deps, "owns": place.Owns, "satisfies": place.Satisfies, "verify": place.Verify,
 	}
-	return f.at(place.File, lines[keys[0]], "`%s` differs from what the gate passed", strings.Join(keys, "`, `"))
+	return f.at(place.File, lines[keys[0]], "`%s` differs from what the gate passed: `%s` %s",
+		strings.Join(keys, "`, `"), keys[0], keyContrast(keys[0], pkg.Brief, brief.Brief))
 }
 
 func (f Files) newBriefs(packages []store.Package) []store.Refusal {

@@ -22,6 +22,8 @@ type Archival struct {
 	Living store.Living
 	// Found has what the files have against it.
 	Found []store.Refusal
+	// NearHeadings are the lines that look like requirements, and will not reach the living specs.
+	NearHeadings []textfile.Fault
 }
 
 // ReadArchival gathers it.
@@ -48,5 +50,5 @@ func ReadArchival(ctx context.Context, w *workspace.Workspace, change store.Chan
 		message := project.ChangesDir + "/" + folder + " exists"
 		found = append(found, store.CodeDuplicateChange.Refusal(message, cmdline.Spec("rename", change.ID, "<new id>")))
 	}
-	return Archival{Folder: folder, Living: living.Living, Found: found}, nil
+	return Archival{Folder: folder, Living: living.Living, Found: found, NearHeadings: files.NearHeadings}, nil
 }

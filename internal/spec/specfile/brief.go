@@ -74,7 +74,7 @@ func ParseBrief(name, id, text string) Brief {
 		Satisfies: doc.Field("satisfies").Line,
 	}
 	b.Brief = store.Brief{
-		Title:     doc.Field("title").Text(),
+		Title:     doc.title(),
 		Wave:      doc.wave(),
 		Agent:     doc.agent(),
 		Verify:    doc.verify(),
@@ -101,6 +101,15 @@ func (f file) requiredSection(name string) string {
 	}
 	f.faultAt(f.BodyLine, "the section `## %s` is missing", name)
 	return ""
+}
+
+func (f file) title() string {
+	field := f.Field("title")
+	title, comment := field.Sentence()
+	if comment != "" {
+		f.warnAt(field.Line, "`title` ends before the comment %q; to keep that, put the whole title in quotes", comment)
+	}
+	return title
 }
 
 func (f file) wave() int64 {
@@ -131,6 +140,9 @@ func (f file) items(key string, clean func(string) string) []string {
 	}
 	if raw == "null" || raw == "~" {
 		return nil
+	}
+	for _, typed := range field.CutItems() {
+		f.warnAt(field.Line, "in `%s`, %q ends before its #, which starts a comment; put it in quotes", key, typed)
 	}
 	var items []string
 	seen := map[string]bool{}

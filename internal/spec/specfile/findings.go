@@ -24,6 +24,8 @@ type Findings struct {
 	Conflicts, Opaque []textfile.Fault
 	// Warnings are what may pass a gate, but is seldom what its author meant.
 	Warnings []textfile.Fault
+	// NearHeadings are the warnings of lines that look like a requirement's heading, and start none.
+	NearHeadings []textfile.Fault
 }
 
 // fault adds a fault, and returns it for a caller that lists it under Conflicts or Opaque too.
@@ -46,6 +48,7 @@ func (f *Findings) Add(other Findings) {
 	f.Conflicts = append(f.Conflicts, other.Conflicts...)
 	f.Opaque = append(f.Opaque, other.Opaque...)
 	f.Warnings = append(f.Warnings, other.Warnings...)
+	f.NearHeadings = append(f.NearHeadings, other.NearHeadings...)
 }
 
 // readText reads the file at name, which is relative to root. A missing file is no fault.

@@ -52,15 +52,14 @@ func (f file) requirements(capability string) []Requirement {
 	for i, heading := range f.outline.Headings {
 		id, name := CutHeading(heading.Text)
 		number, isID := Number(id)
-		hasIDAndName := isID && name != ""
 		switch {
-		case hasIDAndName && heading.Level == 3:
+		case isID && name != "" && heading.Level == 3:
 			found = append(found, f.requirementAt(i, number, capability, name))
-		case hasIDAndName, heading.Level == 3 && resemblesID(heading.Text):
+		case startsRequirement(heading.Text, heading.Level):
 			f.faultAt(f.fileLine(heading.Line), malformedHeading)
 		}
 	}
-	f.checkNearHeadings()
+	f.checkNearHeadings(found)
 	return found
 }
 
@@ -95,33 +94,15 @@ func (f file) requirementAt(index int, number int64, capability, name string) Re
 	}
 }
 
-// checkNearHeadings notes the lines that were meant to start a requirement, but that Markdown takes for text.
-func (f file) checkNearHeadings() {
-	isHeading := map[int]bool{}
-	for _, heading := range f.outline.Headings {
-		isHeading[heading.Line] = true
-	}
-	number := 0
-	for line := range strings.Lines(f.outline.Prose) {
-		number++
-		if isHeading[number] {
-			continue
-		}
-		if strings.HasPrefix(line, "#") && resemblesID(strings.TrimLeft(line, "#")) {
-			f.faultAt(f.fileLine(number), malformedHeading)
-			continue
-		}
-		label, _, hasColon := strings.Cut(strings.TrimLeft(line, "*_#> "), ":")
-		if !hasColon || !strings.HasPrefix(label, idPrefix) {
-			continue
-		}
-		id := strings.TrimRight(label, "*_")
-		if _, ok := Number(id); ok {
-			f.warnAt(f.fileLine(number),
-				"this line is no heading, so it starts no requirement; one starts with `### %s: <name>`", id)
-		}
-	}
+// startsRequirement reports whether a heading is a requirement's, be it well formed or not.
+func startsRequirement(text string, level int) bool {
+	id, name := CutHeading(text)
+	_, isID := Number(id)
+	return (isID && name != "") || (level == 3 && resemblesID(text))
 }
+
+// idSeparators are what people type between REQ and the number.
+const idSeparators = " _-‐‑–—"
 
 const malformedHeading = "a requirement's heading must read `### REQ-<number>: <name>`, " +
 	"with plain spaces and a plain hyphen"
@@ -133,7 +114,7 @@ func resemblesID(text string) bool {
 	if !ok {
 		return false
 	}
-	afterSeparator := strings.TrimLeft(rest, " _-‐‑–—")
+	afterSeparator := strings.TrimLeft(rest, idSeparators)
 	return strings.HasPrefix(rest, "-") || leadingDigits(afterSeparator) != ""
 }
 

@@ -29,8 +29,34 @@ func (f file) verify() string {
 		f.faultAt(field.Line, "`verify` ends in &, so it would pass whatever the command does; remove that")
 	default:
 		f.checkExitStatus(field, command, script.Stmts)
+		f.checkQuoting(field, script)
 	}
 	return command
+}
+
+// checkQuoting warns of a command that a formatter would turn into another, or seems to have.
+func (f file) checkQuoting(field frontmatter.Field, script *syntax.File) {
+	const cure = "put the command in quotes"
+	for _, statement := range script.Stmts {
+		// prettier takes `[ -f x ]` for a list, and drops the spaces inside its brackets.
+		if name := program(statement); strings.HasPrefix(name, "[") && name != "[" {
+			f.warnAt(field.Line, "`verify` runs `%s`, which is no program, so a formatter may have rewritten `%s`; "+
+				"put the spaces back inside its brackets, and "+cure, name, field.Command())
+			return
+		}
+	}
+	// YAML ends the text at " #". That does no harm where the shell sees a comment there too, and the rest is whole.
+	text, isText := field.AsYAML()
+	if isText && (text == field.Command() || isShell(text)) {
+		return
+	}
+	f.warnAt(field.Line, "YAML reads `verify` as something other than the command `%s`, so a formatter may "+
+		"rewrite it; "+cure+": verify: %s", field.Command(), frontmatter.Quote(field.Command()))
+}
+
+func isShell(command string) bool {
+	_, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	return err == nil
 }
 
 // checkExitStatus adds a warning for each common way in which a check fails while the command exits with 0.

@@ -91,6 +91,8 @@ func (v *validation) askGates(ctx context.Context, change store.Change, files *s
 	}
 	v.Problems = append(v.Problems, reasons...)
 	v.Warnings = append(v.Warnings, edits...)
+	const fix = "write it as that heading, or reword it if it only cites a requirement"
+	v.Warnings = append(v.Warnings, specfile.Refusals(CodeNearHeading, files.NearHeadings, fix)...)
 	return nil
 }
 
@@ -122,7 +124,9 @@ func (v *validation) warnOfUnproven(ctx context.Context, changes []store.Change)
 		file, line := v.placeOf(change, unproven)
 		cause := fmt.Sprintf("unproven: %s is %s, but its history skips a gate",
 			path.Join(change.ID, unproven.Package), unproven.State)
-		v.Warnings = append(v.Warnings, CodeUnproven.At(file, line, cause, cmdline.Spec("log", change.ID)))
+		fix := "if its journal lost lines, restore them from git and run `" + cmdline.Rebuild +
+			"`; otherwise take the work through the gates again"
+		v.Warnings = append(v.Warnings, CodeUnproven.At(file, line, cause, fix))
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/bindings"
+	"dotclaude/internal/spec/clash"
 	"dotclaude/internal/spec/history"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
@@ -31,6 +32,8 @@ const (
 	CodeJournalEdited store.Code = "journal-edited"
 	// CodeProofRemoved: a branch took a test out of the living proofs, and no archived change accounts for it.
 	CodeProofRemoved store.Code = "proof-removed"
+	// CodeNearHeading: a line looks like a requirement's heading, and starts none.
+	CodeNearHeading store.Code = "near-heading"
 	// CodeShallow: the clone lacks the history that the check needs.
 	CodeShallow store.Code = "shallow"
 	// CodeTornLine: a crash cut a journal line short.
@@ -171,9 +174,7 @@ func (v *validation) checkProject(tree *history.Tree) error {
 			continue
 		}
 		cause := fmt.Sprintf("%s is already used at %s:%d", r.ID(), other.File, other.Line)
-		renumber := cmdline.Spec("renumber", "<change>")
-		fix := "give one of them a free number; if a change wrote it, `" + renumber + "` does that"
-		v.Problems = append(v.Problems, store.CodeDuplicateRequirement.At(r.File, r.Line, cause, fix))
+		v.Problems = append(v.Problems, store.CodeDuplicateRequirement.At(r.File, r.Line, cause, clash.LivingFix))
 	}
 	return nil
 }

@@ -40,8 +40,7 @@ func (f Field) Text() string {
 // Command returns a shell command. Quotes around the whole and blocks read as in YAML. Anything
 // else is the rest of the line, since `#`, `[`, `!` and `: ` all mean something to the shell.
 func (f Field) Command() string {
-	const delimited = yaml.DoubleQuotedStyle | yaml.SingleQuotedStyle | yaml.LiteralStyle | yaml.FoldedStyle
-	if f.is(yaml.ScalarNode) && f.node.Style&delimited != 0 && !strings.HasPrefix(f.Raw(), "!") {
+	if f.isDelimited() {
 		return strings.TrimSpace(f.node.Value)
 	}
 	return f.folded()
