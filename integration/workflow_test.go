@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ func withWorkflow(commands map[string]scriptCommand) map[string]scriptCommand {
 	maps.Copy(commands, map[string]scriptCommand{
 		"change": writeChange, "brief": writeBrief, "commit": commit, "replace": replace,
 		"state": state, "refused": refused, "approved": approved, "rebuilds": rebuilds, "step": step,
-		"alter-store": alterStore,
+		"alter-store": alterStore, "terminal": onTerminal,
 	})
 	return commands
 }
@@ -104,8 +105,10 @@ func state(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
+var bareRead = regexp.MustCompile(`(?m)^  fix: dotclaude spec (status|show|list|log|diff|history|validate)\b.*`)
+
 // refused is `refused CODE[,CODE] args...`: `dotclaude spec args...` must exit 1 with just those codes,
-// each with a fix.
+// each with a fix that is more than a read.
 func refused(ts *testscript.TestScript, _ bool, args []string) {
 	exits(ts, false, append([]string{"1", "dotclaude", "spec"}, args[1:]...))
 	var codes []string
@@ -118,6 +121,9 @@ func refused(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if strings.Count(stderr, "\n  fix: ") != len(codes) {
 		ts.Fatalf("a reason has no fix")
+	}
+	if read := bareRead.FindString(stderr); read != "" {
+		ts.Fatalf("a fix only reads, and cures nothing: %s", read)
 	}
 	slices.Sort(codes)
 	got := slices.Compact(codes)

@@ -25,12 +25,33 @@ func (c Change) Revise() string {
 
 // awaited returns a reason whose cure is the package's next step. See [Refusal.Awaits].
 func (p Package) awaited(code Code, message string) Refusal {
-	return Refusal{Code: string(code), Message: message, Fix: p.usualCommand(), Awaits: p.Ref()}
+	return Refusal{Code: string(code), Message: message, Fix: p.cure(), Awaits: p.Ref()}
 }
 
 // awaited returns a reason whose cure is the change's next step. See [Refusal.Awaits].
 func (c Change) awaited(code Code, message string) Refusal {
-	return Refusal{Code: string(code), Message: message, Fix: c.usualCommand(), Awaits: c.ID}
+	return Refusal{Code: string(code), Message: message, Fix: c.cure(), Awaits: c.ID}
+}
+
+// cure is usualCommand, with something to do where that has only a read.
+func (p Package) cure() string {
+	switch {
+	case !p.Change.Open():
+		return p.Change.cure()
+	case p.In(StateDone):
+		return "to work on it again, run: " + cli + "reopen " + p.Ref() + ` --reason "<why>"`
+	case p.In(StateCanceled):
+		return "give its work a new brief, then run: " + p.Change.Revise()
+	}
+	return p.usualCommand()
+}
+
+// cure is usualCommand, with something to do where that has only a read.
+func (c Change) cure() string {
+	if c.In(StatePlanned, StateImplementing) {
+		return "finish or drop its open packages, then run: " + cli + "accept " + c.ID
+	}
+	return c.usualCommand()
 }
 
 func (p Package) usualCommand() string {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"dotclaude/internal/project"
+	"dotclaude/internal/spec/clash"
 	"dotclaude/internal/spec/living"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
@@ -97,7 +99,7 @@ func (m *move) editOpenChange(ctx context.Context, work func() error) error {
 		return m.runOnFiles(ctx, work)
 	}
 	message := fmt.Sprintf("the change %s is %s, so `amend` cannot move it", m.change.ID, m.change.State)
-	reason := store.CodeWrongState.Refusal(message, cmdline.Spec("status", m.change.ID))
+	reason := store.CodeWrongState.Refusal(message, cmdline.Spec("specify", "<new id>"))
 	reason.Awaits = m.change.ID
 	err := store.Refuse(reason)
 	steps.Cure(ctx, m.w, err)
@@ -140,10 +142,12 @@ func cannotAmend(files *specfile.Change, specs specfile.Living, wanted store.Req
 		cause := id + " is this change's own, and not yet in the living specs"
 		return store.CodeUnknownRequirement.At(own.File, own.Line, cause, "edit it there"), true
 	case len(same) == 0:
-		return store.CodeUnknownRequirement.Refusal("no living spec has "+id, cmdline.Spec("history", id)), true
+		fix := "name one that is in " + project.SpecsDir + ", or write it as a new requirement; `" +
+			cmdline.Spec("history", id) + "` says if it was removed"
+		return store.CodeUnknownRequirement.Refusal("no living spec has "+id, fix), true
 	case len(same) > 1:
 		cause := fmt.Sprintf("%s is already used at %s:%d", id, same[0].File, same[0].Line)
-		return store.CodeDuplicateRequirement.At(same[1].File, same[1].Line, cause, cmdline.Spec("validate")), true
+		return store.CodeDuplicateRequirement.At(same[1].File, same[1].Line, cause, clash.LivingFix), true
 	case addsIt:
 		cause := "the change has a " + id + " of its own, which is no amendment"
 		const ifCopied = " (if it was copied by hand, cut it out, amend, and paste it over the copy)"

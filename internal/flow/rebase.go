@@ -134,7 +134,8 @@ func chosenAmendments(files *specfile.Change, numbers []int64) ([]specfile.Requi
 	for _, number := range numbers {
 		if _, ok := specfile.Find(amendments, number); !ok {
 			message := fmt.Sprintf("the change %s does not amend REQ-%d", files.ID, number)
-			return nil, store.CodeUnknownRequirement.Refuse(message, cmdline.Spec("diff", files.ID))
+			fix := "to rebase all that it amends, run: " + cmdline.Spec("amend", files.ID, "--rebase")
+			return nil, store.CodeUnknownRequirement.Refuse(message, fix)
 		}
 	}
 	isNamed := func(r specfile.Requirement) bool { return slices.Contains(numbers, r.Number) }

@@ -48,6 +48,8 @@ type Result struct {
 	// Refused is set for a failed verify or merge, which is both a move and a refusal.
 	Refused []store.Refusal `json:"refused,omitempty"`
 
+	// Move is that of the event, which a command may bring with its own, such as a revision.
+	Move store.Move `json:"-"`
 	// Transitions has one result for each change of state, in order. It is empty if nothing was recorded.
 	Transitions []Result `json:"-"`
 	// FailedOutput is the end of what a command printed that failed.
@@ -60,7 +62,7 @@ func (m *move) resultOf(command store.Move, e store.Event) Result {
 	return Result{
 		Command: command, Change: m.change.ID, Package: e.Package, From: store.State(e.From), To: store.State(e.State),
 		SHA: e.SHA, Verify: e.Verify, Verdict: e.Verdict, Findings: e.Findings, Decision: e.Decision, Note: e.Note,
-		Independent: e.Independent, Ground: e.Ground,
+		Independent: e.Independent, Ground: e.Ground, Move: store.Move(e.Move),
 		Branch: e.Branch, Merged: e.Merged, Conflicts: e.Conflicts, Proof: e.Proof,
 	}
 }

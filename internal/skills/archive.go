@@ -120,7 +120,7 @@ func (l *Library) Restore(ctx context.Context, ref string) (Relocation, error) {
 	skill, ok := DiscoverArchived(l.Places).lookup(ref)
 	if !ok {
 		return Relocation{}, CodeUnknownSkill.Refuse(fmt.Sprintf("no archived skill is named %q", ref),
-			"dotclaude skill list --archived")
+			"name one that `dotclaude skill list --archived` shows")
 	}
 	to, err := l.formerPath(ctx, skill.Folder())
 	if err != nil {

@@ -191,5 +191,6 @@ func Find(places Places, ref string) (Skill, error) {
 	if skill, ok := DiscoverArchived(places).lookup(ref); ok {
 		return Skill{}, CodeArchived.Refuse(skill.Name+" is archived in "+skill.Path, skill.Command("restore"))
 	}
-	return Skill{}, CodeUnknownSkill.Refuse(fmt.Sprintf("no skill is named %q", ref), "dotclaude skill list")
+	return Skill{}, CodeUnknownSkill.Refuse(fmt.Sprintf("no skill is named %q", ref),
+		"name one that `dotclaude skill list` shows")
 }

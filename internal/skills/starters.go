@@ -58,7 +58,8 @@ func InstallStarters(places Places, scope Scope, names ...string) ([]Installed, 
 	starters := starterSkills()
 	for _, name := range names {
 		if !slices.ContainsFunc(starters, func(s Skill) bool { return s.Name == name }) {
-			return nil, CodeUnknownSkill.Refuse(fmt.Sprintf("no starter is named %q", name), "dotclaude skill starters")
+			return nil, CodeUnknownSkill.Refuse(fmt.Sprintf("no starter is named %q", name),
+				"name one that `dotclaude skill starters` shows")
 		}
 	}
 	present := Discover(places).Skills

@@ -46,7 +46,8 @@ type FileDiff struct {
 func Diff(ctx context.Context, w *workspace.Workspace, change store.Change) (SpecDiff, error) {
 	if !change.Open() {
 		message := fmt.Sprintf("the change %s is %s, so it has nothing left to archive", change.ID, change.State)
-		return SpecDiff{}, store.CodeWrongState.Refuse(message, cmdline.Spec("show", change.ID))
+		fix := "name an open change; to read this one's requirements, run: " + cmdline.Spec("show", change.ID)
+		return SpecDiff{}, store.CodeWrongState.Refuse(message, fix)
 	}
 	files := w.Files(change)
 	specs := files.Living()

@@ -51,7 +51,8 @@ func ReadRequirementHistory(ctx context.Context, w *workspace.Workspace, number 
 	}
 	if len(versions) == 0 {
 		message := "no living spec has " + wanted.ID() + ", and no change took it through a gate"
-		return result, store.CodeUnknownRequirement.Refuse(message, "dotclaude search <words>")
+		const fix = "correct the number; to find it by its text, run: dotclaude search <words>"
+		return result, store.CodeUnknownRequirement.Refuse(message, fix)
 	}
 	for i := range versions {
 		if err := versions[i].readLater(ctx, w, number); err != nil {

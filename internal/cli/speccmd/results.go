@@ -100,7 +100,12 @@ func printNextStep(p *command.Printer, result flow.Result) {
 
 func printTransitions(p *command.Printer, transitions ...flow.Result) {
 	for _, t := range transitions {
-		p.Line("%s: %s %s -> %s", t.Change, cmp.Or(t.Package, "change"), cmp.Or(t.From, "new"), stateWord(p, t.To))
+		subject := cmp.Or(t.Package, "change")
+		if t.From == t.To && p.OnTerminal() {
+			p.Line("%s: %s %s, and is still %s", t.Change, subject, whatHappened(t), stateWord(p, t.To))
+		} else {
+			p.Line("%s: %s %s -> %s", t.Change, subject, cmp.Or(t.From, "new"), stateWord(p, t.To))
+		}
 	}
 }
 

@@ -150,19 +150,28 @@ func list(env *command.Env) *cobra.Command {
 func printList(p *command.Printer, changes []view.Listed) {
 	if len(changes) == 0 {
 		p.Line("No change is in `%s`.", project.ChangesDir)
+		return
+	}
+	if p.OnTerminal() {
+		printListTable(p, changes)
+		return
 	}
 	for _, change := range changes {
 		place := "open"
 		if change.Archived {
 			place = "archived"
 		}
-		remark := ""
-		if change.Problem != "" {
-			remark = "  problem: " + change.Problem
-		} else if change.Absent {
-			remark = "  (not checked out)"
-		}
 		p.Line("%s  %s  %s%s  %s  %s%s", place, change.ID, change.Size, typeSuffix(change.Type),
-			change.Status, formatCounts(p, change.States, false), remark)
+			change.Status, formatCounts(p, change.States, false), listRemark(change))
 	}
+}
+
+func listRemark(change view.Listed) string {
+	switch {
+	case change.Problem != "":
+		return "  problem: " + change.Problem
+	case change.Absent:
+		return "  (not checked out)"
+	}
+	return ""
 }

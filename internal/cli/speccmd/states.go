@@ -44,11 +44,17 @@ func icon(p *command.Printer, state store.State) command.Painted {
 
 // formatCounts writes each state's icon and count, with or without the zeros.
 func formatCounts(p *command.Printer, counts view.Counts, withZeros bool) command.Painted {
+	return joinCounts(counts, withZeros, func(state store.State, count int) string {
+		return fmt.Sprintf("%s %d", icon(p, state), count)
+	})
+}
+
+func joinCounts(counts view.Counts, withZeros bool, format func(store.State, int) string) command.Painted {
 	var parts []string
 	for _, state := range view.PackageStates() {
 		count := counts.Of(state)
 		if withZeros || count > 0 {
-			parts = append(parts, fmt.Sprintf("%s %d", icon(p, state), count))
+			parts = append(parts, format(state, count))
 		}
 	}
 	if len(parts) == 0 {

@@ -40,7 +40,11 @@ func printStatus(p *command.Printer, s view.Status) {
 		p.Line("No change is open.")
 	} else {
 		p.Line("◆ %s %s %d/%d%s", p.Paint(command.Bold, s.ID), s.Status, s.Done, s.Total, typeSuffix(s.Type))
-		p.Line("%s", formatCounts(p, s.States, true))
+		if p.OnTerminal() {
+			p.Line("%s", namedCounts(p, s.States, true))
+		} else {
+			p.Line("%s", formatCounts(p, s.States, true))
+		}
 	}
 	for _, pkg := range s.Packages {
 		p.Line("%s %s %s%s", icon(p, pkg.State), pkg.ID, pkg.State, stepRemark(p, s.Steps, pkg.ID))

@@ -7,6 +7,7 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/bindings"
+	"dotclaude/internal/spec/clash"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
@@ -44,8 +45,7 @@ func readRequirements(root string, names []string) (requirements []Requirement, 
 	for _, r := range chosen {
 		if uses[r.Number] > 1 {
 			cause := r.ID() + " stands twice in the living specs, so its tests cannot be told from the other's"
-			fix := cmdline.Spec("validate")
-			return nil, nil, store.Refuse(store.CodeDuplicateRequirement.At(r.File, r.Line, cause, fix))
+			return nil, nil, store.Refuse(store.CodeDuplicateRequirement.At(r.File, r.Line, cause, clash.LivingFix))
 		}
 		requirements = append(requirements, Requirement{
 			ID: r.ID(), Status: Untested, Tests: append([]string{}, bound[r.ID()]...),

@@ -60,7 +60,8 @@ func (w *Workspace) UnknownChange(id string) error {
 	hasFolder := func(root string) bool {
 		return ident.Valid(id) && textfile.Exists(filepath.Join(root, project.ChangesDir, id))
 	}
-	fix := cmdline.Spec("list", "--all")
+	fix := "name one that `" + cmdline.Spec("list", "--all") + "` shows, or start it with: " +
+		cmdline.Spec("specify", "<id>")
 	if hasFolder(w.Project.Main) {
 		fix = cmdline.Spec("specify", id)
 	} else if hasFolder(w.Project.Here.Root) {
@@ -99,11 +100,36 @@ func (w *Workspace) unknownPackage(ctx context.Context, change store.Change, id 
 		message := fmt.Sprintf("the change %s is %s, so it has no packages yet", change.ID, change.State)
 		return store.CodeWrongState.Refuse(message, change.Revise())
 	}
-	fix := cmdline.Spec("show", change.ID)
+	fix, err := w.nameAPackage(ctx, change)
+	if err != nil {
+		return err
+	}
 	if ident.Valid(id) && textfile.Exists(filepath.Join(w.Folder(change), "packages", id+".md")) {
 		fix = change.Revise()
 	}
 	return store.CodeUnknownPackage.Refuse(fmt.Sprintf("the change %s has no package %q", change.ID, id), fix)
+}
+
+// nameAPackage is the cure for a name that is no package's: it offers those of the change.
+func (w *Workspace) nameAPackage(ctx context.Context, change store.Change) (string, error) {
+	packages, err := w.Store.Packages(ctx, change)
+	if len(packages) == 0 {
+		return change.ID + " has no packages yet; to give it some, run: " + change.Revise(), err
+	}
+	return "name a package that exists, such as " + phrase.List(lists.Map(packages, store.Package.Ref)), nil
+}
+
+// noHolder refuses a bare package id that no change has.
+func (w *Workspace) noHolder(ctx context.Context, pkg string) error {
+	fix := "name it as <change>/<package>, or start a change with: " + cmdline.Spec("specify", "<id>")
+	change, err := w.defaultChange(ctx)
+	if err == nil {
+		fix, err = w.nameAPackage(ctx, change)
+	}
+	if err != nil && !errors.Is(err, ErrNoChange) {
+		return err
+	}
+	return store.CodeUnknownPackage.Refuse(fmt.Sprintf("no change has the package %q", pkg), fix)
 }
 
 // changeOf returns the one change that a bare package id can mean.
@@ -113,8 +139,7 @@ func (w *Workspace) changeOf(ctx context.Context, pkg string) (store.Change, err
 	case err != nil:
 		return store.Change{}, err
 	case len(changes) == 0:
-		message := fmt.Sprintf("no change has the package %q", pkg)
-		return store.Change{}, store.CodeUnknownPackage.Refuse(message, cmdline.Spec("status"))
+		return store.Change{}, w.noHolder(ctx, pkg)
 	case len(changes) == 1:
 		return changes[0], nil
 	}
