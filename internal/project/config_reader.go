@@ -51,6 +51,14 @@ func (r *configReader) duration(field frontmatter.Field) time.Duration {
 	return duration
 }
 
+// items returns those of a list. One that YAML would cut short at a # is a fault.
+func (r *configReader) items(field frontmatter.Field) []string {
+	for _, typed := range field.CutItems() {
+		r.fault(field.LineOf(typed), "`%s` has %q; put it in quotes, or a space after a comment's #", field.Key, typed)
+	}
+	return field.List()
+}
+
 // paths reads a list of paths, or a single one. It returns each once.
 func (r *configReader) paths(field frontmatter.Field) []string {
 	if field.IsNull() {
@@ -60,12 +68,8 @@ func (r *configReader) paths(field frontmatter.Field) []string {
 		r.fault(field.Line, "`%s` is no list of paths; write it as [a, b]", field.Key)
 		return nil
 	}
-	for _, typed := range field.CutItems() {
-		r.fault(field.LineOf(typed), "`%s` has %q; put the path in quotes, or a space after a comment's #",
-			field.Key, typed)
-	}
 	var paths []string
-	for _, item := range field.List() {
+	for _, item := range r.items(field) {
 		cleaned, ok := r.path(field.Key, item, field.LineOf(item))
 		if ok && !slices.Contains(paths, cleaned) {
 			paths = append(paths, cleaned)

@@ -19,7 +19,7 @@ type formatterFile struct {
 }
 
 func formatterFiles() []formatterFile {
-	const why = "# dotclaude's gates compare these files with the text that they passed, so formatters leave them alone.\n"
+	const why = "# Keeps formatters off these files, which dotclaude compares with the text that passed its gates.\n"
 	return []formatterFile{
 		{".prettierrc", why + "requirePragma: true\n", []string{".prettierrc", "prettier.config."}},
 		{".markdownlint.yaml", why + "default: false\n", []string{".markdownlint.", ".markdownlint-cli2."}},

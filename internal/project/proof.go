@@ -65,7 +65,7 @@ func (r *configReader) patterns(field frontmatter.Field) []string {
 		return nil
 	}
 	var patterns []string
-	for _, item := range field.List() {
+	for _, item := range r.items(field) {
 		pattern := strings.TrimSpace(item)
 		switch {
 		case pattern == "":

@@ -35,7 +35,8 @@ func TestNearHeadingsAreWarnedOfAndNotRefused(t *testing.T) {
 
 func TestCitationsAreNoNearHeadings(t *testing.T) {
 	for _, line := range []string{
-		"REQ-8 says more.", "This is as in REQ-8: it locks.", "## Notes on REQ-8", "- REQ-1: First", "### Prereq 8: Keys",
+		"REQ-8 says more.", "This is as in REQ-8: it locks.", "## Notes on REQ-8", "- REQ-1: First",
+		"### Prereq 8: Keys",
 		"```\n### ✅ REQ-8: Unlock\n```", "<!-- REQ-8: Unlock -->", "**REQ-8** applies too.", "### Requirements",
 	} {
 		if found := findingsOf(line); len(found.Warnings)+len(found.Faults) > 0 {

@@ -29,7 +29,8 @@ func TestLineTakesOutWhatSteers(t *testing.T) {
 
 func TestScriptsAndEmojiStayIntact(t *testing.T) {
 	for _, text := range []string{
-		"נעילת חשבון\u200f (v2)", "قفل الحساب\u061c", "می\u200cخواهم", "👩\u200d💻 ❤\ufe0f 🇮🇱", "prix\u00a0: 5", "登录\u3000锁定",
+		"נעילת חשבון\u200f (v2)", "قفل الحساب\u061c", "می\u200cخواهم",
+		"👩\u200d💻 ❤\ufe0f 🇮🇱", "prix\u00a0: 5", "登录\u3000锁定",
 		"🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
 	} {
 		if got := Line(text); got != text {
