@@ -83,8 +83,9 @@ func TestHotQueriesScanNoTableThatGrows(t *testing.T) {
 	}
 	// These read only the index of open changes.
 	allowed := map[string]string{
-		"ChangesOpen":   "SCAN changes USING INDEX changes_open",
-		"ProofsPending": "SCAN c USING INDEX changes_open",
+		"ChangesOpen":     "SCAN changes USING INDEX changes_open",
+		"ChangesOpenAsOf": "SCAN c USING INDEX changes_open",
+		"ProofsPending":   "SCAN c USING INDEX changes_open",
 	}
 	const growingTables = "changes|packages|events|requirements|living|texts|outputs|holds|runs|proofs|change_types"
 	tableAndAlias := regexp.MustCompile(`(?i)\b(` + growingTables + `)\b(?:\s+(?:AS\s+)?(\w+))?`)
