@@ -42,7 +42,11 @@ func runInit(ctx context.Context, env *command.Env, detects bool) error {
 	var result initResult
 	err := env.WithWorkspace(ctx, command.Create, func(w *workspace.Workspace) error {
 		result = initResult{Dir: w.Project.Path(project.Dir), Store: w.Project.Path(project.StoreFile)}
-		return project.WriteGitFiles(w.Project.Main)
+		if err := project.WriteGitFiles(w.Project.Main); err != nil {
+			return err
+		}
+		w.TurnFormattersOff(w.Project.Main)
+		return nil
 	})
 	if err != nil {
 		return err
