@@ -141,8 +141,7 @@ func (t *team) step(c checkout) {
 
 // pull settles a conflict in the Markdown for this clone's side, as a person would for one or the other.
 func (t *team) pull(c checkout) {
-	c.sh(`git add -A
-		git commit -q --allow-empty -m save
+	c.sh(`dotclaude commit
 		git pull -q --no-rebase --no-edit -X ours origin main`)
 }
 
@@ -255,5 +254,100 @@ func (t *team) begin(c checkout) {
 func writeFile(t testing.TB, path, text string) {
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
+	}
+}
+
+// Three clones archive changes into two shared specs, and meet by merge and by rebase. One of them merges journals
+// as a forge does. `commit` and `resolve` are all they need, and every requirement ends up in its spec once.
+func TestThreeClonesConvergeOnSharedSpecs(t *testing.T) {
+	seen := map[string]int{}
+	for seed := range *teamSeeds {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			top := checkout{t: t, dir: t.TempDir(), env: isolated(t, t.TempDir())}
+			team := newTeam(t, top, seed, seen)
+			team.clones[0].sh("echo '*.jsonl merge=text' > .git/info/attributes")
+			team.draft(team.clones[0], "standing", "other", 100)
+			team.clones[0].sh("dotclaude spec specify standing")
+			for _, c := range team.clones {
+				team.meet(c)
+			}
+			const shipped = 9
+			for number := 1; number <= shipped; number++ {
+				c := team.clones[team.random.IntN(len(team.clones))]
+				team.ship(c, []string{"auth", "mail"}[team.random.IntN(2)], number)
+				c.run("spec", "block", "standing/P1", "--note", fmt.Sprint("waits for ", number))
+				for _, row := range rows(c, "SELECT id FROM v_events") {
+					team.events[row[0]] = true
+				}
+				if team.random.IntN(2) == 0 {
+					team.meet(c)
+				}
+			}
+			for _, c := range slices.Concat(team.clones, team.clones) {
+				team.meet(c)
+			}
+			fresh := cloneOrigin(top, "fresh")
+			team.checkAgreement(fresh)
+			team.checkEvents(fresh)
+			fresh.run("spec", "validate", "--strict")
+			specs := fresh.sh("cat .dotclaude/spec/specs/*")
+			for number := 1; number <= shipped; number++ {
+				if strings.Count(specs, requirementText(number)) != 1 {
+					t.Errorf("REQ-%d is not once in\n%s", number, specs)
+				}
+			}
+		})
+	}
+	for _, folder := range []string{"specs", "journal"} {
+		if seen[folder] == 0 {
+			t.Errorf("no seed led to a conflict in %s/", folder)
+		}
+	}
+}
+
+func requirementText(number int) string {
+	return fmt.Sprintf("### REQ-%d: Name %[1]d\n\nText %[1]d.\n", number)
+}
+
+// draft starts a change with one requirement.
+func (t *team) draft(c checkout, id, capability string, number int) {
+	c.run("spec", "specify", id, "--capability", capability, "--verify", "true")
+	folder := filepath.Join(c.dir, changes, id)
+	writeFile(t, folder+"/change.md", specHeader("change", "id: "+id, "size: medium", "verify: true"))
+	writeFile(t, folder+"/requirements/"+capability+".md",
+		specHeader("requirements", "capability: "+capability)+requirementText(number))
+}
+
+// ship takes a new change to the archive.
+func (t *team) ship(c checkout, capability string, number int) {
+	id := fmt.Sprint("change-", number)
+	t.draft(c, id, capability, number)
+	c.sh("id=" + id + `
+		dotclaude spec specify $id
+		dotclaude spec implement $id/P1
+		echo work > $id && git add $id && git commit -qm work
+		dotclaude spec verify $id/P1
+		dotclaude spec review $id/P1 approve
+		dotclaude spec merge $id/P1
+		dotclaude spec accept $id
+		dotclaude spec archive $id
+		dotclaude commit`)
+}
+
+// meet takes in the origin's commits, resolves wherever git stops, and pushes.
+func (t *team) meet(c checkout) {
+	output := c.sh("how=" + []string{"merge", "rebase"}[t.random.IntN(2)] + `
+		export GIT_EDITOR=true
+		dotclaude commit
+		git fetch -q
+		git $how origin/main || {
+			dotclaude resolve
+			until git $how --continue; do dotclaude resolve | grep 'Merged and staged'; done
+		}
+		dotclaude sync
+		test -z "$(git status --porcelain)"
+		git push -q origin main`)
+	for _, folder := range []string{"specs", "journal"} {
+		t.seen[folder] += strings.Count(output, "Merged and staged .dotclaude/spec/"+folder)
 	}
 }

@@ -18,12 +18,20 @@ func (s *site) result() string {
 	states := s.query("SELECT id, state, proven FROM v_changes", "SELECT change_id, id, state, proven FROM v_packages")
 	return states + s.sh(`
 		git ls-files --cached --others --exclude-standard | sed 's/-........\.jsonl$//' | sort
+		git status --porcelain | sed 's/-........\.jsonl$//' | sort
 		git rev-list --count HEAD; git branch; git worktree list | wc -l; ls ../tmp | sed /^dotclaude-text-/d
 		for scratch in ../tmp/dotclaude-scratch-*/checkout; do
 			test ! -e $scratch || git -C $scratch status --short
 		done
 		spec=.dotclaude/spec
-		cat $spec/specs/* $spec/changes/*/*.md $spec/changes/*/*/*.md 2>/dev/null || true`)
+		cat $spec/specs/* $spec/proofs/* $spec/changes/*/*.md $spec/changes/*/*/*.md 2>/dev/null || true`)
+}
+
+// usersWork describes what is staged, edited or under way outside .dotclaude/. No command may change it.
+func (s *site) usersWork() string {
+	return s.sh(`git --no-optional-locks status --porcelain -- . ':!.dotclaude'
+		git diff --cached -- . ':!.dotclaude'
+		ls .git/index.lock .git/MERGE_HEAD 2>/dev/null || true`)
 }
 
 // restore puts the site back as it was before the step.
@@ -44,10 +52,8 @@ func (s *site) checkRecovery(st step, acknowledged bool, how string) {
 	mergeLock, err := lock.Acquire(ctx, s.path(".git/dotclaude/merge.lock"), nil)
 	s.check(err)
 	mergeLock.Release()
-	edits := s.sh(`git status --porcelain -- . ':!.dotclaude'
-		ls .git/index.lock .git/MERGE_HEAD 2>/dev/null || true`)
-	if edits != "" {
-		fail("the main checkout is not whole:\n%s", edits)
+	if edits := s.usersWork(); edits != st.usersWork {
+		fail("the main checkout has\n%s\nin place of\n%s", edits, st.usersWork)
 	}
 	err = store.CheckBackup(ctx, s.path(".dotclaude/store.db"))
 	notYetCreated := errors.Is(err, fs.ErrNotExist) && !acknowledged && len(st.history) == 0

@@ -23,9 +23,10 @@ type step struct {
 	repeated string
 	snapshot string
 	// history has the ids of the events that earlier commands acknowledged.
-	history  []string
-	result   string
-	duration time.Duration
+	history   []string
+	result    string
+	usersWork string
+	duration  time.Duration
 }
 
 // recordSteps runs every move, a sync, a first build and a migration once, undisturbed.
@@ -36,6 +37,8 @@ func recordSteps(t *testing.T, s *site) []step {
 	r.recordAmendments()
 	r.recordRenumber()
 	r.recordImport()
+	r.recordCommit()
+	r.recordResolve()
 
 	other := t.TempDir()
 	s.check(fixture.Write(other, 15))
@@ -57,6 +60,7 @@ type recorder struct {
 
 func (r *recorder) record(command, repeated string) {
 	next := step{command: command, repeated: repeated, snapshot: filepath.Join(r.snapshots, fmt.Sprint(len(r.steps)))}
+	next.usersWork = r.usersWork()
 	r.check(exec.Command("cp", "-a", r.top, next.snapshot).Run())
 	// Before the first command, a first build or a migration, there is no store that a query could read as it is.
 	if len(r.steps) > 0 && repeated != "" {

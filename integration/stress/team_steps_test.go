@@ -46,3 +46,38 @@ func (r *recorder) recordImport() {
 	r.sh("git add -A && git commit -qm openspec")
 	r.record("import openspec", "Nothing new")
 }
+
+// recordCommit commits the records while the user has other work staged, and a hook stages more.
+func (r *recorder) recordCommit() {
+	r.sh(`mkdir -p .git/hooks
+		printf '#!/bin/sh\ngit add swept\n' > .git/hooks/pre-commit
+		chmod +x .git/hooks/pre-commit
+		echo staged > first
+		git add first
+		echo unstaged >> first
+		touch intended swept
+		git add -N intended`)
+	r.record("commit", "Nothing to commit")
+	r.sh("rm .git/hooks/pre-commit && git add -A && git commit -qm rest")
+}
+
+// recordResolve has two branches add to a living spec, and start a second one and living proofs.
+func (r *recorder) recordResolve() {
+	r.sh(`add() {
+			cd .dotclaude/spec
+			mkdir -p proofs
+			{ sed s/one/three/ specs/one.md | head -5; printf '\n### REQ-%s1: New\n\nText.\n' $1; } > specs/three.md
+			printf '\n### REQ-%s0: New\n\nText.\n' $1 >> specs/one.md
+			printf 'REQ-%s0:\n  - TestNew\n' $1 > proofs/one.yaml
+			cd ../..
+			git add -A
+			git commit -qm $1
+		}
+		git switch -qc side
+		add 900
+		git switch -q main
+		add 901
+		! git merge side`)
+	r.record("resolve", "No conflict is left")
+	r.sh("git commit -q --no-edit")
+}

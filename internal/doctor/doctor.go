@@ -42,6 +42,7 @@ func Examine(ctx context.Context, p *project.Project, version string) Result {
 		[]Finding{gitVersion(ctx, p)},
 		config(p),
 		storeAndHistory(ctx, p),
+		hiddenRecords(ctx, p),
 		leftovers(ctx, p),
 		scratchCheckouts(p),
 		installation(ctx, p, version))

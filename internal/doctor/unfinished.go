@@ -51,12 +51,21 @@ func unfinishedMoves(ctx context.Context, w *workspace.Workspace) ([]store.Refus
 	var reasons []store.Refusal
 	add := func(message, fix string) { reasons = append(reasons, store.Refusal{Message: message, Fix: fix}) }
 	for _, change := range changes {
-		if w.HalfArchived(change) {
-			add(change.ID+" is archived, but its folder has not moved", cmdline.Spec("archive", change.ID))
-		}
 		former, err := w.HalfRenamed(ctx, change)
 		if err != nil {
 			return nil, err
+		}
+		if former != "" || w.HalfArchived(change) {
+			elsewhere, err := movedOnAnotherBranch(ctx, w, change)
+			if err != nil {
+				return nil, err
+			}
+			if elsewhere {
+				continue
+			}
+		}
+		if w.HalfArchived(change) {
+			add(change.ID+" is archived, but its folder has not moved", cmdline.Spec("archive", change.ID))
 		}
 		if former != "" {
 			add(change.ID+" is renamed, but its folder has not moved", cmdline.Spec("rename", former, change.ID))
@@ -70,6 +79,14 @@ func unfinishedMoves(ctx context.Context, w *workspace.Workspace) ([]store.Refus
 		}
 	}
 	return reasons, nil
+}
+
+func movedOnAnotherBranch(ctx context.Context, w *workspace.Workspace, change store.Change) (bool, error) {
+	state, err := w.JournalState(ctx, change)
+	if err != nil {
+		return false, err
+	}
+	return w.GoesOnElsewhere(ctx, change, state)
 }
 
 func unrecordedMerges(ctx context.Context, w *workspace.Workspace, change store.Change) ([]store.Package, error) {

@@ -26,6 +26,8 @@ const (
 	SpecsDir   = SpecDir + "/specs"
 	ProofsDir  = SpecDir + "/proofs"
 	JournalDir = SpecDir + "/journal"
+
+	SkillArchiveDir = Dir + "/skill-archive"
 )
 
 // Project is one repository, seen from one of its checkouts.

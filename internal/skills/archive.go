@@ -8,6 +8,8 @@ import (
 	"path"
 	"path/filepath"
 
+	"dotclaude/internal/project/hidden"
+	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
@@ -82,13 +84,36 @@ func (l *Library) archiveIf(ctx context.Context, skill Skill, check func(store.S
 		relocation.Score = record.Score
 		return check(record)
 	})
+	if err == nil {
+		l.warnIfIgnored(ctx)
+	}
 	return relocation, err
+}
+
+// checkArchiveWhole refuses a sparse checkout, in which the archive may have a skill that cannot be seen.
+func (l *Library) checkArchiveWhole(ctx context.Context) error {
+	err := hidden.CheckWhole(ctx, l.Root)
+	if errors.Is(err, git.ErrNoRepository) {
+		return nil
+	}
+	return err
+}
+
+// warnIfIgnored says so if git would see an archived skill go, and not where it went.
+func (l *Library) warnIfIgnored(ctx context.Context) {
+	reasons, _ := hidden.Ignored(ctx, l.Root) // the skill has moved, whatever git answers
+	for _, reason := range reasons {
+		l.options.Warn(reason.Message + "; run: " + reason.Fix)
+	}
 }
 
 // relocate changes the records and moves the folder, or does neither.
 func (l *Library) relocate(ctx context.Context, relocation Relocation, record func(*store.SkillTx) error) error {
 	from := filepath.Join(l.Root, relocation.From)
 	to := filepath.Join(l.Root, relocation.To)
+	if err := l.checkArchiveWhole(ctx); err != nil {
+		return err
+	}
 	moved := false
 	err := l.update(ctx, func(tx *store.SkillTx) error {
 		if err := record(tx); err != nil {
@@ -117,6 +142,9 @@ func (l *Library) Restore(ctx context.Context, ref string) (Relocation, error) {
 		return Relocation{}, err
 	}
 	defer lock.Release()
+	if err := l.checkArchiveWhole(ctx); err != nil {
+		return Relocation{}, err
+	}
 	skill, ok := DiscoverArchived(l.Places).lookup(ref)
 	if !ok {
 		return Relocation{}, CodeUnknownSkill.Refuse(fmt.Sprintf("no archived skill is named %q", ref),

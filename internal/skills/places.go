@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dotclaude/internal/host/claude/hostdir"
+	"dotclaude/internal/project"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/textfile"
 )
@@ -13,7 +14,7 @@ import (
 const (
 	// hostSkillsDir is the only folder of a project that Claude Code reads, and the one that gets new skills.
 	hostSkillsDir = ".claude/skills"
-	archiveDir    = ".dotclaude/skill-archive"
+	archiveDir    = project.SkillArchiveDir
 )
 
 // Places says where skills are looked for. Its paths are absolute and free of symlinks.

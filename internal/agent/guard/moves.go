@@ -17,7 +17,8 @@ func checkDotclaude(words []string) string {
 }
 
 func recordsMove(words []string) bool {
-	args := parseArguments(words, "-C", "--directory", "--in", "--note", "--reason", "--finding", "--verify")
+	args := parseArguments(words, "-C", "--directory", "--in", "--note", "--reason", "--finding", "--verify",
+		"-m", "--message")
 	if args.asksForHelp() {
 		return false
 	}
@@ -27,7 +28,7 @@ func recordsMove(words []string) bool {
 		return specRecordsMove(args.operand(1), dryRun)
 	case "sync", "import":
 		return !dryRun
-	case "hook", "restore":
+	case "hook", "restore", "commit", "resolve":
 		return true
 	}
 	return false

@@ -17,9 +17,13 @@ const (
 	Read Access = iota
 	// Move writes, but starts no store in a project that has no spec files.
 	Move
-	// Create writes, and starts a store if there is none.
+	// Edit is Move for a command that may add files. Afterwards git is asked whether it ignores any.
+	Edit
+	// Create is Edit, and starts a store if there is none.
 	Create
 )
+
+func (a Access) addsFiles() bool { return a == Edit || a == Create }
 
 // Project finds the project that the command runs in.
 func (e *Env) Project() (*project.Project, error) { return project.Find(e.Dir, e.Getenv, e.Now) }
@@ -30,11 +34,19 @@ func (e *Env) WithWorkspace(ctx context.Context, access Access, run func(w *work
 	if err != nil {
 		return err
 	}
+	if err := e.checkWhole(ctx, p, access); err != nil {
+		return err
+	}
 	w, err := workspace.Open(ctx, p, e.workspaceOptions(access))
 	if err != nil {
 		return err
 	}
 	err = run(w)
+	if err == nil && access.addsFiles() {
+		var homes []string
+		homes, err = w.Homes(ctx)
+		e.warnOfIgnored(ctx, homes...)
+	}
 	return errors.Join(err, w.Close())
 }
 
@@ -45,7 +57,8 @@ func (e *Env) WithoutStore() (*workspace.Workspace, error) {
 }
 
 func (e *Env) workspaceOptions(access Access) workspace.Options {
-	options := workspace.Options{Write: access != Read, Existing: access == Move, Log: e.Log, Notify: e.Warn}
+	existing := access == Move || access == Edit
+	options := workspace.Options{Write: access != Read, Existing: existing, Log: e.Log, Notify: e.Warn}
 	options.Working = func(message string) { e.Notice(func(p *Printer) { p.Line("%s", message) }) }
 	if IsTerminal(e.Err) {
 		options.Progress = e.progress

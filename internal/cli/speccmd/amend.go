@@ -32,13 +32,13 @@ func amend(env *command.Env) *cobra.Command {
 			request.Change = args[0]
 			request.Requirements = args[1:]
 			if !rebase {
-				return runMove(cmd, env, command.Move, request, flow.Amend, printAmend)
+				return runMove(cmd, env, command.Edit, request, flow.Amend, printAmend)
 			}
 			if request.Remove || input.Text(request.Reason) != "" {
 				return input.Errorf("--rebase goes without --remove and --reason")
 			}
 			rebasing := flow.RebaseRequest{Change: request.Change, Requirements: request.Requirements}
-			return runMove(cmd, env, command.Move, rebasing, flow.Rebase, printRebase)
+			return runMove(cmd, env, command.Edit, rebasing, flow.Rebase, printRebase)
 		},
 	}
 	cmd.Flags().BoolVar(&request.Remove, "remove", false, "retire the requirement; its number is never used again")

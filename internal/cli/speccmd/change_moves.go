@@ -46,7 +46,7 @@ Run it again after any later edit, to record the revision.`,
 func specifyAccess(env *command.Env, request flow.SpecifyRequest) command.Access {
 	p, err := env.Project()
 	if err == nil && !p.InMain() && !request.Here {
-		return command.Move
+		return command.Edit
 	}
 	return command.Create
 }
@@ -64,7 +64,7 @@ func plan(env *command.Env) *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: env.CompleteIDs(command.OpenChanges),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return runMove(cmd, env, command.Move, flow.ChangeRequest{Change: args[0]}, flow.Plan, printChangeMove)
+			return runAndOfferCommit(cmd, env, args[0], flow.Plan)
 		},
 	}
 }
@@ -92,11 +92,11 @@ func archive(env *command.Env) *cobra.Command {
 			"and their tests to .dotclaude/spec/proofs/,\n" +
 			"and moves the change's folder to changes/archive/. " +
 			"It commits nothing.",
-		Example:           "  dotclaude spec archive login && git add .dotclaude && git commit -m 'Archive login'",
+		Example:           "  dotclaude spec archive login && dotclaude commit",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: env.CompleteIDs(command.OpenChanges),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return runMove(cmd, env, command.Move, flow.ChangeRequest{Change: args[0]}, flow.Archive, printChangeMove)
+			return runAndOfferCommit(cmd, env, args[0], flow.Archive)
 		},
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"dotclaude/internal/checkout"
 	"dotclaude/internal/cli/command"
+	"dotclaude/internal/project/hidden"
 	"dotclaude/internal/proof/check"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/text/input"
@@ -67,6 +68,9 @@ func runCheck(ctx context.Context, env *command.Env, request check.Request) (che
 		return check.Result{}, err
 	}
 	request.Root = w.Project.Here.Root
+	if err := hidden.CheckWhole(ctx, request.Root); err != nil {
+		return check.Result{}, err
+	}
 	config, err := check.ReadConfig(request.Root)
 	if err != nil {
 		return check.Result{}, err

@@ -15,11 +15,11 @@ func renumber(env *command.Env) *cobra.Command {
 		Long: `Two clones can pick the same REQ number. This gives the change free numbers for those that clash, in its
 requirements, its briefs and its prose, and in the living specs if it is archived. Every package keeps its state.`,
 		Example: "  git pull && dotclaude sync\n" +
-			"  dotclaude spec renumber export && git add .dotclaude && git commit -m 'Renumber export'",
+			"  dotclaude spec renumber export && dotclaude commit",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: env.CompleteIDs(anyChange),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return runMove(cmd, env, command.Move, flow.ChangeRequest{Change: args[0]}, flow.Renumber, printRenumber)
+			return runMove(cmd, env, command.Edit, flow.ChangeRequest{Change: args[0]}, flow.Renumber, printRenumber)
 		},
 	}
 }
@@ -53,13 +53,12 @@ func rename(env *command.Env) *cobra.Command {
 			"Its journal keeps its file name, so other clones follow with sync.\n" +
 			"If two clones started changes of one name, undo the merge that brought them together, rename yours, " +
 			"and merge again.",
-		Example: "  dotclaude spec rename login login-sso && git add .dotclaude && git commit -m " +
-			"'Rename login'",
+		Example:           "  dotclaude spec rename login login-sso && dotclaude commit",
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: env.CompleteIDs(anyChange),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request := flow.RenameRequest{Old: args[0], New: args[1]}
-			return runMove(cmd, env, command.Move, request, flow.Rename, printRename)
+			return runMove(cmd, env, command.Edit, request, flow.Rename, printRename)
 		},
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/spec/validate"
+	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/text/input"
 	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
@@ -91,7 +92,7 @@ func printValidation(env *command.Env, result validate.Result, github bool) erro
 func printProblems(p *command.Printer, problems []store.Refusal) {
 	for _, problem := range problems {
 		p.Line("%s (%s)", problem.Message, problem.Code)
-		if !problem.Is(store.CodeBadFile) {
+		if !problem.Is(store.CodeBadFile) || problem.Fix == cmdline.Resolve {
 			p.Line("  fix: %s", problem.Fix)
 		}
 	}

@@ -1,4 +1,5 @@
-// Package storecmd has the commands that look after the store: init, sync, doctor, backup and restore.
+// Package storecmd has the commands that look after the store and its files in git: init, sync, doctor, backup,
+// restore, commit and resolve.
 package storecmd
 
 import (
@@ -11,7 +12,10 @@ import (
 
 // Commands returns them all.
 func Commands(env *command.Env) []*cobra.Command {
-	return []*cobra.Command{initialize(env), sync(env), examine(env), backUp(env), restore(env)}
+	return []*cobra.Command{
+		initialize(env), sync(env), examine(env), backUp(env), restore(env),
+		commit(env), resolveConflicts(env),
+	}
 }
 
 func initialize(env *command.Env) *cobra.Command {

@@ -24,7 +24,7 @@ func sync(env *command.Env) *cobra.Command {
 		Example: "  git pull && dotclaude sync\n  dotclaude sync --dry-run",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return env.WithWorkspace(cmd.Context(), command.Move, func(w *workspace.Workspace) error {
+			return env.WithWorkspace(cmd.Context(), command.Edit, func(w *workspace.Workspace) error {
 				result, err := specsync.Sync(cmd.Context(), w, dryRun)
 				if err != nil && len(result.Changes) == 0 {
 					return err

@@ -82,7 +82,7 @@ func (f *File) parse() {
 	f.Entries = nil
 	f.Faults = nil
 	if i := slices.IndexFunc(f.lines, isConflictMarker); i >= 0 {
-		f.fault(i, "a git conflict marker; resolve the conflict")
+		f.fault(i, "%s; resolve the conflict", textfile.ConflictCause)
 		return
 	}
 	for i := 0; i < len(f.lines); {

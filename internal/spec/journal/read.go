@@ -115,7 +115,7 @@ func isNoFile(err error) bool {
 func parseLine(line []byte) (*store.Event, error) {
 	for _, marker := range []string{"<<<<<<<", "|||||||", "=======", ">>>>>>>"} {
 		if bytes.HasPrefix(line, []byte(marker)) {
-			return nil, errors.New("a git conflict marker; keep the lines of both sides and delete the markers")
+			return nil, errors.New(textfile.ConflictCause + "; keep the lines of both sides and delete the markers")
 		}
 	}
 	var parsed struct {

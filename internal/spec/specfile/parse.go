@@ -107,7 +107,7 @@ func (f file) scanMarkers(prose string) (conflicted bool) {
 	for line := range strings.Lines(prose) {
 		number++
 		if strings.HasPrefix(line, conflictMarker) {
-			fault := f.fault(f.name, number, "a git conflict marker; resolve the conflict")
+			fault := f.fault(f.name, number, textfile.ConflictCause+"; resolve the conflict")
 			f.Conflicts = append(f.Conflicts, fault)
 			conflicted = true
 		}

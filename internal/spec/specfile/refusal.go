@@ -1,15 +1,22 @@
 package specfile
 
 import (
+	"dotclaude/internal/project"
 	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
 
 // Refusals turns faults in files into reasons to refuse a move.
+// A conflict that `resolve` can mend gets that as its fix.
 func Refusals(code store.Code, faults []textfile.Fault, fix string) []store.Refusal {
 	var reasons []store.Refusal
 	for _, fault := range faults {
-		reasons = append(reasons, code.At(fault.File, fault.Line, fault.Cause, fix))
+		reason := code.At(fault.File, fault.Line, fault.Cause, fix)
+		if fault.IsConflict() && project.IsShared(fault.File) {
+			reason.Fix = cmdline.Resolve
+		}
+		reasons = append(reasons, reason)
 	}
 	return reasons
 }

@@ -11,21 +11,9 @@ import (
 	"dotclaude/store"
 )
 
-// homes lists the main checkout, and each worktree that is the home of a change.
-func homes(ctx context.Context, w *workspace.Workspace) ([]string, error) {
-	changes, err := w.Store.Changes(ctx)
-	roots := []string{w.Project.Main}
-	for _, change := range changes {
-		if change.Home != "" && !slices.Contains(roots, change.Home) && w.Project.IsCheckout(change.Home) {
-			roots = append(roots, change.Home)
-		}
-	}
-	return roots, err
-}
-
 // CheckFiles returns the refusal that a sync would give for a log or a spec that cannot be read.
 func CheckFiles(ctx context.Context, w *workspace.Workspace) error {
-	roots, err := homes(ctx, w)
+	roots, err := w.Homes(ctx)
 	if err != nil {
 		return err
 	}

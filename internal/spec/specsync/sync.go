@@ -45,7 +45,7 @@ type Fork struct {
 // lack some of the store's. A change whose name is taken is left out and refused; the rest is synced.
 func Sync(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result, error) {
 	result := Result{Changes: []Change{}, Forks: []Fork{}, DryRun: dryRun}
-	roots, err := homes(ctx, w)
+	roots, err := w.Homes(ctx)
 	if err != nil {
 		return result, err
 	}
@@ -158,17 +158,10 @@ func (r *Result) completeJournals(ctx context.Context, w *workspace.Workspace) e
 		return err
 	}
 	for _, change := range changes {
-		state, err := w.JournalState(ctx, change)
-		if err != nil {
-			return err
-		}
-		if state.Behind == 0 {
-			continue
-		}
-		count, err := w.Export(ctx, change, state, nil)
+		count, err := w.CompleteJournal(ctx, change)
 		r.Exported += count
 		if err != nil {
-			return workspace.Unwritten(change, nil, "its journal", err)
+			return err
 		}
 	}
 	return nil

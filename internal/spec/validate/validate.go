@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"dotclaude/internal/project"
+	"dotclaude/internal/project/hidden"
 	"dotclaude/internal/spec/bindings"
 	"dotclaude/internal/spec/history"
 	"dotclaude/internal/spec/specfile"
@@ -68,10 +69,25 @@ type Result struct {
 }
 
 // Run checks the files of this checkout. It builds a store in memory, so it needs none and writes nothing.
+// It gives no verdict on part of the records, and warns of those that other clones will not get.
 func Run(ctx context.Context, p *project.Project, request Request) (Result, error) {
 	if err := request.Check(); err != nil {
 		return Result{}, err
 	}
+	absent, err := hidden.LeftOut(ctx, p.Here.Root)
+	if err != nil || len(absent) > 0 {
+		return Result{Problems: absent, Warnings: []store.Refusal{}}, err
+	}
+	result, err := checkFiles(ctx, p, request)
+	if err != nil {
+		return result, err
+	}
+	ignored, err := hidden.Ignored(ctx, p.Here.Root)
+	result.Warnings = append(result.Warnings, ignored...)
+	return result, err
+}
+
+func checkFiles(ctx context.Context, p *project.Project, request Request) (Result, error) {
 	if request.Strict {
 		return runStrict(ctx, p, request.Since)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"dotclaude/internal/project/hidden"
 	"dotclaude/internal/sys/shell"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/cmdline"
@@ -11,9 +12,12 @@ import (
 )
 
 // Admit refuses any move on the change from this checkout, under a name that two changes have, or on history that the
-// store does not have whole. It returns the change's journal, for Export.
+// store or the checkout does not have whole. It returns the change's journal, for Export.
 func (w *Workspace) Admit(ctx context.Context, change store.Change) (JournalState, error) {
 	if err := w.CheckCheckout(change.Home); err != nil {
+		return JournalState{}, err
+	}
+	if err := hidden.CheckWhole(ctx, w.Project.Home(change)); err != nil {
 		return JournalState{}, err
 	}
 	if err := w.CheckName(ctx, change); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/project/backup"
+	"dotclaude/internal/project/hidden"
 	"dotclaude/internal/spec/history"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/text/cmdline"
@@ -45,6 +46,9 @@ func (w *Workspace) Build(ctx context.Context, s *store.Store) error {
 
 // Rebuild replaces the project's store with one that is built from the files.
 func Rebuild(ctx context.Context, p *project.Project) (backup.Restored, error) {
+	if err := hidden.CheckWhole(ctx, p.Main); err != nil {
+		return backup.Restored{}, err
+	}
 	saved, err := backup.Rebuild(ctx, p, func(s *store.Store) error { return New(p, s).Build(ctx, s) })
 	return backup.Restored{From: p.Path(project.SpecDir), Saved: saved}, err
 }

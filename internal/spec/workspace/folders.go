@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"dotclaude/internal/project"
@@ -67,4 +68,16 @@ func (w *Workspace) HalfRenamed(ctx context.Context, change store.Change) (strin
 		return "", err
 	}
 	return former, nil
+}
+
+// Homes lists the main checkout, and each worktree that is the home of a change.
+func (w *Workspace) Homes(ctx context.Context) ([]string, error) {
+	changes, err := w.Store.Changes(ctx)
+	roots := []string{w.Project.Main}
+	for _, change := range changes {
+		if change.Home != "" && !slices.Contains(roots, change.Home) && w.Project.IsCheckout(change.Home) {
+			roots = append(roots, change.Home)
+		}
+	}
+	return roots, err
 }

@@ -140,10 +140,14 @@ func (w *Workspace) currentJournal(change store.Change, seen JournalState) *jour
 	return w.openJournal(change)
 }
 
-// Unexported counts the events that an Export would append to the journal.
+// Unexported counts the events that CompleteJournal would append to the journal.
 func (w *Workspace) Unexported(ctx context.Context, change store.Change, seen JournalState) (int, error) {
 	if seen.Behind == 0 || !w.CheckedOut(change) {
 		return 0, nil
+	}
+	elsewhere, err := w.GoesOnElsewhere(ctx, change, seen)
+	if err != nil || elsewhere {
+		return 0, err
 	}
 	lacking, err := w.unexported(ctx, change, seen.file, nil)
 	return len(lacking), err

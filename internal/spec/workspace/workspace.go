@@ -13,6 +13,7 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
@@ -89,6 +90,17 @@ func (w *Workspace) Notifyf(format string, args ...any) {
 // LockFiles runs edit while no other process picks numbers or rewrites spec files.
 func (w *Workspace) LockFiles(ctx context.Context, edit func() error) error {
 	return w.locked(ctx, "files", edit)
+}
+
+// WithBranch runs do while no merge works on the checkout's branch or index. The commands of the Git that it gets
+// finish even if this process is killed, so they leave no index.lock.
+func (w *Workspace) WithBranch(ctx context.Context, do func(lasting git.Git) error) error {
+	lock, err := w.Project.Lock(ctx, "merge", func() { w.Tell("Waiting for a merge to end") })
+	if err != nil {
+		return err
+	}
+	defer lock.Release()
+	return do(git.Git{Dir: w.Project.Here.Root, Lock: lock.File})
 }
 
 func (w *Workspace) locked(ctx context.Context, name string, do func() error) error {

@@ -57,3 +57,9 @@ func mergeFile(ctx context.Context, sides Sides, lineEnd string) (string, bool, 
 	}
 	return text, err == nil, err
 }
+
+// MergeLines merges as git merges a file: edits that only touch are a conflict.
+func MergeLines(ctx context.Context, sides Sides) (string, error) {
+	text, _, err := mergeFile(ctx, sides, "\n")
+	return strings.TrimSuffix(text, "\n"), err
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -20,6 +21,8 @@ type Git struct {
 	Lock *os.File
 	// Env is added to each command's environment.
 	Env []string
+	// Stderr, if set, also gets what git and its hooks print there.
+	Stderr io.Writer
 	// cache is set by Advisory.
 	cache *cache
 }
@@ -70,6 +73,9 @@ func (g Git) Output(ctx context.Context, input string, args ...string) (string, 
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout = &stdout
 	cmd.Stderr = &stderr
+	if g.Stderr != nil {
+		cmd.Stderr = io.MultiWriter(&stderr, g.Stderr)
+	}
 	if g.Lock != nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 		cmd.ExtraFiles = []*os.File{g.Lock}

@@ -74,6 +74,12 @@ type Fault struct {
 
 func (f *Fault) Error() string { return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Cause) }
 
+// ConflictCause starts the cause of a fault that is one of git's conflict markers.
+const ConflictCause = "a git conflict marker"
+
+// IsConflict reports whether the fault is one of git's conflict markers.
+func (f Fault) IsConflict() bool { return strings.HasPrefix(f.Cause, ConflictCause) }
+
 // AsFault returns the Fault in err, or nil.
 func AsFault(err error) *Fault {
 	fault, _ := errors.AsType[*Fault](err)

@@ -5,6 +5,8 @@ import "strings"
 
 // Commands that take no argument.
 const (
+	Commit  = "dotclaude commit"
+	Resolve = "dotclaude resolve"
 	Sync    = "dotclaude sync"
 	Rebuild = "dotclaude restore --from-files"
 )

@@ -1,0 +1,47 @@
+package project
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// IsLocal reports whether a path, relative to a checkout, is one of the files in Dir that belong to one clone.
+func IsLocal(file string) bool {
+	below, inside := strings.CutPrefix(file, Dir+"/")
+	top, _, _ := strings.Cut(below, "/")
+	return inside && slices.ContainsFunc(localPatterns(), func(pattern string) bool {
+		name := top
+		if anywhere, found := strings.CutPrefix(pattern, "**/"); found {
+			pattern, name = anywhere, path.Base(below)
+		}
+		matches, _ := path.Match(strings.TrimSuffix(pattern, "/"), name) // the patterns are well-formed
+		return matches
+	})
+}
+
+// IsRecord reports whether a path, relative to a checkout, is a file in Dir that dotclaude reads or writes and that
+// belongs in git. Other files there may be an editor's leavings, or secrets.
+func IsRecord(file string) bool {
+	if !strings.HasPrefix(file, Dir+"/") || IsLocal(file) {
+		return false
+	}
+	name := path.Base(file)
+	if strings.HasPrefix(name, ".") {
+		settings := []string{".gitignore", ".gitattributes", ".prettier", ".markdownlint"}
+		isSetting := slices.ContainsFunc(settings, func(start string) bool { return strings.HasPrefix(name, start) })
+		return isSetting && path.Dir(file) == Dir && !strings.HasSuffix(name, "~") && path.Ext(name) != ".swp"
+	}
+	if strings.HasPrefix(file, SkillArchiveDir+"/") {
+		return path.Ext(name) == ".md"
+	}
+	isText := slices.Contains([]string{".md", ".yaml", ".jsonl"}, path.Ext(name))
+	return file == ConfigFile || (isText && strings.HasPrefix(file, SpecDir+"/"))
+}
+
+// IsShared reports whether a path is a living spec, living proofs or a journal: a file that branches meet in.
+func IsShared(file string) bool {
+	endings := map[string]string{SpecsDir: ".md", ProofsDir: ".yaml", JournalDir: ".jsonl"}
+	ending, found := endings[path.Dir(file)]
+	return found && path.Ext(file) == ending
+}
