@@ -104,7 +104,7 @@ func bothChanged(file string, p part) store.Refusal {
 		return left(file, "both sides changed the tests of "+p.id, "keep the tests of both, then run: "+stage(file))
 	}
 	// A text that was merged by hand has passed no gate, so the check of pull requests would fail it.
-	fix := fmt.Sprintf("abort what git is doing, commit the result of `%s`, and merge again; then run: %s",
+	fix := fmt.Sprintf("abort what git is doing, commit the result of `%s`, merge again, sync, and run: %s",
 		cmdline.Spec("reopen", "<your change>"), cmdline.Spec("amend", "<your change>", "--rebase"))
 	return left(file, "both sides changed "+p.id, fix)
 }
