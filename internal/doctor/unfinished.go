@@ -56,7 +56,7 @@ func unfinishedMoves(ctx context.Context, w *workspace.Workspace) ([]store.Refus
 			return nil, err
 		}
 		if former != "" || w.HalfArchived(change) {
-			elsewhere, err := movedOnAnotherBranch(ctx, w, change)
+			elsewhere, err := w.GoesOnElsewhere(ctx, change)
 			if err != nil {
 				return nil, err
 			}
@@ -79,14 +79,6 @@ func unfinishedMoves(ctx context.Context, w *workspace.Workspace) ([]store.Refus
 		}
 	}
 	return reasons, nil
-}
-
-func movedOnAnotherBranch(ctx context.Context, w *workspace.Workspace, change store.Change) (bool, error) {
-	state, err := w.JournalState(ctx, change)
-	if err != nil {
-		return false, err
-	}
-	return w.GoesOnElsewhere(ctx, change, state)
 }
 
 func unrecordedMerges(ctx context.Context, w *workspace.Workspace, change store.Change) ([]store.Package, error) {

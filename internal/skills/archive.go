@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 
 	"dotclaude/internal/project/hidden"
-	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
@@ -90,15 +89,6 @@ func (l *Library) archiveIf(ctx context.Context, skill Skill, check func(store.S
 	return relocation, err
 }
 
-// checkArchiveWhole refuses a sparse checkout, in which the archive may have a skill that cannot be seen.
-func (l *Library) checkArchiveWhole(ctx context.Context) error {
-	err := hidden.CheckWhole(ctx, l.Root)
-	if errors.Is(err, git.ErrNoRepository) {
-		return nil
-	}
-	return err
-}
-
 // warnIfIgnored says so if git would see an archived skill go, and not where it went.
 func (l *Library) warnIfIgnored(ctx context.Context) {
 	reasons, _ := hidden.Ignored(ctx, l.Root) // the skill has moved, whatever git answers
@@ -111,7 +101,7 @@ func (l *Library) warnIfIgnored(ctx context.Context) {
 func (l *Library) relocate(ctx context.Context, relocation Relocation, record func(*store.SkillTx) error) error {
 	from := filepath.Join(l.Root, relocation.From)
 	to := filepath.Join(l.Root, relocation.To)
-	if err := l.checkArchiveWhole(ctx); err != nil {
+	if err := hidden.CheckWhole(ctx, l.Root); err != nil {
 		return err
 	}
 	moved := false
@@ -142,7 +132,7 @@ func (l *Library) Restore(ctx context.Context, ref string) (Relocation, error) {
 		return Relocation{}, err
 	}
 	defer lock.Release()
-	if err := l.checkArchiveWhole(ctx); err != nil {
+	if err := hidden.CheckWhole(ctx, l.Root); err != nil {
 		return Relocation{}, err
 	}
 	skill, ok := DiscoverArchived(l.Places).lookup(ref)

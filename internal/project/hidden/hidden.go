@@ -4,6 +4,7 @@ package hidden
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"dotclaude/internal/project"
@@ -27,6 +28,9 @@ const (
 // there would replace a record unseen. In the usual case this starts no process.
 func LeftOut(ctx context.Context, root string) ([]store.Refusal, error) {
 	checkout, err := git.Locate(root)
+	if errors.Is(err, git.ErrNoRepository) {
+		return nil, nil
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -61,6 +61,19 @@ func checkNoOperation(ctx context.Context, here git.Checkout) error {
 	return store.CodeDirtyWorktree.Refuse(fmt.Sprintf("the checkout is in the middle of `git %s`", operation), fix)
 }
 
+// checkArchiveFinished refuses to share a journal that says archived, with living specs that may lack the change.
+func (c *commit) checkArchiveFinished(ctx context.Context, change store.Change) error {
+	if !c.w.HalfArchived(change) {
+		return nil
+	}
+	elsewhere, err := c.w.GoesOnElsewhere(ctx, change)
+	if err != nil || elsewhere {
+		return err
+	}
+	message := change.ID + " is archived, but its folder has not moved"
+	return store.CodeWrongState.Refuse(message, cmdline.Spec("archive", change.ID))
+}
+
 // checkMarkers refuses to share a record with conflict markers, which would stop the sync of every clone.
 func checkMarkers(root string, changes []git.TreeChange) error {
 	var faults []textfile.Fault

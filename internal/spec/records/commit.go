@@ -104,12 +104,16 @@ func (c *commit) readHead(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		c.Branch = c.head.Branch
-		if c.head.Commit == "" {
-			c.base, err = c.user.Run(ctx, "mktree")
-		} else {
+		if c.head.Commit != "" {
+			c.Branch = c.head.Branch
 			c.base, err = c.user.Run(ctx, "rev-parse", c.head.Commit+"^{tree}")
+			return err
 		}
+		c.Branch, err = c.user.Run(ctx, "branch", "--show-current")
+		if err != nil {
+			return err
+		}
+		c.base, err = c.user.Run(ctx, "mktree")
 		return err
 	})
 }
@@ -119,10 +123,14 @@ func (c *commit) make(ctx context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("copy the index: %w", err)
 	}
-	if err := c.completeJournals(ctx); err != nil {
-		return err
-	}
-	if err := c.w.LockFiles(ctx, func() error { return c.stageRecords(ctx) }); err != nil {
+	// Under this lock, no move is halfway through its files.
+	err = c.w.LockFiles(ctx, func() error {
+		if err := c.completeJournals(ctx); err != nil {
+			return err
+		}
+		return c.stageRecords(ctx)
+	})
+	if err != nil {
 		return err
 	}
 	_, changes, err := c.staged(ctx)
@@ -174,6 +182,9 @@ func (c *commit) completeJournals(ctx context.Context) error {
 			continue
 		}
 		if _, err := c.w.CompleteJournal(ctx, change); err != nil {
+			return err
+		}
+		if err := c.checkArchiveFinished(ctx, change); err != nil {
 			return err
 		}
 	}

@@ -11,7 +11,15 @@ import (
 
 // GoesOnElsewhere reports whether the journal lags because another branch, or a stash, has more of it. git will
 // bring those lines together with the files that they speak of, and a copy of them would be in its way.
-func (w *Workspace) GoesOnElsewhere(ctx context.Context, change store.Change, seen JournalState) (bool, error) {
+func (w *Workspace) GoesOnElsewhere(ctx context.Context, change store.Change) (bool, error) {
+	state, err := w.JournalState(ctx, change)
+	if err != nil {
+		return false, err
+	}
+	return w.goesOnElsewhere(ctx, change, state)
+}
+
+func (w *Workspace) goesOnElsewhere(ctx context.Context, change store.Change, seen JournalState) (bool, error) {
 	if seen.Behind == 0 || !w.CheckedOut(change) {
 		return false, nil
 	}
@@ -38,7 +46,7 @@ func (w *Workspace) CompleteJournal(ctx context.Context, change store.Change) (i
 	if err != nil || state.Behind == 0 {
 		return 0, err
 	}
-	elsewhere, err := w.GoesOnElsewhere(ctx, change, state)
+	elsewhere, err := w.goesOnElsewhere(ctx, change, state)
 	if err != nil || elsewhere {
 		return 0, err
 	}

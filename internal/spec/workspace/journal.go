@@ -145,7 +145,7 @@ func (w *Workspace) Unexported(ctx context.Context, change store.Change, seen Jo
 	if seen.Behind == 0 || !w.CheckedOut(change) {
 		return 0, nil
 	}
-	elsewhere, err := w.GoesOnElsewhere(ctx, change, seen)
+	elsewhere, err := w.goesOnElsewhere(ctx, change, seen)
 	if err != nil || elsewhere {
 		return 0, err
 	}
