@@ -150,7 +150,7 @@ func reopen(env *command.Env) *cobra.Command {
 		ValidArgsFunction: env.CompleteIDs(command.DonePackages),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Package = args[0]
-			return runMove(cmd, env, command.Move, request, flow.Reopen, printEachMove)
+			return runMove(cmd, env, command.Edit, request, flow.Reopen, printEachMove)
 		},
 	}
 	cmd.Flags().StringVar(&request.Reason, "reason", "", "why its work is needed again")

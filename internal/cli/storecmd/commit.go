@@ -19,7 +19,8 @@ func commit(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "commit",
 		Short: "Commit .dotclaude/ and nothing else",
-		Long: "Commits the specs, proofs, journals and settings in .dotclaude/, with a message that says what moved.\n" +
+		Long: "Commits the specs, proofs, journals and settings in .dotclaude/, " +
+			"with a message that says what moved.\n" +
 			"What you have staged elsewhere stays staged. Your hooks run, and the commit is signed if yours are.",
 		Example: "  dotclaude spec archive login && dotclaude commit\n  dotclaude commit -m 'docs: plan the login'",
 		Args:    cobra.NoArgs,

@@ -12,7 +12,7 @@ import (
 	"dotclaude/store"
 )
 
-// CodeHookFailed: one of the user's git hooks turned the commit down.
+// CodeHookFailed says that one of the user's git hooks turned the commit down.
 const CodeHookFailed store.Code = "hook-failed"
 
 // runHook runs one of the user's hooks, if they have it, as `git commit` would.

@@ -29,7 +29,7 @@ func merge(ctx context.Context, file string, texts sides) (string, []store.Refus
 	for _, text := range []string{texts.base, texts.ours, texts.theirs} {
 		sections, faults := cut(file, text)
 		if len(faults) > 0 {
-			return "", byHand(file, fmt.Sprintf("one side cannot be read (line %d: %s)", faults[0].Line, faults[0].Cause)), nil
+			return "", unreadable(file, faults[0]), nil
 		}
 		versions = append(versions, newVersion(sections))
 	}
@@ -107,6 +107,10 @@ func bothChanged(file string, p part) store.Refusal {
 	fix := fmt.Sprintf("abort what git is doing, commit the result of `%s`, merge again, sync, and run: %s",
 		cmdline.Spec("reopen", "<your change>"), cmdline.Spec("amend", "<your change>", "--rebase"))
 	return left(file, "both sides changed "+p.id, fix)
+}
+
+func unreadable(file string, fault textfile.Fault) []store.Refusal {
+	return byHand(file, fmt.Sprintf("one side cannot be read (line %d: %s)", fault.Line, fault.Cause))
 }
 
 func byHand(file, cause string) []store.Refusal {

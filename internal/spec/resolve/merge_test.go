@@ -50,7 +50,8 @@ func TestTheMergeIsTheSameWhicheverSideIsOurs(t *testing.T) {
 		{"an open fence", specFile, spec(), spec("1a\n```"), spec("2a"), "", "one side cannot be read"},
 		{
 			"proofs keep comments", proofsFile,
-			"# All\n\nREQ-1: A\n", "# All\n\nREQ-1: A\n\n# Why\nREQ-3: C\n", "# All\n\nREQ-1: B\n\nREQ-2:\n  - B\n  # Too\n",
+			"# All\n\nREQ-1: A\n", "# All\n\nREQ-1: A\n\n# Why\nREQ-3: C\n",
+			"# All\n\nREQ-1: B\n\nREQ-2:\n  - B\n  # Too\n",
 			"# All\n\nREQ-1: B\n\nREQ-2:\n  - B\n  # Too\n\n# Why\nREQ-3: C\n", "",
 		},
 		{"proofs of one", proofsFile, "REQ-1: A\n", "REQ-1: B\n", "REQ-1: C\n", "", "the tests of REQ-1"},
@@ -62,7 +63,8 @@ func TestTheMergeIsTheSameWhicheverSideIsOurs(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				if got != c.want || (len(reasons) == 0) != (c.left == "") || !strings.Contains(fmt.Sprint(reasons), c.left) {
+				asNamed := (len(reasons) == 0) == (c.left == "") && strings.Contains(fmt.Sprint(reasons), c.left)
+				if got != c.want || !asNamed {
 					t.Errorf("got %v and\n%s\nwant %q and\n%s", reasons, got, c.left, c.want)
 				}
 			}

@@ -37,7 +37,8 @@ func strayMarkers(root string, named []store.Refusal) []store.Refusal {
 	for _, dir := range []string{project.JournalDir, project.ProofsDir, project.SpecsDir} {
 		for _, name := range slices.Sorted(slices.Values(history.Names(filepath.Join(root, dir)))) {
 			file := dir + "/" + name
-			if !project.IsShared(file) || slices.ContainsFunc(named, func(r store.Refusal) bool { return r.File == file }) {
+			isNamed := slices.ContainsFunc(named, func(r store.Refusal) bool { return r.File == file })
+			if isNamed || !project.IsShared(file) {
 				continue
 			}
 			for _, fault := range Markers(root, file) {

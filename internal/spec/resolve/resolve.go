@@ -88,8 +88,8 @@ func mend(ctx context.Context, repository git.Git, conflict git.Conflict) ([]sto
 		return byHand(file, "this is no living spec, living proofs or journal"), nil
 	}
 	texts, model, err := readSides(ctx, repository, conflict)
-	if fault := textfile.AsFault(err); fault != nil {
-		return byHand(file, "one side "+fault.Cause), nil
+	if fault, isFault := errors.AsType[*textfile.Fault](err); isFault {
+		return unreadable(file, *fault), nil
 	}
 	if err != nil {
 		return nil, err
@@ -142,7 +142,8 @@ func replace(
 	case err != nil:
 		return nil, err
 	case !untouched:
-		return []store.Refusal{left(file, "it was edited since git stopped, and is left as it is", finish(file, texts))}, nil
+		const cause = "it was edited since git stopped, and is left as it is"
+		return []store.Refusal{left(file, cause, finish(file, texts))}, nil
 	case merged == "":
 		return nil, os.Remove(path)
 	}

@@ -65,6 +65,10 @@ func (r *Reading) beforeAnyMove(ctx context.Context) (step Step, found bool, err
 		step, err := syncStep(ctx, r.w, r.Journal.Ahead)
 		return step, true, err
 	case r.w.HalfArchived(change):
+		elsewhere, err := r.w.GoesOnElsewhere(ctx, change)
+		if err != nil || elsewhere {
+			return Step{}, false, err
+		}
 		const reason = "it is recorded as archived, but its folder has not moved"
 		return Step{Kind: Archive, Reason: reason, Command: cmdline.Spec("archive", change.ID)}, true, nil
 	case !change.Open():
