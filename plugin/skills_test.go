@@ -65,7 +65,7 @@ func TestEachWorkflowSkillStopsAtARefusalAndEndsWithTheNextCommand(t *testing.T)
 func TestEachWorkflowSkillPreApprovesJustWhatItRuns(t *testing.T) {
 	skills := shipped(t, "skills/", "/SKILL.md")
 	// Given to the user, not run.
-	const suggested = "git add .dotclaude && git commit"
+	const suggested = "dotclaude commit"
 	commandStart := regexp.MustCompile(`^(dotclaude spec|dotclaude|git) [a-z]+`)
 	for _, name := range workflowSkills() {
 		var runs, approves []string
