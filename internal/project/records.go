@@ -28,15 +28,19 @@ func IsRecord(file string) bool {
 	}
 	name := path.Base(file)
 	if strings.HasPrefix(name, ".") {
-		settings := []string{".gitignore", ".gitattributes", ".prettier", ".markdownlint"}
-		isSetting := slices.ContainsFunc(settings, func(start string) bool { return strings.HasPrefix(name, start) })
-		return isSetting && path.Dir(file) == Dir && !strings.HasSuffix(name, "~") && path.Ext(name) != ".swp"
+		return file == Dir+"/.gitignore" || file == Dir+"/.gitattributes"
 	}
 	if strings.HasPrefix(file, SkillArchiveDir+"/") {
 		return path.Ext(name) == ".md"
 	}
 	isText := slices.Contains([]string{".md", ".yaml", ".jsonl"}, path.Ext(name))
 	return file == ConfigFile || (isText && strings.HasPrefix(file, SpecDir+"/"))
+}
+
+// IsFormatterSetting reports whether a path is one of the files that turn formatters off in Dir. They are worth
+// sharing, but no history is lost while git ignores them.
+func IsFormatterSetting(file string) bool {
+	return file == Dir+"/.prettierrc" || file == Dir+"/.markdownlint.yaml"
 }
 
 // IsShared reports whether a path is a living spec, living proofs or a journal: a file that branches meet in.

@@ -52,7 +52,8 @@ func (c *commit) resetSide(ctx context.Context) error {
 	return err
 }
 
-// ignoredRecords returns the records that an ignore rule hides. It names the other hidden files that someone may miss.
+// ignoredRecords returns the records and the formatters' settings that an ignore rule hides. It names the other hidden
+// files that someone may miss.
 func (c *commit) ignoredRecords(ctx context.Context) ([]string, error) {
 	ignored, err := c.user.Ignored(ctx, project.Dir)
 	if err != nil {
@@ -66,12 +67,13 @@ func (c *commit) ignoredRecords(ctx context.Context) ([]string, error) {
 		c.warn("left out %s, which git ignores; `git add -f` takes such a file in", phrase.List(others))
 	}
 	records := lists.Filter(ignored, project.IsRecord)
+	settings := lists.Filter(ignored, project.IsFormatterSetting)
 	if len(records) == 0 {
-		return nil, nil
+		return settings, nil
 	}
 	rules, err := c.user.IgnoreRules(ctx, records)
 	c.warn("took in %s, which git ignored because of %s", phrase.Count(len(records), "record"), phrase.List(rules))
-	return records, err
+	return append(records, settings...), err
 }
 
 // staged returns the tree of the side index, and how it differs from HEAD's.
