@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -15,6 +14,7 @@ import (
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/phrase"
+	"dotclaude/internal/text/printable"
 	"dotclaude/store"
 )
 
@@ -87,7 +87,7 @@ func message(subject string, moved []Moved, files []string) string {
 	if len(moved) == 0 {
 		lines = append(lines, lists.Map(files, func(file string) string { return "- " + file })...)
 	}
-	return strings.Join(lists.Map(lines, visible), "\n") + "\n"
+	return strings.Join(lists.Map(lines, printable.Line), "\n") + "\n"
 }
 
 // subjectOf names the last move of each change, as in "Archive login, verify sso/P1".
@@ -123,19 +123,6 @@ func clause(moved []Moved) string {
 		return lastMove(worked[0]) + " " + first.Change + "/" + worked[0].Package
 	}
 	return fmt.Sprintf("move %s of %s", phrase.Count(len(packages), "package"), first.Change)
-}
-
-// visible spells out what would steer a terminal or turn the text around, as Go does in a string.
-func visible(line string) string {
-	var out strings.Builder
-	for _, r := range line {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
 }
 
 func firstLine(text string) string {
