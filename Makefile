@@ -8,7 +8,7 @@ GOOPTS := -trimpath -tags nethttpomithttp2
 TESTFLAGS ?=
 
 .PHONY: build demo dist stress bench bench-peers install test test-git test-host test-browser test-npm
-.PHONY: lint generate check-generated check-compat
+.PHONY: lint generate check-generated check-compat check-workflow
 
 build:
 	CGO_ENABLED=0 go build $(GOOPTS) -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -76,6 +76,10 @@ generate:
 
 check-generated:
 	go tool sqlc diff
+
+# The GitHub job in the manual, as it is written there. Needs actionlint, which also runs shellcheck on its commands.
+check-workflow:
+	sed -n '/^name: Specs$$/,/^```$$/p' docs/teams.md | sed '$$d' | actionlint -stdin-filename specs.yml -
 
 # This build beside each commit in integration/testdata/releases.txt. Needs a clone with full history.
 check-compat: build

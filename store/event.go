@@ -58,6 +58,12 @@ type Detail struct {
 	Mark string `json:"mark,omitempty"`
 	// Edits are what the verified work changed. A merge has those that it found otherwise.
 	Edits []Edit `json:"edits,omitempty"`
+	// OtherEdits are what else a merge verified, such as the output of `generate`.
+	OtherEdits []Edit `json:"other_edits,omitempty"`
+	// EditsDigest stands for all of a verify's Edits, or of a merge's OtherEdits, where those are only a sample.
+	EditsDigest string `json:"edits_digest,omitempty"`
+	// Foreign has the commits behind a verified one that change the work's paths, and are someone else's.
+	Foreign []string `json:"foreign,omitempty"`
 	// Terms are on a package's first claim, and Proof on a verify or a merge that ran the project's tests.
 	Terms *Terms `json:"terms,omitempty"`
 	Proof *Proof `json:"proof,omitempty"`

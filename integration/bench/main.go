@@ -64,6 +64,7 @@ func run(peers bool, only *regexp.Regexp, rounds int) error {
 	}
 	b.timeCommands()
 	b.timeStatusWithCommits()
+	b.timeWhy()
 	b.timeMerges()
 	b.timeFirstBuilds()
 	b.timeSkillList()

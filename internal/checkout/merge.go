@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"dotclaude/internal/checkout/scratch"
+	"dotclaude/internal/spec/provenance"
 	"dotclaude/internal/sys/git"
 	"dotclaude/store"
 )
@@ -94,6 +95,10 @@ func (m *Merge) tryAndLand(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	others, err := m.otherEdits(ctx, result)
+	if err != nil {
+		return err
+	}
 	if err := m.guard(ctx, result); err != nil || !m.evidence.Passed() {
 		return err
 	}
@@ -103,6 +108,10 @@ func (m *Merge) tryAndLand(ctx context.Context) error {
 	m.moveSubmodules(context.WithoutCancel(ctx))
 	m.evidence.Detail.Merged = result
 	m.evidence.Detail.Edits = edits
+	m.evidence.Detail.OtherEdits = record(others)
+	if len(m.evidence.Detail.OtherEdits) < len(others) {
+		m.evidence.Detail.EditsDigest = provenance.Digest(others)
+	}
 	return nil
 }
 

@@ -3,10 +3,8 @@ package checkout
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"dotclaude/internal/spec/workspace"
@@ -46,9 +44,9 @@ func (k Work) mergeRecord(ctx context.Context, g git.Git, head, result string) (
 func (k Work) recordedEdits(ctx context.Context) ([]store.Edit, error) {
 	merge, _ := lists.FindLast(k.Lineage, func(e store.Event) bool { return e.Is(store.MoveMerge) })
 	if len(k.Verified.Edits) > 0 {
-		// A journal line may have been edited by hand, and git would fail on a path that no tree can have.
+		// A journal line may have been edited by hand.
 		edits := lists.Filter(slices.Concat(k.Verified.Edits, merge.Edits), func(e store.Edit) bool {
-			return fs.ValidPath(e.Path) && !strings.ContainsRune(e.Path, 0)
+			return git.IsTreePath(e.Path)
 		})
 		// Other packages go on changing a shared path, so that it never is as before.
 		if own := lists.Filter(edits, func(e store.Edit) bool { return !k.isShared(e.Path) }); len(own) > 0 {

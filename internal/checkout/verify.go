@@ -224,6 +224,9 @@ func (k Work) Verify(
 	}
 	if commands.evidence.Passed() {
 		commands.evidence.Detail.Edits = commands.edits
+		if err := k.traceVerify(ctx, &commands.evidence.Detail, dir, tip.Commit, edits); err != nil {
+			return Trial{}, err
+		}
 	}
 	return commands.trial(), nil
 }

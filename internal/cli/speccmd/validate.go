@@ -25,16 +25,24 @@ func validateFiles(env *command.Env) *cobra.Command {
 			"--strict is the check for pull requests. " +
 			"It also fails on unproven history, on a journal line that was edited or\n" +
 			"removed, and on a requirement that was changed by hand in specs/.\n" +
-			"With --since, it also names each test that the branch took out of proofs/.",
+			"With --since, it also names each test that the branch took out of proofs/.\n\n" +
+			"--require fails unless the changes that the branch touches are:\n" +
+			"  done      each package is done or dropped\n" +
+			"  verified  a merge has verified each edit outside .dotclaude/\n" +
+			"  reviewed  each done package had an independent approval\n" +
+			"What is not required is a notice.",
 		Example: "  dotclaude spec validate\n" +
 			"  dotclaude spec validate login\n" +
-			"  dotclaude spec validate --strict --since origin/main --format github",
+			"  dotclaude spec validate --strict --since origin/main --require done,verified,reviewed",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: env.CompleteIDs(anyChange),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Change = arg(args, 0)
 			if cmd.Flags().Changed("since") && request.Since == "" {
 				return input.Errorf("--since needs a branch or commit, and --strict")
+			}
+			if cmd.Flags().Changed("require") && len(request.Require) == 0 {
+				return input.Errorf("--require needs any of %s", strings.Join(validate.Requirable(), ","))
 			}
 			if format == "github" && env.JSON {
 				return input.Errorf("--format github goes without --json")
@@ -60,6 +68,8 @@ func validateFiles(env *command.Env) *cobra.Command {
 		"also fail on unproven history, edited journals and living specs edited by hand")
 	cmd.Flags().StringVar(&request.Since, "since", "",
 		"with --strict, fail only on what is new since this branch left `REF`")
+	cmd.Flags().StringSliceVar(&request.Require, "require", nil,
+		"with --since, fail unless the branch's changes are all in this `LIST`: done, verified, reviewed")
 	choiceFlag(cmd, &format, "format", "the `FORMAT` of the findings", "text", "github")
 	return cmd
 }
@@ -69,10 +79,16 @@ func printValidation(env *command.Env, result validate.Result, github bool) erro
 		for _, warning := range result.Warnings {
 			env.Warn(warning.Message)
 		}
-		env.Notice(func(p *command.Printer) { printProblems(p, result.Problems) })
+		env.Notice(func(p *command.Printer) {
+			for _, notice := range result.Notices {
+				p.Line("notice: %s (%s)", notice.Message, notice.Code)
+			}
+			printProblems(p, result.Problems)
+		})
 	}
 	err := env.Print(result, func(p *command.Printer) {
 		if github {
+			annotate(p, "notice", result.Notices)
 			annotate(p, "warning", result.Warnings)
 			annotate(p, "error", result.Problems)
 		}

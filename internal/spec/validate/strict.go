@@ -33,11 +33,16 @@ type strictFindings struct {
 	proofs    []*bindings.File
 	// archived has the origins of the archived changes.
 	archived map[string]bool
+	// commit is empty for the checkout. changes has each change by its origin.
+	commit  string
+	changes map[string]recorded
+	// shortfalls has what the checkout's branch lacks, by the value of --require that asks for it.
+	shortfalls map[string][]store.Refusal
 }
 
-func runStrict(ctx context.Context, p *project.Project, since string) (Result, error) {
+func runStrict(ctx context.Context, p *project.Project, request Request) (Result, error) {
 	repository := git.In(p.Here.Root)
-	base, err := forkPoint(ctx, repository, since)
+	base, err := forkPoint(ctx, repository, request.Since)
 	if err != nil {
 		return Result{}, err
 	}
@@ -47,6 +52,7 @@ func runStrict(ctx context.Context, p *project.Project, since string) (Result, e
 		if err != nil {
 			return Result{}, err
 		}
+		before.commit = base
 	}
 	now, err := examine(ctx, p, p.Here.Root, before)
 	if err != nil {
@@ -59,7 +65,15 @@ func runStrict(ctx context.Context, p *project.Project, since string) (Result, e
 	problems := lists.Map(now.problems, func(f finding) store.Refusal { return f.Refusal })
 	edited := specfile.Refusals(CodeJournalEdited, tampered, "put the line back as it was: a journal only grows")
 	warnings := append([]store.Refusal{}, now.warnings...)
-	result := Result{Problems: byPlace(append(problems, edited...)), Warnings: warnings}
+	var notices []store.Refusal
+	for value, found := range now.shortfalls {
+		if slices.Contains(request.Require, value) {
+			problems = append(problems, found...)
+		} else {
+			notices = append(notices, found...)
+		}
+	}
+	result := Result{Problems: byPlace(append(problems, edited...)), Warnings: warnings, Notices: byPlace(notices)}
 	if base == "" && repository.IsShallow(ctx) {
 		const message = "this clone is shallow, so earlier edits of the journals cannot be seen"
 		result.Warnings = append(result.Warnings, CodeShallow.Refusal(message, "git fetch --unshallow"))
@@ -113,6 +127,16 @@ func examine(ctx context.Context, p *project.Project, root string, before strict
 	found.archived, err = v.archivedOrigins(ctx)
 	if err != nil {
 		return strictFindings{}, err
+	}
+	found.changes, err = v.recordedChanges(ctx)
+	if err != nil {
+		return strictFindings{}, err
+	}
+	if before.commit != "" {
+		found.shortfalls, err = v.shortfalls(ctx, before)
+		if err != nil {
+			return strictFindings{}, err
+		}
 	}
 	found.problems, found.delivered, err = v.editedByHand(ctx)
 	if err != nil {

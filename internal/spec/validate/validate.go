@@ -37,6 +37,8 @@ const (
 	CodeTornLine store.Code = "torn-line"
 	// CodeUnproven: the history behind a state skips a gate.
 	CodeUnproven store.Code = "unproven"
+	// CodeUnverifiedCode: a branch that touches a change has an edit that no merge verified.
+	CodeUnverifiedCode store.Code = "unverified-code"
 )
 
 // Request says what to check.
@@ -48,6 +50,8 @@ type Request struct {
 	Strict bool
 	// Since leaves out of a strict check what was there when this branch left that ref.
 	Since string
+	// Require names what must be true of the changes that the branch touches. The rest of [Requirable] gives notices.
+	Require []string
 }
 
 // Check turns down a request that makes no sense.
@@ -57,6 +61,13 @@ func (r Request) Check() error {
 		return input.Errorf("--strict checks the whole project, so it takes no change")
 	case r.Since != "" && !r.Strict:
 		return input.Errorf("--since needs a branch or commit, and --strict")
+	case len(r.Require) > 0 && r.Since == "":
+		return input.Errorf("--require is about a branch, so it needs --strict and --since REF")
+	}
+	for _, value := range r.Require {
+		if !slices.Contains(Requirable(), value) {
+			return input.Errorf("--require has %q, and takes any of %s", value, strings.Join(Requirable(), ","))
+		}
 	}
 	return nil
 }
@@ -65,6 +76,8 @@ func (r Request) Check() error {
 type Result struct {
 	Problems []store.Refusal `json:"problems"`
 	Warnings []store.Refusal `json:"warnings"`
+	// Notices would be problems if the request required more.
+	Notices []store.Refusal `json:"notices,omitempty"`
 }
 
 // Run checks the files of this checkout. It builds a store in memory, so it needs none and writes nothing.
@@ -73,7 +86,7 @@ func Run(ctx context.Context, p *project.Project, request Request) (Result, erro
 		return Result{}, err
 	}
 	if request.Strict {
-		return runStrict(ctx, p, request.Since)
+		return runStrict(ctx, p, request)
 	}
 	v, err := newValidation(ctx, p, p.Here.Root)
 	if err != nil {

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"io/fs"
 	"slices"
 	"strings"
 )
@@ -40,8 +41,17 @@ func parseEdits(fields []string) []Edit {
 
 // Patches returns the commits that the arguments select, without merges, each after its parents.
 func (g Git) Patches(ctx context.Context, args ...string) ([]Patch, error) {
+	return g.patches(ctx, slices.Concat(args, []string{"--"}))
+}
+
+// PatchesOf is Patches for one path.
+func (g Git) PatchesOf(ctx context.Context, path string, args ...string) ([]Patch, error) {
+	return g.patches(ctx, slices.Concat(args, []string{"--", path}))
+}
+
+func (g Git) patches(ctx context.Context, args []string) ([]Patch, error) {
 	log := strings.Fields("log --format=%H --no-merges --topo-order --reverse " + rawFormat)
-	fields, err := g.Paths(ctx, slices.Concat(log, logOptions, diffOptions, args, []string{"--"})...)
+	fields, err := g.Paths(ctx, slices.Concat(log, logOptions, diffOptions, args)...)
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +79,9 @@ func parseEdit(record, path string) Edit {
 	change := parseTreeChange(record, path)
 	return Edit{Path: path, Before: entry(change.OldMode, change.OldID), After: entry(change.NewMode, change.NewID)}
 }
+
+// IsTreePath reports whether a tree could have the path. git fails on a command that names any other.
+func IsTreePath(path string) bool { return fs.ValidPath(path) && !strings.ContainsRune(path, 0) }
 
 // Entries returns what a commit has at each of the paths, as in an [Edit]. A folder counts as nothing.
 func (g Git) Entries(ctx context.Context, commit string, paths []string) (map[string]string, error) {

@@ -7,13 +7,13 @@ import (
 	"strings"
 )
 
-// Sides are the three texts of a merge, without a final line end, and the labels of a conflict between them.
+// Sides are the three texts of a merge, and the labels of a conflict between them.
 type Sides struct {
 	Ours, Base, Theirs     string
 	OursLabel, TheirsLabel string
 }
 
-// MergeText merges three ways with `git merge-file`. Unless clean, the text has conflict markers.
+// MergeText merges texts without a final line end. Unless clean, the result has conflict markers.
 //
 // git also calls it a conflict when two edits only touch, as when one side rewords a requirement's last
 // line and the other adds a line below it. So a conflict is tried again with the lines set apart.
@@ -38,14 +38,21 @@ func MergeText(ctx context.Context, sides Sides) (text string, clean bool, err e
 
 // mergeFile merges the texts with lineEnd after each of their lines, and reports whether the merge is clean.
 func mergeFile(ctx context.Context, sides Sides, lineEnd string) (string, bool, error) {
+	for _, text := range []*string{&sides.Ours, &sides.Base, &sides.Theirs} {
+		*text = strings.ReplaceAll(*text+"\n", "\n", lineEnd)
+	}
+	return MergeFiles(ctx, sides)
+}
+
+// MergeFiles merges the whole contents of three text files, byte for byte, and reports whether the merge is clean.
+func MergeFiles(ctx context.Context, sides Sides) (string, bool, error) {
 	dir, err := os.MkdirTemp("", "dotclaude-text-")
 	if err != nil {
 		return "", false, err
 	}
 	defer os.RemoveAll(dir)
 	for name, text := range map[string]string{"ours": sides.Ours, "base": sides.Base, "theirs": sides.Theirs} {
-		content := strings.ReplaceAll(text+"\n", "\n", lineEnd)
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			return "", false, err
 		}
 	}

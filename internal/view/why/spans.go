@@ -3,28 +3,37 @@ package why
 import (
 	"cmp"
 	"context"
-	"time"
+	"slices"
 
+	"dotclaude/internal/spec/provenance"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/view"
 	"dotclaude/store"
 )
 
-// span is the commits that one package's lineage names. Those that HEAD's history lacks are empty.
+// span is one round of a package's work, with the commits that it names. Those that HEAD's history lacks are empty.
 type span struct {
-	pkg                store.Package
+	provenance.Round
 	start, tip, merged string
-	inPlace            bool
-	claimed, verified  time.Time
+	// file is the one in question, by its present name.
+	file string
 }
 
-func (s span) mayChange(file string) bool { return len(s.pkg.Owns) == 0 || s.pkg.Claims(file) }
+// mayHaveMade reports whether the events allow that the commit's edit of the file is the package's work.
+func (s span) mayHaveMade(b git.Blamed) bool {
+	if slices.Contains(s.Verified.Foreign, b.Commit) {
+		return false
+	}
+	return s.lists(b.File) || s.lists(s.file) || (!s.ListsAllEdits() && s.MayChange(b.File))
+}
 
-// gone reports whether the package is done, and its commits were squashed or rebased away.
-func (s span) gone() bool { return s.pkg.In(store.StateDone) && s.tip == "" && s.merged == "" }
+func (s span) lists(file string) bool { return len(s.EditsOf(file)) > 0 }
 
-// readSpans returns the span of each package that was claimed and is not canceled.
-func readSpans(ctx context.Context, s *store.Store, graph *git.Graph) ([]span, error) {
+// gone reports whether the round is done, and its commits were squashed or rebased away.
+func (s span) gone() bool { return s.Done() && s.tip == "" && s.merged == "" }
+
+// readSpans returns those of the packages that were claimed and are not canceled.
+func readSpans(ctx context.Context, s *store.Store, graph *git.Graph, file string) ([]span, error) {
 	changes, err := s.Changes(ctx)
 	if err != nil {
 		return nil, err
@@ -41,38 +50,19 @@ func readSpans(ctx context.Context, s *store.Store, graph *git.Graph) ([]span, e
 		}
 		bySubject := view.GroupEvents(events)
 		for _, pkg := range packages {
-			found := spanOf(pkg, store.Lineage(bySubject.Of(pkg.ID), pkg.ID), graph)
-			if !found.claimed.IsZero() && !pkg.In(store.StateCanceled) {
-				spans = append(spans, found)
+			if pkg.In(store.StateCanceled) {
+				continue
+			}
+			for _, round := range provenance.Rounds(pkg, bySubject.Of(pkg.ID)) {
+				spans = append(spans, span{
+					Round:  round,
+					start:  graph.Resolve(round.Start),
+					tip:    cmp.Or(graph.Resolve(round.Merge.SHA), graph.Resolve(round.Verified.SHA)),
+					merged: graph.Resolve(round.Merge.Merged),
+					file:   file,
+				})
 			}
 		}
 	}
 	return spans, nil
-}
-
-func spanOf(pkg store.Package, lineage []store.Event, graph *git.Graph) span {
-	s := span{pkg: pkg}
-	for _, event := range lineage {
-		if event.Is(store.MoveReopen) {
-			s = span{pkg: pkg}
-		} else if !event.Is(store.MoveImplement, store.MoveVerify, store.MoveMerge) {
-			continue
-		}
-		if s.claimed.IsZero() {
-			s.claimed = event.Time()
-		}
-		if event.Start != "" {
-			s.start = graph.Resolve(event.Start)
-		}
-		switch {
-		case event.In(store.StateVerified):
-			s.tip = graph.Resolve(event.SHA)
-			s.inPlace = event.InPlace
-			s.verified = event.Time()
-		case event.In(store.StateDone):
-			s.tip = cmp.Or(graph.Resolve(event.SHA), s.tip)
-			s.merged = graph.Resolve(event.Merged)
-		}
-	}
-	return s
 }

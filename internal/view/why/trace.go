@@ -9,9 +9,11 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/journal"
+	"dotclaude/internal/spec/provenance"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/actor"
 	"dotclaude/store"
 )
 
@@ -25,52 +27,79 @@ const (
 	Rebase = "rebase"
 )
 
+// tracer ties the commits of one file's lines to packages.
 type tracer struct {
-	git   git.Git
-	graph *git.Graph
-	spans []span
-	// gone has the spans whose commits are gone, by their journal's name.
-	gone map[string][]span
+	git      git.Git
+	graph    *git.Graph
+	ancestry *git.Ancestry
+	spans    []span
+	// gone has the spans whose commits are gone, by the id of their merge.
+	gone map[string]span
+	// squashes has the gone spans that each of the commits ended.
+	squashes map[string][]span
+	// ends has the commit in which an author ended a gone span, by the id of its merge and the author's address.
+	ends map[[2]string]string
 }
 
-func newTracer(ctx context.Context, repository git.Git, s *store.Store) (*tracer, error) {
-	graph, err := repository.Graph(ctx)
+// tie is a span that a commit may belong to. end is the commit by which all of its work was there.
+type tie struct {
+	span
+	via, end string
+}
+
+func newTracer(ctx context.Context, g git.Git, s *store.Store, file string, commits []string) (*tracer, error) {
+	graph, err := g.Graph(ctx)
 	if err != nil {
 		return nil, err
 	}
-	spans, err := readSpans(ctx, s, graph)
+	spans, err := readSpans(ctx, s, graph, file)
 	if err != nil {
 		return nil, err
 	}
-	t := &tracer{git: repository, graph: graph, spans: spans, gone: map[string][]span{}}
+	t := &tracer{
+		git: g, graph: graph, ancestry: graph.Ancestry(commits), spans: spans,
+		gone: map[string]span{}, squashes: map[string][]span{}, ends: map[[2]string]string{},
+	}
 	for _, s := range lists.Filter(spans, span.gone) {
-		t.gone[s.pkg.Change.Journal] = append(t.gone[s.pkg.Change.Journal], s)
+		t.gone[s.Merge.ID] = s
+	}
+	if len(t.gone) == 0 {
+		return t, nil
+	}
+	const commitsPerCommand = 500
+	for some := range slices.Chunk(commits, commitsPerCommand) {
+		args := slices.Concat([]string{"--diff-merges=off"}, some, []string{"--", project.JournalDir})
+		lines, err := g.ChangedLines(ctx, "show", args...)
+		if err != nil {
+			return nil, err
+		}
+		t.addEnded(t.squashes, lines)
 	}
 	return t, nil
 }
 
-// trace returns the packages that a commit's change to a file belongs to, and how that is known.
-func (t *tracer) trace(ctx context.Context, b git.Blamed) ([]span, string, error) {
-	descendants := t.graph.Descendants(b.Commit)
-	if len(t.gone) > 0 {
-		// A squash that was merged into someone's branch lies in their span too, so this comes first.
-		if found, err := t.squashed(ctx, b); err != nil || len(found) > 0 {
-			return found, Squash, err
+// trace returns the packages that a commit's change to a file may belong to.
+func (t *tracer) trace(ctx context.Context, b git.Blamed) ([]tie, error) {
+	// A squash that was merged into someone's branch lies in their span too, so this comes first.
+	squashed := lists.Map(t.squashes[b.Commit], func(s span) tie { return tie{span: s, via: Squash, end: b.Commit} })
+	if found := owners(squashed, b); len(found) > 0 {
+		return found, nil
+	}
+	if s, found := t.recorded(b); found {
+		if foreign, err := t.bySomeoneElse(ctx, s, b); err != nil || foreign {
+			return nil, err
 		}
+		return []tie{{span: s, via: Recorded, end: s.merged}}, nil
 	}
-	if found, ok := t.recorded(b, descendants); ok {
-		return []span{found}, Recorded, nil
-	}
-	found, err := t.rebased(ctx, b, descendants)
-	return found, Rebase, err
+	return t.rebased(ctx, b)
 }
 
 // recorded picks the span that contains the commit most surely and, of equals, the one that was verified first.
-func (t *tracer) recorded(b git.Blamed, descendants map[string]bool) (best span, found bool) {
+func (t *tracer) recorded(b git.Blamed) (best span, found bool) {
 	surest := 0
 	for _, s := range t.spans {
-		sure := t.certainty(s, b, descendants)
-		if sure > surest || (sure > 0 && sure == surest && s.verified.Before(best.verified)) {
+		sure := t.certainty(s, b)
+		if sure > surest || (sure > 0 && sure == surest && s.Verified.Time().Before(best.Verified.Time())) {
 			best = s
 			surest = sure
 		}
@@ -79,22 +108,21 @@ func (t *tracer) recorded(b git.Blamed, descendants map[string]bool) (best span,
 }
 
 // certainty is 0 if the commit is not the span's, and higher the less that could be chance.
-func (t *tracer) certainty(s span, b git.Blamed, descendants map[string]bool) int {
-	contains := func(commit string) bool {
-		_, ok := descendants[commit]
-		return ok
-	}
+func (t *tracer) certainty(s span, b git.Blamed) int {
+	contains := func(commit string) bool { return t.ancestry.Contains(commit, b.Commit) }
 	parents := t.graph.Parents[s.merged]
-	merge := !s.inPlace && len(parents) == 2 && parents[1] == s.tip
+	merge := !s.Verified.InPlace && len(parents) == 2 && parents[1] == s.tip
+	generated := slices.ContainsFunc(s.Merge.OtherEdits, func(e store.Edit) bool { return e.Path == b.File })
 	switch {
-	case merge && b.Commit == s.merged:
+	case b.Commit == s.merged && (merge || generated):
 		// What `generate` wrote.
 		return 4
-	case !s.mayChange(b.File) || contains(s.start):
+	case contains(s.start) || !s.mayHaveMade(b):
 		return 0
 	case s.tip == "":
 		// Its branch was squashed by hand, and `merge` then found the work at HEAD.
-		if b.Commit == s.merged || (descendants[s.merged] && s.start != "" && s.pkg.Claims(b.File)) {
+		claimed := s.Package.Claims(b.File) || s.lists(b.File)
+		if b.Commit == s.merged || (t.ancestry.LeadsTo(s.merged, b.Commit) && s.start != "" && claimed) {
 			return 1
 		}
 	case !contains(s.tip):
@@ -104,86 +132,108 @@ func (t *tracer) certainty(s span, b git.Blamed, descendants map[string]bool) in
 		}
 	case s.start == "" && b.Commit != s.tip:
 		// Without a start, as in the original's logs, only the verified commit is known to be its own.
-	case s.pkg.Claims(b.File):
+	case s.Package.Claims(b.File):
 		return 3
-	case descendants[s.tip]:
+	case t.ancestry.LeadsTo(s.tip, b.Commit):
 		// A package that owns nothing does not get what was merged into its branch from elsewhere.
 		return 2
 	}
 	return 0
 }
 
-// ended returns the gone packages whose `done` is among the lines, by the commit that added each.
-func (t *tracer) ended(lines []git.Line) map[string][]span {
-	ends := map[string][]span{}
+// bySomeoneElse is for the first release, which did not record what a pull brought. Where the implementer's name is
+// that of an author of the span's commits, the other authors' are not the package's.
+func (t *tracer) bySomeoneElse(ctx context.Context, s span, b git.Blamed) (bool, error) {
+	isImplementer := func(name string) bool {
+		return actor.SamePerson(name, s.Claim.Actor) || actor.SamePerson(name, s.Verified.Actor)
+	}
+	if s.Verified.After != "" || !s.Verified.InPlace || s.start == "" || s.tip == "" || isImplementer(b.Author) {
+		return false, nil
+	}
+	authors, err := t.git.Lines(ctx, "rev-list", "--no-commit-header", "--format=%aN", s.tip, "^"+s.start, "--")
+	return slices.ContainsFunc(authors, isImplementer), err
+}
+
+// addEnded adds the gone spans whose `done` is among the lines, under the commit that added each.
+func (t *tracer) addEnded(ends map[string][]span, lines []git.Line) {
 	for _, line := range lines {
 		if !line.Added || !strings.Contains(line.Text, store.Done) {
 			continue
 		}
-		event, ok := journal.EventIn(line.Text)
-		if !ok || !event.In(store.StateDone) || event.From == store.Done {
-			continue
-		}
-		for _, s := range t.gone[path.Base(line.File)] {
-			if strings.EqualFold(s.pkg.ID, event.Package) {
-				ends[line.Commit] = append(ends[line.Commit], s)
-			}
+		event, _ := journal.EventIn(line.Text)
+		if s, found := t.gone[event.ID]; found && s.Package.Change.Journal == path.Base(line.File) {
+			ends[line.Commit] = append(ends[line.Commit], s)
 		}
 	}
-	return ends
 }
 
-func (t *tracer) squashed(ctx context.Context, b git.Blamed) ([]span, error) {
-	lines, err := t.git.ChangedLines(ctx, "show", "--diff-merges=off", b.Commit, "--", project.JournalDir)
-	return owners(t.ended(lines)[b.Commit], b.File), err
-}
-
-// owners returns the spans that own the file or, if none does, those that may change anything.
-func owners(spans []span, file string) []span {
-	claimed := slices.ContainsFunc(spans, func(s span) bool { return s.pkg.Claims(file) })
-	return slices.DeleteFunc(spans, func(s span) bool { return !s.mayChange(file) || claimed != s.pkg.Claims(file) })
+// owners returns the ties that edited or own the file or, if none does, those that may change anything.
+func owners(ties []tie, b git.Blamed) []tie {
+	ties = lists.Filter(ties, func(t tie) bool { return t.mayHaveMade(b) })
+	sure := lists.Filter(ties, func(t tie) bool { return t.lists(b.File) || t.Package.Claims(b.File) })
+	if len(sure) > 0 {
+		return sure
+	}
+	return ties
 }
 
 // rebased relies on a rebase keeping each commit's author and date. The same author must have committed the
-// package's end later on, in a commit without code: one with code is a squash, and has all the work itself.
-func (t *tracer) rebased(ctx context.Context, b git.Blamed, descendants map[string]bool) ([]span, error) {
-	var found []span
+// package's end later on.
+func (t *tracer) rebased(ctx context.Context, b git.Blamed) ([]tie, error) {
+	var found []tie
 	for _, s := range t.spans {
-		_, beforeStart := descendants[s.start]
-		inHand := !b.Authored.Before(s.claimed.Truncate(time.Second)) && !b.Authored.After(s.verified)
-		if !s.gone() || beforeStart || !s.mayChange(b.File) || !inHand {
+		if !s.gone() || t.ancestry.Contains(s.start, b.Commit) || !s.mayHaveMade(b) {
 			continue
 		}
-		ended, err := t.endedAfter(ctx, s, b, descendants)
+		if b.Authored.Before(s.Claim.Time().Truncate(time.Second)) || b.Authored.After(s.Verified.Time()) {
+			continue
+		}
+		end, err := t.endBy(ctx, s, b.Email)
 		if err != nil {
 			return nil, err
 		}
-		if ended {
-			found = append(found, s)
+		if t.ancestry.Contains(end, b.Commit) {
+			found = append(found, tie{span: s, via: Rebase, end: end})
 		}
 	}
-	return owners(found, b.File), nil
+	return owners(found, b), nil
 }
 
-// endedAfter reports whether the commit's author later committed the package's end, and no code with it.
-func (t *tracer) endedAfter(ctx context.Context, s span, b git.Blamed, descendants map[string]bool) (bool, error) {
-	lines, err := t.git.ChangedLines(ctx, "log", "--fixed-strings", "--author=<"+b.Email+">",
-		"HEAD", "^"+b.Commit, "--", workspace.JournalFile(s.pkg.Change))
-	if err != nil {
-		return false, err
+// endBy returns the author's commit of the span's end, or "". It must have no code: one with code is a squash, and
+// has all the work itself.
+func (t *tracer) endBy(ctx context.Context, s span, email string) (string, error) {
+	key := [2]string{s.Merge.ID, email}
+	if end, known := t.ends[key]; known {
+		return end, nil
 	}
-	for commit, spans := range t.ended(lines) {
-		_, later := descendants[commit]
-		if !later || !slices.ContainsFunc(spans, func(other span) bool { return other.pkg.ID == s.pkg.ID }) {
+	t.ends[key] = ""
+	lines, err := t.git.ChangedLines(ctx, "log", "--fixed-strings", "--author=<"+email+">",
+		s.since("HEAD"), "--", workspace.JournalFile(s.Package.Change))
+	if err != nil {
+		return "", err
+	}
+	ends := map[string][]span{}
+	t.addEnded(ends, lines)
+	for commit, spans := range ends {
+		isThis := func(other span) bool { return other.Merge.ID == s.Merge.ID }
+		if len(t.graph.Parents[commit]) == 0 || !slices.ContainsFunc(spans, isThis) {
 			continue
 		}
 		paths, err := t.git.Changed(ctx, commit+"^", commit)
 		if err != nil {
-			return false, err
+			return "", err
 		}
-		if !slices.ContainsFunc(paths, func(file string) bool { return !strings.HasPrefix(file, project.Dir+"/") }) {
-			return true, nil
+		if !slices.ContainsFunc(paths, provenance.IsCode) {
+			t.ends[key] = commit
 		}
 	}
-	return false, nil
+	return t.ends[key], nil
+}
+
+// since names the history of a commit, without what was there at the span's start.
+func (s span) since(commit string) string {
+	if s.start == "" {
+		return commit
+	}
+	return s.start + ".." + commit
 }

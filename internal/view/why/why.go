@@ -50,6 +50,8 @@ type Package struct {
 	Change      string `json:"change"`
 	ChangeState string `json:"change_state"`
 	view.Work
+	// Unconfirmed says that its verified commit is not known to have had the lines. Work then has no evidence.
+	Unconfirmed  bool          `json:"unconfirmed,omitempty"`
 	Requirements []Requirement `json:"requirements"`
 }
 
@@ -73,30 +75,12 @@ func Ask(ctx context.Context, w *workspace.Workspace, q Question) (Answer, error
 	if err != nil || len(lines) == 0 {
 		return answer, err
 	}
-	var t *tracer
-	if slices.ContainsFunc(lines, func(b git.Blamed) bool { return b.Commit != "" }) {
-		t, err = newTracer(ctx, repository, w.Store)
-		if err != nil {
-			return answer, err
-		}
+	answer.Origins, err = originsOf(ctx, w, repository, file, lines)
+	if err != nil {
+		return answer, err
 	}
-	uncommitted := &Origin{Commits: []Commit{}, Packages: []Package{}}
-	byCommit := map[string]*Origin{"": uncommitted}
-	byWork := map[string]*Origin{}
-	for _, b := range lines {
-		if byCommit[b.Commit] == nil {
-			byCommit[b.Commit], err = originOf(ctx, w, t, b, byWork)
-			if err != nil {
-				return answer, err
-			}
-		}
-		origin := byCommit[b.Commit]
-		if len(origin.Lines) == 0 {
-			answer.Origins = append(answer.Origins, origin)
-		}
-		origin.addLine(b.Line)
-	}
-	answer.Warnings, err = warnings(ctx, w, repository, byWork[""] != nil)
+	unexplained := func(o *Origin) bool { return len(o.Commits) > 0 && len(o.Packages) == 0 }
+	answer.Warnings, err = warnings(ctx, w, repository, slices.ContainsFunc(answer.Origins, unexplained))
 	return answer, err
 }
 
@@ -135,37 +119,9 @@ func blame(ctx context.Context, repository git.Git, file string, first, last int
 	return lines, nil
 }
 
-// originOf returns the origin of a commit. Commits of the same packages share one.
-func originOf(
-	ctx context.Context, w *workspace.Workspace, t *tracer, b git.Blamed, byWork map[string]*Origin,
-) (*Origin, error) {
-	spans, via, err := t.trace(ctx, b)
-	if err != nil {
-		return nil, err
-	}
-	key := ""
-	for _, s := range spans {
-		key += s.pkg.Change.Journal + "/" + s.pkg.ID + " " + via + " "
-	}
-	origin := byWork[key]
-	if origin == nil {
-		origin = &Origin{Packages: []Package{}}
-		byWork[key] = origin
-		for _, s := range spans {
-			pkg, err := describe(ctx, w, s.pkg)
-			if err != nil {
-				return nil, err
-			}
-			origin.Via = via
-			origin.Packages = append(origin.Packages, pkg)
-		}
-	}
-	commit := Commit{ID: b.Commit, Author: b.Author, At: b.Authored.Format(store.TimeFormat), Summary: b.Summary}
-	origin.Commits = append(origin.Commits, commit)
-	return origin, nil
-}
-
-func describe(ctx context.Context, w *workspace.Workspace, pkg store.Package) (Package, error) {
+// describe shows a package with the evidence of the credited round, or with none if that is not confirmed.
+func describe(ctx context.Context, w *workspace.Workspace, credited credit) (Package, error) {
+	pkg := credited.Package
 	change := pkg.Change
 	events, err := w.Store.PackageEvents(ctx, pkg)
 	if err != nil {
@@ -175,11 +131,18 @@ func describe(ctx context.Context, w *workspace.Workspace, pkg store.Package) (P
 	if err != nil {
 		return Package{}, err
 	}
+	if credited.ReopenedAt > 0 {
+		events = lists.Filter(events, func(e store.Event) bool { return e.Seq < credited.ReopenedAt })
+	}
 	work, err := view.ReadWork(ctx, w, pkg, events)
 	if err != nil {
 		return Package{}, err
 	}
 	described := Package{Change: change.ID, ChangeState: change.State, Work: work, Requirements: []Requirement{}}
+	if !credited.confirmed {
+		described.Unconfirmed = true
+		described.Work = view.WorkOf(pkg, nil)
+	}
 	for _, r := range requirements {
 		if !slices.Contains(pkg.Satisfies, r.ID()) {
 			continue
