@@ -98,7 +98,7 @@ func formatPackage(pkg why.Package) string {
 func printPackage(p *command.Printer, pkg why.Package) {
 	speccmd.PrintWork(p, pkg.Change, pkg.Work)
 	if pkg.Unconfirmed {
-		p.Line("  %s", p.Paint(command.Yellow, "No evidence: the commit that it verified is not known to have this text."))
+		p.Line("  %s", p.Paint(command.Yellow, "No evidence: its verified commit is not known to have this text."))
 	}
 	for _, r := range pkg.Requirements {
 		p.Line("\n  %s", p.Paint(command.Cyan, r.ID+": "+r.Name))
