@@ -11,7 +11,9 @@ import (
 	"strings"
 
 	"dotclaude/internal/project"
+	"dotclaude/internal/project/hidden"
 	"dotclaude/internal/spec/bindings"
+	"dotclaude/internal/spec/clash"
 	"dotclaude/internal/spec/history"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
@@ -31,6 +33,8 @@ const (
 	CodeJournalEdited store.Code = "journal-edited"
 	// CodeProofRemoved: a branch took a test out of the living proofs, and no archived change accounts for it.
 	CodeProofRemoved store.Code = "proof-removed"
+	// CodeNearHeading: a line looks like a requirement's heading, and starts none.
+	CodeNearHeading store.Code = "near-heading"
 	// CodeShallow: the clone lacks the history that the check needs.
 	CodeShallow store.Code = "shallow"
 	// CodeTornLine: a crash cut a journal line short.
@@ -81,10 +85,25 @@ type Result struct {
 }
 
 // Run checks the files of this checkout. It builds a store in memory, so it needs none and writes nothing.
+// It gives no verdict on part of the records, and warns of those that other clones will not get.
 func Run(ctx context.Context, p *project.Project, request Request) (Result, error) {
 	if err := request.Check(); err != nil {
 		return Result{}, err
 	}
+	absent, err := hidden.LeftOut(ctx, p.Here.Root)
+	if err != nil || len(absent) > 0 {
+		return Result{Problems: absent, Warnings: []store.Refusal{}}, err
+	}
+	result, err := checkFiles(ctx, p, request)
+	if err != nil {
+		return result, err
+	}
+	ignored, err := hidden.Ignored(ctx, p.Here.Root)
+	result.Warnings = append(result.Warnings, ignored...)
+	return result, err
+}
+
+func checkFiles(ctx context.Context, p *project.Project, request Request) (Result, error) {
 	if request.Strict {
 		return runStrict(ctx, p, request)
 	}
@@ -184,9 +203,7 @@ func (v *validation) checkProject(tree *history.Tree) error {
 			continue
 		}
 		cause := fmt.Sprintf("%s is already used at %s:%d", r.ID(), other.File, other.Line)
-		renumber := cmdline.Spec("renumber", "<change>")
-		fix := "give one of them a free number; if a change wrote it, `" + renumber + "` does that"
-		v.Problems = append(v.Problems, store.CodeDuplicateRequirement.At(r.File, r.Line, cause, fix))
+		v.Problems = append(v.Problems, store.CodeDuplicateRequirement.At(r.File, r.Line, cause, clash.LivingFix))
 	}
 	return nil
 }

@@ -64,3 +64,9 @@ func MergeFiles(ctx context.Context, sides Sides) (string, bool, error) {
 	}
 	return text, err == nil, err
 }
+
+// MergeLines merges as git merges a file: edits that only touch are a conflict.
+func MergeLines(ctx context.Context, sides Sides) (string, error) {
+	text, _, err := mergeFile(ctx, sides, "\n")
+	return strings.TrimSuffix(text, "\n"), err
+}
