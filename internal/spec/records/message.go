@@ -79,7 +79,7 @@ func bySubject(change string, events []store.Event) []Moved {
 
 // message words the commit. It quotes nothing that people wrote into an event.
 func message(subject string, moved []Moved, files []string) string {
-	lines := []string{cmp.Or(subject, subjectOf(moved, files)), ""}
+	var lines []string
 	for _, m := range moved {
 		lines = append(lines, fmt.Sprintf("- %s: %s -> %s (%s)",
 			path.Join(m.Change, m.Package), cmp.Or(m.From, "new"), m.To, strings.Join(m.Moves, ", ")))
@@ -87,7 +87,8 @@ func message(subject string, moved []Moved, files []string) string {
 	if len(moved) == 0 {
 		lines = append(lines, lists.Map(files, func(file string) string { return "- " + file })...)
 	}
-	return strings.Join(lists.Map(lines, printable.Line), "\n") + "\n"
+	head := cmp.Or(printable.Text(subject), printable.Line(subjectOf(moved, files)))
+	return head + "\n\n" + strings.Join(lists.Map(lines, printable.Line), "\n") + "\n"
 }
 
 // subjectOf names the last move of each change, as in "Archive login, verify sso/P1".
