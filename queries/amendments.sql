@@ -13,11 +13,13 @@ WHERE r.change = sqlc.arg(change) AND r.base <> ''
 SELECT DISTINCT c.* FROM requirements r JOIN changes c ON c.key = r.change WHERE r.number = ? ORDER BY c.key;
 
 -- name: NumberClashes :many
--- Each number that two changes add, once from either side. A change that was canceled clashes with nothing.
+-- Each number that two changes add, once from either side. A change that was canceled clashes with nothing,
+-- nor does one whose origin is in the JSON array `reverted`.
 SELECT r.number, r.change, o.change AS other
 FROM requirements r JOIN requirements o ON o.number = r.number AND o.change <> r.change
 JOIN changes a ON a.key = r.change JOIN changes b ON b.key = o.change
 WHERE r.base = '' AND o.base = '' AND a.state <> 'canceled' AND b.state <> 'canceled'
+  AND instr(CAST(sqlc.arg(reverted) AS TEXT), json_quote(a.origin)) = 0 AND instr(CAST(sqlc.arg(reverted) AS TEXT), json_quote(b.origin)) = 0
 ORDER BY r.number, a.id, b.id;
 
 -- name: RequirementsArchived :many

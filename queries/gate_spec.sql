@@ -3,6 +3,7 @@
 -- are walks of a graph, so internal/spec/depgraph finds those, in the same transaction.
 
 -- name: SpecifyRefusals :many
+-- `reverted` is a JSON array with the origins of the changes whose numbers are free again.
 SELECT CAST('no-verify' AS TEXT) AS code, CAST('' AS TEXT) AS file, CAST(0 AS INTEGER) AS line,
   CAST('the change has no verify command' AS TEXT) AS message,
   CAST('set `verify:` to the command that must pass after every merge' AS TEXT) AS edit
@@ -16,7 +17,8 @@ SELECT 'duplicate-requirement', r.file, r.line,
   printf('REQ-%d is already used %s', r.number, iif(o.change = r.change, printf('at %s:%d', o.file, o.line), 'by the change ' || c.id)),
   iif(o.change = r.change, 'give it a free number, from {free} on', '{clash}')
 FROM requirements r JOIN requirements o ON o.number = r.number JOIN changes c ON c.key = o.change
-WHERE r.change = sqlc.arg(change) AND iif(o.change = r.change, o.rowid < r.rowid, r.base = '' AND c.state <> 'draft' AND EXISTS (
+WHERE r.change = sqlc.arg(change) AND iif(o.change = r.change, o.rowid < r.rowid, r.base = '' AND c.state <> 'draft'
+  AND instr(CAST(sqlc.arg(reverted) AS TEXT), json_quote(c.origin)) = 0 AND EXISTS (
   SELECT 1 FROM events e WHERE e.change = o.change AND e.package = '' AND e.state NOT IN ('draft', 'canceled')));
 
 -- name: RetypeRefusals :many

@@ -6,14 +6,17 @@ INSERT INTO proofs (change, package, sha, at, requirement, digest, test, evidenc
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: ProofsPending :many
+-- Here and below, `reverted` is a JSON array with the origins of the changes to leave out.
 SELECT f.* FROM changes c CROSS JOIN proofs f CROSS JOIN packages p
 WHERE c.state NOT IN ('archived', 'canceled') AND f.change = c.key AND f.requirement <> '' AND f.test <> ''
   AND p.change = f.change AND p.id = f.package AND p.state = 'done'
+  AND instr(CAST(sqlc.arg(reverted) AS TEXT), json_quote(c.origin)) = 0
 ORDER BY f.at, c.origin, f.package, f.rowid;
 
 -- name: ProofsOfWording :many
 SELECT f.* FROM proofs f JOIN changes c ON c.key = f.change JOIN packages p ON p.change = f.change AND p.id = f.package
-WHERE f.requirement = ? AND f.digest = ? AND f.test <> '' AND p.state = 'done' AND c.state <> 'canceled'
+WHERE f.requirement = sqlc.arg(requirement) AND f.digest = sqlc.arg(digest) AND f.test <> '' AND p.state = 'done'
+  AND c.state <> 'canceled' AND instr(CAST(sqlc.arg(reverted) AS TEXT), json_quote(c.origin)) = 0
 ORDER BY f.at, c.origin, f.package, f.rowid;
 
 -- name: UnshownRequirements :many

@@ -24,9 +24,9 @@ func (s *Store) ChangesWith(ctx context.Context, number int64) ([]Change, error)
 // NumberClash is a requirement number that two changes add. Change and Other are their keys.
 type NumberClash struct{ Number, Change, Other int64 }
 
-// NumberClashes returns each clash once from either side. A canceled change clashes with nothing.
+// NumberClashes returns each clash once from either side. A canceled or reverted change clashes with nothing.
 func (s *Store) NumberClashes(ctx context.Context) ([]NumberClash, error) {
-	rows, err := s.queries.NumberClashes(ctx)
+	rows, err := s.queries.NumberClashes(ctx, encodeList(s.options.Reverted()))
 	return lists.Map(rows, func(row db.NumberClashesRow) NumberClash { return NumberClash(row) }), s.explain(err)
 }
 

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"dotclaude/internal/sys/lists"
 	"dotclaude/store/db"
@@ -48,10 +49,30 @@ func changeFrom(row db.Change) Change {
 }
 
 // Named returns the changes with a name, ignoring case, open ones first. There is more than one
-// only where two clones picked the same name.
+// only where two clones picked the same name. A reverted change is left out if another has its name.
 func (s *Store) Named(ctx context.Context, id string) ([]Change, error) {
 	rows, err := s.queries.ChangesByID(ctx, id)
-	return lists.Map(rows, changeFrom), s.explain(err)
+	changes := lists.Map(rows, changeFrom)
+	if len(changes) > 1 {
+		if standing := s.options.withoutReverted(changes); len(standing) > 0 {
+			changes = standing
+		}
+	}
+	return changes, s.explain(err)
+}
+
+// named returns the changes that keep others from having a name.
+func (t *tx) named(ctx context.Context, id string) ([]Change, error) {
+	rows, err := t.ChangesByID(ctx, id)
+	if len(rows) == 0 {
+		return nil, err
+	}
+	return t.options.withoutReverted(lists.Map(rows, changeFrom)), err
+}
+
+func (o Options) withoutReverted(changes []Change) []Change {
+	reverted := o.Reverted()
+	return lists.Filter(changes, func(c Change) bool { return !slices.Contains(reverted, c.Origin) })
 }
 
 // Reread returns the change as it is now.

@@ -113,6 +113,7 @@ func (s *Store) Archive(
 		}
 		event := newEvent(MoveArchive, StateArchived)
 		event.Folder = folder
+		event.Displaced = living.Displaced
 		return t.moveChange(ctx, &change, event)
 	})
 }

@@ -38,8 +38,23 @@ func lastName(change subjectHistory) string {
 	return event.Name
 }
 
-func lastFolder(change subjectHistory) string {
-	event, _ := lists.FindLast(change.events, func(e Event) bool { return e.Folder != "" })
+// Reopened reports whether its events have taken the change out of the archive, and not put it back.
+func (h History) Reopened() bool {
+	own := lists.Filter(h.Events, func(e Event) bool { return e.Package == "" })
+	return lastPlacing(newSubjectHistory(own)).Is(MoveReopen)
+}
+
+func lastPlacing(change subjectHistory) Event {
+	event, _ := lists.FindLast(change.events, func(e Event) bool { return e.Folder != "" || e.Is(MoveReopen) })
+	return event
+}
+
+// lastFolder returns the folder that the events give a change with the name, if they give it one.
+func lastFolder(change subjectHistory, name string) string {
+	event := lastPlacing(change)
+	if event.Is(MoveReopen) {
+		return name
+	}
 	return event.Folder
 }
 
@@ -133,19 +148,19 @@ func (t *tx) importHistory(ctx context.Context, history History, lenient bool) (
 	needsName := change.Key == 0 || !strings.EqualFold(name, change.ID)
 	change.ID = name
 	if needsName && !lenient {
-		taken, err := t.ChangesByID(ctx, name)
+		taken, err := t.named(ctx, name)
 		if err != nil {
 			return Imported{}, err
 		}
 		if len(taken) > 0 {
-			return Imported{Change: change, Clash: new(changeFrom(taken[0]))}, nil
+			return Imported{Change: change, Clash: &taken[0]}, nil
 		}
 	}
 	if !strings.EqualFold(history.ID, name) {
 		// These files are from before a rename.
 		history.Folder = ""
 	}
-	change.Folder = cmp.Or(lastFolder(merged.subjects[""]), history.Folder, name)
+	change.Folder = cmp.Or(lastFolder(merged.subjects[""], name), history.Folder, name)
 	if change.Key == 0 {
 		change.Key, err = t.insertChange(ctx, change)
 	} else if len(merged.added) > 0 {

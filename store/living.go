@@ -14,6 +14,8 @@ type Living struct {
 	Requirements []Requirement
 	// Highest is the highest number in use there.
 	Highest int64
+	// Displaced is what an archive is about to overwrite. It is recorded with the archive.
+	Displaced []Displaced
 }
 
 // StaleBases returns what the gate of Archive would have against the change's amendments once they are

@@ -21,7 +21,7 @@ const (
 	MoveReview Move = "review"
 	// MoveMerge records a merge, passed or failed.
 	MoveMerge Move = "merge"
-	// MoveReopen takes a done package back to work.
+	// MoveReopen takes a done package back to work, or an archived change out of the archive.
 	MoveReopen Move = "reopen"
 	// MoveAccept closes the work of a change.
 	MoveAccept Move = "accept"

@@ -39,6 +39,9 @@ type Options struct {
 	// Present reports whether a change's files are checked out. One whose files are not holds no paths
 	// and is never the default. Without it, all are present.
 	Present func(Change) bool
+	// Reverted returns the origins of the changes that git has taken back. Their tests guard nothing, and their names
+	// and numbers clash with none. Without it, there are none.
+	Reverted func() []string
 	// Shared returns the files and folders that any package of the change may edit. To own one is no overlap, and
 	// keeps no package waiting. It is never called inside a transaction. Without it, no path is shared.
 	Shared func(Change) []string
@@ -156,6 +159,9 @@ func connect(ctx context.Context, path string, options Options, extra string) (*
 func newStore(path, settings string, options Options) *Store {
 	if options.Now == nil {
 		options.Now = time.Now
+	}
+	if options.Reverted == nil {
+		options.Reverted = func() []string { return nil }
 	}
 	if options.Present == nil {
 		options.Present = func(Change) bool { return true }

@@ -89,7 +89,7 @@ func (s *Store) Pending(ctx context.Context) ([]Binding, error) {
 	if s.schema < proofsSchema {
 		return nil, nil
 	}
-	rows, err := s.queries.ProofsPending(ctx)
+	rows, err := s.queries.ProofsPending(ctx, encodeList(s.options.Reverted()))
 	return lists.Map(rows, bindingFrom), s.explain(err)
 }
 
@@ -98,7 +98,9 @@ func (s *Store) Bindings(ctx context.Context, requirement Requirement) ([]Bindin
 	if s.schema < proofsSchema {
 		return nil, nil
 	}
-	params := db.ProofsOfWordingParams{Requirement: requirement.ID(), Digest: requirement.Digest}
+	params := db.ProofsOfWordingParams{
+		Requirement: requirement.ID(), Digest: requirement.Digest, Reverted: encodeList(s.options.Reverted()),
+	}
 	rows, err := s.queries.ProofsOfWording(ctx, params)
 	return lists.Map(rows, bindingFrom), s.explain(err)
 }

@@ -55,6 +55,7 @@ func (t *tx) proposeSpec(ctx context.Context, change Change, revision Revision, 
 	}
 	faults, err := t.SpecifyRefusals(ctx, db.SpecifyRefusalsParams{
 		Change: change.Key, NeedsRequirement: revision.Spec.Type.NeedsRequirement(),
+		Reverted: encodeList(t.options.Reverted()),
 	})
 	if err != nil {
 		return nil, err

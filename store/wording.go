@@ -42,7 +42,9 @@ func readSubjects(ctx context.Context, q *db.Queries, change int64) (map[string]
 // specInForce returns the spec of the change with these subjects.
 func specInForce(subjects map[string]subjectHistory) Spec {
 	change := subjects[""]
-	if !change.forked() || !change.last().In(StateArchived) {
+	// A reopened change starts from the wording that it had in the archive.
+	newest, _ := lists.FindLast(change.events, hasSpec)
+	if !change.forked() || (!change.last().In(StateArchived) && !newest.In(StateArchived)) {
 		return lastSpec(change.events)
 	}
 	own, _ := lists.FindLast(change.lineage, hasSpec)

@@ -42,7 +42,7 @@ func journalFaults(ctx context.Context, w *workspace.Workspace) ([]store.Refusal
 	return reasons, nil
 }
 
-// unfinishedMoves finds the archives, renames and merges that were interrupted between the store and the files.
+// unfinishedMoves finds the archives, reopens, renames and merges that stopped between the store and the files.
 func unfinishedMoves(ctx context.Context, w *workspace.Workspace) ([]store.Refusal, error) {
 	changes, err := w.Store.Changes(ctx)
 	if err != nil {
@@ -53,6 +53,14 @@ func unfinishedMoves(ctx context.Context, w *workspace.Workspace) ([]store.Refus
 	for _, change := range changes {
 		if w.HalfArchived(change) {
 			add(change.ID+" is archived, but its folder has not moved", cmdline.Spec("archive", change.ID))
+		}
+		left, err := w.HalfReopened(ctx, change)
+		if err != nil {
+			return nil, err
+		}
+		if left != "" {
+			add(change.ID+" is reopened, but its folder has not moved",
+				cmdline.Spec("reopen", change.ID, `--reason "<why>"`))
 		}
 		former, err := w.HalfRenamed(ctx, change)
 		if err != nil {

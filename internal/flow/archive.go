@@ -110,6 +110,10 @@ func (m *move) recordArchive(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	archival.Living.Displaced, err = living.ReadDisplaced(ctx, m.w, m.change)
+	if err != nil {
+		return err
+	}
 	found := slices.Concat(archival.Found, missing)
 	m.events, err = m.w.Store.Archive(ctx, m.change, archival.Folder, archival.Living, found...)
 	if err != nil {
@@ -120,8 +124,10 @@ func (m *move) recordArchive(ctx context.Context) error {
 	return nil
 }
 
-// filing is what fileAway did, besides writing the living specs.
+// filing is what an archive or its reopen did, besides writing the living specs.
 type filing struct {
+	// folder is where a reopen moved the change.
+	folder                   string
 	undelivered              []store.Requirement
 	proofFiles, removedFiles []string
 }

@@ -33,11 +33,11 @@ type Result struct {
 	DryRun    bool     `json:"dry_run,omitempty"`
 	// Packages are the moves that a revision brought with it.
 	Packages []Result `json:"packages,omitempty"`
-	// Files are those that it wrote. An archive has them as Specs, with the change's new Folder.
+	// Files are those that it wrote. An archive and its reopen have them as Specs, with the change's new Folder.
 	Files  []string `json:"files,omitempty"`
 	Specs  []string `json:"specs,omitzero"`
 	Folder string   `json:"folder,omitempty"`
-	// ProofFiles are the living proofs that an archive wrote, and RemovedFiles those that it left empty.
+	// ProofFiles are the living proofs that those wrote, and RemovedFiles the files that they left empty.
 	ProofFiles   []string `json:"proof_files,omitempty"`
 	RemovedFiles []string `json:"removed_files,omitempty"`
 	// Undelivered lists the requirements that no done package satisfies.

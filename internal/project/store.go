@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"dotclaude/internal/sys/textfile"
@@ -24,13 +26,14 @@ type Access struct {
 // Options returns the options of the project's store.
 func (p *Project) Options(access Access) store.Options {
 	options := store.Options{
-		Write:   access.Write,
-		Wait:    access.Wait,
-		Queue:   p.Private("write.lock"),
-		Now:     p.Now,
-		Actor:   p.Actor(),
-		Present: p.Present,
-		Shared:  func(change store.Change) []string { return p.Shared(change).Paths() },
+		Write:    access.Write,
+		Wait:     access.Wait,
+		Queue:    p.Private("write.lock"),
+		Now:      p.Now,
+		Actor:    p.Actor(),
+		Present:  p.Active,
+		Reverted: func() []string { return slices.Collect(maps.Keys(p.Reverts())) },
+		Shared:   func(change store.Change) []string { return p.Shared(change).Paths() },
 	}
 	if access.Wait == 0 {
 		options.Backups = p.Backups()

@@ -86,7 +86,7 @@ func versionsIn(ctx context.Context, w *workspace.Workspace, change store.Change
 		versions = append(versions, v)
 	}
 	archive, archived := lists.FindLast(own, func(e store.Event) bool { return e.Is(store.MoveArchive) })
-	if archived && len(versions) > 0 {
+	if archived && change.In(store.StateArchived) && len(versions) > 0 {
 		versions[len(versions)-1].At = archive.At
 	}
 	return versions, nil

@@ -12,6 +12,7 @@ SELECT r.number, r.change, o.change AS other
 FROM requirements r JOIN requirements o ON o.number = r.number AND o.change <> r.change
 JOIN changes a ON a.key = r.change JOIN changes b ON b.key = o.change
 WHERE r.base = '' AND o.base = '' AND a.state <> 'canceled' AND b.state <> 'canceled'
+  AND instr(CAST(?1 AS TEXT), json_quote(a.origin)) = 0 AND instr(CAST(?1 AS TEXT), json_quote(b.origin)) = 0
 ORDER BY r.number, a.id, b.id
 `
 
@@ -21,9 +22,10 @@ type NumberClashesRow struct {
 	Other  int64
 }
 
-// Each number that two changes add, once from either side. A change that was canceled clashes with nothing.
-func (q *Queries) NumberClashes(ctx context.Context) ([]NumberClashesRow, error) {
-	rows, err := q.db.QueryContext(ctx, numberClashes)
+// Each number that two changes add, once from either side. A change that was canceled clashes with nothing,
+// nor does one whose origin is in the JSON array `reverted`.
+func (q *Queries) NumberClashes(ctx context.Context, reverted string) ([]NumberClashesRow, error) {
+	rows, err := q.db.QueryContext(ctx, numberClashes, reverted)
 	if err != nil {
 		return nil, err
 	}

@@ -246,13 +246,15 @@ SELECT 'duplicate-requirement', r.file, r.line,
   printf('REQ-%d is already used %s', r.number, iif(o.change = r.change, printf('at %s:%d', o.file, o.line), 'by the change ' || c.id)),
   iif(o.change = r.change, 'give it a free number, from {free} on', '{clash}')
 FROM requirements r JOIN requirements o ON o.number = r.number JOIN changes c ON c.key = o.change
-WHERE r.change = ?1 AND iif(o.change = r.change, o.rowid < r.rowid, r.base = '' AND c.state <> 'draft' AND EXISTS (
+WHERE r.change = ?1 AND iif(o.change = r.change, o.rowid < r.rowid, r.base = '' AND c.state <> 'draft'
+  AND instr(CAST(?3 AS TEXT), json_quote(c.origin)) = 0 AND EXISTS (
   SELECT 1 FROM events e WHERE e.change = o.change AND e.package = '' AND e.state NOT IN ('draft', 'canceled')))
 `
 
 type SpecifyRefusalsParams struct {
 	Change           int64
 	NeedsRequirement bool
+	Reverted         string
 }
 
 type SpecifyRefusalsRow struct {
@@ -266,8 +268,9 @@ type SpecifyRefusalsRow struct {
 // The gates of specify and plan. They look at rows that the move has just written, and which it rolls
 // back if a reason comes out. A reason with no file of its own is about change.md. Cycles and overlaps
 // are walks of a graph, so internal/spec/depgraph finds those, in the same transaction.
+// `reverted` is a JSON array with the origins of the changes whose numbers are free again.
 func (q *Queries) SpecifyRefusals(ctx context.Context, arg SpecifyRefusalsParams) ([]SpecifyRefusalsRow, error) {
-	rows, err := q.db.QueryContext(ctx, specifyRefusals, arg.Change, arg.NeedsRequirement)
+	rows, err := q.db.QueryContext(ctx, specifyRefusals, arg.Change, arg.NeedsRequirement, arg.Reverted)
 	if err != nil {
 		return nil, err
 	}

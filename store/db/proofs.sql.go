@@ -52,17 +52,19 @@ func (q *Queries) ProofsDelete(ctx context.Context, change int64) error {
 
 const proofsOfWording = `-- name: ProofsOfWording :many
 SELECT f.change, f.package, f.sha, f.at, f.requirement, f.digest, f.test, f.evidence, f.replaces, f.kept FROM proofs f JOIN changes c ON c.key = f.change JOIN packages p ON p.change = f.change AND p.id = f.package
-WHERE f.requirement = ? AND f.digest = ? AND f.test <> '' AND p.state = 'done' AND c.state <> 'canceled'
+WHERE f.requirement = ?1 AND f.digest = ?2 AND f.test <> '' AND p.state = 'done'
+  AND c.state <> 'canceled' AND instr(CAST(?3 AS TEXT), json_quote(c.origin)) = 0
 ORDER BY f.at, c.origin, f.package, f.rowid
 `
 
 type ProofsOfWordingParams struct {
 	Requirement string
 	Digest      string
+	Reverted    string
 }
 
 func (q *Queries) ProofsOfWording(ctx context.Context, arg ProofsOfWordingParams) ([]Proof, error) {
-	rows, err := q.db.QueryContext(ctx, proofsOfWording, arg.Requirement, arg.Digest)
+	rows, err := q.db.QueryContext(ctx, proofsOfWording, arg.Requirement, arg.Digest, arg.Reverted)
 	if err != nil {
 		return nil, err
 	}
@@ -99,11 +101,13 @@ const proofsPending = `-- name: ProofsPending :many
 SELECT f.change, f.package, f.sha, f.at, f.requirement, f.digest, f.test, f.evidence, f.replaces, f.kept FROM changes c CROSS JOIN proofs f CROSS JOIN packages p
 WHERE c.state NOT IN ('archived', 'canceled') AND f.change = c.key AND f.requirement <> '' AND f.test <> ''
   AND p.change = f.change AND p.id = f.package AND p.state = 'done'
+  AND instr(CAST(?1 AS TEXT), json_quote(c.origin)) = 0
 ORDER BY f.at, c.origin, f.package, f.rowid
 `
 
-func (q *Queries) ProofsPending(ctx context.Context) ([]Proof, error) {
-	rows, err := q.db.QueryContext(ctx, proofsPending)
+// Here and below, `reverted` is a JSON array with the origins of the changes to leave out.
+func (q *Queries) ProofsPending(ctx context.Context, reverted string) ([]Proof, error) {
+	rows, err := q.db.QueryContext(ctx, proofsPending, reverted)
 	if err != nil {
 		return nil, err
 	}

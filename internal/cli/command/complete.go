@@ -21,6 +21,7 @@ const (
 	OpenPackages
 	// DonePackages are those of open changes.
 	DonePackages
+	ArchivedChanges
 )
 
 func (kinds IDs) hasPackage(pkg store.Package) bool {
@@ -65,6 +66,8 @@ func (e *Env) ids(ctx context.Context, kinds IDs) ([]cobra.Completion, error) {
 		kind := FinishedChanges
 		if change.Open() {
 			kind = OpenChanges
+		} else if change.In(store.StateArchived) {
+			kind |= ArchivedChanges
 		}
 		if kinds&kind != 0 {
 			ids = append(ids, cobra.CompletionWithDesc(change.ID, change.State))

@@ -141,18 +141,21 @@ func block(env *command.Env) *cobra.Command {
 func reopen(env *command.Env) *cobra.Command {
 	var request flow.ReopenRequest
 	cmd := &cobra.Command{
-		Use:   "reopen <package> --reason TEXT",
-		Short: "Take a done package back to doing",
-		Long: "For a package whose work was reverted or lost. It then delivers and unblocks nothing, " +
-			"and its new work starts at HEAD.\nDo the work again, or drop it. No file of yours is changed.",
-		Example:           "  dotclaude spec reopen login/P1 --reason 'reverted: it broke the release'",
+		Use:   "reopen <package>|<change> --reason TEXT",
+		Short: "Take a done package back to doing, or a change out of the archive",
+		Long: "A reopened package delivers and unblocks nothing, and its new work starts at HEAD. " +
+			"Do the work again, or drop it.\n\n" +
+			"An archived change is accepted again: its folder moves back, and the living specs and proofs are\n" +
+			"as they were before it. Naming one of its packages does both. Your code is not changed.",
+		Example: "  dotclaude spec reopen login/P1 --reason 'review: lock after five tries'\n" +
+			"  dotclaude spec reopen login --reason 'rebase on main'",
 		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: env.CompleteIDs(command.DonePackages),
+		ValidArgsFunction: env.CompleteIDs(command.DonePackages | command.ArchivedChanges),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			request.Package = args[0]
-			return runMove(cmd, env, command.Move, request, flow.Reopen, printEachMove)
+			request.Subject = args[0]
+			return runMove(cmd, env, command.Move, request, flow.Reopen, printReopen)
 		},
 	}
-	cmd.Flags().StringVar(&request.Reason, "reason", "", "why its work is needed again")
+	cmd.Flags().StringVar(&request.Reason, "reason", "", "why it is not finished after all")
 	return cmd
 }

@@ -70,12 +70,7 @@ func printChangeMove(env *command.Env, result flow.Result, err error) error {
 		if len(result.Transitions) == 0 {
 			p.Line("%s: change is %s, and nothing was left to record", result.Change, result.To)
 		}
-		printWritten(p, result.Files)
-		printWritten(p, result.Specs)
-		printWritten(p, result.ProofFiles)
-		for _, file := range result.RemovedFiles {
-			p.Line("Removed %s, which has no test left", file)
-		}
+		printFiles(p, result)
 		if len(result.Undelivered) > 0 {
 			p.Line("Not delivered, since no done package satisfies it: %s", strings.Join(result.Undelivered, ", "))
 		}
@@ -85,6 +80,31 @@ func printChangeMove(env *command.Env, result flow.Result, err error) error {
 		}
 	})
 	return errors.Join(err, printErr)
+}
+
+// printReopen is printEachMove, with the files that leaving the archive changed.
+func printReopen(env *command.Env, result flow.Result, err error) error {
+	err = printEachMove(env, result, err)
+	if env.JSON || len(result.Transitions) == 0 || result.Transitions[0].Folder == "" {
+		return err
+	}
+	return errors.Join(err, env.Print(result, func(p *command.Printer) {
+		printFiles(p, result.Transitions[0])
+		printNextStep(p, result.Transitions[0])
+	}))
+}
+
+func printFiles(p *command.Printer, result flow.Result) {
+	printWritten(p, result.Files)
+	printWritten(p, result.Specs)
+	printWritten(p, result.ProofFiles)
+	for _, file := range result.RemovedFiles {
+		what := "test"
+		if strings.HasPrefix(file, project.SpecsDir+"/") {
+			what = "requirement"
+		}
+		p.Line("Removed %s, which has no %s left", file, what)
+	}
 }
 
 func printNextStep(p *command.Printer, result flow.Result) {

@@ -72,7 +72,10 @@ func (t *Tree) fromJournal(name string) *Source {
 
 // findFolder returns the folder that one of the change's events names, else the first with its id, else "".
 func (t *Tree) findFolder(s *Source) string {
-	for _, event := range s.Events {
+	if t.has(s.ID) && s.Reopened() {
+		return s.ID
+	}
+	for _, event := range slices.Backward(s.Events) {
 		if t.has(event.Folder) {
 			return event.Folder
 		}

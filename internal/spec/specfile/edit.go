@@ -58,7 +58,7 @@ func Head(kind, identity, id string) string {
 func (e *Edit) Append(kind, capability, block string) {
 	text := e.Text
 	if strings.TrimSpace(text) == "" {
-		text = Head(kind, "capability", capability) + "\n# " + capability + "\n"
+		text = bare(kind, capability)
 	}
 	for !strings.HasSuffix(text, "\n\n") {
 		text += "\n"

@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"dotclaude/internal/project"
@@ -67,4 +68,24 @@ func (w *Workspace) HalfRenamed(ctx context.Context, change store.Change) (strin
 		return "", err
 	}
 	return former, nil
+}
+
+// HalfReopened returns the archive folder, below changes/, of a reopened change whose files are still there, or "".
+func (w *Workspace) HalfReopened(ctx context.Context, change store.Change) (string, error) {
+	if !change.Open() || w.Project.Present(change) {
+		return "", nil
+	}
+	events, err := w.Store.Events(ctx, change)
+	if err != nil || !(store.History{Events: events}).Reopened() {
+		return "", err
+	}
+	// An imported archive has no event that names its folder, so this goes by the names that the change has had.
+	names := []string{change.ID, history.FormerName(change.Journal, events)}
+	archive := filepath.Join(w.Project.Home(change), project.ChangesDir, "archive")
+	for _, folder := range history.Names(archive) {
+		if slices.Contains(names, ident.ArchivedID(folder)) {
+			return "archive/" + folder, nil
+		}
+	}
+	return "", nil
 }

@@ -71,7 +71,7 @@ func (t *tally) addTime(into secondsByState, events []store.Event, until time.Ti
 	sentBack := false
 	for i, event := range events {
 		if isFinal(event) {
-			break
+			continue // a reopen may follow
 		}
 		if view.ReworkReason(event) != "" {
 			sentBack = true

@@ -80,6 +80,11 @@ func (r *Reading) beforeAnyMove(ctx context.Context) (step Step, found bool, err
 		}
 		return Step{Kind: Sync, Reason: stale[0].Message, Command: cmdline.Sync}, true, nil
 	}
+	if left, err := r.w.HalfReopened(ctx, change); err != nil || left != "" {
+		const reason = "it is recorded as reopened, but its folder is still in the archive here; " +
+			"switch to the branch that has the reopen, or finish it"
+		return mend(reason, cmdline.Spec("reopen", change.ID, `--reason "<why>"`)), true, err
+	}
 	former, err := r.w.HalfRenamed(ctx, change)
 	if former != "" {
 		return mend("finish its rename, which was cut off", cmdline.Spec("rename", former, change.ID)), true, err
