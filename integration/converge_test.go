@@ -52,7 +52,7 @@ func TestThreeClonesConverge(t *testing.T) {
 		})
 	}
 	t.Log(seen)
-	for _, what := range strings.Fields("fork merge archive renumber rename") {
+	for _, what := range strings.Fields("fork merge archive reopen renumber rename") {
 		if seen[what] == 0 {
 			t.Errorf("no seed led to a %s", what)
 		}
@@ -132,7 +132,9 @@ func (t *team) step(c checkout) {
 	case n < 34:
 		t.sync(c)
 	default:
-		t.move(c)
+		if n >= 42 || !t.reopen(c) {
+			t.move(c)
+		}
 		for _, row := range rows(c, "SELECT id FROM v_events") {
 			t.events[row[0]] = true
 		}
@@ -236,6 +238,17 @@ func (t *team) archive(c checkout, id string) {
 		}
 	}
 	t.moved[firstName(id)] = id
+}
+
+// reopen tries to take a change out of the archive, with or without its package. It reports whether there was one.
+func (t *team) reopen(c checkout) bool {
+	archived := rows(c, "SELECT id FROM v_changes WHERE state = 'archived'")
+	if len(archived) == 0 {
+		return false
+	}
+	subject := archived[t.random.IntN(len(archived))][0] + []string{"", "/P1"}[t.random.IntN(2)]
+	t.try(c, "reopen", subject, "--reason", "feedback")
+	return true
 }
 
 // begin starts a change with the next number that this clone knows to be free, so clones clash.

@@ -100,6 +100,8 @@ const (
 	CodePackageOpen Code = "package-open"
 	// CodeNothingDelivered: no package is done.
 	CodeNothingDelivered Code = "nothing-delivered"
+	// CodeReverted: a commit took the whole change back.
+	CodeReverted Code = "reverted"
 	// CodeStaleBase: the living text has changed since the change amended it.
 	CodeStaleBase Code = "stale-base"
 )

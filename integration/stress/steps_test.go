@@ -117,6 +117,8 @@ func (r *recorder) recordLargeChange() {
 	r.record("spec merge big/P3", wrongState)
 	r.record("spec accept big", wrongState)
 	r.record("spec archive big", wrongState)
+	r.record("spec reopen big --reason feedback", wrongState)
+	r.sh("test ! -e .dotclaude/spec/specs/one.md && dotclaude spec archive big")
 }
 
 // downgrade takes from the store what the migrations after the first one added.

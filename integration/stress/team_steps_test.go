@@ -22,6 +22,16 @@ func (r *recorder) recordAmendments() {
 			dotclaude spec accept $id
 		done`)
 	r.record("spec archive first", wrongState)
+	r.record("spec reopen first/P1 --reason feedback", wrongState)
+	r.sh(`test "$(grep -c Other .dotclaude/spec/specs/one.md)" = 0
+		echo again > first
+		git add -A
+		git commit -qm again
+		dotclaude spec verify first/P1
+		dotclaude spec review first/P1 approve
+		dotclaude spec merge first/P1
+		dotclaude spec accept first
+		dotclaude spec archive first`)
 	r.record("spec amend second --rebase", "no base has moved")
 	r.record("spec rename second later", "is now later")
 }

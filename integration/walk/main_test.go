@@ -86,7 +86,7 @@ func situations() []string {
 		"approval", "rejection", "block", "drop", "renumber", "clean rebase", "refused gate",
 		"wait for a dep", "wait for an agent", "agent with a commit", "agent without a commit",
 		"moved commit", "uncommitted edit", "removed worktree", "reworded requirement", "edited brief",
-		"delivered wording", "archived wording", "archive in every clone",
+		"delivered wording", "archived wording", "archive in every clone", "reopened archive",
 	}
 	for _, kind := range steps.Kinds() {
 		all = append(all, "step "+string(kind))

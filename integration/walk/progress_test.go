@@ -70,4 +70,5 @@ func (w *team) finish() {
 	for _, change := range driver.openChanges() {
 		driver.driveToArchive(driver.status(change))
 	}
+	w.reopenInEveryClone(driver)
 }

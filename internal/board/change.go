@@ -69,6 +69,9 @@ func (r renderer) fileSection(change store.Change, file, title, text string) g.N
 
 func changeNotices(data changeData) g.Node {
 	var notices g.Group
+	if data.status.Reverted {
+		notices = append(notices, notice("It is reverted in git, so it delivers nothing.", ""))
+	}
 	if data.status.Absent {
 		notices = append(notices, notice("Its folder is not in the main checkout. It may be on another branch.", ""))
 	}

@@ -23,6 +23,7 @@ func (r renderer) changeList(rows []listedChange) g.Node { return rowList(g.Map(
 func (r renderer) changeRow(row listedChange) g.Node {
 	change := row.change
 	details := facts(
+		g.If(row.reverted, g.Text("reverted")),
 		g.If(row.absent, g.Text("not checked out")),
 		doneCount(row.counts.Done, row.counts.Total()),
 		optionalText(change.Size),

@@ -28,7 +28,8 @@ type listedChange struct {
 	change store.Change
 	counts view.Counts
 	// absent says that the change is open and its folder is not checked out.
-	absent bool
+	absent   bool
+	reverted bool
 }
 
 // changes lists the open changes, and then the finished ones.
@@ -65,8 +66,9 @@ func (l loader) allChanges() (open, finished []store.Change, err error) {
 		return nil, nil, err
 	}
 	slices.SortFunc(all, newestFirst)
+	reverts := l.ws.Project.Reverts()
 	for _, change := range all {
-		if change.Open() {
+		if change.Open() && reverts[change.Origin] == "" {
 			open = append(open, change)
 		} else {
 			finished = append(finished, change)
@@ -85,9 +87,11 @@ func (l loader) listedChanges(changes []store.Change) ([]listedChange, error) {
 		return nil, err
 	}
 	var rows []listedChange
+	reverts := l.ws.Project.Reverts()
 	for _, change := range changes {
-		absent := change.Open() && !l.ws.Project.Present(change)
-		rows = append(rows, listedChange{change: change, counts: counts[change.Key], absent: absent})
+		row := listedChange{change: change, counts: counts[change.Key], reverted: reverts[change.Origin] != ""}
+		row.absent = change.Open() && !row.reverted && !l.ws.Project.Present(change)
+		rows = append(rows, row)
 	}
 	return rows, nil
 }

@@ -66,6 +66,8 @@ func versionState(version view.Version) g.Node {
 	switch {
 	case version.Living:
 		return badge(living)
+	case version.Reverted:
+		return tag("reverted")
 	case version.Superseded:
 		return tag("superseded")
 	case version.State != "" && version.State != store.StateArchived:

@@ -196,7 +196,7 @@ func (m *move) neighbours(ctx context.Context, numbers []int64) ([]store.Change,
 		}
 	}
 	return lists.Filter(changes, func(c store.Change) bool {
-		return c.Key != m.change.Key && (c.Open() || hasNumber[c.Key]) && m.w.Project.Present(c)
+		return c.Key != m.change.Key && (c.Open() || hasNumber[c.Key]) && m.w.Project.Active(c)
 	}), nil
 }
 

@@ -36,7 +36,7 @@ func (m *move) warnOfRivals(ctx context.Context, amendments []store.Requirement)
 		return err
 	}
 	for _, other := range changes {
-		if !other.Open() || other.Key == m.change.Key {
+		if !other.Open() || other.Key == m.change.Key || m.w.Project.Reverted(other) {
 			continue
 		}
 		theirs, err := m.requirementsOf(ctx, other)

@@ -67,6 +67,10 @@ func ReadRequirementHistory(ctx context.Context, w *workspace.Workspace, number 
 func versionsInAll(
 	ctx context.Context, w *workspace.Workspace, changes []store.Change, number int64,
 ) ([]Version, error) {
+	reverts, err := w.Reverts(ctx, changes...)
+	if err != nil {
+		return nil, err
+	}
 	var archived, others [][]Version
 	for _, change := range changes {
 		versions, err := versionsIn(ctx, w, change, number)
@@ -74,6 +78,11 @@ func versionsInAll(
 		case err != nil:
 			return nil, err
 		case len(versions) == 0:
+		case reverts[change.Origin] != "":
+			for i := range versions {
+				versions[i].Reverted = true
+			}
+			others = append(others, versions)
 		case change.In(store.StateArchived):
 			archived = append(archived, versions)
 		default:
@@ -89,14 +98,14 @@ func versionsInAll(
 // withLiving marks the version that specs/ has now. If no change wrote it, it goes after what is archived.
 func withLiving(versions []Version, now store.Requirement) []Version {
 	for i, v := range slices.Backward(versions) {
-		if v.digest == now.Digest && !v.Superseded && !v.LeftOut && v.State == store.StateArchived {
+		if v.digest == now.Digest && !v.Superseded && !v.LeftOut && v.isArchived() {
 			versions[i].Living = true
 			return versions
 		}
 	}
 	version := versionOf(now)
 	version.Living = true
-	archived := lists.Filter(versions, func(v Version) bool { return v.State == store.StateArchived })
+	archived := lists.Filter(versions, Version.isArchived)
 	return slices.Insert(versions, len(archived), version)
 }
 
@@ -153,7 +162,7 @@ func AmendedSince(ctx context.Context, w *workspace.Workspace, change store.Chan
 		if v.Change == change.ID {
 			break
 		}
-		if v.State == store.StateArchived && v.base != "" && !v.Superseded {
+		if v.isArchived() && v.base != "" && !v.Superseded {
 			later = slices.Insert(later, 0, v.Change)
 		}
 	}

@@ -23,9 +23,12 @@ type Listed struct {
 	Name    string           `json:"name"`
 	Absent  bool             `json:"absent,omitempty"`
 	Type    store.ChangeType `json:"type"`
+	// Reverted says that git has taken it back. Status is then the state that it had reached.
+	Reverted bool `json:"reverted,omitempty"`
 }
 
-// List returns the unarchived changes, then the archived. Only with all does it have those whose folder is absent.
+// List returns the unarchived changes, then the archived. Only with all does it have those that are reverted,
+// or whose folder is absent.
 func List(ctx context.Context, w *workspace.Workspace, all bool) ([]Listed, error) {
 	changes, err := w.Store.Changes(ctx)
 	if err != nil {
@@ -39,6 +42,10 @@ func List(ctx context.Context, w *workspace.Workspace, all bool) ([]Listed, erro
 	if err != nil {
 		return nil, err
 	}
+	reverts, err := w.Reverts(ctx, changes...)
+	if err != nil {
+		return nil, err
+	}
 	unarchived := []Listed{}
 	var archived []Listed
 	for _, change := range changes {
@@ -46,7 +53,11 @@ func List(ctx context.Context, w *workspace.Workspace, all bool) ([]Listed, erro
 			ID: path.Base(change.Folder), Name: change.ID, Size: change.Size, Type: types[change.Key].OrDefault(),
 			Status: store.State(change.State), States: counts[change.Key], Archived: change.In(store.StateArchived),
 		}
-		if listed.Archived {
+		listed.Reverted = reverts[change.Origin] != ""
+		if listed.Reverted && !all {
+			continue
+		}
+		if listed.Archived || listed.Reverted {
 			archived = append(archived, listed)
 			continue
 		}

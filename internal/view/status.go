@@ -59,6 +59,8 @@ type Status struct {
 	Unsynced bool `json:"unsynced"`
 	// Problem is a line of its journal that cannot be read.
 	Problem string `json:"problem,omitempty"`
+	// Reverted says that git has taken it back, so that it delivers nothing.
+	Reverted bool `json:"reverted,omitempty"`
 	// Absent says that its folder is not in the main checkout.
 	Absent bool `json:"absent,omitempty"`
 	// Next is the line of the step that helps most. Steps has the change's own, and then one for each open package.
@@ -164,7 +166,8 @@ func standing(w *workspace.Workspace, facts steps.Facts) Status {
 		Merge:    where(func(p store.Package) bool { return p.In(store.StateApproved) }),
 		Unproven: Unproven(change, packages),
 		Unsynced: facts.Journal.Ahead != "",
-		Absent:   change.ID != "" && change.Open() && !w.Project.Present(change),
+		Absent:   change.ID != "" && change.Open() && !facts.Reverted && !w.Project.Present(change),
+		Reverted: facts.Reverted,
 	}
 	if len(facts.Journal.Faults) > 0 {
 		status.Problem = facts.Journal.Faults[0].Error()

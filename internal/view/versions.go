@@ -26,6 +26,8 @@ type Version struct {
 	// Living says that specs/ has this text now, and Superseded that its change went on to another.
 	Living     bool `json:"living"`
 	Superseded bool `json:"superseded,omitempty"`
+	// Reverted says that git has taken its change back.
+	Reverted bool `json:"reverted,omitempty"`
 	// LeftOut says that a chore added it, so that it never goes to the living specs.
 	LeftOut bool `json:"left_out,omitempty"`
 	// Packages are those that were planned for this text.
@@ -35,6 +37,8 @@ type Version struct {
 
 	digest, base string
 }
+
+func (v Version) isArchived() bool { return v.State == store.StateArchived && !v.Reverted }
 
 func versionOf(r store.Requirement) Version {
 	return Version{

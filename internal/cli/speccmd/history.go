@@ -69,6 +69,9 @@ func versionHeading(v view.Version) string {
 		"add": "added by", "amend": "amended by", "remove": "removed by", "imported": "imported with",
 	}
 	heading := "from no change (imported, or edited by hand)"
+	if v.Reverted {
+		v.State = "reverted"
+	}
 	if v.Change != "" {
 		heading = strings.TrimSpace(fmt.Sprintf("%.10s  %s %s (%s)", v.At, verbs[v.Action], v.Change, v.State))
 	}

@@ -143,7 +143,7 @@ func list(env *command.Env) *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "also list changes whose folder is not in the main checkout")
+	cmd.Flags().BoolVar(&all, "all", false, "also list reverted changes, and those whose folder is not in the main checkout")
 	return cmd
 }
 
@@ -153,7 +153,9 @@ func printList(p *command.Printer, changes []view.Listed) {
 	}
 	for _, change := range changes {
 		place := "open"
-		if change.Archived {
+		if change.Reverted {
+			place = "reverted"
+		} else if change.Archived {
 			place = "archived"
 		}
 		remark := ""

@@ -50,6 +50,9 @@ func printStatus(p *command.Printer, s view.Status) {
 	printIDs(p, "Waiting for review", s.Review)
 	printIDs(p, "Waiting for merge", s.Merge)
 	printUnproven(p, s.Unproven)
+	if s.Reverted {
+		p.Line("It is reverted in git, so it delivers nothing.")
+	}
 	if s.Absent {
 		p.Line("Its folder is not in the main checkout; it may be on another branch.")
 	}

@@ -49,6 +49,12 @@ func printSync(p *command.Printer, r specsync.Result) {
 	for _, id := range r.Corrected {
 		p.Line("%s: its stored wording was from the wrong side of a fork", id)
 	}
+	for _, id := range r.Reverted {
+		p.Line("%s: reverted in git, so it delivers nothing", id)
+	}
+	for _, id := range r.Restored {
+		p.Line("%s: no longer reverted", id)
+	}
 	if r.Exported > 0 {
 		p.Line("Wrote %s that the journals lacked.", phrase.Count(r.Exported, "event"))
 	}

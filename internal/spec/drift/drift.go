@@ -94,7 +94,7 @@ func (f Files) OfChange(ctx context.Context, s *store.Store) ([]store.Refusal, e
 
 // All returns every difference of a change that is planned, open and checked out, each once.
 func All(ctx context.Context, w *workspace.Workspace, change store.Change) ([]store.Refusal, error) {
-	if !change.Open() || change.In(store.StateDraft, store.StateSpecified) || !w.Project.Present(change) {
+	if !change.Open() || change.In(store.StateDraft, store.StateSpecified) || !w.Project.Active(change) {
 		return nil, nil
 	}
 	packages, err := w.Store.Packages(ctx, change)

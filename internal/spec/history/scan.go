@@ -155,3 +155,12 @@ func readAhead(names []string, read func(string) *Source) iter.Seq[*Source] {
 func (t *Tree) has(folder string) bool {
 	return folder != "" && slices.Contains(t.foldersOf(ident.OfFolder(folder)), folder)
 }
+
+// HasOrphan reports whether there are more folders of changes with the id than journals that account for them.
+func (t *Tree) HasOrphan(id string) bool {
+	written := lists.Filter(t.foldersOf(id), func(folder string) bool {
+		return len(Names(filepath.Join(t.Root, project.ChangesDir, folder))) > 0
+	})
+	hasEvents := func(name string) bool { return len(t.readJournal(name).Events) > 0 }
+	return len(written) > 0 && len(written) > len(lists.Filter(t.Only(id).Journals, hasEvents))
+}

@@ -26,7 +26,7 @@ func EventIn(line string) (store.Event, bool) {
 // Tampered finds the events that a commit once had, and that the checkout's journals now lack or have
 // in another wording. With a base it looks only at that commit and later ones. A line that was put back is no fault.
 func Tampered(ctx context.Context, repository git.Git, base string) ([]textfile.Fault, error) {
-	removed, err := removedLines(ctx, repository, base)
+	removed, err := removedLines(ctx, repository, base, project.JournalDir)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func Tampered(ctx context.Context, repository git.Git, base string) ([]textfile.
 }
 
 // removedLines returns the lines that commits, and then the working tree, took out of the journals, oldest first.
-func removedLines(ctx context.Context, repository git.Git, base string) ([]git.Line, error) {
+func removedLines(ctx context.Context, repository git.Git, base string, paths ...string) ([]git.Line, error) {
 	head, err := repository.Commit(ctx, "HEAD")
 	if err != nil || head == "" {
 		return nil, err
@@ -63,12 +63,12 @@ func removedLines(ctx context.Context, repository git.Git, base string) ([]git.L
 		span = base + ".." + head
 	}
 	// A merge can drop a line from either side, so each parent is compared.
-	committed, err := repository.ChangedLines(ctx, "log", "--reverse", "--topo-order", "--full-history",
-		"--diff-merges=separate", "--diff-filter=MDT", span, "--", project.JournalDir)
+	args := []string{"--reverse", "--topo-order", "--full-history", "--diff-merges=separate", "--diff-filter=MDT", span}
+	committed, err := repository.ChangedLines(ctx, "log", slices.Concat(args, []string{"--"}, paths)...)
 	if err != nil {
 		return nil, err
 	}
-	uncommitted, err := repository.ChangedLines(ctx, "diff", head, "--", project.JournalDir)
+	uncommitted, err := repository.ChangedLines(ctx, "diff", append([]string{head, "--"}, paths...)...)
 	if err != nil {
 		return nil, err
 	}

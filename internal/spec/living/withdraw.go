@@ -81,7 +81,12 @@ func readArchived(ctx context.Context, w *workspace.Workspace, change store.Chan
 		return c, err
 	}
 	reopen, _ := lists.FindLast(store.Lineage(events, ""), func(e store.Event) bool { return e.Is(store.MoveReopen) })
-	events = lists.Filter(events, func(e store.Event) bool { return e.Package == "" || e.At < reopen.At })
+	along, _ := lists.Find(events, func(e store.Event) bool {
+		return e.Package != "" && e.Is(store.MoveReopen) && e.At == reopen.At
+	})
+	events = lists.Filter(events, func(e store.Event) bool {
+		return e.Package == "" || e.Package != along.Package || e.Seq < along.Seq
+	})
 	c.bound = BindingsOf(events)
 
 	requirements, err := w.Store.Requirements(ctx, change)

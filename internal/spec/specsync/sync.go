@@ -25,6 +25,9 @@ type Result struct {
 	Warnings []string `json:"warnings,omitempty"`
 	// Corrected names the changes for which the store had the wording from the wrong side of a fork.
 	Corrected []string `json:"corrected,omitempty"`
+	// Reverted names the changes that git has taken back since the last look, and Restored those that are back.
+	Reverted []string `json:"reverted,omitempty"`
+	Restored []string `json:"restored,omitempty"`
 	// Refused has the changes that were left out. The error of Sync has the same reasons.
 	Refused []store.Refusal `json:"refused,omitempty"`
 }
@@ -61,6 +64,13 @@ func Sync(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result, err
 	if err != nil {
 		return result, err
 	}
+	reverted := w.Project.Reverts()
+	if !dryRun {
+		// A reverted change leaves its name to one that this sync brings.
+		if err := w.NoteReverts(ctx); err != nil {
+			return result, err
+		}
+	}
 	imports, err := w.Store.Import(ctx, store.Import{
 		Histories: slices.Values(histories),
 		Living:    func() []store.Requirement { return living.Requirements },
@@ -77,6 +87,9 @@ func Sync(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result, err
 	}
 	if !dryRun {
 		w.NoteJournals(ctx)
+		if err := result.noteReverts(ctx, w, reverted, imports); err != nil {
+			return result, err
+		}
 		if err := result.completeJournals(ctx, w); err != nil {
 			return result, err
 		}

@@ -77,7 +77,7 @@ type takenOut struct {
 // People may edit the files, so it is a problem only if it leaves a requirement with no test and no exemption:
 // `check` could then never fail on that one.
 func (v *validation) proofsTakenOut(
-	ctx context.Context, before strictFindings,
+	ctx context.Context, before strictFindings, archived archives,
 ) (problems, warnings []store.Refusal, _ error) {
 	now := bindings.Set{}
 	for _, file := range v.proofs {
@@ -86,11 +86,12 @@ func (v *validation) proofsTakenOut(
 		}
 		now.Merge(file.Set())
 	}
-	gone := v.missingFrom(now, before.proofs)
+	gone := withoutBindingsOf(archived.withdrawn(before.archived), v.missingFrom(now, before.proofs))
 	if len(gone) == 0 {
 		return nil, nil, nil
 	}
-	gone, err := v.unaccounted(ctx, gone, now, before.archived)
+	archivedBefore := func(origin string) bool { return archived.keeps(before.archived, origin) }
+	gone, err := v.unaccounted(ctx, gone, now, archivedBefore)
 	for _, binding := range gone {
 		r := binding.requirement
 		cause := fmt.Sprintf("%s was taken out of the tests of %s", binding.test, r.ID())
@@ -134,7 +135,7 @@ func hasTest(names []string, test string) bool {
 // unaccounted leaves out the bindings that a renumber moved, or that a change took out whose origin is not among those
 // archived before.
 func (v *validation) unaccounted(
-	ctx context.Context, gone []takenOut, now bindings.Set, archivedBefore map[string]bool,
+	ctx context.Context, gone []takenOut, now bindings.Set, archivedBefore func(origin string) bool,
 ) ([]takenOut, error) {
 	changes, err := v.w.Store.Changes(ctx)
 	if err != nil {
@@ -146,7 +147,7 @@ func (v *validation) unaccounted(
 			return nil, err
 		}
 		gone = slices.DeleteFunc(gone, func(binding takenOut) bool { return binding.movedBy(events, now) })
-		if archivedBefore[change.Origin] {
+		if archivedBefore(change.Origin) {
 			continue
 		}
 		delivered, _, err := v.w.Store.Delivered(ctx, change)
@@ -174,14 +175,4 @@ func (t takenOut) replacedBy(delivered []store.Requirement, bound []store.Bindin
 	amended := slices.ContainsFunc(delivered, func(r store.Requirement) bool { return living.Rebinds(own, r) })
 	// The archive of an amendment keeps what its verify bound again.
 	return amended && !hasTest(lists.Map(own, func(b store.Binding) string { return b.Test }), t.test)
-}
-
-// archivedOrigins returns the origins of the archived changes.
-func (v *validation) archivedOrigins(ctx context.Context) (map[string]bool, error) {
-	changes, err := v.w.Store.Changes(ctx)
-	origins := map[string]bool{}
-	for _, change := range changes {
-		origins[change.Origin] = change.In(store.StateArchived)
-	}
-	return origins, err
 }

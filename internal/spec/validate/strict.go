@@ -31,8 +31,7 @@ type strictFindings struct {
 	// delivered has the numbers that archived changes wrote or removed.
 	delivered map[int64]bool
 	proofs    []*bindings.File
-	// archived has the origins of the archived changes.
-	archived map[string]bool
+	archived  archives
 }
 
 func runStrict(ctx context.Context, p *project.Project, since string) (Result, error) {
@@ -56,8 +55,13 @@ func runStrict(ctx context.Context, p *project.Project, since string) (Result, e
 	if err != nil {
 		return Result{}, err
 	}
+	tampered, err = withoutReverts(ctx, repository, base, tampered)
+	if err != nil {
+		return Result{}, err
+	}
 	problems := lists.Map(now.problems, func(f finding) store.Refusal { return f.Refusal })
-	edited := specfile.Refusals(CodeJournalEdited, tampered, "put the line back as it was: a journal only grows")
+	edited := specfile.Refusals(CodeJournalEdited, tampered,
+		"put the line back as it was: a journal only grows, unless its whole change is reverted with all of its work")
 	warnings := append([]store.Refusal{}, now.warnings...)
 	result := Result{Problems: byPlace(append(problems, edited...)), Warnings: warnings}
 	if base == "" && repository.IsShallow(ctx) {
@@ -110,7 +114,7 @@ func examine(ctx context.Context, p *project.Project, root string, before strict
 		return strictFindings{}, err
 	}
 	found := strictFindings{living: v.living.Requirements, proofs: v.proofs}
-	found.archived, err = v.archivedOrigins(ctx)
+	found.archived, err = v.readArchives(ctx)
 	if err != nil {
 		return strictFindings{}, err
 	}
@@ -124,7 +128,7 @@ func examine(ctx context.Context, p *project.Project, root string, before strict
 	}
 	found.warnings = slices.DeleteFunc(v.Warnings, unproven)
 	found.leaveOut(before)
-	problems, warnings, err := v.proofsTakenOut(ctx, before)
+	problems, warnings, err := v.proofsTakenOut(ctx, before, found.archived)
 	for _, problem := range problems {
 		found.problems = append(found.problems, finding{Refusal: problem})
 	}
@@ -153,6 +157,9 @@ func (s *strictFindings) leaveOut(before strictFindings) {
 	}
 	for _, warning := range before.warnings {
 		old[keyOf(warning)]++
+	}
+	for _, key := range restoredKeys(s.archived.withdrawn(before.archived)) {
+		old[key]++
 	}
 	// Each old finding accounts for one new one.
 	takeOld := func(key string) bool {

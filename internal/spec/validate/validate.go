@@ -99,7 +99,10 @@ func newValidation(ctx context.Context, p *project.Project, root string) (*valid
 	here := *p
 	here.Main = root
 	here.Here.Root = root
-	s, err := store.InMemory(ctx, here.Options(project.Access{}))
+	// The files alone decide, whatever this clone has noted of reverts.
+	options := here.Options(project.Access{})
+	options.Present, options.Reverted = here.Present, nil
+	s, err := store.InMemory(ctx, options)
 	if err != nil {
 		return nil, err
 	}

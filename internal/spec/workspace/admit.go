@@ -19,7 +19,14 @@ func (w *Workspace) Admit(ctx context.Context, change store.Change) (JournalStat
 	if err := w.CheckName(ctx, change); err != nil {
 		return JournalState{}, err
 	}
-	return w.CheckJournal(ctx, change)
+	journal, err := w.JournalState(ctx, change)
+	if err != nil {
+		return journal, err
+	}
+	if err := w.admitReverted(ctx, change, journal); err != nil {
+		return journal, err
+	}
+	return journal, store.Refuse(journal.Refusals()...)
 }
 
 // MayMove reports whether moves may be made from this checkout, for a change with that home.

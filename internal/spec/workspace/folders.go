@@ -39,14 +39,15 @@ func (w *Workspace) HasJournal(change store.Change) bool {
 }
 
 // CheckedOut reports whether the change's journal or folder is here. If it lives on another branch, a new journal
-// would be in git's way.
+// would be in git's way. A reverted change is not here, even if its plan is.
 func (w *Workspace) CheckedOut(change store.Change) bool {
-	return w.HasJournal(change) || w.HasFolderAs(change, change.ID) || w.HalfArchived(change)
+	here := w.HasJournal(change) || w.HasFolderAs(change, change.ID) || w.HalfArchived(change)
+	return here && !w.Project.Reverted(change)
 }
 
 // HalfArchived reports whether the change is archived in the store while its folder has not moved.
 func (w *Workspace) HalfArchived(change store.Change) bool {
-	if !change.In(store.StateArchived) || w.Project.Present(change) {
+	if !change.In(store.StateArchived) || w.Project.Present(change) || w.Project.Reverted(change) {
 		return false
 	}
 	return textfile.Exists(filepath.Join(w.Project.Home(change), project.ChangesDir, change.ID, "change.md"))
@@ -72,7 +73,7 @@ func (w *Workspace) HalfRenamed(ctx context.Context, change store.Change) (strin
 
 // HalfReopened returns the archive folder, below changes/, of a reopened change whose files are still there, or "".
 func (w *Workspace) HalfReopened(ctx context.Context, change store.Change) (string, error) {
-	if !change.Open() || w.Project.Present(change) {
+	if !change.Open() || w.Project.Present(change) || w.Project.Reverted(change) {
 		return "", nil
 	}
 	events, err := w.Store.Events(ctx, change)

@@ -57,6 +57,9 @@ func Open(ctx context.Context, p *project.Project, options Options) (*Workspace,
 		w.Store, err = p.OpenOrCreate(ctx, access, func(s *store.Store) error { return w.Build(ctx, s) })
 		if err == nil {
 			w.NoteJournals(ctx)
+			if err := w.NoteReverts(ctx); err != nil {
+				return nil, errors.Join(err, w.Close())
+			}
 		}
 		if options.Write || !unwritable(err) {
 			return w, err

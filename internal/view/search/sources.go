@@ -34,7 +34,11 @@ func sources(ctx context.Context, w *workspace.Workspace) ([]source, error) {
 		return nil, err
 	}
 	all := livingSources(w.Project)
+	reverts := w.Project.Reverts()
 	for _, change := range changes {
+		if reverts[change.Origin] != "" {
+			continue // its files are gone, and a fresh clone would not find it either
+		}
 		all = append(all, changeSource(ctx, w, change, eventCounts[change.Key]))
 	}
 	return all, nil

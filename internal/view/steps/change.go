@@ -57,6 +57,10 @@ func (r *Reading) decide(ctx context.Context) ([]Step, error) {
 // beforeAnyMove returns the step for what would refuse every move of the change, or has left one unfinished.
 func (r *Reading) beforeAnyMove(ctx context.Context) (step Step, found bool, err error) {
 	change := r.Change
+	if reasons, err := reasonsOf(r.w.CheckReverted(ctx, change, r.Journal)); err != nil || len(reasons) > 0 {
+		r.Reverted = true
+		return cureFirst(reasons, ""), true, err
+	}
 	switch {
 	case len(r.Journal.Faults) > 0:
 		reason := r.Journal.Faults[0].Error() + "; mend that line of its journal"

@@ -47,6 +47,8 @@ func (s Steps) Unsynced(ctx context.Context, w *workspace.Workspace, file string
 
 // Facts is what the store and the journal say of a change.
 type Facts struct {
+	// Reverted says that git has taken the change back. Only a reading of the steps sets it.
+	Reverted bool
 	Change   store.Change
 	Type     store.ChangeType
 	Journal  workspace.JournalState
