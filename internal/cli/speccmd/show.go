@@ -143,7 +143,8 @@ func list(env *command.Env) *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "also list reverted changes, and those whose folder is not in the main checkout")
+	cmd.Flags().BoolVar(&all, "all", false,
+		"also list reverted changes, and those whose folder is not in the main checkout")
 	return cmd
 }
 
