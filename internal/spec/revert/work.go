@@ -39,8 +39,14 @@ func (b byPath) add(edits ...git.Edit) {
 // isUndone reports whether some commit lacks all the work of the events.
 func (w *work) isUndone(ctx context.Context, events []store.Event, onlyAtHead bool) (bool, error) {
 	edits, err := w.edits(ctx, events)
-	if err != nil || len(edits) == 0 {
-		return err == nil, err
+	switch {
+	case err != nil:
+		return false, err
+	case len(edits) > 0:
+	case slices.ContainsFunc(events, func(e store.Event) bool { return e.In(store.StateDone) }):
+		return true, nil // it needed no commit
+	default:
+		return w.isPlanReverted(ctx, onlyAtHead)
 	}
 	paths := slices.Sorted(maps.Keys(edits))
 	commits := []string{"HEAD"}
@@ -67,6 +73,18 @@ func (w *work) isUndone(ctx context.Context, events []store.Event, onlyAtHead bo
 		}
 	}
 	return false, nil
+}
+
+// isPlanReverted is for a change without work, where no file tells a revert from a deletion. The commit must call
+// itself a revert, as git's do. With hasBase, the plan may also be what an earlier revert left behind.
+func (w *work) isPlanReverted(ctx context.Context, hasBase bool) (bool, error) {
+	subject, err := w.repository.Run(ctx, "log", "-1", "--no-merges", "--full-history", "--no-show-signature",
+		"--diff-filter=D", "--format=%s", w.removal, "--", w.journal)
+	if calledSo := strings.HasPrefix(strings.ToLower(subject), "revert"); err != nil || calledSo || !hasBase {
+		return calledSo, err
+	}
+	earlier, err := Find(ctx, w.repository, "", []string{w.journal})
+	return len(earlier) > 0, err
 }
 
 // edits returns those behind each merge, and behind the last verify of each package that was not merged.
