@@ -51,9 +51,6 @@ func unfinishedMoves(ctx context.Context, w *workspace.Workspace) ([]store.Refus
 	var reasons []store.Refusal
 	add := func(message, fix string) { reasons = append(reasons, store.Refusal{Message: message, Fix: fix}) }
 	for _, change := range changes {
-		if w.HalfArchived(change) {
-			add(change.ID+" is archived, but its folder has not moved", cmdline.Spec("archive", change.ID))
-		}
 		left, err := w.HalfReopened(ctx, change)
 		if err != nil {
 			return nil, err
@@ -65,6 +62,18 @@ func unfinishedMoves(ctx context.Context, w *workspace.Workspace) ([]store.Refus
 		former, err := w.HalfRenamed(ctx, change)
 		if err != nil {
 			return nil, err
+		}
+		if former != "" || w.HalfArchived(change) {
+			elsewhere, err := w.GoesOnElsewhere(ctx, change)
+			if err != nil {
+				return nil, err
+			}
+			if elsewhere {
+				continue
+			}
+		}
+		if w.HalfArchived(change) {
+			add(change.ID+" is archived, but its folder has not moved", cmdline.Spec("archive", change.ID))
 		}
 		if former != "" {
 			add(change.ID+" is renamed, but its folder has not moved", cmdline.Spec("rename", former, change.ID))

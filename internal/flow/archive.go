@@ -15,6 +15,7 @@ import (
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/view"
 	"dotclaude/store"
 )
@@ -28,8 +29,11 @@ func Accept(ctx context.Context, w *workspace.Workspace, request ChangeRequest) 
 	if err := m.run(ctx, func() error { return m.accept(ctx) }); err != nil {
 		return m.changeResult(store.MoveAccept), err
 	}
-	result := m.changeResult(store.MoveAccept)
 	packages, err := w.Store.Packages(ctx, m.change)
+	if err == nil {
+		err = m.warnOfWithdrawn(ctx, packages)
+	}
+	result := m.changeResult(store.MoveAccept)
 	if err != nil {
 		return result, err
 	}
@@ -44,6 +48,7 @@ func (m *move) accept(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	m.warnOfNearHeadings(files.NearHeadings)
 	changed, err := files.OfChange(ctx, m.w.Store)
 	if err != nil {
 		return err
@@ -57,6 +62,13 @@ func (m *move) accept(ctx context.Context) error {
 		return err
 	}
 	return m.reread(ctx)
+}
+
+// warnOfNearHeadings repeats the gate's warning: no digest covers a line outside the requirements, so it may be new.
+func (m *move) warnOfNearHeadings(lines []textfile.Fault) {
+	for _, line := range lines {
+		m.warn("%s", line.Error())
+	}
 }
 
 func (m *move) missingWork(ctx context.Context) ([]store.Refusal, error) {
@@ -110,6 +122,7 @@ func (m *move) recordArchive(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	m.warnOfNearHeadings(archival.NearHeadings)
 	archival.Living.Displaced, err = living.ReadDisplaced(ctx, m.w, m.change)
 	if err != nil {
 		return err

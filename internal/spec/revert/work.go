@@ -146,7 +146,8 @@ func (w *work) editsOf(
 // committedWithJournal returns the edits of the commits that wrote the journal. After a squash, that is the work.
 func (w *work) committedWithJournal(ctx context.Context) (byPath, error) {
 	edits := byPath{}
-	commits, err := w.repository.Lines(ctx, "rev-list", "--no-merges", "--full-history", w.removal+"^@", "--", w.journal)
+	commits, err := w.repository.Lines(ctx,
+		"rev-list", "--no-merges", "--full-history", w.removal+"^@", "--", w.journal)
 	if err != nil {
 		return edits, err
 	}

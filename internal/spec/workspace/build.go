@@ -6,8 +6,10 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/project/backup"
+	"dotclaude/internal/project/hidden"
 	"dotclaude/internal/spec/history"
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
@@ -43,8 +45,46 @@ func (w *Workspace) Build(ctx context.Context, s *store.Store) error {
 	return err
 }
 
+// restoreAbridged reads the journals again after an upgrade, for what the earlier release left out of their events.
+// It takes in no new event: that is for a sync, which also finishes this if it is cut short.
+func (w *Workspace) restoreAbridged(ctx context.Context) error {
+	abridged, err := w.Store.Abridged(ctx)
+	if err != nil || !abridged {
+		return err
+	}
+	changes, err := w.Store.Changes(ctx)
+	if err != nil {
+		return err
+	}
+	known := map[string]map[string]bool{}
+	for _, change := range changes {
+		ids, err := w.Store.EventIDs(ctx, change)
+		if err != nil {
+			return err
+		}
+		known[change.Origin] = map[string]bool{}
+		for _, id := range ids {
+			known[change.Origin][id] = true
+		}
+	}
+	histories := func(yield func(store.History) bool) {
+		for source := range history.Scan(w.Project.Main).Changes() {
+			h := source.History
+			h.Events = lists.Filter(h.Events, func(e store.Event) bool { return known[h.Origin][e.ID] })
+			if len(h.Events) > 0 && !yield(h) {
+				return
+			}
+		}
+	}
+	_, err = w.Store.Import(ctx, store.Import{Lenient: true, Histories: histories})
+	return err
+}
+
 // Rebuild replaces the project's store with one that is built from the files.
 func Rebuild(ctx context.Context, p *project.Project) (backup.Restored, error) {
+	if err := hidden.CheckWhole(ctx, p.Main); err != nil {
+		return backup.Restored{}, err
+	}
 	saved, err := backup.Rebuild(ctx, p, func(s *store.Store) error { return New(p, s).Build(ctx, s) })
 	return backup.Restored{From: p.Path(project.SpecDir), Saved: saved}, err
 }

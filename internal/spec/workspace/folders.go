@@ -90,3 +90,15 @@ func (w *Workspace) HalfReopened(ctx context.Context, change store.Change) (stri
 	}
 	return "", nil
 }
+
+// Homes lists the main checkout, and each worktree that is the home of a change.
+func (w *Workspace) Homes(ctx context.Context) ([]string, error) {
+	changes, err := w.Store.Changes(ctx)
+	roots := []string{w.Project.Main}
+	for _, change := range changes {
+		if change.Home != "" && !slices.Contains(roots, change.Home) && w.Project.IsCheckout(change.Home) {
+			roots = append(roots, change.Home)
+		}
+	}
+	return roots, err
+}
