@@ -55,15 +55,11 @@ func unfinishedMoves(ctx context.Context, w *workspace.Workspace) ([]store.Refus
 		if err != nil {
 			return nil, err
 		}
-		if left != "" {
-			add(change.ID+" is reopened, but its folder has not moved",
-				cmdline.Spec("reopen", change.ID, `--reason "<why>"`))
-		}
 		former, err := w.HalfRenamed(ctx, change)
 		if err != nil {
 			return nil, err
 		}
-		if former != "" || w.HalfArchived(change) {
+		if former != "" || left != "" || w.HalfArchived(change) {
 			elsewhere, err := w.GoesOnElsewhere(ctx, change)
 			if err != nil {
 				return nil, err
@@ -74,6 +70,10 @@ func unfinishedMoves(ctx context.Context, w *workspace.Workspace) ([]store.Refus
 		}
 		if w.HalfArchived(change) {
 			add(change.ID+" is archived, but its folder has not moved", cmdline.Spec("archive", change.ID))
+		}
+		if left != "" {
+			add(change.ID+" is reopened, but its folder has not moved",
+				cmdline.Spec("reopen", change.ID, `--reason "<why>"`))
 		}
 		if former != "" {
 			add(change.ID+" is renamed, but its folder has not moved", cmdline.Spec("rename", former, change.ID))
