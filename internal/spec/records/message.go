@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -15,6 +14,7 @@ import (
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/phrase"
+	"dotclaude/internal/text/printable"
 	"dotclaude/store"
 )
 
@@ -79,7 +79,7 @@ func bySubject(change string, events []store.Event) []Moved {
 
 // message words the commit. It quotes nothing that people wrote into an event.
 func message(subject string, moved []Moved, files []string) string {
-	lines := []string{cmp.Or(subject, subjectOf(moved, files)), ""}
+	var lines []string
 	for _, m := range moved {
 		lines = append(lines, fmt.Sprintf("- %s: %s -> %s (%s)",
 			path.Join(m.Change, m.Package), cmp.Or(m.From, "new"), m.To, strings.Join(m.Moves, ", ")))
@@ -87,7 +87,8 @@ func message(subject string, moved []Moved, files []string) string {
 	if len(moved) == 0 {
 		lines = append(lines, lists.Map(files, func(file string) string { return "- " + file })...)
 	}
-	return strings.Join(lists.Map(lines, visible), "\n") + "\n"
+	head := cmp.Or(printable.Text(subject), printable.Line(subjectOf(moved, files)))
+	return head + "\n\n" + strings.Join(lists.Map(lines, printable.Line), "\n") + "\n"
 }
 
 // subjectOf names the last move of each change, as in "Archive login, verify sso/P1".
@@ -123,19 +124,6 @@ func clause(moved []Moved) string {
 		return lastMove(worked[0]) + " " + first.Change + "/" + worked[0].Package
 	}
 	return fmt.Sprintf("move %s of %s", phrase.Count(len(packages), "package"), first.Change)
-}
-
-// visible spells out what would steer a terminal or turn the text around, as Go does in a string.
-func visible(line string) string {
-	var out strings.Builder
-	for _, r := range line {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
 }
 
 func firstLine(text string) string {
