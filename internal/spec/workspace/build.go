@@ -76,7 +76,13 @@ func (w *Workspace) restoreAbridged(ctx context.Context) error {
 			}
 		}
 	}
-	_, err = w.Store.Import(ctx, store.Import{Lenient: true, Histories: histories})
+	// A read upgrades the store too, and has opened it only for reading.
+	writer, err := w.Project.Open(ctx, project.Access{Write: true})
+	if err != nil {
+		return err
+	}
+	defer writer.Close()
+	_, err = writer.Import(ctx, store.Import{Lenient: true, Histories: histories})
 	return err
 }
 
