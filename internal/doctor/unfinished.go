@@ -42,7 +42,7 @@ func journalFaults(ctx context.Context, w *workspace.Workspace) ([]store.Refusal
 	return reasons, nil
 }
 
-// unfinishedMoves finds the archives, renames and merges that were interrupted between the store and the files.
+// unfinishedMoves finds the archives, reopens, renames and merges that stopped between the store and the files.
 func unfinishedMoves(ctx context.Context, w *workspace.Workspace) ([]store.Refusal, error) {
 	changes, err := w.Store.Changes(ctx)
 	if err != nil {
@@ -51,11 +51,15 @@ func unfinishedMoves(ctx context.Context, w *workspace.Workspace) ([]store.Refus
 	var reasons []store.Refusal
 	add := func(message, fix string) { reasons = append(reasons, store.Refusal{Message: message, Fix: fix}) }
 	for _, change := range changes {
+		left, err := w.HalfReopened(ctx, change)
+		if err != nil {
+			return nil, err
+		}
 		former, err := w.HalfRenamed(ctx, change)
 		if err != nil {
 			return nil, err
 		}
-		if former != "" || w.HalfArchived(change) {
+		if former != "" || left != "" || w.HalfArchived(change) {
 			elsewhere, err := w.GoesOnElsewhere(ctx, change)
 			if err != nil {
 				return nil, err
@@ -66,6 +70,10 @@ func unfinishedMoves(ctx context.Context, w *workspace.Workspace) ([]store.Refus
 		}
 		if w.HalfArchived(change) {
 			add(change.ID+" is archived, but its folder has not moved", cmdline.Spec("archive", change.ID))
+		}
+		if left != "" {
+			add(change.ID+" is reopened, but its folder has not moved",
+				cmdline.Spec("reopen", change.ID, `--reason "<why>"`))
 		}
 		if former != "" {
 			add(change.ID+" is renamed, but its folder has not moved", cmdline.Spec("rename", former, change.ID))

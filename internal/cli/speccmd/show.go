@@ -143,7 +143,8 @@ func list(env *command.Env) *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "also list changes whose folder is not in the main checkout")
+	cmd.Flags().BoolVar(&all, "all", false,
+		"also list reverted changes, and those whose folder is not in the main checkout")
 	return cmd
 }
 
@@ -158,7 +159,9 @@ func printList(p *command.Printer, changes []view.Listed) {
 	}
 	for _, change := range changes {
 		place := "open"
-		if change.Archived {
+		if change.Reverted {
+			place = "reverted"
+		} else if change.Archived {
 			place = "archived"
 		}
 		p.Line("%s  %s  %s%s  %s  %s%s", place, change.ID, change.Size, typeSuffix(change.Type),

@@ -39,14 +39,15 @@ func (w *Workspace) HasJournal(change store.Change) bool {
 }
 
 // CheckedOut reports whether the change's journal or folder is here. If it lives on another branch, a new journal
-// would be in git's way.
+// would be in git's way. A reverted change is not here, even if its plan is.
 func (w *Workspace) CheckedOut(change store.Change) bool {
-	return w.HasJournal(change) || w.HasFolderAs(change, change.ID) || w.HalfArchived(change)
+	here := w.HasJournal(change) || w.HasFolderAs(change, change.ID) || w.HalfArchived(change)
+	return here && !w.Project.Reverted(change)
 }
 
 // HalfArchived reports whether the change is archived in the store while its folder has not moved.
 func (w *Workspace) HalfArchived(change store.Change) bool {
-	if !change.In(store.StateArchived) || w.Project.Present(change) {
+	if !change.In(store.StateArchived) || w.Project.Present(change) || w.Project.Reverted(change) {
 		return false
 	}
 	return textfile.Exists(filepath.Join(w.Project.Home(change), project.ChangesDir, change.ID, "change.md"))
@@ -68,6 +69,26 @@ func (w *Workspace) HalfRenamed(ctx context.Context, change store.Change) (strin
 		return "", err
 	}
 	return former, nil
+}
+
+// HalfReopened returns the archive folder, below changes/, of a reopened change whose files are still there, or "".
+func (w *Workspace) HalfReopened(ctx context.Context, change store.Change) (string, error) {
+	if !change.Open() || w.Project.Present(change) || w.Project.Reverted(change) {
+		return "", nil
+	}
+	events, err := w.Store.Events(ctx, change)
+	if err != nil || !(store.History{Events: events}).Reopened() {
+		return "", err
+	}
+	// An imported archive has no event that names its folder, so this goes by the names that the change has had.
+	names := []string{change.ID, history.FormerName(change.Journal, events)}
+	archive := filepath.Join(w.Project.Home(change), project.ChangesDir, "archive")
+	for _, folder := range history.Names(archive) {
+		if slices.Contains(names, ident.ArchivedID(folder)) {
+			return "archive/" + folder, nil
+		}
+	}
+	return "", nil
 }
 
 // Homes lists the main checkout, and each worktree that is the home of a change.

@@ -57,6 +57,10 @@ func (r *Reading) decide(ctx context.Context) ([]Step, error) {
 // beforeAnyMove returns the step for what would refuse every move of the change, or has left one unfinished.
 func (r *Reading) beforeAnyMove(ctx context.Context) (step Step, found bool, err error) {
 	change := r.Change
+	if reasons, err := reasonsOf(r.w.CheckReverted(ctx, change, r.Journal)); err != nil || len(reasons) > 0 {
+		r.Reverted = true
+		return cureFirst(reasons, ""), true, err
+	}
 	switch {
 	case len(r.Journal.Faults) > 0:
 		reason := r.Journal.Faults[0].Error() + "; mend that line of its journal"
@@ -83,6 +87,11 @@ func (r *Reading) beforeAnyMove(ctx context.Context) (step Step, found bool, err
 			return Step{}, false, err
 		}
 		return Step{Kind: Sync, Reason: stale[0].Message, Command: cmdline.Sync}, true, nil
+	}
+	if left, err := r.w.HalfReopened(ctx, change); err != nil || left != "" {
+		const reason = "it is recorded as reopened, but its folder is still in the archive here; " +
+			"switch to the branch that has the reopen, or finish it"
+		return mend(reason, cmdline.Spec("reopen", change.ID, `--reason "<why>"`)), true, err
 	}
 	former, err := r.w.HalfRenamed(ctx, change)
 	if former != "" {
