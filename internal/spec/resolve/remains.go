@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"path"
@@ -11,6 +12,7 @@ import (
 	"dotclaude/internal/spec/history"
 	"dotclaude/internal/spec/journal"
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/cmdline"
@@ -52,7 +54,7 @@ func strayMarkers(root string, named []store.Refusal) []store.Refusal {
 }
 
 // numbersTakenTwice names the clashes in the living specs. git sees none between two files.
-func numbersTakenTwice(root string) []store.Refusal {
+func numbersTakenTwice(ctx context.Context, root string) []store.Refusal {
 	living := specfile.ReadLiving(root)
 	first := map[int64]store.Requirement{}
 	second := map[int64]store.Requirement{}
@@ -70,7 +72,7 @@ func numbersTakenTwice(root string) []store.Refusal {
 	if len(second) == 0 {
 		return nil
 	}
-	authors := lastAuthors(root)
+	authors := toRenumber(root, landedJournals(ctx, root))
 	var reasons []store.Refusal
 	for _, number := range slices.Sorted(maps.Keys(second)) {
 		r, other := second[number], first[number]
@@ -84,20 +86,43 @@ func numbersTakenTwice(root string) []store.Refusal {
 	return reasons
 }
 
-// lastAuthors returns, for each number, the change that was the last to archive a new requirement with it.
-func lastAuthors(root string) map[int64]string {
-	authors := map[int64]string{}
-	times := map[int64]string{}
+// toRenumber returns, for each number, the change that should give it up: one that has not landed, or else the last to
+// be archived. Others may have quoted a number that has landed.
+func toRenumber(root string, landed []string) map[int64]string {
+	type author struct {
+		id, at string
+		landed bool
+	}
+	authors := map[int64]author{}
 	for source := range history.Scan(root).Changes() {
 		archive, found := lists.FindLast(source.Events, func(e store.Event) bool { return e.Is(store.MoveArchive) })
 		if !found || archive.Spec == nil {
 			continue
 		}
-		for _, r := range source.Requirements {
-			if r.Base == "" && archive.At >= times[r.Number] {
-				authors[r.Number], times[r.Number] = source.ID, archive.At
+		next := author{source.ID, archive.At, slices.Contains(landed, project.JournalDir+"/"+source.Journal)}
+		for _, r := range lists.Filter(source.Requirements, func(r store.Requirement) bool { return r.Base == "" }) {
+			other, known := authors[r.Number]
+			if !known || (other.landed && !next.landed) || (other.landed == next.landed && next.at >= other.at) {
+				authors[r.Number] = next
 			}
 		}
 	}
-	return authors
+	ids := map[int64]string{}
+	for number, author := range authors {
+		ids[number] = author.id
+	}
+	return ids
+}
+
+// landedJournals returns the paths of the journals on the remotes' main branches. Only advice depends on them.
+func landedJournals(ctx context.Context, root string) []string {
+	g := git.In(root)
+	tips, _ := g.Lines(ctx, "for-each-ref", "--format=%(objectname)",
+		"refs/remotes/*/HEAD", "refs/remotes/*/main", "refs/remotes/*/master")
+	var journals []string
+	for _, tip := range slices.Compact(tips) {
+		paths, _ := g.Paths(ctx, "ls-tree", "-r", "-z", "--name-only", tip, "--", project.JournalDir)
+		journals = append(journals, paths...)
+	}
+	return journals
 }

@@ -68,7 +68,7 @@ func Run(ctx context.Context, w *workspace.Workspace) (Result, error) {
 		return result, err
 	}
 	stray := strayMarkers(here.Root, result.Refused)
-	result.Refused = slices.Concat(result.Refused, stray, numbersTakenTwice(here.Root), unseen)
+	result.Refused = slices.Concat(result.Refused, stray, numbersTakenTwice(ctx, here.Root), unseen)
 	result.Operation, err = here.Operation(ctx)
 	if err != nil {
 		return result, err
