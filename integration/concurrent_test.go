@@ -33,6 +33,7 @@ func (c checkout) atOnce(args ...string) map[string]int {
 
 func TestOfSixteenClaimsOneWins(t *testing.T) {
 	c := newCheckout(t, t.TempDir())
+	c.run("init") // otherwise the winner would also say that it wrote the formatters' settings
 	outputs := c.atOnce("spec", "implement", "change-5/P5")
 	const refusal = "exit status 1: refused (already-started): " +
 		"change-5/P5 is already being worked on; a note takes it over"

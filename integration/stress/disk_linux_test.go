@@ -13,7 +13,7 @@ import (
 // namespaceVariable is set in the process that runs inside the mount namespace.
 const namespaceVariable = "DOTCLAUDE_STRESS_NAMESPACE"
 
-var fullDiskMessage = regexp.MustCompile(`(?i)disk (of \S+ )?is full|no space left`)
+var fullDiskMessage = regexp.MustCompile(`(?i)disk (of \S+ )?is full|no space left|out of diskspace`)
 
 // The site lies on a small tmpfs with 0, 1, 2, ... pages free, so each write that needs a new page fails once.
 func TestAFullDiskAtEachWriteLosesNothing(t *testing.T) {

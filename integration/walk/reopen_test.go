@@ -21,11 +21,14 @@ func (w *team) reopenInEveryClone(driver *clone) {
 			}
 			continue
 		}
-		// Archiving again at once must give the same living requirements, in whatever order.
+		// Archiving again at once must give the same living requirements, in whatever order. A package that a fork
+		// has left open is finished on the way, and may deliver more.
+		hasOpenPackage := slices.Contains(driver.changes(
+			"id IN (SELECT change_id FROM v_packages WHERE state NOT IN ('done', 'canceled'))"), change)
 		driver.driveToArchive(driver.status(change))
 		after := driver.livingRequirements()
 		isLost := func(r requirement) bool { return !slices.Contains(after, r) }
-		if len(after) != len(before) || slices.ContainsFunc(before, isLost) {
+		if (len(after) != len(before) && !hasOpenPackage) || slices.ContainsFunc(before, isLost) {
 			driver.fatalf("a reopen and an archive of %s turned %v into %v", change, before, after)
 		}
 		driver.mustMove("dotclaude spec reopen " + change + " --reason again")
