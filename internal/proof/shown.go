@@ -2,13 +2,9 @@ package proof
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"dotclaude/internal/proof/testreport"
-	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
 
@@ -37,46 +33,6 @@ func (j *judge) show(ctx context.Context) error {
 		return j.showFix(ctx, *j.Fix)
 	}
 	return nil
-}
-
-func (j *judge) named(requirement string) []string {
-	return slices.Concat(j.Trailers[requirement], j.Listed[requirement])
-}
-
-// namedTests returns the ids of the tests that are named for the package's requirements.
-func (j *judge) namedTests() []string {
-	var ids []string
-	for _, requirement := range j.Requirements {
-		for _, name := range j.named(requirement.ID) {
-			ids = append(ids, idsOf(j.after.Find(name))...)
-		}
-	}
-	return ids
-}
-
-// resolve returns the named tests that pass with the work, each once, and says what is wrong with the other names.
-func (j *judge) resolve(names []string) (tests []testreport.Test, problems []string) {
-	for _, name := range names {
-		found := j.after.Find(name)
-		if bare := strings.Trim(name, "\"'`“”‘’"); len(found) == 0 && bare != name {
-			found = j.after.Find(bare)
-		}
-		switch {
-		case len(found) == 0:
-			problems = append(problems, fmt.Sprintf("no test that ran is called %q", name))
-		case len(found) > 1:
-			problems = append(problems, fmt.Sprintf("%q can mean %s", name, list(idsOf(found))))
-		case found[0].Outcome == testreport.Skipped:
-			problems = append(problems, found[0].ID+" is skipped")
-		case j.flaky[found[0].ID]:
-			problems = append(problems, found[0].ID+" failed in one run of two with the work")
-		case found[0].Outcome == testreport.Failed:
-			problems = append(problems, found[0].ID+" fails with the work")
-		case !slices.Contains(tests, found[0]):
-			tests = append(tests, found[0])
-		}
-	}
-	return tests, problems
 }
 
 // showing is what has been found for one requirement.
@@ -126,36 +82,6 @@ func (j *judge) showRequirement(ctx context.Context, requirement Requirement) (e
 func (j *judge) isSole(requirement Requirement) bool {
 	isRival := func(other Requirement) bool { return other.ID != requirement.ID && !other.Untested }
 	return !requirement.Untested && !slices.ContainsFunc(j.Requirements, isRival)
-}
-
-// keep takes over what the package showed before it was reopened, while those tests pass. If the new work renames or
-// removes some, those that are left or are named in their place will do, but the reviewer is asked.
-func (j *judge) keep(s *showing) {
-	var standing []store.Binding
-	var lost []string
-	for _, binding := range s.Kept {
-		switch {
-		case binding.Before == store.BeforeAdopted && j.Type != store.TypeAdopt:
-			return
-		case binding.Test == "" && j.verdict.NoReport && j.second.Exit == 0, j.passes(binding.Test):
-			standing = append(standing, binding)
-		case j.passedAtBase(binding.Test):
-			lost = append(lost, binding.Test)
-		default:
-			return // it went with the earlier work, as by a revert
-		}
-	}
-	named, _ := j.resolve(j.named(s.ID))
-	if len(standing) == 0 && (len(lost) == 0 || len(named) == 0) {
-		return
-	}
-	for _, binding := range standing {
-		s.bind(binding.Test, binding.Before, true)
-	}
-	if len(lost) > 0 {
-		j.replaced[s.ID] = append(j.replaced[s.ID], lost...)
-	}
-	s.shown = true
 }
 
 func (j *judge) showByExitCode(ctx context.Context, s *showing) error {
@@ -257,100 +183,6 @@ func (j *judge) showByAny(ctx context.Context, s *showing, ways ...store.Before)
 	return nil
 }
 
-// testsOfOthers returns the tests that are named for other requirements. A fix's own test may be any.
-func (j *judge) testsOfOthers(requirement string) []testreport.Test {
-	var taken []testreport.Test
-	for _, id := range j.namedRequirements() {
-		if requirement != "" && id != requirement {
-			tests, _ := j.resolve(j.named(id))
-			taken = append(taken, tests...)
-		}
-	}
-	return taken
-}
-
-func (j *judge) namedRequirements() []string {
-	ids := slices.Concat(slices.Collect(maps.Keys(j.Trailers)), slices.Collect(maps.Keys(j.Listed)))
-	return slices.Compact(sortedIDs(slices.Values(ids)))
-}
-
-// keepOld leaves a reworded requirement those of its tests that still pass. If that is all of them they will do, but
-// the reviewer is asked.
-func (j *judge) keepOld(s *showing) {
-	old := idsOf(j.standingTests(s.Old))
-	passing := lists.Filter(old, j.passes)
-	for _, id := range passing {
-		s.bind(id, store.BeforePassed, false)
-	}
-	needsThem := !s.shown && !s.Untested && !s.Shared && j.Type != store.TypeAdopt
-	if needsThem && len(old) > 0 && len(passing) == len(old) {
-		s.shown = true
-		j.doubt(store.DoubtReworded, []string{s.ID}, old,
-			"it was reworded, its old tests still pass, and no test failed without the work")
-	}
-}
-
-// bindToOthers adds the tests that the work names to the living and delivered requirements that it names them for.
-func (j *judge) bindToOthers(ctx context.Context) error {
-	for _, id := range j.namedRequirements() {
-		digest, isLiving := j.Living(id)
-		isOwn := slices.ContainsFunc(j.Requirements, func(r Requirement) bool { return r.ID == id })
-		if isOwn || !isLiving {
-			continue
-		}
-		if j.verdict.NoReport {
-			j.warn("no test is bound to %s, because `%s` gives no report", id, j.Command)
-			continue
-		}
-		_, problems := j.resolve(j.Trailers[id])
-		j.warnOfProblems(id, problems)
-		for _, test := range j.replacements(Guard{ID: id}) {
-			if j.guards(id, test.ID) && len(j.replaced[id]) == 0 {
-				continue
-			}
-			before, err := j.before(ctx, test)
-			if err != nil {
-				return err
-			}
-			j.verdict.Bindings = append(j.verdict.Bindings, store.Binding{
-				Requirement: id, Digest: digest, Test: test.ID, Before: before, Replaces: j.replacedNames(id),
-			})
-		}
-	}
-	return nil
-}
-
-// pinShortNames gives a living requirement its test's id, where the work adds another test with that short name.
-func (j *judge) pinShortNames() {
-	for _, guard := range lists.Filter(j.Guards, func(g Guard) bool { return !g.Exempt }) {
-		for _, name := range guard.Tests {
-			meant := j.base.Find(name)
-			if len(meant) != 1 || meant[0].ID == name || !j.passes(meant[0].ID) || len(j.after.Find(name)) < 2 {
-				continue
-			}
-			digest, _ := j.Living(guard.ID)
-			j.verdict.Bindings = append(j.verdict.Bindings, store.Binding{
-				Requirement: guard.ID, Digest: digest, Test: meant[0].ID, Before: store.BeforePassed,
-				Replaces: []string{name},
-			})
-		}
-	}
-}
-
-// replacedNames returns a requirement's lost tests under the names that it has for them.
-func (j *judge) replacedNames(requirement string) []string {
-	var names []string
-	isLost := func(test testreport.Test) bool { return slices.Contains(j.replaced[requirement], test.ID) }
-	for _, guard := range j.Guards {
-		for _, name := range guard.Tests {
-			if guard.ID == requirement && slices.ContainsFunc(j.standingTests([]string{name}), isLost) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
-}
-
 // showFix asks for a test that ran and failed. One that only did not build reproduces no bug.
 func (j *judge) showFix(ctx context.Context, fix Requirement) (err error) {
 	if slices.ContainsFunc(j.verdict.Bindings, showsFix) {
@@ -392,10 +224,4 @@ func (j *judge) conclude(ctx context.Context, s *showing) error {
 	}
 	j.verdict.Bindings = append(j.verdict.Bindings, s.bindings...)
 	return nil
-}
-
-func (j *judge) warnOfProblems(requirement string, problems []string) {
-	for _, problem := range problems {
-		j.warn("of the tests named for %s, %s", requirement, problem)
-	}
 }
