@@ -14,6 +14,7 @@ import (
 
 	"modernc.org/sqlite"
 
+	"dotclaude/internal/sys/stack"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/store/db"
 )
@@ -145,6 +146,12 @@ func connect(ctx context.Context, path string, options Options, extra string) (*
 		mode = "mode=rw&_txlock=immediate&_pragma=synchronous(FULL)&_pragma=fullfsync(1)"
 	}
 	s := newStore(path, mode+extra, options)
+	// encoding/json takes half a millisecond to learn an event's fields. Another core does that while this one waits
+	// for SQLite to parse the schema.
+	go func() {
+		stack.Reserve()
+		decode[Detail](`{"after":""}`)
+	}()
 	version, err := s.queries.SchemaVersion(ctx)
 	switch {
 	case resultCode(err) == codeError:
