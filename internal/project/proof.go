@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/frontmatter"
 )
 
@@ -30,8 +31,18 @@ func (p Proof) Equal(other Proof) bool {
 // IndependentReview is the value of `review` that refuses an approval of one's own work.
 const IndependentReview = "independent"
 
+const missingTests = "`proof` has no `tests`; set that to the command that runs all tests, " +
+	"or run `dotclaude init --detect`"
+
+// IsMissingTests reports whether the fault is a `proof` that lacks nothing but its command.
+func IsMissingTests(fault textfile.Fault) bool { return fault.Cause == missingTests }
+
 func (r *configReader) proof(field frontmatter.Field) Proof {
 	proof := Proof{Set: true}
+	if field.IsNull() {
+		r.fault(field.Line, missingTests)
+		return proof
+	}
 	if !field.HasEntries() {
 		if !slices.Contains([]string{"off", "false", "no"}, strings.ToLower(field.Text())) {
 			r.fault(field.Line, "`proof` takes `tests: <command>`, indented on a line below it, or is `off`")
@@ -54,7 +65,7 @@ func (r *configReader) proof(field frontmatter.Field) Proof {
 		}
 	}
 	if proof.Tests == "" && len(r.faults) == faults {
-		r.fault(field.Line, "`proof` has no `tests`; set that to the command that runs all tests")
+		r.fault(field.Line, missingTests)
 	}
 	return proof
 }

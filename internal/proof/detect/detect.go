@@ -34,7 +34,8 @@ const (
 type Result struct {
 	Status Status  `json:"status"`
 	Suites []Suite `json:"suites"`
-	// Added has the keys that were written, and Kept those that the file had already.
+	// Added has the keys that were written, and Kept those that the file had already. A `proof` that was given
+	// its `tests` is in both.
 	Added []string `json:"added"`
 	Kept  []string `json:"kept"`
 	// Settings has the lines that were added, or else those to add.
@@ -61,6 +62,8 @@ func Run(ctx context.Context, w *workspace.Workspace) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	lacksTests := slices.ContainsFunc(faults, project.IsMissingTests)
+	faults = slices.DeleteFunc(faults, project.IsMissingTests)
 	if len(faults) > 0 {
 		return Result{}, store.Refuse(specfile.BadFiles(faults, Command)...)
 	}
@@ -78,7 +81,7 @@ func Run(ctx context.Context, w *workspace.Workspace) (Result, error) {
 			result.Kept = append(result.Kept, key)
 		}
 	}
-	if len(suites) == 0 && !config.Proof.Set {
+	if len(suites) == 0 && (!config.Proof.Set || lacksTests) {
 		result.Status = Unknown
 		result.Problem = "cannot tell how this project runs its tests"
 		result.Fix = fmt.Sprintf("add these lines to %s, and run `%s` to try them. The tests should report as %s",
@@ -90,9 +93,17 @@ func Run(ctx context.Context, w *workspace.Workspace) (Result, error) {
 		return result, nil
 	}
 
-	missing := result.choose(config, combine(suites))
-	result.Settings = textOf(missing)
+	detected := combine(suites)
+	missing := result.choose(config, detected)
 	extended, fits := extend(config, missing)
+	if lacksTests {
+		entries := result.chooseProof(config.Proof, detected.Proof)
+		completed, inserted := completeProof(config, entries)
+		extended, fits = extend(completed, missing)
+		fits = fits && inserted
+		missing = append(missing, settingsOf(project.Config{Proof: entries})...)
+	}
+	result.Settings = textOf(missing)
 	if len(missing) > 0 && !fits {
 		result.Status = Failed
 		result.Problem = "these settings cannot be appended to " + project.ConfigFile + " as they are"
@@ -122,4 +133,17 @@ func (r *Result) choose(config, detected project.Config) []setting {
 		r.Notes = append(r.Notes, "your `shared` lacks "+phrase.List(unshared))
 	}
 	return lists.Filter(settingsOf(detected), func(s setting) bool { return !hasKey(config, s.key) })
+}
+
+// chooseProof returns the detected entries that the file's `proof` lacks.
+func (r *Result) chooseProof(own, detected project.Proof) project.Proof {
+	if len(own.Reports) == 0 {
+		return detected
+	}
+	unlisted := lists.Filter(detected.Reports, func(report string) bool { return !slices.Contains(own.Reports, report) })
+	if len(unlisted) > 0 {
+		r.Notes = append(r.Notes, "your `proof.reports` lacks "+phrase.List(unlisted))
+	}
+	detected.Reports = nil
+	return detected
 }

@@ -28,10 +28,13 @@ func settingsOf(config project.Config) []setting {
 		{"prepare", commandEntry("", "prepare", config.Prepare)},
 		{"cache", section("cache", listEntry("keys", config.Cache.Keys)+listEntry("paths", config.Cache.Paths))},
 		{"shared", section("shared", shared)},
-		{"proof", section("proof",
-			commandEntry("  ", "tests", config.Proof.Tests)+listEntry("reports", config.Proof.Reports))},
+		{"proof", section("proof", proofEntries(config.Proof))},
 	}
 	return lists.Filter(settings, func(s setting) bool { return s.text != "" })
+}
+
+func proofEntries(proof project.Proof) string {
+	return commandEntry("  ", "tests", proof.Tests) + listEntry("reports", proof.Reports)
 }
 
 func section(key, entries string) string {
@@ -98,6 +101,36 @@ func extend(config project.Config, added []setting) (extended project.Config, ok
 		}
 	}
 	return extended, len(faults) == 0 && reflect.DeepEqual(extended, want)
+}
+
+// completeProof returns the config with the entries first in its `proof`, in place of any that has no value.
+// ok is false if anything else would not be read as before, as in a `proof` in braces.
+func completeProof(config project.Config, added project.Proof) (completed project.Config, ok bool) {
+	field := frontmatter.ParseBare(config.Text).Field("proof")
+	lines := slices.Collect(strings.Lines(strings.TrimSuffix(config.Text, "\n") + "\n"))
+	indent := "  "
+	for _, entry := range field.Entries().Fields {
+		if entry.Line == field.Line {
+			return config, false
+		}
+		line := lines[entry.Line-1]
+		indent = line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		if entry.Key == "tests" || (entry.Key == "reports" && len(added.Reports) > 0) {
+			lines[entry.Line-1] = ""
+			if _, comment, found := strings.Cut(line, "#"); found {
+				lines[entry.Line-1] = indent + "#" + comment
+			}
+		}
+	}
+	for line := range strings.Lines(proofEntries(added)) {
+		lines[field.Line-1] += indent + strings.TrimPrefix(line, "  ")
+	}
+	completed, faults := project.ParseConfig(strings.Join(lines, ""))
+	want := config
+	want.Text = completed.Text
+	want.Proof.Tests = added.Tests
+	want.Proof.Reports = append(want.Proof.Reports, added.Reports...)
+	return completed, len(faults) == 0 && reflect.DeepEqual(completed, want)
 }
 
 // hasKey reports whether the file has the key, if only without a value.

@@ -44,7 +44,7 @@ func (t trial) run(ctx context.Context) error {
 	}
 	// Of a command that the user wrote, it is not known what it runs.
 	suites := t.result.Suites
-	if !t.config.Proof.Equal(proofOf(suites)) {
+	if !t.config.Proof.Equal(t.proofOf(suites)) {
 		suites = nil
 	}
 	uncommitted, err := t.uncommitted(ctx)
@@ -64,6 +64,13 @@ func (t trial) run(ctx context.Context) error {
 		}
 	}
 	return t.try(ctx, head.Commit, suites)
+}
+
+// proofOf returns the setting that runs the suites, with the user's patterns of test files.
+func (t trial) proofOf(suites []Suite) project.Proof {
+	setting := proofOf(suites)
+	setting.Files = t.config.Proof.Files
+	return setting
 }
 
 // uncommitted returns the manifests that HEAD lacks or has in another version, and the tests if it has none.
@@ -89,7 +96,7 @@ func (t trial) uncommitted(ctx context.Context) ([]string, error) {
 func (t trial) try(ctx context.Context, commit string, suites []Suite) error {
 	config := t.config
 	if len(suites) > 0 {
-		config.Proof = proofOf(suites)
+		config.Proof = t.proofOf(suites)
 	}
 	tester := checkout.NewTester(t.w, t.home, config)
 	defer tester.Close()
