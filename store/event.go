@@ -64,6 +64,10 @@ type Detail struct {
 	EditsDigest string `json:"edits_digest,omitempty"`
 	// Foreign has the commits behind a verified one that change the work's paths, and are someone else's.
 	Foreign []string `json:"foreign,omitempty"`
+	// ForeignEdits are what those commits did to the paths, since a squash leaves nothing else of them.
+	ForeignEdits []Edit `json:"foreign_edits,omitempty"`
+	// Generated has the paths of the recorded edits that a merge's own commands wrote.
+	Generated []string `json:"generated,omitempty"`
 	// Terms are on a package's first claim, and Proof on a verify or a merge that ran the project's tests.
 	Terms *Terms `json:"terms,omitempty"`
 	Proof *Proof `json:"proof,omitempty"`

@@ -153,11 +153,12 @@ func (m *Merge) gitOnFiles(ctx context.Context, files []string, command ...strin
 	return err
 }
 
-// stage makes the index have the files as the scratch checkout has them, or lacks them.
+// stage makes the index have the files that a command wrote or removed as the scratch checkout has them.
 func (m *Merge) stage(ctx context.Context, files []string) error {
 	if len(files) == 0 {
 		return nil
 	}
+	m.generated = append(m.generated, files...)
 	_, err := m.git(ctx, strings.Join(files, "\x00")+"\x00", "update-index", "--add", "--remove", "-z", "--stdin")
 	return err
 }

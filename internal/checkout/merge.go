@@ -20,6 +20,8 @@ type Merge struct {
 	// changes are those from Head to the result, and bumps the ones of them that give a submodule a commit.
 	changes []git.TreeChange
 	bumps   []bump
+	// generated has the paths that `generate` and the rebuilds of shared paths wrote.
+	generated []string
 	// Head is where the main checkout stood when the merge began.
 	Head git.Head
 	// Contained says that HEAD has the work already, so that there is only something to verify.
@@ -109,6 +111,7 @@ func (m *Merge) tryAndLand(ctx context.Context) error {
 	m.evidence.Detail.Merged = result
 	m.evidence.Detail.Edits = edits
 	m.evidence.Detail.OtherEdits = record(others)
+	m.evidence.Detail.Generated = m.generatedPaths()
 	if len(m.evidence.Detail.OtherEdits) < len(others) {
 		m.evidence.Detail.EditsDigest = provenance.Digest(others)
 	}

@@ -27,6 +27,9 @@ func (k Work) traceVerify(ctx context.Context, detail *store.Detail, dir, tip st
 		find = k.othersInPlace
 	}
 	others, err := find(ctx, dir, tip)
+	if err != nil {
+		return err
+	}
 	edited := map[string]bool{}
 	for _, edit := range edits {
 		edited[edit.Path] = true
@@ -36,7 +39,30 @@ func (k Work) traceVerify(ctx context.Context, detail *store.Detail, dir, tip st
 			detail.Foreign = append(detail.Foreign, commit.ID)
 		}
 	}
+	detail.ForeignEdits, err = k.foreignEdits(ctx, *detail)
 	return err
+}
+
+// foreignEdits returns what a verify's foreign commits did to the paths that it lists.
+func (k Work) foreignEdits(ctx context.Context, detail store.Detail) ([]store.Edit, error) {
+	if len(detail.Foreign) == 0 {
+		return nil, nil
+	}
+	patches, err := k.Home.Patches(ctx, append([]string{"--no-walk"}, detail.Foreign...)...)
+	steps := provenance.StepsByPath(patches)
+	var edits []git.Edit
+	for _, listed := range detail.Edits {
+		made := lists.Map(steps[listed.Path], func(step provenance.Step) git.Edit { return step.Edit })
+		edits = append(edits, provenance.Join(made)...)
+	}
+	return record(edits), err
+}
+
+// generatedPaths returns those that the merge's commands wrote, among the paths of the recorded edits.
+func (m *Merge) generatedPaths() []string {
+	listed := delivery{edits: slices.Concat(m.Verified.Edits, m.evidence.Detail.OtherEdits)}.paths()
+	slices.Sort(listed)
+	return lists.Filter(slices.Compact(listed), func(path string) bool { return slices.Contains(m.generated, path) })
 }
 
 // othersInPlace returns the commits since the claim that came from elsewhere, or that someone else wrote.

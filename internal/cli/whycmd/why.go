@@ -97,7 +97,9 @@ func formatPackage(pkg why.Package) string {
 
 func printPackage(p *command.Printer, pkg why.Package) {
 	speccmd.PrintWork(p, pkg.Change, pkg.Work)
-	if pkg.Unconfirmed {
+	if pkg.Generated {
+		p.Line("  %s", p.Paint(command.Yellow, "No evidence: the merge generated this text, after the verify and the review."))
+	} else if pkg.Unconfirmed {
 		p.Line("  %s", p.Paint(command.Yellow, "No evidence: its verified commit is not known to have this text."))
 	}
 	for _, r := range pkg.Requirements {

@@ -75,8 +75,19 @@ func (r Round) Landed() []git.Edit {
 
 // EditsOf returns the round's recorded edits of one path: what the work did, and what else its merge did.
 func (r Round) EditsOf(path string) []git.Edit {
-	edits := editsOf(slices.Concat(r.Verified.Edits, r.Merge.Edits, r.Merge.OtherEdits))
-	return lists.Filter(edits, func(edit git.Edit) bool { return edit.Path == path })
+	return editsOfPath(slices.Concat(r.Verified.Edits, r.Merge.Edits, r.Merge.OtherEdits), path)
+}
+
+// VerifiedEditsOf returns the edits of one path that the verified commit had.
+func (r Round) VerifiedEditsOf(path string) []git.Edit { return editsOfPath(r.Verified.Edits, path) }
+
+// ForeignEditsOf returns what other people's commits behind the verified one did to a path.
+func (r Round) ForeignEditsOf(path string) []git.Edit {
+	return editsOfPath(r.Verified.ForeignEdits, path)
+}
+
+func editsOfPath(recorded []store.Edit, path string) []git.Edit {
+	return editsOf(lists.Filter(recorded, func(edit store.Edit) bool { return edit.Path == path }))
 }
 
 func editsOf(recorded []store.Edit) []git.Edit {

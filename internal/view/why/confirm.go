@@ -8,6 +8,7 @@ import (
 
 	"dotclaude/internal/spec/provenance"
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
 )
 
 // This file says whether the commit that a package verified had a line. A commit alone cannot: a squash also has
@@ -18,6 +19,8 @@ type verdict int
 const (
 	no verdict = iota
 	unknown
+	// generated is a line that the merge's commands wrote, after the verify.
+	generated
 	yes
 )
 
@@ -33,8 +36,9 @@ type confirmer struct {
 }
 
 type rewrittenWork struct {
-	steps    []provenance.Step
-	carriers map[string]bool
+	steps []provenance.Step
+	// carriers make one of the span's edits, and verified one that its verified commit had.
+	carriers, verified map[string]bool
 }
 
 func newConfirmer(g git.Git) *confirmer {
@@ -47,11 +51,11 @@ func newConfirmer(g git.Git) *confirmer {
 // confirm says whether the line, as it is now, is the verified work of one of its commit's ties.
 func (c *confirmer) confirm(ctx context.Context, t tie, ties []tie, b git.Blamed) (verdict, error) {
 	switch {
-	case t.tip != "" && b.Commit == t.merged:
-		return c.commitHas(ctx, t.merged, b, b.File)
+	case b.Commit == t.merged && t.generated(b.File):
+		return generated, nil
 	case t.tip != "":
 		return c.commitHas(ctx, t.tip, b, b.File, t.file)
-	case !t.lists(b.File):
+	case len(t.VerifiedEditsOf(b.File)) == 0 && !t.generated(b.File):
 		// Without edits on record only the commit can tell, and the clone that made it may still have it.
 		verified, err := c.git.Recorded(ctx, t.Verified.SHA)
 		if err != nil || verified == "" {
@@ -90,26 +94,59 @@ func (c *confirmer) commitHas(ctx context.Context, commit string, b git.Blamed, 
 // madeByEdits goes by the contents that the package recorded, for work whose commits are gone.
 func (c *confirmer) madeByEdits(ctx context.Context, t tie, ties []tie, b git.Blamed) (verdict, error) {
 	work, err := c.rewrittenWork(ctx, t, b.File)
-	if err != nil || work.carriers[b.Commit] {
-		return yes, err
+	if err != nil {
+		return no, err
 	}
-	at := slices.IndexFunc(work.steps, func(step provenance.Step) bool { return step.Commit == b.Commit })
-	if at < 0 {
+	step, found := lists.Find(work.steps, func(step provenance.Step) bool { return step.Commit == b.Commit })
+	if !found {
 		return unknown, nil
 	}
+	line := versionLine{version: step.After, number: b.SourceLine}
+	made := yes
+	if !work.carriers[b.Commit] {
+		made, err = c.addedBy(ctx, t.EditsOf(b.File), ties, line)
+	}
+	if err != nil || made == no {
+		return no, err
+	}
+	// The edits run from the first of the package's commits to the last, over any of someone else's in between.
+	foreign, err := c.addedBy(ctx, t.ForeignEditsOf(b.File), nil, line)
+	switch {
+	case err != nil || foreign == yes:
+		return no, err
+	case foreign == unknown || made == unknown:
+		return unknown, nil
+	case !t.generated(b.File) || work.verified[b.Commit]:
+		return yes, nil
+	}
+	verified, err := c.addedBy(ctx, t.VerifiedEditsOf(b.File), ties, line)
+	if verified == no {
+		return generated, err
+	}
+	return verified, err
+}
+
+// versionLine is a line of one version of a file.
+type versionLine struct {
+	version string
+	number  int
+}
+
+// addedBy says whether one of a file's edits added the line. ties are the spans that may have edited it before.
+func (c *confirmer) addedBy(ctx context.Context, edits []git.Edit, ties []tie, line versionLine) (verdict, error) {
 	made := no
-	for _, edit := range t.EditsOf(b.File) {
-		after, err := c.versionHas(ctx, edit.After, work.steps[at].After, b.SourceLine)
+	for _, edit := range edits {
+		after, err := c.versionHas(ctx, edit.After, line)
 		if err != nil {
 			return no, err
 		}
-		before, err := c.versionHas(ctx, edit.Before, work.steps[at].After, b.SourceLine)
+		before, err := c.versionHas(ctx, edit.Before, line)
 		if err != nil {
 			return no, err
 		}
 		// What the work began from is lost. If another package left that, the line is one's or the other's.
 		leftIt := func(other tie) bool {
-			return slices.ContainsFunc(other.EditsOf(b.File), func(e git.Edit) bool { return e.After == edit.Before })
+			return slices.ContainsFunc(other.EditsOf(edit.Path), func(e git.Edit) bool { return e.After == edit.Before })
 		}
 		switch {
 		case before == yes:
@@ -140,13 +177,16 @@ func (c *confirmer) rewrittenWork(ctx context.Context, t tie, file string) (rewr
 	}
 	work := rewrittenWork{steps: provenance.StepsByPath(patches)[file]}
 	work.carriers, err = c.replayer.Carriers(ctx, work.steps, t.EditsOf(file))
+	if err == nil && t.generated(file) {
+		work.verified, err = c.replayer.Carriers(ctx, work.steps, t.VerifiedEditsOf(file))
+	}
 	c.rewritten[key] = work
 	return work, err
 }
 
 // versionHas says whether one version of a file has a line of another.
-func (c *confirmer) versionHas(ctx context.Context, version, other string, line int) (verdict, error) {
-	pair := [2]string{provenance.ObjectOf(version), provenance.ObjectOf(other)}
+func (c *confirmer) versionHas(ctx context.Context, version string, line versionLine) (verdict, error) {
+	pair := [2]string{provenance.ObjectOf(version), provenance.ObjectOf(line.version)}
 	if version == "" {
 		return no, nil
 	}
@@ -164,7 +204,7 @@ func (c *confirmer) versionHas(ctx context.Context, version, other string, line 
 	switch {
 	case added == nil:
 		return unknown, nil
-	case added[line]:
+	case added[line.number]:
 		return no, nil
 	}
 	return yes, nil

@@ -14,7 +14,20 @@ import (
 // credit is a package that a line came from, or may have.
 type credit struct {
 	tie
-	confirmed bool
+	verdict verdict
+}
+
+// addCredit names a package once, with the surest of its rounds. They come oldest first, and of two that are as
+// sure, the first wrote the line.
+func addCredit(credits []credit, added credit) []credit {
+	at := slices.IndexFunc(credits, func(c credit) bool { return c.Package.Key == added.Package.Key })
+	if at < 0 {
+		return append(credits, added)
+	}
+	if added.verdict > credits[at].verdict {
+		credits[at] = added
+	}
+	return credits
 }
 
 // originsOf groups the lines. Those with the same credits share an origin.
@@ -30,7 +43,10 @@ func originsOf(
 	for _, b := range lines {
 		key := fmt.Sprintln(b.Commit != "")
 		for _, c := range credits[b.Line] {
-			key += fmt.Sprintln(c.Package.Key, c.ReopenedAt, c.via, c.confirmed)
+			key += fmt.Sprintln(c.Package.Key, c.via, c.verdict)
+			if c.verdict == yes { // only evidence tells a package's rounds apart
+				key += fmt.Sprintln(c.ReopenedAt)
+			}
 		}
 		if byKey[key] == nil {
 			byKey[key], err = newOrigin(ctx, w, credits[b.Line])
@@ -76,7 +92,7 @@ func creditsOf(
 				return nil, err
 			}
 			if made != no {
-				credits[b.Line] = append(credits[b.Line], credit{tie: t, confirmed: made == yes})
+				credits[b.Line] = addCredit(credits[b.Line], credit{tie: t, verdict: made})
 			}
 		}
 	}

@@ -24,10 +24,18 @@ func (s span) mayHaveMade(b git.Blamed) bool {
 	if slices.Contains(s.Verified.Foreign, b.Commit) {
 		return false
 	}
-	return s.lists(b.File) || s.lists(s.file) || (!s.ListsAllEdits() && s.MayChange(b.File))
+	unlisted := !s.ListsAllEdits() && len(s.EditsOf(b.File)) == 0
+	return s.lists(b.File) || s.lists(s.file) || (unlisted && s.MayChange(b.File))
 }
 
-func (s span) lists(file string) bool { return len(s.EditsOf(file)) > 0 }
+// lists reports whether the round recorded an edit of the file that is not all someone else's.
+func (s span) lists(file string) bool {
+	foreign := s.ForeignEditsOf(file)
+	return slices.ContainsFunc(s.EditsOf(file), func(edit git.Edit) bool { return !slices.Contains(foreign, edit) })
+}
+
+// generated reports whether the merge's commands wrote the file.
+func (s span) generated(file string) bool { return slices.Contains(s.Merge.Generated, file) }
 
 // gone reports whether the round is done, and its commits were squashed or rebased away.
 func (s span) gone() bool { return s.Done() && s.tip == "" && s.merged == "" }

@@ -112,9 +112,8 @@ func (t *tracer) certainty(s span, b git.Blamed) int {
 	contains := func(commit string) bool { return t.ancestry.Contains(commit, b.Commit) }
 	parents := t.graph.Parents[s.merged]
 	merge := !s.Verified.InPlace && len(parents) == 2 && parents[1] == s.tip
-	generated := slices.ContainsFunc(s.Merge.OtherEdits, func(e store.Edit) bool { return e.Path == b.File })
 	switch {
-	case b.Commit == s.merged && (merge || generated):
+	case b.Commit == s.merged && (merge || s.generated(b.File)):
 		// What `generate` wrote.
 		return 4
 	case contains(s.start) || !s.mayHaveMade(b):

@@ -51,7 +51,9 @@ type Package struct {
 	ChangeState string `json:"change_state"`
 	view.Work
 	// Unconfirmed says that its verified commit is not known to have had the lines. Work then has no evidence.
-	Unconfirmed  bool          `json:"unconfirmed,omitempty"`
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
+	// Generated says why it is unconfirmed: its merge wrote the lines, by `generate` or by rebuilding a shared path.
+	Generated    bool          `json:"generated,omitempty"`
 	Requirements []Requirement `json:"requirements"`
 }
 
@@ -138,8 +140,16 @@ func describe(ctx context.Context, w *workspace.Workspace, credited credit) (Pac
 	if err != nil {
 		return Package{}, err
 	}
+	// The reviews from before a reopen did not see this round's lines.
+	earlier := lists.Filter(events, func(e store.Event) bool { return e.Seq < credited.Claim.Seq })
+	work.Reviews = lists.Filter(work.Reviews, func(r view.Review) bool {
+		return !slices.ContainsFunc(earlier, func(e store.Event) bool {
+			return e.Verdict == r.Verdict && e.At == r.At && e.SHA == r.Commit
+		})
+	})
 	described := Package{Change: change.ID, ChangeState: change.State, Work: work, Requirements: []Requirement{}}
-	if !credited.confirmed {
+	if credited.verdict != yes {
+		described.Generated = credited.verdict == generated
 		described.Unconfirmed = true
 		described.Work = view.WorkOf(pkg, nil)
 	}
