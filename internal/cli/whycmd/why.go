@@ -98,7 +98,7 @@ func formatPackage(pkg why.Package) string {
 func printPackage(p *command.Printer, pkg why.Package) {
 	speccmd.PrintWork(p, pkg.Change, pkg.Work)
 	if pkg.Generated {
-		p.Line("  %s", p.Paint(command.Yellow, "No evidence: the merge generated this text, after the verify and the review."))
+		p.Line("  %s", p.Paint(command.Yellow, "No evidence: the merge generated this text after the review."))
 	} else if pkg.Unconfirmed {
 		p.Line("  %s", p.Paint(command.Yellow, "No evidence: its verified commit is not known to have this text."))
 	}

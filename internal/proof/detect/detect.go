@@ -140,7 +140,7 @@ func (r *Result) chooseProof(own, detected project.Proof) project.Proof {
 	if len(own.Reports) == 0 {
 		return detected
 	}
-	unlisted := lists.Filter(detected.Reports, func(report string) bool { return !slices.Contains(own.Reports, report) })
+	unlisted := lists.Filter(detected.Reports, func(path string) bool { return !slices.Contains(own.Reports, path) })
 	if len(unlisted) > 0 {
 		r.Notes = append(r.Notes, "your `proof.reports` lacks "+phrase.List(unlisted))
 	}

@@ -146,7 +146,8 @@ func (c *confirmer) addedBy(ctx context.Context, edits []git.Edit, ties []tie, l
 		}
 		// What the work began from is lost. If another package left that, the line is one's or the other's.
 		leftIt := func(other tie) bool {
-			return slices.ContainsFunc(other.EditsOf(edit.Path), func(e git.Edit) bool { return e.After == edit.Before })
+			others := other.EditsOf(edit.Path)
+			return slices.ContainsFunc(others, func(e git.Edit) bool { return e.After == edit.Before })
 		}
 		switch {
 		case before == yes:
