@@ -108,7 +108,8 @@ func (s *Store) Bindings(ctx context.Context, requirement Requirement) ([]Bindin
 
 // DeliveredAt names the packages that were done before a time, and whose verified commit is one of these.
 func (s *Store) DeliveredAt(ctx context.Context, commits []string, until time.Time) ([]string, error) {
-	refs, err := s.queries.DeliveredAt(ctx, db.DeliveredAtParams{Commits: encodeList(commits), Until: timeColumn(until)})
+	params := db.DeliveredAtParams{Commits: encodeList(commits), Until: timeColumn(until)}
+	refs, err := s.queries.DeliveredAt(ctx, params)
 	return refs, s.explain(err)
 }
 

@@ -10,7 +10,7 @@ import (
 	"dotclaude/store"
 )
 
-// This file says which edits a proof takes for the work. It takes more than own.go does: what is left out is not judged.
+// This file says which edits a proof takes for the work. It takes more than own.go does, since the rest is not judged.
 
 // ownWork is what a verify takes for the package's part in a commit.
 type ownWork struct {
@@ -65,8 +65,8 @@ func (k Work) fromFirstClaim(ctx context.Context) (Work, error) {
 	return k, nil
 }
 
-// workInPlace is the work in the main checkout: all that was committed there since the first claim, apart from the paths of
-// other packages. What lies outside `owns` counts too, or a test could be deleted there unseen.
+// workInPlace is the work in the main checkout: all that was committed there since the first claim, apart from
+// other packages' paths. What lies outside `owns` counts too, or a test could be deleted there unseen.
 func (k Work) workInPlace(ctx context.Context, tip string) (ownWork, error) {
 	k, err := k.fromFirstClaim(ctx)
 	if err != nil {
@@ -157,6 +157,6 @@ func (k Work) doubtDeliveredWork(ctx context.Context, work ownWork) ([]store.Dou
 	}
 	return []store.Doubt{{
 		Kind: store.DoubtWeakened, Requirements: k.Package.Satisfies,
-		Message: "its start was set before the work of " + phrase.List(refs) + ", whose tests therefore count as its own",
+		Message: "its start was set before the work of " + phrase.List(refs) + ", whose tests count as its own",
 	}}, nil
 }

@@ -48,7 +48,8 @@ func (j *judge) checkTestsRun() {
 	if j.refused() || !j.runsNoTest() {
 		return
 	}
-	message := fmt.Sprintf("`%s` fails with exit %d in the scratch checkout, and reports no test", j.Command, j.after.Exit)
+	message := fmt.Sprintf("`%s` fails with exit %d in the scratch checkout, and reports no test",
+		j.Command, j.after.Exit)
 	if len(j.Guards) == 0 {
 		j.warn("%s; it is the same without the work", message)
 		return

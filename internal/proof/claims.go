@@ -12,7 +12,8 @@ import (
 func Forerunners(pkg store.Package, packages []store.Package) []store.Package {
 	satisfies := func(id string) bool { return slices.Contains(pkg.Satisfies, id) }
 	return lists.Filter(packages, func(other store.Package) bool {
-		return other.In(store.StateCanceled) && (len(pkg.Satisfies) == 0 || slices.ContainsFunc(other.Satisfies, satisfies))
+		isRelated := len(pkg.Satisfies) == 0 || slices.ContainsFunc(other.Satisfies, satisfies)
+		return other.In(store.StateCanceled) && isRelated
 	})
 }
 

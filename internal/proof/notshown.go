@@ -56,9 +56,9 @@ func (j *judge) whyNotShown(ctx context.Context, s *showing) (why []string, fix 
 		return nil, "", err
 	}
 	taken := j.testsOfOthers(s.ID)
-	candidates := idsOf(slices.DeleteFunc(
-		slices.Concat(qualifying[store.BeforeFailed], qualifying[store.BeforeDidNotBuild], qualifying[store.BeforeInSource]),
-		func(test testreport.Test) bool { return slices.Contains(taken, test) }))
+	all := slices.Concat(
+		qualifying[store.BeforeFailed], qualifying[store.BeforeDidNotBuild], qualifying[store.BeforeInSource])
+	candidates := idsOf(slices.DeleteFunc(all, func(test testreport.Test) bool { return slices.Contains(taken, test) }))
 	trailer := fmt.Sprintf("the line `Proves: %s <test>`", s.ID)
 	switch {
 	case s.unreached:
