@@ -60,6 +60,8 @@ type Detail struct {
 	Edits []Edit `json:"edits,omitempty"`
 	// OtherEdits are what else a merge verified, such as the output of `generate`.
 	OtherEdits []Edit `json:"other_edits,omitempty"`
+	// Writers are the commands of config.yaml whose output is in a merge.
+	Writers []string `json:"writers,omitempty"`
 	// EditsDigest stands for all of a verify's Edits, or of a merge's OtherEdits, where those are only a sample.
 	EditsDigest string `json:"edits_digest,omitempty"`
 	// Foreign has the commits behind a verified one that change the work's paths, and are someone else's.

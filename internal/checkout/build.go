@@ -202,6 +202,10 @@ func (m *Merge) generate(ctx context.Context) error {
 	if len(output) == 0 {
 		return nil
 	}
+	m.writers = append(m.writers, m.config.Generate)
+	if len(before.Edited) > 0 && m.config.Prepare != "" {
+		m.writers = append(m.writers, m.config.Prepare)
+	}
 	// What passed before has not seen these files.
 	maps.DeleteFunc(m.passed, func(script, _ string) bool { return script != strings.TrimSpace(m.config.Generate) })
 	if err := m.stage(ctx, output); err != nil {

@@ -20,6 +20,8 @@ type Merge struct {
 	// changes are those from Head to the result, and bumps the ones of them that give a submodule a commit.
 	changes []git.TreeChange
 	bumps   []bump
+	// writers are the commands of config.yaml whose output is in the result.
+	writers []string
 	// Head is where the main checkout stood when the merge began.
 	Head git.Head
 	// Contained says that HEAD has the work already, so that there is only something to verify.
@@ -108,6 +110,7 @@ func (m *Merge) tryAndLand(ctx context.Context) error {
 	m.moveSubmodules(context.WithoutCancel(ctx))
 	m.evidence.Detail.Merged = result
 	m.evidence.Detail.Edits = edits
+	m.evidence.Detail.Writers = m.writers
 	m.evidence.Detail.OtherEdits = record(others)
 	if len(m.evidence.Detail.OtherEdits) < len(others) {
 		m.evidence.Detail.EditsDigest = provenance.Digest(others)

@@ -4,7 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"dotclaude/internal/project"
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
 
@@ -20,23 +22,77 @@ type Loss struct {
 // Losses returns, by its path, the loss of each of the journals that has one. base is as for [Tampered].
 func Losses(ctx context.Context, repository git.Git, base string, files []string) (map[string]Loss, error) {
 	const filesPerCommand = 500
-	losses := map[string]Loss{}
+	var removed []git.Line
 	for some := range slices.Chunk(files, filesPerCommand) {
-		removed, err := removedLines(ctx, repository, base, some...)
+		lines, err := removedLines(ctx, repository, base, some...)
 		if err != nil {
 			return nil, err
 		}
-		byFile := map[string][]git.Line{}
-		for _, line := range removed {
-			byFile[line.File] = append(byFile[line.File], line)
+		removed = append(removed, lines...)
+	}
+	return lossesOf(repository.Dir, files, removed), nil
+}
+
+// Removals has the lines that the history of one commit took out of any journal, oldest first.
+type Removals struct {
+	Head  string
+	Lines []git.Line
+}
+
+// MoveTo makes them those of another commit, and reads only the commits that one of the two histories lacks.
+// It reports whether the new history has all of the old.
+func (r *Removals) MoveTo(ctx context.Context, repository git.Git, head string) (grew bool, _ error) {
+	old, err := repository.Recorded(ctx, r.Head)
+	if err != nil {
+		return false, err
+	}
+	span := head
+	var kept []git.Line
+	if old != "" {
+		span = old + ".." + head
+		left, err := repository.Lines(ctx, "rev-list", head+".."+old, "--")
+		if err != nil {
+			return false, err
 		}
-		for file, lines := range byFile {
-			if loss := lossOf(lines, readEventLines(repository.Dir, file)); loss.Commit != "" {
-				losses[file] = loss
-			}
+		grew = len(left) == 0
+		slices.Sort(left)
+		kept = lists.Filter(r.Lines, func(line git.Line) bool {
+			_, isLeft := slices.BinarySearch(left, line.Commit)
+			return !isLeft
+		})
+	}
+	added, err := removedIn(ctx, repository, span, []string{project.JournalDir})
+	if err != nil {
+		return false, err
+	}
+	r.Head, r.Lines = head, append(kept, added...)
+	return grew, nil
+}
+
+// Losses is [Losses] without a base, in a checkout whose HEAD is theirs.
+func (r *Removals) Losses(ctx context.Context, repository git.Git, files []string) (map[string]Loss, error) {
+	if !slices.ContainsFunc(r.Lines, func(line git.Line) bool { return slices.Contains(files, line.File) }) {
+		return map[string]Loss{}, nil
+	}
+	uncommitted, err := removedSince(ctx, repository, r.Head, []string{project.JournalDir})
+	return lossesOf(repository.Dir, files, slices.Concat(r.Lines, uncommitted)), err
+}
+
+func lossesOf(root string, files []string, removed []git.Line) map[string]Loss {
+	byFile := map[string][]git.Line{}
+	for _, line := range removed {
+		byFile[line.File] = append(byFile[line.File], line)
+	}
+	losses := map[string]Loss{}
+	for _, file := range files {
+		if len(byFile[file]) == 0 {
+			continue
+		}
+		if loss := lossOf(byFile[file], readEventLines(root, file)); loss.Commit != "" {
+			losses[file] = loss
 		}
 	}
-	return losses, nil
+	return losses
 }
 
 func lossOf(removed []git.Line, current eventLines) Loss {

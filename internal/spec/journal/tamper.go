@@ -62,18 +62,29 @@ func removedLines(ctx context.Context, repository git.Git, base string, paths ..
 	if base != "" {
 		span = base + ".." + head
 	}
+	committed, err := removedIn(ctx, repository, span, paths)
+	if err != nil {
+		return nil, err
+	}
+	uncommitted, err := removedSince(ctx, repository, head, paths)
+	return append(committed, uncommitted...), err
+}
+
+// removedIn returns the lines that a span of commits took out, oldest first.
+func removedIn(ctx context.Context, repository git.Git, span string, paths []string) ([]git.Line, error) {
 	// A merge can drop a line from either side, so each parent is compared.
 	args := []string{"--reverse", "--topo-order", "--full-history", "--diff-merges=separate", "--diff-filter=MDT", span}
-	committed, err := repository.ChangedLines(ctx, "log", slices.Concat(args, []string{"--"}, paths)...)
-	if err != nil {
-		return nil, err
-	}
-	uncommitted, err := repository.ChangedLines(ctx, "diff", append([]string{head, "--"}, paths...)...)
-	if err != nil {
-		return nil, err
-	}
-	return slices.DeleteFunc(append(committed, uncommitted...), func(line git.Line) bool { return line.Added }), nil
+	lines, err := repository.ChangedLines(ctx, "log", slices.Concat(args, []string{"--"}, paths)...)
+	return slices.DeleteFunc(lines, isAdded), err
 }
+
+// removedSince returns the lines of a commit that the working tree lacks.
+func removedSince(ctx context.Context, repository git.Git, commit string, paths []string) ([]git.Line, error) {
+	lines, err := repository.ChangedLines(ctx, "diff", append([]string{commit, "--"}, paths...)...)
+	return slices.DeleteFunc(lines, isAdded), err
+}
+
+func isAdded(line git.Line) bool { return line.Added }
 
 // eventLines has the first line of each event in a journal, by its eventKey.
 type eventLines map[string]eventLine

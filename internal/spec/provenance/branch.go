@@ -42,14 +42,20 @@ type branch struct {
 	steps map[string][]Step
 	// byHand has, by path, the merge commits that differ from what git would have made.
 	byHand map[string][]string
+
+	reverted Reverted
+	// undone has, by path, the edits of the reverted rounds. unlistedReverted is to them what unlisted is to rounds.
+	undone           map[string][]git.Edit
+	unlistedReverted []Round
 }
 
-// FindUnverified returns the paths outside .dotclaude/ in which HEAD is not base with the work of the rounds,
-// which are done ones.
-func FindUnverified(ctx context.Context, g git.Git, base string, rounds []Round) ([]Unverified, error) {
-	b := &branch{Replayer: NewReplayer(g), base: base, rounds: slices.Clone(rounds)}
-	slices.SortStableFunc(b.rounds, func(x, y Round) int { return x.Merge.Time().Compare(y.Merge.Time()) })
-	for _, read := range []func(context.Context) error{b.readRecords, b.readNet, b.readCommits} {
+// FindUnverified returns the paths outside .dotclaude/ in which HEAD is not base without the reverted work and with
+// that of the rounds, which are done ones.
+func FindUnverified(
+	ctx context.Context, g git.Git, base string, rounds []Round, reverted Reverted,
+) ([]Unverified, error) {
+	b := &branch{Replayer: NewReplayer(g), base: base, rounds: inMergeOrder(rounds), reverted: reverted}
+	for _, read := range []func(context.Context) error{b.readRecords, b.readReverted, b.readNet, b.readCommits} {
 		if err := read(ctx); err != nil {
 			return nil, err
 		}
@@ -68,9 +74,17 @@ func FindUnverified(ctx context.Context, g git.Git, base string, rounds []Round)
 		}
 	}
 	for _, round := range b.unlisted {
-		found = b.settleUnlisted(round, found)
+		found = settleUnlisted(round, found, func(file string) git.Edit { return b.net[file] })
+	}
+	for _, round := range b.unlistedReverted {
+		found = settleUnlisted(round, found, func(file string) git.Edit { return Inverse(b.net[file]) })
 	}
 	return found, nil
+}
+
+func inMergeOrder(rounds []Round) []Round {
+	byMerge := func(x, y Round) int { return x.Merge.Time().Compare(y.Merge.Time()) }
+	return slices.SortedStableFunc(slices.Values(rounds), byMerge)
 }
 
 // IsCode reports whether a path is none of the workflow's own files.
@@ -174,8 +188,11 @@ func (b *branch) judge(ctx context.Context, file string) (commits []string, veri
 		if verified, err := b.isBaseWithWork(ctx, net, r); err != nil || verified {
 			return nil, verified, err
 		}
+		if verified, err := b.isRevertWithWork(ctx, net, r); err != nil || verified {
+			return nil, verified, err
+		}
 	}
-	carriers, err := b.Carriers(ctx, steps, slices.Concat(r.made, r.landed, Join(r.landed)))
+	carriers, err := b.Carriers(ctx, steps, slices.Concat(r.made, r.landed, Join(r.landed), b.undoing(file)))
 	if err != nil {
 		return nil, false, err
 	}
@@ -241,11 +258,12 @@ func (b *branch) replays(ctx context.Context, net git.Edit, r record) (bool, err
 }
 
 // settleUnlisted drops the paths that are just what a round's digest stands for. Otherwise it names the round on them.
-func (b *branch) settleUnlisted(round Round, found []Unverified) []Unverified {
+// editOf returns the edit that the round would have made of a path.
+func settleUnlisted(round Round, found []Unverified, editOf func(string) git.Edit) []Unverified {
 	unlisted := func(u Unverified) bool { return round.MayChange(u.Path) && len(round.EditsOf(u.Path)) == 0 }
 	edits := editsOf(round.Verified.Edits)
 	for _, u := range lists.Filter(found, unlisted) {
-		edits = append(edits, b.net[u.Path])
+		edits = append(edits, editOf(u.Path))
 	}
 	if Digest(edits) == round.Verified.EditsDigest {
 		return slices.DeleteFunc(found, unlisted)

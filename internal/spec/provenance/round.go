@@ -23,6 +23,8 @@ type Round struct {
 	Start string
 	// Verified is its last verify that passed, and Merge the event that made it done. Either may be the zero value.
 	Verified, Merge store.Event
+	// Approved is its last review that approved, or the zero value.
+	Approved store.Event
 	// ReopenedAt is the seq of the reopen that ended it, or 0.
 	ReopenedAt int64
 }
@@ -31,6 +33,9 @@ type Round struct {
 func Rounds(pkg store.Package, events []store.Event) []Round {
 	var rounds []Round
 	for _, event := range store.Lineage(events, pkg.ID) {
+		if len(rounds) > 0 && event.Is(store.MoveReview) && event.Verdict == store.Approve {
+			rounds[len(rounds)-1].Approved = event
+		}
 		if !event.Is(store.MoveImplement, store.MoveVerify, store.MoveMerge, store.MoveReopen) {
 			continue
 		}
@@ -54,6 +59,16 @@ func Rounds(pkg store.Package, events []store.Event) []Round {
 
 // Done reports whether the round's work was merged.
 func (r Round) Done() bool { return r.Merge.State != "" }
+
+// IsIndependent reports whether the round's approval is known to be independent.
+func (r Round) IsIndependent() bool { return r.Approved.Independent != nil && *r.Approved.Independent }
+
+// WithoutOutput returns the round as if its merge had added nothing to the verified work.
+func (r Round) WithoutOutput() Round {
+	r.Merge.Edits, r.Merge.OtherEdits = nil, nil
+	r.Merge.EditsDigest, r.Merge.Merged = "", ""
+	return r
+}
 
 // MayChange reports whether the package's `owns` allows the path.
 func (r Round) MayChange(path string) bool { return len(r.Package.Owns) == 0 || r.Package.Claims(path) }

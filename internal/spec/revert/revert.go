@@ -4,6 +4,7 @@ package revert
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/history"
 	"dotclaude/internal/spec/journal"
+	"dotclaude/internal/spec/provenance"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
@@ -23,6 +25,10 @@ type Revert struct {
 	Lost   []store.Event
 	// Resumed says that some clone has gone on from the plan that the revert left behind.
 	Resumed bool
+	// Rounds are those that it had merged, and Renamed has the base's name for each of their files that has another
+	// there. Only a search with a base sets them.
+	Rounds  []provenance.Round
+	Renamed map[string]string
 }
 
 // Find returns, by its path, the revert behind each of the journals that has one.
@@ -31,26 +37,60 @@ type Revert struct {
 // commit since the revert may lack it, since a later change is free to do the same work again.
 func Find(ctx context.Context, repository git.Git, base string, files []string) (map[string]Revert, error) {
 	losses, err := journal.Losses(ctx, repository, base, files)
-	if err != nil || len(losses) == 0 {
+	if err != nil {
 		return nil, err
 	}
-	tree := history.Scan(repository.Dir)
+	return amongLosses(ctx, repository, base, losses, map[string]bool{})
+}
+
+// amongLosses returns the losses that are reverts. undone has the verdicts on work that are known, and gains the rest.
+func amongLosses(
+	ctx context.Context, repository git.Git, base string, losses map[string]journal.Loss, undone map[string]bool,
+) (_ map[string]Revert, err error) {
 	reverts := map[string]Revert{}
+	if len(losses) == 0 {
+		return reverts, nil
+	}
+	tree := history.Scan(repository.Dir)
 	for file, loss := range losses {
 		revert, events, whole := inRecords(tree, file, loss)
 		if !whole {
 			continue
 		}
-		work := &work{repository: repository, journal: file, removal: loss.Commit}
-		undone, err := work.isUndone(ctx, events, base != "")
-		if err != nil {
-			return nil, err
+		work := &work{repository: repository, journal: file, removal: loss.Commit, base: base}
+		key := fmt.Sprint(file, " ", loss.Commit, " ", len(events))
+		if _, known := undone[key]; !known {
+			undone[key], err = work.isUndone(ctx, events)
+			if err != nil {
+				return nil, err
+			}
 		}
-		if undone {
-			reverts[file] = revert
+		if !undone[key] {
+			continue
 		}
+		if base != "" {
+			revert.Rounds = mergedRounds(events)
+			revert.Renamed, err = work.renamed(ctx, base, work.paths)
+			if err != nil {
+				return nil, err
+			}
+		}
+		reverts[file] = revert
 	}
 	return reverts, nil
+}
+
+func mergedRounds(events []store.Event) []provenance.Round {
+	change := store.Change{ID: store.History{Events: events}.Name()}
+	var rounds []provenance.Round
+	seen := map[string]bool{"": true}
+	for _, event := range events {
+		if !seen[event.Package] {
+			seen[event.Package] = true
+			rounds = append(rounds, provenance.Rounds(store.Package{Change: change, ID: event.Package}, events)...)
+		}
+	}
+	return lists.Filter(rounds, provenance.Round.Done)
 }
 
 // inRecords reports whether the files show a whole revert. It also returns the events that the change had before.

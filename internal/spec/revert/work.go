@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"dotclaude/internal/project"
+	"dotclaude/internal/spec/provenance"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
@@ -21,6 +22,11 @@ type work struct {
 	repository git.Git
 	// journal is the change's, and removal the commit that took its events out.
 	journal, removal string
+	// base is as for [Find].
+	base string
+	// paths are those that it edited, and others has what other changes did along with the revert.
+	paths  []string
+	others byPath
 }
 
 // byPath has the edits of each path, oldest first.
@@ -37,7 +43,7 @@ func (b byPath) add(edits ...git.Edit) {
 }
 
 // isUndone reports whether some commit lacks all the work of the events.
-func (w *work) isUndone(ctx context.Context, events []store.Event, onlyAtHead bool) (bool, error) {
+func (w *work) isUndone(ctx context.Context, events []store.Event) (bool, error) {
 	edits, err := w.edits(ctx, events)
 	switch {
 	case err != nil:
@@ -46,21 +52,30 @@ func (w *work) isUndone(ctx context.Context, events []store.Event, onlyAtHead bo
 	case slices.ContainsFunc(events, func(e store.Event) bool { return e.In(store.StateDone) }):
 		return true, nil // it needed no commit
 	default:
-		return w.isPlanReverted(ctx, onlyAtHead)
+		return w.isPlanReverted(ctx)
 	}
-	paths := slices.Sorted(maps.Keys(edits))
-	commits := []string{"HEAD"}
-	if !onlyAtHead {
-		// A range of commits is reverted newest first, so the journal can go before the work does.
-		later, err := w.repository.Lines(ctx, "rev-list", "--reverse", "--topo-order", w.removal+"..HEAD")
-		if err != nil {
-			return false, err
-		}
-		commits = slices.Concat([]string{w.removal}, commits, later[:min(len(later), maxCommits)])
+	w.paths = slices.Sorted(maps.Keys(edits))
+	if err := w.readOthers(ctx); err != nil {
+		return false, err
 	}
+	if w.base != "" {
+		return w.isUndoneInAny(ctx, edits, "HEAD")
+	}
+	if undone, err := w.isUndoneInAny(ctx, edits, w.removal, "HEAD"); err != nil || undone {
+		return undone, err
+	}
+	// A range of commits is reverted newest first, so the journal can go before the work does.
+	later, err := w.repository.Lines(ctx, "rev-list", "--reverse", "--topo-order", w.removal+"..HEAD")
+	if err != nil {
+		return false, err
+	}
+	return w.isUndoneInAny(ctx, edits, later[:min(len(later), maxCommits)]...)
+}
+
+func (w *work) isUndoneInAny(ctx context.Context, edits byPath, commits ...string) (bool, error) {
 	var previous map[string]string
 	for i, commit := range commits {
-		entries, err := w.repository.Entries(ctx, commit, paths)
+		entries, err := w.entries(ctx, commit)
 		if err != nil {
 			return false, err
 		}
@@ -76,11 +91,11 @@ func (w *work) isUndone(ctx context.Context, events []store.Event, onlyAtHead bo
 }
 
 // isPlanReverted is for a change without work, where no file tells a revert from a deletion. The commit must call
-// itself a revert, as git's do. With hasBase, the plan may also be what an earlier revert left behind.
-func (w *work) isPlanReverted(ctx context.Context, hasBase bool) (bool, error) {
+// itself a revert, as git's do. With a base, the plan may also be what an earlier revert left behind.
+func (w *work) isPlanReverted(ctx context.Context) (bool, error) {
 	subject, err := w.repository.Run(ctx, "log", "-1", "--no-merges", "--full-history", "--no-show-signature",
 		"--diff-filter=D", "--format=%s", w.removal, "--", w.journal)
-	if calledSo := strings.HasPrefix(strings.ToLower(subject), "revert"); err != nil || calledSo || !hasBase {
+	if calledSo := strings.HasPrefix(strings.ToLower(subject), "revert"); err != nil || calledSo || w.base == "" {
 		return calledSo, err
 	}
 	earlier, err := Find(ctx, w.repository, "", []string{w.journal})
@@ -188,13 +203,16 @@ func (w *work) lacksAll(ctx context.Context, entries map[string]string, edits by
 }
 
 // lacks reports whether a path's entry is without some edits. Where others have changed the file too, most of the lines
-// that the edits added must be gone, and of those that they took out, back.
+// that the edits added must be gone, and of those that they took out, back, unless another change redid that.
 func (w *work) lacks(ctx context.Context, entry string, edits []git.Edit) (bool, error) {
-	switch entry {
-	case edits[0].Before:
+	path, last := edits[0].Path, edits[len(edits)-1].After
+	switch {
+	case entry == edits[0].Before:
 		return true, nil
-	case edits[len(edits)-1].After:
+	case entry == last && len(w.others[path]) == 0:
 		return false, nil
+	case entry == "" && last != "":
+		return true, nil // the file was deleted, and the work with it
 	}
 	// gained is above 0 for a line that the file has only since the edits, and below for one that it had only before.
 	gained := map[string]int{}
@@ -210,23 +228,24 @@ func (w *work) lacks(ctx context.Context, entry string, edits []git.Edit) (bool,
 		}
 	}
 	maps.DeleteFunc(gained, func(_ string, count int) bool { return count == 0 })
+	if len(gained) == 0 {
+		return entry != last, nil
+	}
+	redone, err := w.redone(ctx, path, gained)
+	if err != nil {
+		return false, err
+	}
 	now, err := w.linesOf(ctx, entry)
 	undone := 0
 	for line, count := range gained {
-		if now[line] == (count < 0) {
+		if now[line] == (count < 0) || redone[line] {
 			undone++
 		}
 	}
-	return err == nil && (len(gained) == 0 || 2*undone > len(gained)), err
+	return err == nil && 2*undone > len(gained), err
 }
 
 func (w *work) linesOf(ctx context.Context, entry string) (map[string]bool, error) {
 	text, err := w.repository.Blob(ctx, entry)
-	lines := map[string]bool{}
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" {
-			lines[line] = true
-		}
-	}
-	return lines, err
+	return provenance.LineSet(text), err
 }

@@ -8,6 +8,7 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/provenance"
+	"dotclaude/internal/spec/revert"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/cmdline"
@@ -49,14 +50,20 @@ func (v *validation) recordedChanges(ctx context.Context) (map[string]recorded, 
 }
 
 // shortfalls returns what the changes that the branch touches lack, by the value of --require that asks for it.
-func (v *validation) shortfalls(ctx context.Context, before strictFindings) (map[string][]store.Refusal, error) {
+func (v *validation) shortfalls(
+	ctx context.Context, before strictFindings, reverts map[string]revert.Revert,
+) (map[string][]store.Refusal, error) {
 	touched, err := v.touchedChanges(ctx, before)
-	if err != nil || len(touched) == 0 {
+	if err != nil || len(touched)+len(reverts) == 0 {
 		return nil, err
 	}
+	repository := git.In(v.w.Project.Main)
 	found := map[string][]store.Refusal{}
-	var merged []provenance.Round
+	var done []provenance.Round
 	for _, change := range touched {
+		if v.isReverted(change, reverts) {
+			continue
+		}
 		packages, err := v.w.Store.Packages(ctx, change)
 		if err != nil {
 			return nil, err
@@ -67,15 +74,31 @@ func (v *validation) shortfalls(ctx context.Context, before strictFindings) (map
 		}
 		found[RequireDone] = append(found[RequireDone], v.openPackages(change, packages, events)...)
 		for _, pkg := range packages {
-			found[RequireReviewed] = append(found[RequireReviewed], v.selfReview(change, pkg, events)...)
-			merged = append(merged, lists.Filter(provenance.Rounds(pkg, events), func(round provenance.Round) bool {
-				return round.Done() && !before.changes[change.Origin].events[round.Merge.ID]
-			})...)
+			done = append(done, lists.Filter(provenance.Rounds(pkg, events), provenance.Round.Done)...)
 		}
 	}
-	unverified, err := provenance.FindUnverified(ctx, git.In(v.w.Project.Main), before.commit, merged)
+	found[RequireReviewed], err = v.selfReviews(ctx, before, done)
+	if err != nil {
+		return nil, err
+	}
+	merged := lists.Filter(done, func(round provenance.Round) bool { return !before.hasMerged(round) })
+	merged, err = withCommittedOutput(ctx, repository, before.commit, merged)
+	if err != nil {
+		return nil, err
+	}
+	unverified, err := provenance.FindUnverified(ctx, repository, before.commit, merged, revertedWork(before, reverts))
 	found[RequireVerified] = lists.Map(unverified, unverifiedCode)
 	return found, err
+}
+
+// hasMerged reports whether the journals have the round's merge.
+func (s *strictFindings) hasMerged(round provenance.Round) bool {
+	for _, change := range s.changes {
+		if change.events[round.Merge.ID] {
+			return true
+		}
+	}
+	return false
 }
 
 // touchedChanges returns the changes that the branch moved, and the open ones whose files it edited. To reword or
@@ -127,19 +150,42 @@ func (v *validation) openPackages(change store.Change, packages []store.Package,
 	return open
 }
 
-func (v *validation) selfReview(change store.Change, pkg store.Package, events []store.Event) []store.Refusal {
-	approves := func(event store.Event) bool { return event.Verdict == store.Approve && event.Is(store.MoveReview) }
-	approval, _ := lists.FindLast(store.Lineage(events, pkg.ID), approves)
-	if !pkg.In(store.StateDone) || (approval.Independent != nil && *approval.Independent) {
-		return nil
+// selfReviews judges the approval of each of the done rounds. One that was reopened counts for the work that the
+// branch still brings.
+func (v *validation) selfReviews(
+	ctx context.Context, before strictFindings, done []provenance.Round,
+) ([]store.Refusal, error) {
+	var found []store.Refusal
+	for _, round := range done {
+		counts := !round.IsIndependent()
+		if counts && round.ReopenedAt != 0 {
+			remains, err := provenance.RemainsUnreviewed(ctx, git.In(v.w.Project.Main), round, done)
+			if err != nil {
+				return nil, err
+			}
+			counts = remains && !before.hasMerged(round)
+		}
+		if counts {
+			found = append(found, v.selfReview(round))
+		}
 	}
+	return found, nil
+}
+
+func (v *validation) selfReview(round provenance.Round) store.Refusal {
+	pkg := round.Package
 	cause := "the approval of " + pkg.Ref() + " was not independent"
-	if approval.Independent == nil {
+	if round.Approved.Independent == nil {
 		cause = "no approval of " + pkg.Ref() + " is known to be independent"
 	}
-	file, line := v.placeOf(change, store.Unproven{Package: pkg.ID, Event: approval.ID})
-	return []store.Refusal{store.CodeSelfReview.At(file, line, cause,
-		verifyAgain(pkg.Ref())+", have someone else or a reviewer agent approve it, and merge it")}
+	fix := verifyAgain(pkg.Ref())
+	if round.ReopenedAt != 0 {
+		cause += "; it was reopened since, but the work that was merged then is still there"
+		fix = "take that work back, or make it a package's work again: " + verifyAgain("<pkg>")
+	}
+	file, line := v.placeOf(pkg.Change, store.Unproven{Package: pkg.ID, Event: round.Approved.ID})
+	return store.CodeSelfReview.At(file, line, cause,
+		fix+", have someone else or a reviewer agent approve it, and merge it")
 }
 
 func unverifiedCode(found provenance.Unverified) store.Refusal {

@@ -11,6 +11,7 @@ import (
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/bindings"
 	"dotclaude/internal/spec/journal"
+	"dotclaude/internal/spec/revert"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
@@ -53,15 +54,15 @@ func runStrict(ctx context.Context, p *project.Project, request Request) (Result
 		}
 		before.commit = base
 	}
-	now, err := examine(ctx, p, p.Here.Root, before)
-	if err != nil {
-		return Result{}, err
-	}
 	tampered, err := journal.Tampered(ctx, repository, base)
 	if err != nil {
 		return Result{}, err
 	}
-	tampered, err = withoutReverts(ctx, repository, base, tampered)
+	reverts, tampered, err := findReverts(ctx, repository, base, tampered)
+	if err != nil {
+		return Result{}, err
+	}
+	now, err := examine(ctx, p, p.Here.Root, before, reverts)
 	if err != nil {
 		return Result{}, err
 	}
@@ -114,11 +115,13 @@ func examineCommit(ctx context.Context, p *project.Project, commit string) (stri
 	if err := git.In(p.Here.Root).Export(ctx, commit, dir, project.SpecDir, project.ConfigFile); err != nil {
 		return strictFindings{}, err
 	}
-	return examine(ctx, p, dir, strictFindings{})
+	return examine(ctx, p, dir, strictFindings{}, nil)
 }
 
-// examine returns the findings in one folder that are new since before.
-func examine(ctx context.Context, p *project.Project, root string, before strictFindings) (strictFindings, error) {
+// examine returns the findings in one folder that are new since before. reverts are those since then.
+func examine(
+	ctx context.Context, p *project.Project, root string, before strictFindings, reverts map[string]revert.Revert,
+) (strictFindings, error) {
 	v, err := newValidation(ctx, p, root)
 	if err != nil {
 		return strictFindings{}, err
@@ -137,7 +140,7 @@ func examine(ctx context.Context, p *project.Project, root string, before strict
 		return strictFindings{}, err
 	}
 	if before.commit != "" {
-		found.shortfalls, err = v.shortfalls(ctx, before)
+		found.shortfalls, err = v.shortfalls(ctx, before, reverts)
 		if err != nil {
 			return strictFindings{}, err
 		}

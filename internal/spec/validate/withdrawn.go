@@ -2,10 +2,13 @@ package validate
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"dotclaude/internal/spec/living"
+	"dotclaude/internal/spec/provenance"
 	"dotclaude/internal/spec/revert"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
@@ -84,12 +87,29 @@ func withoutBindingsOf(withdrawn []archived, gone []takenOut) []takenOut {
 	return gone
 }
 
-// withoutReverts leaves out the faults of the journals whose change is reverted as a whole.
-func withoutReverts(
+// findReverts returns the reverts behind the faults of journals, and the faults that none accounts for.
+func findReverts(
 	ctx context.Context, repository git.Git, base string, tampered []textfile.Fault,
-) ([]textfile.Fault, error) {
+) (map[string]revert.Revert, []textfile.Fault, error) {
 	files := lists.Map(tampered, func(fault textfile.Fault) string { return fault.File })
 	slices.Sort(files)
 	reverts, err := revert.Find(ctx, repository, base, slices.Compact(files))
-	return lists.Filter(tampered, func(fault textfile.Fault) bool { return reverts[fault.File].Commit == "" }), err
+	isEdit := func(fault textfile.Fault) bool { return reverts[fault.File].Commit == "" }
+	return reverts, lists.Filter(tampered, isEdit), err
+}
+
+// isReverted reports whether the change is only the plan that one of the reverts left behind.
+func (v *validation) isReverted(change store.Change, reverts map[string]revert.Revert) bool {
+	found, ok := reverts[workspace.JournalFile(change)]
+	return ok && !found.Resumed
+}
+
+// revertedWork returns what the reverts take out of the base.
+func revertedWork(before strictFindings, reverts map[string]revert.Revert) provenance.Reverted {
+	work := provenance.Reverted{Renamed: map[string]string{}}
+	for _, file := range slices.Sorted(maps.Keys(reverts)) {
+		work.Rounds = append(work.Rounds, lists.Filter(reverts[file].Rounds, before.hasMerged)...)
+		maps.Copy(work.Renamed, reverts[file].Renamed)
+	}
+	return work
 }

@@ -87,8 +87,9 @@ func (w *Workspace) askGit(ctx context.Context, changes []store.Change) (project
 		byHome[home] = append(byHome[home], change)
 	}
 	reverts := project.Reverts{}
+	note := w.Project.Private("reverts-examined")
 	for home, changes := range byHome {
-		found, err := revert.Find(ctx, git.In(home), "", lists.Map(changes, JournalFile))
+		found, err := revert.FindNoting(ctx, git.In(home), note, lists.Map(changes, JournalFile))
 		if git.Failed(err) {
 			// Reads and most moves work without git, so what was noted stands.
 			w.Log.Debug().Err(err).Msg("look for reverts")
