@@ -47,26 +47,49 @@ func (r *Removals) MoveTo(ctx context.Context, repository git.Git, head string) 
 		return false, err
 	}
 	span := head
-	var kept []git.Line
+	// has says of each commit behind the lines whether the new history has it.
+	has := map[string]bool{}
 	if old != "" {
 		span = old + ".." + head
-		left, err := repository.Lines(ctx, "rev-list", head+".."+old, "--")
+		grew, err = repository.IsAncestor(ctx, old, head)
 		if err != nil {
 			return false, err
 		}
-		grew = len(left) == 0
-		slices.Sort(left)
-		kept = lists.Filter(r.Lines, func(line git.Line) bool {
-			_, isLeft := slices.BinarySearch(left, line.Commit)
-			return !isLeft
-		})
+		has, err = r.commitsIn(ctx, repository, head, grew)
+		if err != nil {
+			return false, err
+		}
 	}
 	added, err := removedIn(ctx, repository, span, []string{project.JournalDir})
 	if err != nil {
 		return false, err
 	}
-	r.Head, r.Lines = head, append(kept, added...)
+	isKept := func(line git.Line) bool { return has[line.Commit] }
+	r.Head, r.Lines = head, append(lists.Filter(r.Lines, isKept), slices.DeleteFunc(added, isKept)...)
 	return grew, nil
+}
+
+// commitsIn returns whether head's history has each commit behind the lines.
+func (r *Removals) commitsIn(ctx context.Context, repository git.Git, head string, all bool) (map[string]bool, error) {
+	has := map[string]bool{}
+	for _, line := range r.Lines {
+		has[line.Commit] = true
+	}
+	if all || len(has) == 0 {
+		return has, nil
+	}
+	left, err := repository.Lines(ctx, "rev-list", head+".."+r.Head, "--")
+	if err != nil {
+		return nil, err
+	}
+	// A range lists too many commits where their dates are out of order.
+	for _, commit := range lists.Filter(left, func(commit string) bool { return has[commit] }) {
+		has[commit], err = repository.IsAncestor(ctx, commit, head)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return has, nil
 }
 
 // Losses is [Losses] without a base, in a checkout whose HEAD is theirs.

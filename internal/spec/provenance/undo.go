@@ -1,8 +1,8 @@
 package provenance
 
 import (
-	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"dotclaude/internal/sys/git"
@@ -29,9 +29,15 @@ func (b *branch) readReverted(ctx context.Context) error {
 	}
 	b.unlistedReverted = earlier.unlisted
 	b.undone = map[string][]git.Edit{}
-	for file, r := range earlier.records {
-		name := cmp.Or(b.reverted.Renamed[file], file)
-		b.undone[name] = append(b.undone[name], Join(r.landed)...)
+	for _, file := range slices.Sorted(maps.Keys(earlier.records)) {
+		landed := earlier.records[file].landed
+		name, renamed := b.reverted.Renamed[file]
+		// A rename by one of the rounds is taken back with the rest.
+		if renamed && landed[len(landed)-1].After != "" {
+			b.undone[name] = append(Join(landed), b.undone[name]...)
+		} else {
+			b.undone[file] = append(b.undone[file], Join(landed)...)
+		}
 	}
 	return nil
 }
@@ -42,11 +48,8 @@ func (b *branch) baseWithoutReverted(ctx context.Context, net git.Edit) (string,
 	version := net.Before
 	guesses := append([]string{net.After}, versionsAfter(b.steps[net.Path])...)
 	for _, edit := range slices.Backward(b.undone[net.Path]) {
-		// A squash loses the text that the edit left. To apply the edit to the right guess gives that text again.
-		for _, guess := range guesses {
-			if _, _, err := b.apply(ctx, guess, edit, []string{version}); err != nil {
-				return "", err
-			}
+		if err := b.recoverText(ctx, edit, net.Path, version, guesses); err != nil {
+			return "", err
 		}
 		result, applies, err := b.apply(ctx, version, Inverse(edit), guesses)
 		if err != nil {
@@ -57,6 +60,29 @@ func (b *branch) baseWithoutReverted(ctx context.Context, net git.Edit) (string,
 		}
 	}
 	return version, nil
+}
+
+// recoverText looks for the text that a reverted edit left, which a squash may have lost. Any two versions that differ
+// by just that edit give it again: those around the commit that landed it, or around the one that takes it back.
+func (b *branch) recoverText(ctx context.Context, edit git.Edit, file, version string, guesses []string) error {
+	text, err := b.text(ctx, edit.After)
+	if err != nil || text != nil || edit.Before == "" || edit.After == "" {
+		return err
+	}
+	older, err := b.git.PatchesOf(ctx, file, "--max-count="+maxOlderVersions, b.base)
+	if err != nil {
+		return err
+	}
+	pairs := lists.Map(StepsByPath(older)[file], func(step Step) git.Edit { return step.Edit })
+	for _, guess := range guesses {
+		pairs = append(pairs, git.Edit{Before: guess, After: version})
+	}
+	for _, pair := range pairs {
+		if _, _, err := b.apply(ctx, pair.Before, edit, []string{pair.After}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // isRevertWithWork reports whether HEAD's version is the base's without the reverted edits, and with the recorded ones.

@@ -2,6 +2,7 @@ package revert
 
 import (
 	"context"
+	"slices"
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/journal"
@@ -57,4 +58,10 @@ func (w *work) redone(ctx context.Context, path string, gained map[string]int) (
 		}
 	}
 	return redone, nil
+}
+
+// isNewFile reports whether what git takes for a rename is a file that another change added, with the old one gone.
+func (w *work) isNewFile(old, name string) bool {
+	adds := func(edit git.Edit) bool { return edit.Before == "" }
+	return len(w.others[old]) == 0 && slices.ContainsFunc(w.others[name], adds)
 }

@@ -31,7 +31,7 @@ func (w *work) renamed(ctx context.Context, commit string, paths []string) (map[
 		}
 		next := map[string]string{}
 		for old, name := range fates {
-			if name != "" && !seen[name] {
+			if name != "" && !seen[name] && !w.isNewFile(old, name) {
 				seen[name] = true
 				next[name] = origins[old]
 				names[origins[old]] = name
