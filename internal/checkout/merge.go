@@ -22,6 +22,8 @@ type Merge struct {
 	bumps   []bump
 	// generated has the paths that `generate` and the rebuilds of shared paths wrote.
 	generated []string
+	// writers are the commands of config.yaml whose output is in the result.
+	writers []string
 	// Head is where the main checkout stood when the merge began.
 	Head git.Head
 	// Contained says that HEAD has the work already, so that there is only something to verify.
@@ -110,6 +112,7 @@ func (m *Merge) tryAndLand(ctx context.Context) error {
 	m.moveSubmodules(context.WithoutCancel(ctx))
 	m.evidence.Detail.Merged = result
 	m.evidence.Detail.Edits = edits
+	m.evidence.Detail.Writers = m.writers
 	m.evidence.Detail.OtherEdits = record(others)
 	m.evidence.Detail.Generated = m.generatedPaths()
 	if len(m.evidence.Detail.OtherEdits) < len(others) {
