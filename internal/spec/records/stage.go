@@ -2,6 +2,7 @@ package records
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -35,6 +36,10 @@ func (c *commit) stageRecords(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	untracked, err := c.untracked(ctx, committed)
+	if err != nil {
+		return err
+	}
 	unwatched, err := c.user.UnwatchedEdits(ctx, project.Dir)
 	if err != nil {
 		return err
@@ -44,7 +49,29 @@ func (c *commit) stageRecords(ctx context.Context) error {
 	}
 	files := slices.Concat(visible, committed, ignored)
 	slices.Sort(files)
-	return c.side.StageFiles(ctx, lists.Filter(slices.Compact(files), mayCommit))
+	files = lists.Filter(slices.Compact(files), func(file string) bool { return mayCommit(file) && !untracked[file] })
+	if err := c.side.StageFiles(ctx, files); err != nil || len(untracked) == 0 {
+		return err
+	}
+	removed := strings.Join(slices.Collect(maps.Keys(untracked)), "\x00") + "\x00"
+	_, err = c.side.Output(ctx, removed, "update-index", "--force-remove", "-z", "--stdin")
+	return err
+}
+
+// untracked returns the committed files that the user took out of the index, and that dotclaude has no need of.
+// What is on the disk under such a name may be private by now.
+func (c *commit) untracked(ctx context.Context, committed []string) (map[string]bool, error) {
+	indexed, err := c.user.Paths(ctx, "ls-files", "-z", "--", project.Dir)
+	untracked := map[string]bool{}
+	for _, file := range committed {
+		if mayCommit(file) && !project.IsRecord(file) && !project.IsFormatterSetting(file) {
+			untracked[file] = true
+		}
+	}
+	for _, file := range indexed {
+		delete(untracked, file)
+	}
+	return untracked, err
 }
 
 func (c *commit) resetSide(ctx context.Context) error {
