@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"dotclaude/internal/checkout"
@@ -51,6 +52,14 @@ func unfinishedMoves(ctx context.Context, w *workspace.Workspace) ([]store.Refus
 	var reasons []store.Refusal
 	add := func(message, fix string) { reasons = append(reasons, store.Refusal{Message: message, Fix: fix}) }
 	for _, change := range changes {
+		err := w.CheckAbandonedReopen(ctx, change)
+		if refused, ok := errors.AsType[*store.Refused](err); ok {
+			reasons = append(reasons, refused.Reasons...)
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
 		left, err := w.HalfReopened(ctx, change)
 		if err != nil {
 			return nil, err

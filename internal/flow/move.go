@@ -40,7 +40,11 @@ func (m *move) run(ctx context.Context, work func() error) error {
 	if err != nil {
 		return err
 	}
-	err = work()
+	return m.runAdmitted(ctx, journal, work)
+}
+
+func (m *move) runAdmitted(ctx context.Context, journal workspace.JournalState, work func() error) error {
+	err := work()
 	// Also after a refusal or Ctrl-C, the journal gets what an earlier, interrupted move left out.
 	exported, exportErr := m.w.Export(context.WithoutCancel(ctx), m.change, journal, m.events)
 	if exported > 0 && len(m.events) == 0 {

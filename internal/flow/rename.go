@@ -96,6 +96,9 @@ func (m *move) recordName(ctx context.Context, request RenameRequest) (workspace
 	if err != nil {
 		return journal, err
 	}
+	if err := m.w.CheckReopen(ctx, m.change, journal); err != nil {
+		return journal, err
+	}
 	restatement, err := m.renaming(request)
 	if err != nil {
 		return journal, err

@@ -42,10 +42,15 @@ func Reopen(ctx context.Context, w *workspace.Workspace, request ReopenRequest) 
 	}
 	m := &move{w: w, change: pkg.Change}
 	var filed filing
-	err = m.runOnFiles(ctx, func() (err error) {
-		filed, err = m.reopen(ctx, pkg, input.Text(request.Reason))
-		return err
-	})
+	journal, err := w.AdmitReopen(ctx, m.change)
+	if err == nil {
+		err = m.runAdmitted(ctx, journal, func() error {
+			return w.LockFiles(ctx, func() (err error) {
+				filed, err = m.reopen(ctx, journal, pkg, input.Text(request.Reason))
+				return err
+			})
+		})
+	}
 	result := m.changeResult(store.MoveReopen)
 	if pkg.ID != "" && len(m.events) > 0 {
 		result = m.packageResult(store.MoveReopen, err)
@@ -65,7 +70,9 @@ func Reopen(ctx context.Context, w *workspace.Workspace, request ReopenRequest) 
 	return result, err
 }
 
-func (m *move) reopen(ctx context.Context, pkg store.Package, reason string) (filed filing, err error) {
+func (m *move) reopen(
+	ctx context.Context, journal workspace.JournalState, pkg store.Package, reason string,
+) (filed filing, err error) {
 	if err := m.reread(ctx); err != nil {
 		return filed, err
 	}
@@ -78,6 +85,8 @@ func (m *move) reopen(ctx context.Context, pkg store.Package, reason string) (fi
 		if err != nil || !pkg.In(store.StateDone) {
 			return filed, err
 		}
+	} else if err := m.w.CheckReopen(ctx, m.change, journal); err != nil {
+		return filed, err
 	}
 	reopening := store.Reopening{Reason: reason}
 	if pkg.ID != "" {

@@ -41,7 +41,7 @@ func (m *move) unarchive(ctx context.Context, pkg store.Package, reopening store
 	if err := m.reread(context.WithoutCancel(ctx)); err != nil {
 		return filing{}, err
 	}
-	return m.bringBack(withdrawal, folder)
+	return m.bringBack(ctx, withdrawal, folder)
 }
 
 // finishUnarchive does what an interrupted reopen left undone. The change's files are still in folder.
@@ -53,7 +53,7 @@ func (m *move) finishUnarchive(ctx context.Context, folder string) (filing, erro
 	for _, reason := range withdrawal.Found {
 		m.warn("%s, so it stays in the living specs as it is", reason.Message)
 	}
-	return m.bringBack(withdrawal, folder)
+	return m.bringBack(ctx, withdrawal, folder)
 }
 
 func (m *move) checkCheckedOut() error {
@@ -79,7 +79,11 @@ func (m *move) folderTaken() []store.Refusal {
 }
 
 // bringBack does the part of a reopen that no transaction covers. Each step can be repeated, and the folder moves last.
-func (m *move) bringBack(withdrawal *living.Withdrawal, folder string) (filing, error) {
+func (m *move) bringBack(ctx context.Context, withdrawal *living.Withdrawal, folder string) (filing, error) {
+	if err := m.w.ExportReopen(context.WithoutCancel(ctx), m.change, m.events); err != nil {
+		return filing{}, m.unwritten("its journal", err)
+	}
+	m.w.TurnFormattersOff(m.w.Project.Home(m.change))
 	m.warnings = append(m.warnings, withdrawal.Warnings...)
 	filed, err := m.saveWithdrawal(withdrawal)
 	if err == nil {

@@ -85,7 +85,7 @@ func printChangeMove(env *command.Env, result flow.Result, err error) error {
 // printReopen is printEachMove, with the files that leaving the archive changed.
 func printReopen(env *command.Env, result flow.Result, err error) error {
 	err = printEachMove(env, result, err)
-	if env.JSON || len(result.Transitions) == 0 || result.Transitions[0].Folder == "" {
+	if env.JSON || !leftArchive(result) {
 		return err
 	}
 	return errors.Join(err, env.Print(result, func(p *command.Printer) {

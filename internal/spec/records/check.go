@@ -10,6 +10,7 @@ import (
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/resolve"
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/cmdline"
@@ -72,6 +73,35 @@ func (c *commit) checkArchiveFinished(ctx context.Context, change store.Change) 
 	}
 	message := change.ID + " is archived, but its folder has not moved"
 	return store.CodeWrongState.Refuse(message, cmdline.Spec("archive", change.ID))
+}
+
+// noteHalfReopened notes a reopen that was cut off in its files. One that the checkout lacks is in no commit's way.
+func (c *commit) noteHalfReopened(ctx context.Context, change store.Change) error {
+	left, err := c.w.HalfReopened(ctx, change)
+	if err != nil || left == "" {
+		return err
+	}
+	state, err := c.w.JournalState(ctx, change)
+	if err != nil {
+		return err
+	}
+	lacks, err := c.w.LacksReopen(ctx, change, state)
+	if err == nil && !lacks {
+		c.halfReopened = append(c.halfReopened, change)
+	}
+	return err
+}
+
+// checkReopensFinished refuses to share a journal that says reopened, with living specs that may still have the change.
+func (c *commit) checkReopensFinished(changes []git.TreeChange) error {
+	for _, change := range c.halfReopened {
+		isJournal := func(file git.TreeChange) bool { return file.Path == workspace.JournalFile(change) }
+		if slices.ContainsFunc(changes, isJournal) {
+			message := change.ID + " is reopened, but its folder has not moved"
+			return store.CodeWrongState.Refuse(message, cmdline.Spec("reopen", change.ID, `--reason "<why>"`))
+		}
+	}
+	return nil
 }
 
 // checkMarkers refuses to share a record with conflict markers, which would stop the sync of every clone.

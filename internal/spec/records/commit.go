@@ -48,6 +48,8 @@ type commit struct {
 	head       git.Head
 	// base is the tree of HEAD, or the empty one.
 	base string
+	// halfReopened are the changes whose journals say reopened while their folders are in the archive.
+	halfReopened []store.Change
 }
 
 // Commit commits the records of the checkout that the command runs in.
@@ -137,6 +139,9 @@ func (c *commit) make(ctx context.Context) (err error) {
 	if err != nil || len(changes) == 0 {
 		return err
 	}
+	if err := c.checkReopensFinished(changes); err != nil {
+		return err
+	}
 	if err := checkMarkers(c.user.Dir, changes); err != nil {
 		return err
 	}
@@ -185,6 +190,9 @@ func (c *commit) completeJournals(ctx context.Context) error {
 			return err
 		}
 		if err := c.checkArchiveFinished(ctx, change); err != nil {
+			return err
+		}
+		if err := c.noteHalfReopened(ctx, change); err != nil {
 			return err
 		}
 	}

@@ -14,6 +14,15 @@ import (
 // Admit refuses any move on the change from this checkout, under a name that two changes have, or on history that the
 // store or the checkout does not have whole. It returns the change's journal, for Export.
 func (w *Workspace) Admit(ctx context.Context, change store.Change) (JournalState, error) {
+	journal, err := w.AdmitReopen(ctx, change)
+	if err != nil {
+		return journal, err
+	}
+	return journal, w.CheckReopen(ctx, change, journal)
+}
+
+// AdmitReopen is Admit for a reopen, which may finish one that this checkout lacks.
+func (w *Workspace) AdmitReopen(ctx context.Context, change store.Change) (JournalState, error) {
 	if err := w.CheckCheckout(change.Home); err != nil {
 		return JournalState{}, err
 	}

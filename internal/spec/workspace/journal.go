@@ -105,13 +105,29 @@ func (w *Workspace) CheckJournal(ctx context.Context, change store.Change) (Jour
 }
 
 // Export appends what the change's journal lacks, and returns how many events that was. seen is the journal as the
-// move found it, or the zero value. recorded has the events that the move has just made.
+// move found it, or the zero value. recorded has the events that the move has just made. A reopen that this checkout
+// lacks keeps the journal as it is.
 func (w *Workspace) Export(
 	ctx context.Context, change store.Change, seen JournalState, recorded []store.Event,
 ) (int, error) {
 	if !w.CheckedOut(change) {
 		return 0, nil
 	}
+	if seen.Behind > 0 {
+		now, err := w.JournalState(ctx, change)
+		if err != nil {
+			return 0, err
+		}
+		if lacks, err := w.LacksReopen(ctx, change, now); err != nil || lacks {
+			return 0, err
+		}
+	}
+	return w.export(ctx, change, seen, recorded)
+}
+
+func (w *Workspace) export(
+	ctx context.Context, change store.Change, seen JournalState, recorded []store.Event,
+) (int, error) {
 	var lacking []store.Event
 	err := w.locked(ctx, "journal", func() (err error) {
 		file := w.currentJournal(change, seen)
@@ -147,6 +163,9 @@ func (w *Workspace) Unexported(ctx context.Context, change store.Change, seen Jo
 	}
 	elsewhere, err := w.goesOnElsewhere(ctx, change, seen)
 	if err != nil || elsewhere {
+		return 0, err
+	}
+	if lacks, err := w.LacksReopen(ctx, change, seen); err != nil || lacks {
 		return 0, err
 	}
 	lacking, err := w.unexported(ctx, change, seen.file, nil)

@@ -68,6 +68,14 @@ func (r *Reading) beforeAnyMove(ctx context.Context) (step Step, found bool, err
 	case r.Journal.Ahead != "":
 		step, err := syncStep(ctx, r.w, r.Journal.Ahead)
 		return step, true, err
+	}
+	lacking, err := reasonsOf(r.w.CheckReopen(ctx, change, r.Journal))
+	switch {
+	case err != nil:
+		return Step{}, false, err
+	case len(lacking) > 0:
+		// Only a person can choose among the cures, so the step has no command.
+		return Step{Kind: Decide, Reason: lacking[0].Message + "; " + lacking[0].Fix}, true, nil
 	case r.w.HalfArchived(change):
 		elsewhere, err := r.w.GoesOnElsewhere(ctx, change)
 		if err != nil || elsewhere {
@@ -89,8 +97,7 @@ func (r *Reading) beforeAnyMove(ctx context.Context) (step Step, found bool, err
 		return Step{Kind: Sync, Reason: stale[0].Message, Command: cmdline.Sync}, true, nil
 	}
 	if left, err := r.w.HalfReopened(ctx, change); err != nil || left != "" {
-		const reason = "it is recorded as reopened, but its folder is still in the archive here; " +
-			"switch to the branch that has the reopen, or finish it"
+		const reason = "it is recorded as reopened, but its folder is still in the archive"
 		return mend(reason, cmdline.Spec("reopen", change.ID, `--reason "<why>"`)), true, err
 	}
 	former, err := r.w.HalfRenamed(ctx, change)
