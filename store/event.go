@@ -85,7 +85,7 @@ type Detail struct {
 	Name string `json:"name,omitempty"`
 	// Folder is where an archived change went, below changes/.
 	Folder string `json:"folder,omitempty"`
-	// Displaced is what an archive overwrote in the living specs and proofs.
+	// Displaced is what an archive overwrote in the living specs and proofs, or what its reopen took out.
 	Displaced []Displaced `json:"displaced,omitempty"`
 	// Renumbered maps each requirement number that the change gave up to its new one.
 	Renumbered map[int64]int64 `json:"renumbered,omitempty"`

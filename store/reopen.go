@@ -10,6 +10,8 @@ type Reopening struct {
 	Reason string
 	// Start is the commit at which the new work begins, and Mark is as in [Claim].
 	Start, Mark string
+	// Displaced says where the requirements stood that leave the living specs with an archived change.
+	Displaced []Displaced
 }
 
 // Reopen takes a done package back to doing, and its change back to implementing if that was accepted.
@@ -46,6 +48,7 @@ func (s *Store) Unarchive(
 		}
 		event := newEvent(MoveReopen, StateAccepted)
 		event.Note = reopening.Reason
+		event.Displaced = reopening.Displaced
 		if err := t.moveChange(ctx, &change, event); err != nil || pkg.ID == "" {
 			return err
 		}

@@ -159,7 +159,11 @@ func (m *move) fileAway(ctx context.Context) (filing, error) {
 		return filed, err
 	}
 	delivered = lists.Filter(delivered, changeType.Archives)
-	delivery, err := living.Deliver(ctx, specfile.ReadChange(root, id, id), delivered)
+	places, err := living.FormerPlaces(ctx, m.w.Store, m.change)
+	if err != nil {
+		return filed, err
+	}
+	delivery, err := living.Deliver(ctx, specfile.ReadChange(root, id, id), delivered, places)
 	if err != nil {
 		return filed, err
 	}

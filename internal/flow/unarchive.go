@@ -34,6 +34,10 @@ func (m *move) unarchive(ctx context.Context, pkg store.Package, reopening store
 		// A text that no later change accounts for was edited by hand.
 		found = withdrawal.Found
 	}
+	reopening.Displaced, err = withdrawal.Places()
+	if err != nil {
+		return filing{}, err
+	}
 	m.events, err = m.w.Store.Unarchive(ctx, m.change, pkg, reopening, slices.Concat(found, m.folderTaken())...)
 	if err != nil {
 		return filing{}, err

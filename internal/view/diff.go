@@ -75,7 +75,11 @@ func Diff(ctx context.Context, w *workspace.Workspace, change store.Change) (Spe
 			result.Warnings = append(result.Warnings, warning)
 		}
 	}
-	delivery, err := living.Deliver(ctx, files, included)
+	places, err := living.FormerPlaces(ctx, w.Store, change)
+	if err != nil {
+		return SpecDiff{}, err
+	}
+	delivery, err := living.Deliver(ctx, files, included, places)
 	if err != nil {
 		return SpecDiff{}, err
 	}

@@ -21,14 +21,17 @@ type Delivery struct {
 }
 
 // Deliver puts requirements of the change into the living specs. What a spec already has is left alone, so an
-// interrupted archive can do it again.
-func Deliver(ctx context.Context, files *specfile.Change, requirements []store.Requirement) (Delivery, error) {
+// interrupted archive can do it again. A new requirement goes to its former place, if it has one, or else to the end.
+func Deliver(
+	ctx context.Context, files *specfile.Change, requirements []store.Requirement, places []store.Displaced,
+) (Delivery, error) {
 	living := specfile.ReadLivingFor(files.Root, requirements)
 	typed := map[string]string{}
 	for _, r := range files.Requirements {
 		typed[r.ID()+r.Digest] = r.Source
 	}
 	var d Delivery
+	var back []returning
 	added := map[*specfile.Edit][]string{}
 	capabilities := map[*specfile.Edit]string{}
 	for _, r := range requirements {
@@ -42,7 +45,10 @@ func Deliver(ctx context.Context, files *specfile.Change, requirements []store.R
 		if !ok {
 			block = specfile.Render(r)
 		}
+		place := placeOf(places, r, capability)
 		switch {
+		case r.Base == "" && !present && place >= 0:
+			back = append(back, returning{spec: spec, number: r.Number, block: block, place: place})
 		case r.Base == "" && !present:
 			added[spec] = append(added[spec], block)
 			capabilities[spec] = capability
@@ -56,6 +62,7 @@ func Deliver(ctx context.Context, files *specfile.Change, requirements []store.R
 			}
 		}
 	}
+	putInPlaces(back, places)
 	for spec, blocks := range added {
 		spec.Append("spec", capabilities[spec], strings.Join(blocks, "\n\n"))
 	}

@@ -21,7 +21,7 @@ import (
 type sides struct{ base, ours, theirs string }
 
 // merge returns the text that has what both sides did, which is empty if the file is to go, or else why there is none.
-func merge(ctx context.Context, file string, texts sides) (string, []store.Refusal, error) {
+func (r *referee) merge(ctx context.Context, file string, texts sides) (string, []store.Refusal, error) {
 	if path.Dir(file) == project.JournalDir {
 		return unite(texts.ours, texts.theirs), nil, nil
 	}
@@ -42,7 +42,11 @@ func merge(ctx context.Context, file string, texts sides) (string, []store.Refus
 	if texts.theirs == "" {
 		theirs = preamble(base)
 	}
-	merged, contested, err := mergeVersions(ctx, base, ours, theirs)
+	judge := r.ofSpec
+	if path.Dir(file) == project.ProofsDir {
+		judge = r.ofProofs
+	}
+	merged, contested, err := mergeVersions(ctx, base, ours, theirs, judge)
 	if err != nil || len(contested) > 0 {
 		return "", lists.Map(contested, func(p part) store.Refusal { return bothChanged(file, p) }), err
 	}

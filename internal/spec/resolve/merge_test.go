@@ -26,6 +26,8 @@ func spec(parts ...string) string {
 	return text
 }
 
+func withoutJournals() *referee { return newReferee(func() lineage { return nil }) }
+
 func TestTheMergeIsTheSameWhicheverSideIsOurs(t *testing.T) {
 	const fence = "1a\n\n```\n### REQ-9: Only an example\n<<<<<<< HEAD\n```"
 	cases := []struct{ name, file, base, ours, theirs, want, left string }{
@@ -59,7 +61,7 @@ func TestTheMergeIsTheSameWhicheverSideIsOurs(t *testing.T) {
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			for _, texts := range []sides{{c.base, c.ours, c.theirs}, {c.base, c.theirs, c.ours}} {
-				got, reasons, err := merge(t.Context(), c.file, texts)
+				got, reasons, err := withoutJournals().merge(t.Context(), c.file, texts)
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -88,7 +90,8 @@ func TestEditsOfDifferentRequirementsAllSurvive(t *testing.T) {
 				ours, theirs = append(ours, before...), append(theirs, after...)
 			}
 		}
-		got, reasons, err := merge(t.Context(), specFile, sides{spec(base...), spec(ours...), spec(theirs...)})
+		texts := sides{spec(base...), spec(ours...), spec(theirs...)}
+		got, reasons, err := withoutJournals().merge(t.Context(), specFile, texts)
 		if got != spec(want...) || len(reasons) > 0 || err != nil {
 			t.Fatalf("%v, %v and %v gave %v %v\n%s", base, ours, theirs, reasons, err, got)
 		}

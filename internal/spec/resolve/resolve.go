@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,9 +41,15 @@ func Run(ctx context.Context, w *workspace.Workspace) (Result, error) {
 		if err != nil {
 			return err
 		}
+		// The journals decide between wordings, and the specs between tests.
+		turn := map[string]int{project.SpecsDir: 1, project.ProofsDir: 2}
+		slices.SortStableFunc(conflicts, func(a, b git.Conflict) int {
+			return turn[path.Dir(a.Path)] - turn[path.Dir(b.Path)]
+		})
+		referee := newReferee(func() lineage { return readLineage(here.Root) })
 		var mended []string
 		for _, conflict := range conflicts {
-			reasons, err := mend(ctx, git.In(here.Root), conflict)
+			reasons, err := referee.mend(ctx, git.In(here.Root), conflict, conflicts)
 			if err != nil {
 				return err
 			}
@@ -54,6 +61,12 @@ func Run(ctx context.Context, w *workspace.Workspace) (Result, error) {
 		if len(mended) == 0 {
 			return nil
 		}
+		untested, err := referee.dropRemovedTests(ctx, git.In(here.Root))
+		if err != nil {
+			return err
+		}
+		mended = append(mended, untested...)
+		slices.Sort(mended)
 		if err := lasting.StageFiles(ctx, mended); err != nil {
 			return err
 		}
@@ -77,7 +90,9 @@ func Run(ctx context.Context, w *workspace.Workspace) (Result, error) {
 }
 
 // mend writes one file as the merge of its sides, or leaves it as it is and says why.
-func mend(ctx context.Context, repository git.Git, conflict git.Conflict) ([]store.Refusal, error) {
+func (r *referee) mend(
+	ctx context.Context, repository git.Git, conflict git.Conflict, all []git.Conflict,
+) ([]store.Refusal, error) {
 	file := conflict.Path
 	if strings.HasPrefix(file, project.ChangesDir+"/") {
 		fix := "resolve it by hand, `git add` it, and run `" + cmdline.Sync + "`; if two changes have this name, " +
@@ -94,7 +109,10 @@ func mend(ctx context.Context, repository git.Git, conflict git.Conflict) ([]sto
 	if err != nil {
 		return nil, err
 	}
-	merged, reasons, err := merge(ctx, file, texts)
+	if reasons := revertedMeanwhile(ctx, repository, conflict, texts, all); len(reasons) > 0 {
+		return reasons, nil
+	}
+	merged, reasons, err := r.merge(ctx, file, texts)
 	if err != nil || len(reasons) > 0 {
 		return reasons, err
 	}

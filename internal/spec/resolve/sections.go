@@ -15,7 +15,7 @@ import (
 
 // part is a section of one side, under a key that finds it on the others.
 type part struct {
-	key, id string
+	key, id, digest string
 	// text has no final line end. gap is what stood between it and the next part, if there was one.
 	text, gap string
 }
@@ -37,7 +37,7 @@ func newVersion(sections []specfile.Section) version {
 			continue
 		}
 		heading, _, _ := strings.Cut(text, "\n")
-		p := part{key: cmp.Or(section.ID, "`"+heading+"`"), id: section.ID, text: text}
+		p := part{key: cmp.Or(section.ID, "`"+heading+"`"), id: section.ID, digest: section.Digest, text: text}
 		if i == 0 {
 			p.key = headKey
 		}
@@ -63,10 +63,24 @@ func (v version) orderShared(other version) []string {
 
 // mergeVersions merges part by part. contested has the parts that both sides changed, each in its own way.
 // Two new requirements of one number are both kept, for a renumber to tell apart.
-func mergeVersions(ctx context.Context, base, ours, theirs version) (merged, contested []part, err error) {
+func mergeVersions(
+	ctx context.Context, base, ours, theirs version, judge func(id string, our, their part) verdict,
+) (merged, contested []part, err error) {
 	for _, key := range mergedOrder(base, ours, theirs) {
 		was, our, their := base.byKey[key], ours.byKey[key], theirs.byKey[key]
+		found := unrelated
+		// Where one side has the requirement as the base has it, git's history says enough.
+		bothWrote := was.text == "" || (our.text != was.text && their.text != was.text)
+		if id := cmp.Or(our.id, their.id); id == key && our.text != their.text && bothWrote {
+			found = judge(id, our, their)
+		}
 		switch {
+		case found == oursIsLater:
+			merged = append(merged, our)
+		case found == theirsIsLater:
+			merged = append(merged, their)
+		case found == diverged:
+			contested = append(contested, cmp.Or(our, their))
 		case our.text == their.text, their.text == was.text:
 			our.gap = cmp.Or(our.gap, their.gap)
 			merged = append(merged, our)

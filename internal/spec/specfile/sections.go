@@ -7,6 +7,8 @@ type Section struct {
 	// ID is that of the requirement which the section is about. It is empty for other text.
 	ID   string
 	Text string
+	// Digest is that of the requirement, in a living spec.
+	Digest string
 }
 
 // Sections cuts Markdown before each heading at which a requirement would end. The first section is what stands
@@ -14,9 +16,9 @@ type Section struct {
 func Sections(name, text string) ([]Section, []textfile.Fault) {
 	var findings Findings
 	doc := findings.parse(name, text, "spec", "capability", "")
-	ids := map[int]string{}
+	requirements := map[int]Section{}
 	for _, r := range doc.requirements("") {
-		ids[r.start] = r.ID()
+		requirements[r.start] = Section{ID: r.ID(), Digest: r.Digest}
 	}
 	bodyStart := len(text) - len(doc.Body)
 	sections := []Section{{}}
@@ -27,7 +29,7 @@ func Sections(name, text string) ([]Section, []textfile.Fault) {
 		}
 		end := bodyStart + heading.Start
 		sections[len(sections)-1].Text = text[start:end]
-		sections = append(sections, Section{ID: ids[heading.Start]})
+		sections = append(sections, requirements[heading.Start])
 		start = end
 	}
 	sections[len(sections)-1].Text = text[start:]
