@@ -9,6 +9,7 @@ import (
 
 	"dotclaude/internal/checkout/scratch"
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/sandbox"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
@@ -40,7 +41,10 @@ func (c *commands) blame(ctx context.Context, inPlace bool) error {
 func (c *commands) findCause(ctx context.Context, inPlace bool) (_ store.Cause, why string, err error) {
 	missing := c.missingDependency(ctx)
 	lacksIt := "the main checkout has " + missing + ", which is not in git, and this one has not"
+	_, metLimit := sandbox.Named(c.evidence.Note)
 	switch {
+	case metLimit && c.culprit == prepareCommand:
+		return store.CauseSetup, "", nil // also if it is the work that needs a new dependency
 	case slices.ContainsFunc(strings.Split(missing, "/"), isInstallFolder):
 		return store.CauseSetup, lacksIt, nil
 	case missing == "" && c.culprit != prepareCommand && c.culprit != standingCommand:

@@ -80,6 +80,9 @@ func (c *commands) run(ctx context.Context, what, command string) error {
 	} else if result.Exit != 0 && what != verifyCommand {
 		c.evidence.Note = what + " failed"
 	}
+	if result.Exit != 0 {
+		c.noteSandbox(result.Output)
+	}
 	return nil
 }
 

@@ -29,6 +29,8 @@ func (m *Merge) cure(ctx context.Context, err error) string {
 	switch {
 	case errors.Is(git.MarkFullDisk(err, m.Home.Dir), syscall.ENOSPC):
 		return "free some space, since the disk is full (TMPDIR sets the place of the scratch checkout)"
+	case errors.Is(err, errSigning) && m.sandboxed():
+		return "leave Claude Code's sandbox, which hides the user's keys: ask the user to open a terminal of their own"
 	case errors.Is(err, errSigning):
 		return "check user.signingKey, and unlock that key with ssh-add or in gpg-agent, or use a terminal"
 	case says("identity unknown"), says("empty ident"):

@@ -149,6 +149,9 @@ func (m *Merge) checkEditsInTheWay(ctx context.Context) error {
 	if len(changed) == 0 {
 		return nil
 	}
+	if err := m.checkSandbox(changed); err != nil {
+		return err
+	}
 	var only []string
 	if len(changed) <= maxPathspecs {
 		only = changed
@@ -164,6 +167,16 @@ func (m *Merge) checkEditsInTheWay(ctx context.Context) error {
 func (c Candidate) CheckEditsInTheWay(ctx context.Context, head string) error {
 	if c.Verified.InPlace && c.tip == head {
 		return nil // the merge changes no file
+	}
+	if c.sandboxed() && c.checkSandbox(delivery{edits: c.Verified.Edits}.paths()) != nil {
+		// The main checkout may have those edits already.
+		changed, err := c.branchPaths(ctx, head, c.tip)
+		if err != nil {
+			return err
+		}
+		if err := c.checkSandbox(changed); err != nil {
+			return err
+		}
 	}
 	local, err := c.localEdits(ctx, c.Package.Owns...)
 	if err != nil || !slices.ContainsFunc(slices.Collect(maps.Keys(local)), c.inScope) {

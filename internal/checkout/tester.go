@@ -13,6 +13,7 @@ import (
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lock"
+	"dotclaude/internal/sys/sandbox"
 	"dotclaude/internal/sys/shell"
 )
 
@@ -63,6 +64,9 @@ func (t *Tester) Run(ctx context.Context, side proof.Side) (proof.Result, error)
 	result, err := t.prepareAndRun(ctx, checkout, side)
 	if err != nil || side.Trial {
 		return result, err
+	}
+	if _, met := sandbox.Met(t.w.Project.Getenv, result.Output); met && result.Exit != 0 {
+		return result, nil // the same tests may pass once the user has lifted the limit
 	}
 	if err := t.cache.Put(key, result); err != nil {
 		t.w.Log.Debug().Err(err).Msg("the result of the tests will not be reused")
@@ -142,6 +146,10 @@ func (t *Tester) runTests(ctx context.Context, dir string, side proof.Side) (pro
 	}
 	t.spent += ended.Duration
 	result := collector.Collect(ended)
+	limit, met := sandbox.Met(t.w.Project.Getenv, ended.Output)
+	if met && ended.Exit != 0 && len(result.Tests()) == 0 {
+		result.Fault = "`proof.tests` ran no test; " + limit.Message
+	}
 	if ended.TimedOut {
 		result.TimedOut = true
 		result.Fault = fmt.Sprintf("the tests timed out after %s (verify_timeout in %s)",

@@ -55,10 +55,18 @@ func (k Work) tidyWorktree(ctx context.Context, dir string) (warnings []string) 
 			warnings = append(warnings, fmt.Sprintf("removed the worktree %s with its ignored files: %s", dir, names))
 		}
 	}
-	if _, err := k.Home.Run(ctx, "branch", "--delete", "--", branch); err != nil {
+	if err := k.deleteBranch(ctx, branch); err != nil {
 		warnings = append(warnings, fmt.Sprintf("kept the branch %s: %v", branch, err))
 	}
 	return warnings
+}
+
+func (k Work) deleteBranch(ctx context.Context, branch string) error {
+	if k.sandboxed() {
+		return k.deleteBranchOnly(ctx, branch)
+	}
+	_, err := k.Home.Run(ctx, "branch", "--delete", "--", branch)
+	return err
 }
 
 // removeWorktree removes a worktree that has only its commit and ignored files, and returns those.
@@ -73,6 +81,9 @@ func (k Work) removeWorktree(ctx context.Context, dir string) (ignored []string,
 	}
 	if len(contents.Uncommitted) > 0 {
 		return nil, fmt.Errorf("it has modified or untracked files: %s", phrase.List(contents.Uncommitted))
+	}
+	if k.sandboxed() {
+		return contents.Ignored, removeFolderOnly(dir)
 	}
 	// From the main checkout, git refuses if that was reached by another spelling than the worktree has on record.
 	inside := git.Git{Dir: dir, Lock: k.Home.Lock}

@@ -2,12 +2,15 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
+	"dotclaude/internal/project"
+	"dotclaude/internal/sys/sandbox"
 	"dotclaude/internal/text/input"
 	"dotclaude/store"
 )
@@ -42,8 +45,16 @@ func report(env *command.Env, cmd *cobra.Command, err error) int {
 		})
 		return exitUsage
 	}
+	if sandbox.Active(env.Getenv) && errors.Is(err, store.ErrReadOnly) {
+		// The store's own words advise chmod.
+		err = fmt.Errorf("write %s: %w", project.StoreFile, syscall.EROFS)
+	}
 	env.Notice(func(p *command.Printer) {
 		printError(p, err)
+		if sandbox.DeniedWrite(env.Getenv, err) {
+			printSandboxAdvice(p)
+			return
+		}
 		printDiskAdvice(p, err)
 	})
 	return exitFailed
@@ -59,6 +70,13 @@ func printReasons(p *command.Printer, reasons []store.Refusal) {
 }
 
 func printError(p *command.Printer, err error) { p.Block("", "dotclaude: "+err.Error()) }
+
+func printSandboxAdvice(p *command.Printer) {
+	p.Line("Claude Code's sandbox forbids this write. It protects Claude Code's and git's settings, " +
+		"and all outside the folder in which the session started.")
+	p.Line("Ask the user to run the command in a terminal of their own. " +
+		"If the session started in a subfolder or a linked worktree, start it in the main checkout's root.")
+}
 
 func printDiskAdvice(p *command.Printer, err error) {
 	switch {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"dotclaude/internal/checkout"
 	"dotclaude/internal/spec/drift"
@@ -37,7 +38,13 @@ func Merge(ctx context.Context, w *workspace.Workspace, request MergeRequest) (R
 }
 
 func (m *move) merge(ctx context.Context, pkg store.Package, branch string) error {
-	lock, err := m.w.Project.Lock(ctx, "merge", func() { m.w.Notifyf("waiting for another merge to end") })
+	waiting := sync.OnceFunc(func() { m.w.Notifyf("waiting for another merge to end") })
+	release, err := checkout.MarkRunning(ctx, m.w.Project, pkg, store.MoveMerge, waiting)
+	if err != nil {
+		return err
+	}
+	defer release()
+	lock, err := m.w.Project.Lock(ctx, "merge", waiting)
 	if err != nil {
 		return err
 	}
@@ -123,6 +130,6 @@ func (m *move) recordFailedMerge(ctx context.Context, merge *checkout.Merge) (er
 				git.Short(merge.Head.Commit), cmdline.Spec("verify", pkg.Ref())))
 	}
 	const where = "in a fresh checkout of the merged result, so the main checkout is as it was"
-	fix := steps.AfterFailure(pkg, m.evidence.Detail.Cause, cmdline.Spec("merge", pkg.Ref())).Line()
+	fix := steps.AfterFailure(pkg, m.evidence.Detail.Cause, m.evidence.Note, cmdline.Spec("merge", pkg.Ref())).Line()
 	return withFailure(err, m.failure(where, fix), pkg)
 }

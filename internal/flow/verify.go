@@ -48,6 +48,11 @@ func Verify(ctx context.Context, w *workspace.Workspace, request VerifyRequest) 
 		return Result{}, w.LinkedWorktree(checkout.VerifyIn(pkg, dir) + " -C " + shell.Quote(w.Project.Home(m.change)))
 	}
 	err = m.run(ctx, func() (err error) {
+		release, err := m.awaitVerify(ctx, pkg)
+		if err != nil {
+			return err
+		}
+		defer release()
 		if err := m.runVerify(ctx, pkg, dir); err != nil {
 			return err
 		}
@@ -58,7 +63,11 @@ func Verify(ctx context.Context, w *workspace.Workspace, request VerifyRequest) 
 }
 
 func (m *move) dryVerify(ctx context.Context, pkg store.Package, dir string) (Result, error) {
-	err := m.runVerify(ctx, pkg, dir)
+	release, err := m.awaitVerify(ctx, pkg)
+	if err == nil {
+		err = m.runVerify(ctx, pkg, dir)
+		release()
+	}
 	if err == nil {
 		fix := "mend the code, commit, and run the command again"
 		if m.evidence.Detail.Cause == store.CauseSetup {
@@ -78,6 +87,31 @@ func (m *move) dryVerify(ctx context.Context, pkg store.Package, dir string) (Re
 	result.Proof = m.evidence.Detail.Proof
 	result.DryRun = true
 	return result, err
+}
+
+// awaitVerify waits for another verify of the package, which would run `prepare` in the same checkout, and marks this
+// one as running. If the other was recorded, there is nothing left to do.
+func (m *move) awaitVerify(ctx context.Context, pkg store.Package) (release func(), err error) {
+	waited := false
+	release, err = checkout.MarkRunning(ctx, m.w.Project, pkg, store.MoveVerify, func() {
+		waited = true
+		m.w.Notifyf("waiting for another verify of %s to end", pkg.Ref())
+	})
+	if err != nil || !waited {
+		return release, err
+	}
+	now, err := m.w.Store.Package(ctx, pkg.Change, pkg.ID)
+	if err == nil && now.Seq == pkg.Seq {
+		return release, nil
+	}
+	release()
+	if err != nil {
+		return nil, err
+	}
+	message := fmt.Sprintf("%s moved while this verify waited for another, and is %s now", pkg.Ref(), now.State)
+	reason := store.CodeMovedMeanwhile.Refusal(message, cmdline.Spec("status", pkg.Change.ID))
+	reason.Awaits = pkg.Ref()
+	return nil, store.Refuse(reason)
 }
 
 // runVerify makes the checks of a verify, and runs its commands.
@@ -174,7 +208,7 @@ func (m *move) checkRejection(ctx context.Context, work checkout.Work, tip strin
 }
 
 func (m *move) cureOfVerify(pkg store.Package) string {
-	return steps.AfterFailure(pkg, m.evidence.Detail.Cause, cmdline.Spec("verify", pkg.Ref())).Line()
+	return steps.AfterFailure(pkg, m.evidence.Detail.Cause, m.evidence.Note, cmdline.Spec("verify", pkg.Ref())).Line()
 }
 
 // failure returns the reason for a command that failed, if one did.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"dotclaude/internal/proof/testreport"
+	"dotclaude/internal/sys/sandbox"
 	"dotclaude/store"
 )
 
@@ -212,8 +213,11 @@ func (j *judge) refuse(code store.Code, message, fix string) {
 }
 
 func (j *judge) refuseSetup(message string) {
-	j.refuse(store.CodeVerifyFailed, message+"; it is the same without the work",
-		"mend `prepare` or `proof` in .dotclaude/config.yaml, so that the tests run in a fresh checkout")
+	fix := "mend `prepare` or `proof` in .dotclaude/config.yaml, so that the tests run in a fresh checkout"
+	if limit, named := sandbox.Named(message); named {
+		fix = limit.Cure
+	}
+	j.refuse(store.CodeVerifyFailed, message+"; it is the same without the work", fix)
 	j.verdict.Cause = store.CauseSetup
 }
 

@@ -49,6 +49,9 @@ func (l *Library) Create(ctx context.Context, name string, in io.Reader, options
 	if err := result.refusal("nothing was saved"); err != nil {
 		return Verified{}, err
 	}
+	if err := l.checkSandbox(draft, text, "dotclaude skill create "+name); err != nil {
+		return Verified{}, err
+	}
 	entry, err := l.add(ctx, draft)
 	if err != nil {
 		return Verified{}, err

@@ -56,6 +56,9 @@ func (l *Library) Edit(ctx context.Context, ref string, in io.Reader, options Ru
 		}
 		verified.Run = &result
 	}
+	if err := l.checkSandbox(old, text, old.Command("edit")); err != nil {
+		return Verified{}, err
+	}
 	if err := l.replace(ctx, old, draft.Text); err != nil {
 		return Verified{}, err
 	}

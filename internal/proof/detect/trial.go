@@ -13,6 +13,7 @@ import (
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/sandbox"
 	"dotclaude/internal/text/phrase"
 )
 
@@ -171,6 +172,12 @@ func (t trial) fail(ran proof.Result, suites []Suite, problem string) {
 	t.result.Fix = "mend the project or " + project.ConfigFile
 	if t.result.Settings != "" {
 		t.result.Fix = "mend the project, or adapt these lines and add them to " + project.ConfigFile
+	}
+	if limit, named := sandbox.Named(ran.Fault); named {
+		t.result.Fix = limit.Cure
+		if ran.Unprepared {
+			t.result.Problem += "; " + limit.Message
+		}
 	}
 	t.result.Fix += fmt.Sprintf("; then run `%s` again. It uses only what is committed", Command)
 	needs := appendNew(nil, lists.Map(suites, func(s Suite) string { return s.needs })...)

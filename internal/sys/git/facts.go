@@ -2,10 +2,13 @@ package git
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"dotclaude/internal/sys/sandbox"
 )
 
 // Head is what a checkout stands on. Branch is empty if it is detached, and Commit if there is none yet.
@@ -87,7 +90,8 @@ func (g Git) Log(ctx context.Context, args ...string) ([]Commit, error) {
 // Status is what a checkout has that its HEAD has not.
 type Status struct{ Edited, Untracked []string }
 
-// Status lists the tracked files that are edited or staged, and the untracked ones that are not ignored.
+// Status lists the tracked files that are edited or staged, and the untracked ones that are neither ignored nor
+// placeholders of a sandbox.
 // With paths, it looks only at those, in either form of their accents.
 func (g Git) Status(ctx context.Context, paths ...string) (Status, error) {
 	if g.SurelyClean(ctx, paths, paths) {
@@ -101,10 +105,11 @@ func (g Git) Status(ctx context.Context, paths ...string) (Status, error) {
 	var status Status
 	for _, entry := range entries {
 		path := strings.TrimSuffix(entry[3:], "/")
-		if strings.HasPrefix(entry, "??") {
-			status.Untracked = append(status.Untracked, path)
-		} else {
+		switch {
+		case !strings.HasPrefix(entry, "??"):
 			status.Edited = append(status.Edited, path)
+		case !sandbox.IsPlaceholder(filepath.Join(g.Dir, path)):
+			status.Untracked = append(status.Untracked, path)
 		}
 	}
 	return status, err

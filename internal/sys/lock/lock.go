@@ -45,6 +45,18 @@ func Acquire(ctx context.Context, path string, waiting func()) (Lock, error) {
 	return lock, nil
 }
 
+// Held reports whether some process has the lock at path. It does not wait, and makes no file.
+func Held(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	// A shared lock, so that two who only ask do not see each other.
+	probe := Lock{File: file}
+	defer probe.Release()
+	return errors.Is(probe.flock(syscall.LOCK_SH|syscall.LOCK_NB), syscall.EWOULDBLOCK)
+}
+
 // open opens a lock file for writing, which NFS demands for an exclusive lock. A local disk does not, so there a file
 // that another user made, or one on a read-only mount, will do as well.
 func open(path string) (*os.File, error) {

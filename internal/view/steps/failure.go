@@ -4,12 +4,30 @@ import (
 	"context"
 
 	"dotclaude/internal/project"
+	"dotclaude/internal/sys/sandbox"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
 
-// AfterFailure returns the step after a failed command, by its cause. again is the command that failed.
-func AfterFailure(pkg store.Package, cause store.Cause, again string) Step {
+// AfterFailure returns the step after a failed command, by its cause and by what was noted of it.
+// again is the command that failed.
+func AfterFailure(pkg store.Package, cause store.Cause, note, again string) Step {
+	step := stepOfCause(pkg, cause, again)
+	limit, named := sandbox.Named(note)
+	switch {
+	case !named:
+		return step
+	case step.Kind == Fix:
+		return mend(limit.Cure, again)
+	}
+	// Tools also warn of a cache that they cannot write, and then fail for a fault in the code.
+	ifSandbox := "if the sandbox is the cause, " + limit.Cure + thenRun + again
+	step.Reason = ifSandbox + "; otherwise " + step.Reason
+	step.line = ifSandbox + "; otherwise run: " + step.Command
+	return step
+}
+
+func stepOfCause(pkg store.Package, cause store.Cause, again string) Step {
 	switch cause {
 	case store.CauseSetup:
 		return mend("mend the set-up and leave the code: `prepare` in "+project.ConfigFile+
@@ -36,7 +54,7 @@ func (in workInspector) stepByCause(event store.Event, verify string) Step {
 	if in.work.MayMergeAgain() {
 		again = in.command("merge")
 	}
-	step := AfterFailure(in.work.Package, event.Cause, again)
+	step := AfterFailure(in.work.Package, event.Cause, whySentBack(event), again)
 	if event.Proof != nil && len(event.Proof.Refused) > 0 && step.Kind == Decide {
 		step.Reason += "; for the code, " + event.Proof.Refused[0].Fix
 	}

@@ -38,7 +38,7 @@ const (
 	Archive Kind = "archive"
 	// Sync takes in the events that git brought.
 	Sync Kind = "sync"
-	// Wait is for another package, or for an agent. It has no command.
+	// Wait is for another package, an agent, or a verify or merge that is running. It has no command.
 	Wait Kind = "wait"
 )
 

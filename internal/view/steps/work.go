@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"dotclaude/internal/sys/sandbox"
 	"dotclaude/internal/checkout"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
@@ -109,6 +110,9 @@ func (in workInspector) command(verb string, words ...string) string {
 
 // step never fails for git: one broken worktree must not hide where the other packages stand.
 func (in workInspector) step(ctx context.Context) (Step, error) {
+	if move, running := in.work.Running(); running {
+		return Step{Kind: Wait, Reason: "a " + string(move) + " of it is running"}, nil
+	}
 	step, err := in.stepByState(ctx)
 	if git.Failed(err) {
 		return Step{Kind: Fix, Reason: "git cannot read its work: " + err.Error()}, nil
@@ -164,6 +168,12 @@ func (in workInspector) withVerifiedWorktree(ctx context.Context, step Step) (St
 func (in workInspector) approvedStep(ctx context.Context, candidate checkout.Candidate) (Step, error) {
 	merge := in.command("merge")
 	reasons, err := reasonsOf(in.checkMerge(ctx, candidate))
+	if len(reasons) > 0 && reasons[0].Is(sandbox.Code) {
+		// No agent can mend this, and the command would only be refused.
+		step := cure(reasons[0], "")
+		step.Kind = Decide
+		return step, err
+	}
 	if err != nil || len(reasons) > 0 {
 		return cureFirst(reasons, merge), err
 	}

@@ -13,7 +13,7 @@ const (
 func handlers(p Payload) []handler {
 	switch p.Event {
 	case "SessionStart":
-		return []handler{briefOnChange, briefOnSkills, inSession(handoffStart)}
+		return []handler{forgetTidied, briefOnChange, briefOnSkills, inSession(handoffStart)}
 
 	case "UserPromptSubmit":
 		return []handler{endNotifiedRuns, inSession(handoffPrompt)}
@@ -24,7 +24,7 @@ func handlers(p Payload) []handler {
 	case "PreToolUse":
 		switch p.ToolName {
 		case "Bash":
-			return []handler{guardShell}
+			return []handler{guardShell, allowLongCheck}
 
 		case "Edit", "Write", "NotebookEdit":
 			return []handler{guardFile, inSession(handoffWrite)}
@@ -63,7 +63,7 @@ func handlers(p Payload) []handler {
 		return []handler{inSession(handoffStop)}
 
 	case "SessionEnd":
-		return []handler{endSessionRuns, inSession(handoffEnd)}
+		return []handler{endSessionRuns, inSession(handoffEnd), forgetTidied}
 
 	case modTurnComplete:
 		return []handler{endRun, sampleUsage, inSession(handoffComplete)}
