@@ -21,7 +21,8 @@ const patience = 3 * time.Minute
 
 // toolNames are the programs that a rig has, besides claude and our commands.
 const toolNames = `git sh bash sqlite3 tmux cat cp mv rm ln ls mkdir chmod touch sed grep sort head tail cut
-	tr wc diff cmp find xargs sleep env printf echo test true false kill date dirname basename uname awk seq ps`
+	tr wc diff cmp find xargs sleep env printf echo test true false kill date dirname basename uname awk seq ps
+	bwrap socat`
 
 // Rig is one user's machine: a scratch home, a git repository with one commit, and a scripted model.
 type Rig struct {
