@@ -18,7 +18,7 @@ const Name = "dotclaude"
 // Manifest is the path of the plugin's manifest.
 const Manifest = ".claude-plugin/plugin.json"
 
-//go:embed .claude-plugin/plugin.json agents bin/dotclaude-* fragments hooks skills
+//go:embed .claude-plugin/plugin.json agents bin/dotclaude-* fragments guides hooks skills
 var source embed.FS
 
 // Files returns the plugin as it ships, by slash-separated path. The binary is not among them.

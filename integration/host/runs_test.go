@@ -83,7 +83,7 @@ func TestEachEndOfARunIsRecorded(t *testing.T) {
 			tool.Input["run_in_background"] = false
 			return tool
 		}
-		rig.Script("answers", obeyReset(), commits("hash", "ok"))
+		rig.Script("answers", obeyPrepare(), commits("hash", "ok"))
 		rig.Script("fails", Reply{Status: 400})
 		rig.Script("hangs", Reply{Delay: patience})
 		rig.Script("main",

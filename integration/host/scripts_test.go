@@ -97,10 +97,10 @@ func (r *Rig) writes(change string, overwrite bool, files ...specFile) (replies 
 	return replies
 }
 
-// obeyReset runs the command with which the hook opens an implementer's prompt.
-func obeyReset() Reply {
+// obeyPrepare runs the command with which the hook opens an implementer's prompt.
+func obeyPrepare() Reply {
 	return Reply{From: func(request *Request) Reply {
-		return Bash(regexp.MustCompile(`git reset --hard [0-9a-f]{40}`).FindString(request.Latest()))
+		return Bash(regexp.MustCompile(`dotclaude spec prepare [\w/-]+`).FindString(request.Latest()))
 	}}
 }
 

@@ -40,7 +40,7 @@ func takeALargeChangeToTheArchive(_ *testing.T, rig *Rig) {
 	rig.Prompt("/dotclaude:merge login @@merge")
 	rig.Equal(rig.SQL(packageStates), "P1 done, P2 done, P3 planned")
 
-	rig.Script("form", obeyReset(), Bash("cat hash.txt session.txt"), commits("form", "ok"))
+	rig.Script("form", obeyPrepare(), Bash("cat hash.txt session.txt"), commits("form", "ok"))
 	rig.coordinateOne("last", "implementer", "P3", "form", "dotclaude spec verify login/P3")
 	rig.Prompt("/dotclaude:implement login @@last", AllowAll)
 	rig.Contains(rig.Sent("form"), "ok and salted\nok")
@@ -87,14 +87,13 @@ func implementTwoAtOnce(rig *Rig) {
 		countLive()
 		return Bash("test -f check.sh && echo at the right commit")
 	}}
-	rig.Script("hash", obeyReset(), meet, commits("hash", "ok"))
-	rig.Script("session", obeyReset(), meet, commits("session", "bad"))
-	rig.Script("session-again", obeyReset(), Bash("cat session.txt"), commits("session", "ok"),
+	rig.Script("hash", obeyPrepare(), meet, commits("hash", "ok"))
+	rig.Script("session", obeyPrepare(), meet, commits("session", "bad"))
+	rig.Script("session-again", obeyPrepare(), Bash("cat session.txt"), commits("session", "ok"),
 		Bash("dotclaude spec verify login/P2 --dry-run --in . && echo dry run passed"))
 	rig.coordinate("implement",
 		[]Reply{
-			Bash("dotclaude spec ready login"),
-			Bash("dotclaude spec runs"),
+			Bash("dotclaude spec steps login"),
 			calls(agentFor("implementer", "P1", "hash"), agentFor("implementer", "P2", "session")),
 		},
 		map[string][]Reply{
@@ -126,10 +125,10 @@ func rejectAndRework(rig *Rig) {
 	review(rig, "P1", "reject --decision fix-code --finding 'hash.txt:1 has no salt'")
 	rejected := rig.SQL("select sha from v_events where verdict = 'reject'")
 
-	rig.Script("hash-again", obeyReset(), commits("hash", "ok and salted"))
+	rig.Script("hash-again", obeyPrepare(), commits("hash", "ok and salted"))
 	rig.coordinateOne("rework", "implementer", "P1", "hash-again", "dotclaude spec verify login/P1")
 	rig.Prompt("/dotclaude:implement login @@rework", AllowAll)
-	rig.Contains(rig.Sent("hash-again"), "git reset --hard "+rejected, "hash.txt:1 has no salt")
+	rig.Contains(rig.Sent("hash-again"), "worktree to "+rejected[:12], "hash.txt:1 has no salt")
 	review(rig, "P1", "approve")
 }
 

@@ -36,7 +36,7 @@ func (c *clone) hook(dir, name string, fields payload) string {
 	return result.output
 }
 
-var startingCommit = regexp.MustCompile(`git reset --hard ([0-9a-f]+)`)
+var startingCommit = regexp.MustCompile(`moves the worktree to ([0-9a-f]+)`)
 
 // startAgent hands the package to an agent, and reports whether the hook let it start.
 func (c *clone) startAgent(pkg ref) bool {

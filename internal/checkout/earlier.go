@@ -6,18 +6,18 @@ import (
 	"dotclaude/internal/sys/git"
 )
 
-// Earlier is what agents or people have left of a package's work, for a new agent to go on from.
-type Earlier struct {
-	// Tip is its newest commit that the main checkout lacks, or empty.
-	Tip string
-	// Unsaved is an earlier agent's worktree, if that has uncommitted changes.
-	Unsaved string
+// earlierWork is what agents or people have left of a package's work, for a new agent to go on from.
+type earlierWork struct {
+	// tip is its newest commit that the main checkout lacks, or empty.
+	tip string
+	// unsaved is an earlier agent's worktree, if that has uncommitted changes.
+	unsaved string
 }
 
-// Earlier finds the newest tip that has work: that of a run since the last verify, or else that verify's.
+// earlier finds the newest tip that has work: that of a run since the last verify, or else that verify's.
 // head is the main checkout's commit.
-func (k Work) Earlier(ctx context.Context, head string) (Earlier, error) {
-	var earlier Earlier
+func (k Work) earlier(ctx context.Context, head string) (earlierWork, error) {
+	var earlier earlierWork
 	for _, dir := range k.runWorktrees(k.LastVerify.Time()) {
 		tip := git.BranchPrefix + hostBranch(dir)
 		if k.w.Project.IsCheckout(dir) {
@@ -25,19 +25,19 @@ func (k Work) Earlier(ctx context.Context, head string) (Earlier, error) {
 			own, _ := git.In(dir).Head(ctx)
 			status, _ := git.In(dir).Status(ctx)
 			tip = own.Commit
-			if earlier.Unsaved == "" && len(status.Edited)+len(status.Untracked) > 0 {
-				earlier.Unsaved = dir
+			if earlier.unsaved == "" && len(status.Edited)+len(status.Untracked) > 0 {
+				earlier.unsaved = dir
 			}
 		}
 		// The host may have based the worktree on a remote's branch, which is no work of the agent's.
 		// The branch may also be gone, and then has none.
-		earlier.Tip, _ = k.Home.Run(ctx, "rev-list", "-1", "--topo-order", tip, "--not", head, "--remotes", "--")
-		if earlier.Tip != "" {
+		earlier.tip, _ = k.Home.Run(ctx, "rev-list", "-1", "--topo-order", tip, "--not", head, "--remotes", "--")
+		if earlier.tip != "" {
 			return earlier, nil
 		}
 	}
 	var err error
-	earlier.Tip, err = k.verifiedTip(ctx, head)
+	earlier.tip, err = k.verifiedTip(ctx, head)
 	return earlier, err
 }
 

@@ -46,7 +46,8 @@ func (k Work) checkProtected(ctx context.Context, edits []git.Edit) ([]store.Ref
 	}
 	return append(reasons, store.CodeOutsideOwns.Refusal(
 		fmt.Sprintf("the work changes %s, which %s does not own by name", project.ConfigFile, k.Package.Ref()),
-		"revert that file, or list it in `owns` with the work's other paths and run: "+k.Package.Change.Revise())), nil
+		"revert that file; if the work needs it, an agent says so in its report, and the main session or a person "+
+			"lists it in `owns` with the work's other paths and runs: "+k.Package.Change.Revise())), nil
 }
 
 // checkProtectedInPlace is for the main checkout, where people commit to those files too.

@@ -9,6 +9,8 @@ import (
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/shell"
+	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 )
@@ -66,7 +68,23 @@ func (k Work) checkOwned(paths []string) []store.Refusal {
 	}
 	return []store.Refusal{store.CodeOutsideOwns.Refusal(
 		fmt.Sprintf("the work changes what %s does not own: %s", k.Package.Ref(), phrase.List(outside)),
-		"revert those files on the branch, or add them to `owns` and run: "+k.Package.Change.Revise())}
+		"revert those files on the branch; "+k.askFor(outside))}
+}
+
+// askFor says how a package gets more paths. The agent that does the work reads it too, and may not run the command.
+func (k Work) askFor(paths []string) string {
+	const named = 5
+	words := lists.Map(paths[:min(named, len(paths))], shell.Quote)
+	if len(paths) > named {
+		words = append(words, "<path>...")
+	}
+	return "if the work needs them, an agent says so in its report, as `Needs: <path>, <why>`, " +
+		"and the main session or a person runs: " + cmdline.Spec("grant", k.Package.Ref(), strings.Join(words, " "))
+}
+
+// MayNotChange reports whether a verify would refuse a branch that changes the path as outside-owns.
+func (k Work) MayNotChange(path string) bool {
+	return k.mayNotChange(path) || (k.isProtected(path) && k.HeldToProof())
 }
 
 func touches(commit git.Commit, matches func(path string) bool) bool {

@@ -2,7 +2,6 @@
 package assign
 
 import (
-	"cmp"
 	"context"
 
 	"dotclaude/internal/agent/runs"
@@ -21,14 +20,8 @@ type Assignment struct {
 	// Claimed says that the claim is recorded.
 	Claimed bool
 	Package view.Package
-	// Folder is the change's folder. It need not be committed, so a worktree may lack it.
-	Folder string
-	// Head is the main checkout's commit. From is the one to start from: the tip of earlier work, or else Head.
-	Head, From string
-	// MergeFailed says that the earlier work passed alone, and failed when merged.
-	MergeFailed bool
-	// Unsaved is an earlier agent's worktree, if that has uncommitted changes.
-	Unsaved string
+	Change  Change
+	checkout.Origin
 	// Notes are the last few that people left on the package.
 	Notes []string
 }
@@ -58,39 +51,26 @@ func gather(ctx context.Context, w *workspace.Workspace, pkg store.Package) (Ass
 	if err != nil {
 		return Assignment{}, err
 	}
-	head, err := checkout.HeadOf(ctx, work.Home)
+	a := Assignment{Notes: lastNotes(work.Lineage)}
+	a.Origin, err = work.Origin(ctx)
 	if err != nil {
 		return Assignment{}, err
 	}
-	shown, err := view.ShowPackage(ctx, w, pkg)
+	a.Package, err = view.ShowPackage(ctx, w, pkg)
 	if err != nil {
 		return Assignment{}, err
 	}
-	a := Assignment{Package: shown, Folder: w.Folder(pkg.Change), Head: head.Commit, From: head.Commit}
-	if pkg.In(store.StatePlanned) {
-		return a, nil
-	}
-	earlier, err := work.Earlier(ctx, head.Commit)
-	if err != nil {
-		return Assignment{}, err
-	}
-	a.From = cmp.Or(earlier.Tip, head.Commit)
-	a.Unsaved = earlier.Unsaved
-	a.addPast(work.Lineage)
-	return a, nil
+	a.Change, err = readChange(ctx, w, work)
+	return a, err
 }
 
-func (a *Assignment) addPast(lineage []store.Event) {
-	const notesKept = 3
+func lastNotes(lineage []store.Event) []string {
+	const kept = 3
+	var notes []string
 	for _, event := range lineage {
-		switch {
-		case event.Is(store.MoveVerify):
-			a.MergeFailed = a.MergeFailed && event.Failed()
-		case event.Is(store.MoveMerge):
-			a.MergeFailed = true
-		case event.Note != "" && event.Note != takenUp:
-			a.Notes = append(a.Notes, event.Note)
+		if event.Note != "" && event.Note != takenUp && !event.Is(store.MoveVerify) && !event.Is(store.MoveMerge) {
+			notes = append(notes, event.Note)
 		}
 	}
-	a.Notes = a.Notes[max(0, len(a.Notes)-notesKept):]
+	return notes[max(0, len(notes)-kept):]
 }

@@ -4,46 +4,122 @@ import (
 	"fmt"
 	"strings"
 
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/internal/text/markdown"
 	"dotclaude/internal/view"
+	"dotclaude/store"
 )
 
 // failureTail is how many bytes of a failed command's output an agent is given.
 const failureTail = 8 << 10
 
-// Briefing returns the agent's prompt. It ends with what the caller wrote.
-func (a Assignment) Briefing(callers string) string {
-	var text strings.Builder
-	say := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n\n", args...) }
+// page is a prompt while it is written.
+type page struct{ strings.Builder }
 
+func (p *page) say(format string, args ...any) { fmt.Fprintf(p, format+"\n\n", args...) }
+
+// section adds a heading with its text, unless there is no text.
+func (p *page) section(heading, text string) {
+	if text = strings.TrimSpace(text); text != "" {
+		p.say("# %s\n\n%s", heading, text)
+	}
+}
+
+func (p *page) list(heading string, items []string) {
+	if len(items) > 0 {
+		p.section(heading, "- "+strings.Join(items, "\n- "))
+	}
+}
+
+// Briefing returns the prompt of an agent whose worktree is not prepared yet. It ends with what the caller wrote.
+func (a Assignment) Briefing(callers string) string {
+	var text page
 	origin := "the main checkout's HEAD"
-	if a.From != a.Head {
+	if a.Continues() {
 		origin = "the tip of the earlier work on this package"
 	}
-	say("First run `git reset --hard %s` in your worktree. That commit is %s.", a.From, origin)
-	if a.MergeFailed && a.From != a.Head {
-		say("Then run `git merge %s`: the work passed alone, but not together with the main checkout.", a.Head)
+	text.say("First run `%s` in your worktree. It moves the worktree to %s, %s, and installs what the tests need.",
+		cmdline.Spec("prepare", a.ref()), git.Short(a.From), origin)
+	if a.MergeFailed {
+		text.say("The work passed alone, but not together with the main checkout, so that command also merges %s. "+
+			"Resolve any conflict that it names.", git.Short(a.Head))
 	}
-	say("The dotclaude plugin has claimed %s/%s for you, and adds what its gates hold. "+
-		"The change's other files, such as its design, are in %s.", a.Package.Change, a.Package.Package, a.Folder)
-	say("# Brief\n\n%s", strings.TrimSpace(a.Package.Brief))
-	say("# Requirements")
-	for _, requirement := range a.Package.Requirements {
-		say("### %s: %s\n\n%s", requirement.ID, requirement.Name, strings.TrimSpace(requirement.Text))
-	}
+	a.describe(&text)
+	text.section("From the main session", callers)
+	return text.String()
+}
+
+func (a Assignment) ref() string { return a.Package.Change + "/" + a.Package.Package }
+
+// describe adds all that is to be known of the task.
+func (a Assignment) describe(text *page) {
+	text.say("dotclaude has claimed %s for you. All that its gates hold of the change is below, "+
+		"so do not look for the change's files: they need not be committed.", a.ref())
+	describePackage(text, a.Change, a.Package)
+	text.list("Checks", a.checks())
 	if a.Package.Failure != nil {
-		say("# The last attempt failed\n\n%s", failureOf(*a.Package.Failure))
+		text.section("The last attempt failed", failureOf(*a.Package.Failure))
 	}
-	if len(a.Package.Findings) > 0 {
-		say("# Findings of the review\n\n- %s", strings.Join(a.Package.Findings, "\n- "))
-	}
-	if len(a.Notes) > 0 {
-		say("# Notes on the package\n\n- %s", strings.Join(a.Notes, "\n- "))
-	}
+	text.list("Findings of the review", a.Package.Findings)
+	text.list("Notes on the package", a.Notes)
 	if a.Unsaved != "" {
-		say("An earlier agent left uncommitted changes in %s. "+
+		text.say("An earlier agent left uncommitted changes in %s. "+
 			"Read the files there, and copy what is useful.", a.Unsaved)
 	}
-	return text.String() + "# From the main session\n\n" + callers
+}
+
+// describePackage adds what both the agent that builds a package and its reviewer are told.
+func describePackage(text *page, change Change, pkg view.Package) {
+	text.section("Why the change is made", change.Reason)
+	text.section("The change's design", change.Design)
+	text.section("Brief", specfile.WithoutPointerToReason(pkg.Brief))
+	if len(pkg.Requirements) > 0 {
+		text.say("# Requirements")
+	}
+	for _, requirement := range pkg.Requirements {
+		text.say("### %s: %s\n\n%s", requirement.ID, requirement.Name, strings.TrimSpace(requirement.Text))
+	}
+}
+
+// checks says what the work will be held to.
+func (a Assignment) checks() []string {
+	checks := []string{"The package's verify command: " + markdown.Span(a.Package.Verify)}
+	if a.Change.Check != "" && a.Change.Check != a.Package.Verify {
+		checks = append(checks,
+			"The change's standing check, which must pass when your work is merged: "+markdown.Span(a.Change.Check))
+	}
+	if len(a.Change.Shared) > 0 && len(a.Package.Owns) > 0 {
+		checks = append(checks, "Besides what the brief owns, you may change: "+strings.Join(a.Change.Shared, ", "))
+	}
+	if a.Change.Proof {
+		checks = append(checks, proofRule(a.Package))
+	}
+	dryRun := cmdline.Spec("verify", a.ref(), "--dry-run --in .")
+	return append(checks, "When you have committed, `"+dryRun+"` makes the real checks and records nothing.")
+}
+
+func proofRule(pkg view.Package) string {
+	const unbroken = "No test that passes today may break or go missing."
+	example := "REQ-n"
+	if len(pkg.Satisfies) > 0 {
+		example = pkg.Satisfies[0]
+	}
+	naming := fmt.Sprintf("Name each with a trailer in a commit message, one line for each test: "+
+		"`Proves: %s <the test's name, as the runner reports it>`. ", example)
+	switch {
+	case pkg.Type == store.TypeAdopt:
+		return "Each requirement needs a test that passes on the code as it is. " + naming + unbroken
+	case pkg.Type == store.TypeFix:
+		return "dotclaude runs your tests without your fix too, and one must run and fail there. " +
+			"If it shows a requirement, name it with a trailer in a commit message: " +
+			"`Proves: " + example + " <the test's name>`. " + unbroken
+	case len(pkg.Satisfies) == 0:
+		return unbroken
+	}
+	return "dotclaude runs your tests without your code too. " +
+		"Each requirement needs a test of its own that fails there and passes with the code. " + naming + unbroken
 }
 
 func failureOf(failure view.Failure) string {

@@ -38,7 +38,7 @@ func recordsMove(words []string) bool {
 func specRecordsMove(verb string, dryRun bool) bool {
 	switch verb {
 	case "", "status", "next", "show", "list", "deps", "log", "ready", "runs", "validate", "check", "diff", "history",
-		"help":
+		"steps", "guide", "prepare", "help":
 		return false
 	case "verify":
 		return !dryRun

@@ -25,9 +25,10 @@ func New(env *command.Env) *cobra.Command {
 			spec.AddCommand(cmd)
 		}
 	}
-	add("Moves:", specify, plan, implement, verify, review, merge, accept, archive, block, drop, reopen)
+	add("Moves:", specify, plan, implement, verify, review, merge, accept, archive, block, drop, reopen, grant)
 	add("Living specs and teams:", checkRequirements, amend, diff, history, renumber, rename)
 	add("Reads:", status, next, ready, show, list, deps, log, freeRuns, validateFiles)
+	add("For agents:", listSteps, prepare, guide)
 	return spec
 }
 

@@ -24,6 +24,8 @@ type Input struct {
 	Living specfile.Living
 	// Plan says that the move is plan.
 	Plan bool
+	// Edited, if set, stands in for the file of that brief, and is written to it when the gate has passed.
+	Edited *specfile.Brief
 }
 
 // Revision is a change's files on their way to the gate.
@@ -48,6 +50,9 @@ func Read(ctx context.Context, s *store.Store, in Input) (Revision, error) {
 		briefs := r.readBriefs(files, packages)
 		if files.Spec.Size != store.Large {
 			briefs = r.generate(in.Change, files, packages, briefs)
+		}
+		if in.Edited != nil {
+			r.substitute(files, briefs, *in.Edited)
 		}
 		r.Briefs = propose(files, packages, briefs)
 	}
@@ -102,6 +107,16 @@ func (r *Revision) readBriefs(files *specfile.Change, packages []store.Package) 
 		}
 	}
 	return briefs
+}
+
+func (r *Revision) substitute(files *specfile.Change, briefs []specfile.Brief, edited specfile.Brief) {
+	index := slices.IndexFunc(briefs, func(brief specfile.Brief) bool { return brief.ID == edited.ID })
+	if index < 0 {
+		return // the gate refuses the missing file
+	}
+	briefs[index] = edited
+	files.Texts[edited.Brief.Digest] = edited.Text
+	r.Passed = func() error { return save(files.Root, edited) }
 }
 
 // propose hands the briefs' faults to files, with one for each open package whose brief is gone.

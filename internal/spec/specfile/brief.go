@@ -2,7 +2,6 @@ package specfile
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,8 +19,11 @@ type Brief struct {
 	Status string
 }
 
+// MainSession is the `agent` of a package whose work needs the user.
+const MainSession = "main session"
+
 // Agents lists who can do a package's work. The first is the default.
-func Agents() []string { return []string{"implementer", "debugger", "main session"} }
+func Agents() []string { return []string{"implementer", "debugger", MainSession} }
 
 // BriefFile returns the path of a package's brief, relative to the checkout.
 func (c *Change) BriefFile(id string) string { return c.Dir + "/packages/" + id + ".md" }
@@ -164,32 +166,3 @@ func requirementID(item string) string {
 	return item
 }
 
-// ownedPath cleans one entry of `owns`. A final slash stays, since it tells a reader that a folder is meant.
-func (f file) ownedPath(entry string) string {
-	entry = strings.TrimSpace(entry)
-	line := f.Field("owns").Line
-	cleaned := path.Clean(entry)
-	_, afterBrace, _ := strings.Cut(entry, "{")
-	hasDriveLetter := strings.Index(entry, ":/") == 1
-	switch {
-	case entry == "":
-		return ""
-	case strings.ContainsAny(entry, "*?") || strings.Contains(afterBrace, ","):
-		f.faultAt(line, "`owns` has the wildcard %q; name the files, or the folder that holds them", entry)
-	case strings.Contains(entry, `\`):
-		f.faultAt(line, "`owns` has %q; separate folders with /", entry)
-	case strings.ContainsAny(entry, "`“”"):
-		f.faultAt(line, "`owns` has %q; write the path without backticks or typographic quotes", entry)
-	case path.IsAbs(entry) || strings.HasPrefix(entry, "~/") || hasDriveLetter:
-		f.faultAt(line, "`owns` has the absolute path %q; write it relative to the repository", entry)
-	case slices.Contains(strings.Split(entry, "/"), ".."):
-		f.faultAt(line, "`owns` has %q; a path may not hold `..`", entry)
-	case cleaned == ".":
-		f.faultAt(line, "`owns` has %q; for the whole repository, leave `owns` empty", entry)
-	case strings.HasSuffix(entry, "/"):
-		return cleaned + "/"
-	default:
-		return cleaned
-	}
-	return entry
-}

@@ -5,6 +5,7 @@ import (
 	"embed"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"dotclaude/internal/project"
@@ -140,6 +141,15 @@ func (c *Change) NewBrief(id string) Brief {
 
 func (c *Change) briefBody(changeType store.ChangeType) string {
 	return fill("brief-"+string(changeType.OrDefault())+".md", "{dir}", c.Dir)
+}
+
+var pointerToReason = regexp.MustCompile("## Context\n\nThe reason for the change is in `[^`\n]+`\\.\n\n")
+
+// WithoutPointerToReason returns a brief's text for a reader who is given the change's reason, and not its files.
+// Only a generated brief differs.
+func WithoutPointerToReason(brief string) string {
+	brief = strings.Replace(brief, generatedMark+"\n\n", "", 1)
+	return pointerToReason.ReplaceAllString(brief, "")
 }
 
 // Retyped returns a generated brief with the instructions for the change's type, unless its author has edited those.

@@ -105,6 +105,7 @@ func ended(run store.AgentRun) string {
 // withoutWorktree is for work on a branch that no worktree has. It keeps what the package was sent back for.
 func (in workInspector) withoutWorktree(missing store.Refusal) Step {
 	step := cure(missing, in.command("verify"))
+	step.Rework = true // a new agent starts from that branch
 	if event, _, found := in.work.SentBack(); found && event.SHA != "" {
 		return step.after(whySentBack(event))
 	}
@@ -131,7 +132,7 @@ func (in workInspector) reworkStep(ctx context.Context, at location) (step Step,
 	case conflicted:
 		what := fmt.Sprintf("%s; in %s, run `git merge %s`, resolve that and commit",
 			whySentBack(event), shell.Quote(at.dir), git.Short(in.head))
-		return mend(what, in.verifyCommand(at)), true, nil
+		return rework(what, in.verifyCommand(at)), true, nil
 	case in.progress.Latest[in.work.Package.ID].Failed():
 		step, err := in.failedStep(ctx, event, at)
 		return step, true, err
@@ -140,7 +141,7 @@ func (in workInspector) reworkStep(ctx context.Context, at location) (step Step,
 }
 
 func (in workInspector) mendStep(sentBack store.Event, at location) Step {
-	return mend(fmt.Sprintf("%s; mend that in %s and commit", whySentBack(sentBack), at.dir), in.verifyCommand(at))
+	return rework(fmt.Sprintf("%s; mend that in %s and commit", whySentBack(sentBack), at.dir), in.verifyCommand(at))
 }
 
 // failedStep asks for a decision on a failed command. That is a claim, so where a dep or a path would have it
@@ -200,7 +201,7 @@ func findings(review store.Event) string {
 // firstCommitStep keeps the bare command as its line, which scripts read.
 func (in workInspector) firstCommitStep(at location) Step {
 	reason := "it has no commit yet; do the work in " + at.dir + ", and commit it"
-	return Step{Kind: Fix, Reason: reason, Command: in.verifyCommand(at), first: reason}
+	return Step{Kind: Fix, Reason: reason, Command: in.verifyCommand(at), Rework: true, first: reason}
 }
 
 // takeOverStep is for a package whose agent left no work.
@@ -223,6 +224,9 @@ func (in workInspector) verifyStep(ctx context.Context, at location, reason stri
 	reasons, err := in.verifyRefusals(ctx, at)
 	if len(reasons) > 0 {
 		step = cure(reasons[0], step.Command)
+		// Edits in the main checkout may be the user's.
+		step.Rework = at.dir != in.work.Home.Dir &&
+			(reasons[0].Is(store.CodeOutsideOwns) || reasons[0].Is(store.CodeDirtyWorktree))
 	}
 	return in.inWorktree(at, step), err
 }

@@ -21,7 +21,7 @@ func AfterFailure(pkg store.Package, cause store.Cause, again string) Step {
 	reviseSpec := decisionCommand(pkg, store.DecisionReviseSpec)
 	return Step{
 		Kind: Decide, Reason: "decide whether the code or the spec is wrong",
-		Command: fixCode, Choices: []string{fixCode, reviseSpec},
+		Command: fixCode, Choices: []string{fixCode, reviseSpec}, Rework: true,
 	}
 }
 

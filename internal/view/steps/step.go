@@ -60,6 +60,11 @@ type Step struct {
 	// Worktree is the linked worktree that has the package's work, if one does.
 	Worktree string `json:"worktree,omitempty"`
 
+	// Rework says that a change to the package's work, which an agent can make, is what must come first.
+	Rework bool `json:"-"`
+	// Obstacle is the code of the refusal that the step answers, if it answers one.
+	Obstacle store.Code `json:"-"`
+
 	// line replaces the command in Line, where that alone would mislead.
 	line string
 	// first is what must be done before the command, where Line is the command alone.
@@ -120,6 +125,13 @@ func mend(what, command string) Step {
 	return Step{Kind: Fix, Reason: what, Command: command, line: what + thenRun + command}
 }
 
+// rework is mend for a fault in the package's own work.
+func rework(what, command string) Step {
+	step := mend(what, command)
+	step.Rework = true
+	return step
+}
+
 // cure returns the step for a refusal that stands in the way of the command. If one dotclaude command cures the
 // refusal, that is the step's command instead.
 func cure(reason store.Refusal, command string) Step {
@@ -131,7 +143,7 @@ func cure(reason store.Refusal, command string) Step {
 		fix = "run: " + fix
 	}
 	what := reason.Message + "; " + fix
-	return Step{Kind: Fix, Reason: what, Command: command, line: what}
+	return Step{Kind: Fix, Reason: what, Command: command, Obstacle: store.Code(reason.Code), line: what}
 }
 
 // after returns a step of cure with an earlier cause in front.

@@ -41,6 +41,9 @@ func handlers(p Payload) []handler {
 		case "Agent":
 			return []handler{linkSpawn}
 
+		case "Edit", "Write", "NotebookEdit":
+			return []handler{noteUnownedEdit}
+
 		case "TaskStop":
 			return []handler{endStoppedRun}
 		}

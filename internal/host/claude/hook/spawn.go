@@ -59,7 +59,7 @@ func reserve(ctx context.Context, call *Call, spawn runs.Spawn, refs []string) (
 			spawn.Package, _ = w.Package(ctx, refs[0]) // an agent may be started for a package that is not there
 		}
 		if spawn.Agent == plugin.Name+":reviewer" {
-			briefing, err = assign.ReviewBriefing(ctx, w, spawn.Package, call.Input("prompt"))
+			briefing, err = reviewBriefing(ctx, w, spawn.Package, call.Input("prompt"))
 		}
 		reserve := func(tx *store.AgentTx) error { return runs.Reserve(ctx, tx, p, spawn) }
 		return errors.Join(err, s.UpdateAgents(ctx, reserve))
@@ -72,6 +72,15 @@ func reserve(ctx context.Context, call *Call, spawn runs.Spawn, refs []string) (
 	}
 	input, setErr := sjson.SetBytes([]byte(call.Get("tool_input").Raw), "prompt", briefing)
 	return Answer{Input: input}, errors.Join(err, setErr)
+}
+
+// reviewBriefing returns "" if the package has nothing to review.
+func reviewBriefing(ctx context.Context, w *workspace.Workspace, pkg store.Package, prompt string) (string, error) {
+	review, found, err := assign.ReadReview(ctx, w, pkg)
+	if !found {
+		return "", err
+	}
+	return review.Briefing(prompt), nil
 }
 
 // claim starts an agent on a package. If anything fails, it is denied: its work would go unrecorded.

@@ -18,7 +18,7 @@ func TestASpawnClaimsItsPackageAndIsGivenTheStoredBrief(t *testing.T) {
 
 	prompt := input.Get("prompt").Str
 	firstLine, _, _ := strings.Cut(prompt, "\n")
-	r.contains(firstLine, "git reset --hard "+r.sh("git rev-parse HEAD"))
+	r.contains(firstLine, "`dotclaude spec prepare login/P1`", r.sh("git rev-parse HEAD")[:12])
 	r.contains(prompt, "Build part 1.", "### REQ-1: Part 1", "Part 1 SHALL say ok.", "Mind the tabs.")
 	r.lacks(prompt, "REQ-2")
 	r.lacks(prompt, "Never passed the gate.")
@@ -122,7 +122,7 @@ func TestAfterASilentDeathAnotherAgentTakesThePackage(t *testing.T) {
 
 	r.late = 0
 	r.equal(r.run("spec", "runs"), "20")
-	r.contains(r.launch("a2"), "git reset --hard "+commit, "uncommitted", r.worktree("a1"))
+	r.contains(r.launch("a2"), "worktree to "+commit[:12], "uncommitted", r.worktree("a1"))
 	r.equal(r.sql("select outcome, ended_at is null from v_runs"), "expired 0\nrunning 1")
 	r.equal(r.sh("cat "+r.worktree("a1")+"/1.txt"), "unsaved")
 }
@@ -137,11 +137,11 @@ func TestAfterARejectTheNextAgentStartsFromTheBranchWithTheFindings(t *testing.T
 		"--finding", "1.txt:1 is too short", "--finding", "no test")
 	r.sh("git commit -q --allow-empty -m later")
 
-	r.contains(r.launch("a2"), "git reset --hard "+commit, "1.txt:1 is too short", "no test")
+	r.contains(r.launch("a2"), "worktree to "+commit[:12], "1.txt:1 is too short", "no test")
 	// That agent ends before it has even reset its worktree, and the first one's is gone.
 	r.hook("StopFailure", r.agent("a2"))
 	r.sh("git worktree remove " + r.worktree("a1"))
-	r.contains(r.launch("a3"), "git reset --hard "+commit, "1.txt:1 is too short")
+	r.contains(r.launch("a3"), "worktree to "+commit[:12], "1.txt:1 is too short")
 }
 
 func TestAfterAFailedVerifyASpawnNeedsADecisionAndIsGivenTheOutput(t *testing.T) {
@@ -154,7 +154,7 @@ func TestAfterAFailedVerifyASpawnNeedsADecisionAndIsGivenTheOutput(t *testing.T)
 	_, denial := r.spawn("b", implementer, "Package: login/P1")
 	r.contains(denial, "(needs-decision)", "dotclaude spec implement login/P1 --decision fix-code")
 	r.run("spec", "implement", "P1", "--decision", "fix-code", "--note", "mind the case")
-	r.contains(r.launch("a2"), "git reset --hard "+commit, "exit 1", "````\n``` boom\n````", "mind the case")
+	r.contains(r.launch("a2"), "worktree to "+commit[:12], "exit 1", "````\n``` boom\n````", "mind the case")
 }
 
 func TestAfterAMergeConflictTheNextAgentIsToldToMerge(t *testing.T) {
@@ -167,7 +167,7 @@ func TestAfterAMergeConflictTheNextAgentIsToldToMerge(t *testing.T) {
 	head := r.sh("echo mine > 1.txt && git add 1.txt && git commit -qm mine && git rev-parse HEAD")
 	r.try("", "spec", "merge", "P1")
 
-	r.contains(r.launch("a2"), "git reset --hard "+commit, "git merge "+head, "conflict in 1.txt")
+	r.contains(r.launch("a2"), "worktree to "+commit[:12], "also merges "+head[:12], "conflict in 1.txt")
 }
 
 func TestAMergeRemovesTheWorktreesOfEarlierAttempts(t *testing.T) {
@@ -216,7 +216,8 @@ func TestTheNoteOfASpawnDoesNotExplainARejectedTree(t *testing.T) {
 	r.run("spec", "review", "P1", "reject", "--decision", "fix-code", "--finding", "too short")
 
 	r.launch("a2")
-	r.sh("git -C " + r.worktree("a2") + " reset -q --hard " + commit)
+	r.run("-C", r.worktree("a2"), "spec", "prepare", "P1")
+	r.equal(r.sh("git -C "+r.worktree("a2")+" rev-parse HEAD"), commit)
 	r.hook("SubagentStop", r.agent("a2"))
 	_, stderr, _ := r.try("", "spec", "verify", "P1")
 	r.contains(stderr, "(unchanged)")
