@@ -5,10 +5,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"dotclaude/plugin"
 )
 
 func workflowSkills() []string {
-	return []string{"specify", "plan", "implement", "review", "merge", "accept", "archive", "quick"}
+	return []string{"specify", "plan", "implement", "review", "merge", "accept", "archive", "quick", "run", "adopt"}
 }
 
 func TestEverySkillHasTheSameForm(t *testing.T) {
@@ -52,7 +54,9 @@ func TestEachWorkflowSkillStopsAtARefusalAndEndsWithTheNextCommand(t *testing.T)
 		if !strings.Contains(body, "$ARGUMENTS") {
 			t.Errorf("%s lacks its arguments", name)
 		}
-		if !strings.Contains(body, "show the user the reason and its fix") {
+		// A refusal stops the other skills. In run it stops one package.
+		stops := strings.Contains(body, "show the user the reason and its fix") || name == "run"
+		if !stops || !strings.Contains(body, "Never get around a gate") {
 			t.Errorf("%s lacks the rule on refusals", name)
 		}
 		_, lastStep, _ := strings.Cut(body, ". **Report**")
@@ -62,30 +66,64 @@ func TestEachWorkflowSkillStopsAtARefusalAndEndsWithTheNextCommand(t *testing.T)
 	}
 }
 
+var commandStart = regexp.MustCompile(`^(dotclaude spec|dotclaude|git) [a-z]+`)
+
+// rulesFor returns the permission rule of each command that a text names.
+func rulesFor(text string) []string {
+	var rules []string
+	for _, code := range codeIn(text) {
+		if command := commandStart.FindString(code); command != "" {
+			rules = append(rules, "Bash("+command+" *)")
+		}
+	}
+	return rules
+}
+
 func TestEachWorkflowSkillPreApprovesJustWhatItRuns(t *testing.T) {
 	skills := shipped(t, "skills/", "/SKILL.md")
-	// Given to the user, not run.
-	const suggested = "dotclaude commit"
-	commandStart := regexp.MustCompile(`^(dotclaude spec|dotclaude|git) [a-z]+`)
+	// What a skill runs although its own text does not name it: the commands of its steps and its guides.
+	indirect := map[string]string{
+		"run": "`dotclaude spec plan` `dotclaude spec implement` `dotclaude spec verify` `dotclaude spec merge` " +
+			"`dotclaude spec grant` `dotclaude spec block`",
+		"implement": "`dotclaude spec grant` `dotclaude spec block`",
+		"review":    "`dotclaude spec block`",
+		"archive":   "`dotclaude spec amend`",
+	}
 	for _, name := range workflowSkills() {
-		var runs, approves []string
-		body := strings.ReplaceAll(skills[name].Body, suggested, "")
-		for _, code := range codeIn(body) {
-			command := commandStart.FindString(code)
-			if command != "" {
-				runs = append(runs, "Bash("+command+" *)")
-			}
+		body := skills[name].Body
+		if name != "run" && name != "adopt" {
+			body = strings.ReplaceAll(body, "dotclaude commit", "") // given to the user, not run
 		}
-		for _, rule := range skills[name].Field("allowed-tools").List() {
-			if rule != "Edit(.dotclaude/spec/**)" {
-				approves = append(approves, rule)
-			}
-		}
-		slices.Sort(runs)
-		runs = slices.Compact(runs)
+		runs := slices.Compact(slices.Sorted(slices.Values(rulesFor(body + indirect[name]))))
+		approves := slices.DeleteFunc(skills[name].Field("allowed-tools").List(), func(rule string) bool {
+			return rule == "Edit(//**/.dotclaude/spec/**)"
+		})
 		slices.Sort(approves)
 		if len(runs) == 0 || !slices.Equal(runs, approves) {
 			t.Errorf("%s runs\n%v\nand pre-approves\n%v", name, runs, approves)
+		}
+	}
+}
+
+func TestTheWayFromAnIdeaToTheArchiveLeavesRoomForRareCases(t *testing.T) {
+	skills := shipped(t, "skills/", "/SKILL.md")
+	files := pluginFiles(t)
+	always := len(skills["specify"].Body) + len(skills["run"].Body) + len(files["guides/plan.md"])
+	rare := len(files["guides/outside-owns.md"]) + len(files["guides/revise-spec.md"]) +
+		len(files["guides/main-session.md"]) + len(files["guides/stale-base.md"])
+	t.Logf("%d bytes always, and %d for the rare cases", always, rare)
+	if always+rare > 20_000 {
+		t.Errorf("the texts take %d bytes, more than 20,000", always+rare)
+	}
+}
+
+func TestEveryGuideThatIsNamedExists(t *testing.T) {
+	named := regexp.MustCompile(`dotclaude spec guide ([a-z-]+)`)
+	for path, text := range pluginFiles(t) {
+		for _, match := range named.FindAllStringSubmatch(text, -1) {
+			if !slices.Contains(plugin.Guides(), match[1]) {
+				t.Errorf("%s names the guide %s, which does not exist", path, match[1])
+			}
 		}
 	}
 }
