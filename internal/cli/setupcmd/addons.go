@@ -38,13 +38,14 @@ func runAddons(ctx context.Context, env *command.Env, apply bool) (setup.Addons,
 }
 
 func printAddons(p *command.Printer, found setup.Addons) {
-	p.Line("Add-ons:")
+	p.Line("Optional tools, made by others. The workflow needs none of them:")
 	for _, addon := range found.Tools {
 		state := toolState(addon)
 		if addon.Index != "" {
 			state += ", index " + addon.Index + " (" + found.Project + ")"
 		}
-		p.Line("  %s: %s %s", addon.Plugin, addon.Tool, state)
+		p.Line("  %s %s", addon.Tool, state)
+		p.Line("    %s", p.Paint(command.Dim, addon.Purpose))
 	}
 	if len(found.Steps) == 0 {
 		p.Line("No step is left.")

@@ -12,10 +12,12 @@ import (
 	"dotclaude/internal/sys/textfile"
 )
 
-// Addon is the state of one tool that an add-on plugin needs.
+// Addon is the state of one optional tool, which others make and Claude can run from its shell.
 type Addon struct {
-	Plugin string `json:"plugin"`
-	Tool   string `json:"tool"`
+	// Plugin is only a key, which released scripts may read. No plugin has that name.
+	Plugin  string `json:"plugin"`
+	Tool    string `json:"tool"`
+	Purpose string `json:"purpose"`
 	// Found says that the tool is on the PATH. Problem is set if it does not run.
 	Found   bool   `json:"found"`
 	Version string `json:"version,omitempty"`
@@ -39,11 +41,14 @@ type Addons struct {
 	Steps   []Step  `json:"steps"`
 }
 
-// FindAddons looks for each tool, whether or not its plugin is installed.
+// FindAddons looks for each tool.
 func FindAddons(ctx context.Context, project string) Addons {
 	graph := probe(ctx, project, "dotclaude-codegraph", "codegraph")
+	graph.Purpose = "finds symbols and their callers in an index of the project"
 	browser := probe(ctx, project, "dotclaude-browser", "agent-browser")
+	browser.Purpose = "drives a browser, to check a web page"
 	docs := probe(ctx, project, "dotclaude-docs", "npx")
+	docs.Purpose = "runs tools from npm, and comes with the npm that installs the other two"
 	steps := []Step{}
 	if !docs.Found {
 		steps = append(steps, Step{Text: "install Node.js, which brings npm and npx", Global: true})
