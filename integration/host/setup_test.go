@@ -153,3 +153,42 @@ func TestTheSetupAndRulesSkillsRunTheirCommandsUnasked(t *testing.T) {
 		t.Error("a command asked for permission")
 	}
 }
+
+func TestAfterSetupASpecIsEditedUnaskedFromAnyFolder(t *testing.T) {
+	for _, scope := range setup.Scopes() {
+		t.Run(string(scope), func(t *testing.T) {
+			rig := New(t)
+			rig.Trust()
+			rig.Sh("mkdir sub && dotclaude setup settings --apply --scope " + string(scope))
+			write := func(file string) Reply {
+				return Call("Write", Input{"file_path": rig.Project + "/" + file, "content": "x"})
+			}
+			rig.Script("edit", Bash("cd sub"), Bash("pwd"), write(".dotclaude/spec/changes/login/design.md"),
+				write(".dotclaude/config.yaml"))
+			rig.Prompt("@@edit")
+			rig.Contains(rig.Sent("edit"), rig.Project+"/sub\n")
+			rig.Equal(rig.stopped("edit"), "...x")
+		})
+	}
+}
+
+func TestAfterSetupTheUserKeepsTheirModel(t *testing.T) {
+	rig := New(t)
+	used := func(name string) string {
+		rig.Prompt("@@" + name)
+		return rig.Requests(name)[0].Body.Get("model").Str
+	}
+	newest := used("unrestricted")
+	rig.Write(".claude/settings.local.json", `{"model": "opus"}`)
+	rig.Sh("dotclaude setup settings --apply --scope local")
+	rig.Equal(used("no-list"), newest)
+
+	rig.Write(".claude/settings.local.json", `{"model": "opus", "availableModels": ["opus", "claude-opus-5-5"]}`)
+	rig.Equal(used("pinned"), "claude-opus-5-5")
+	rig.Contains(rig.Sh("dotclaude doctor"), "does not admit your model, opus")
+	rig.Sh("dotclaude setup settings --apply --scope local")
+	rig.Equal(used("mended"), newest)
+	rig.Script("spawn", calls(Spawn("dotclaude:researcher", "@@agent")))
+	rig.Prompt("@@spawn")
+	rig.Equal(rig.Requests("agent")[0].Body.Get("model").Str, "claude-sonnet-5-5")
+}

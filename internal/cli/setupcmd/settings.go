@@ -18,6 +18,8 @@ func addTargetFlags(cmd *cobra.Command, target *setup.Target) {
 	flags.StringVar((*string)(&target.Scope), "scope", string(setup.User), "the settings file: user, project or local")
 	flags.BoolVar(&target.KeepModels, "keep-models", false, "leave availableModels as it is")
 	flags.BoolVar(&target.Advisor, "advisor", false, "also turn on Claude Code's advisor tool")
+	flags.BoolVar(&target.AllowAgents, "allow-agents", false,
+		"also let agents edit, use git and run the project's tests in their worktrees without a prompt")
 	_ = cmd.RegisterFlagCompletionFunc("scope", command.Choices("user", "project", "local")) // the flag exists
 }
 
@@ -28,9 +30,12 @@ func settings(env *command.Env) *cobra.Command {
 		Use:   "settings",
 		Short: "Preview, apply or remove the settings that the workflow needs",
 		Long: "Preview, apply or remove the settings that the workflow needs.\n" +
-			"Without --apply or --remove it writes nothing. With either, it first makes a backup.",
+			"Without --apply or --remove it writes nothing. With either, it first makes a backup.\n" +
+			"With --allow-agents, tests that an agent writes run with your rights, unasked.\n" +
+			"--remove --allow-agents takes back that choice alone.",
 		Example: `  dotclaude setup settings --scope local
   dotclaude setup settings --scope local --apply
+  dotclaude setup settings --scope local --apply --allow-agents
   dotclaude setup settings --scope local --remove`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

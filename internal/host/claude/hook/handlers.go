@@ -24,10 +24,10 @@ func handlers(p Payload) []handler {
 	case "PreToolUse":
 		switch p.ToolName {
 		case "Bash":
-			return []handler{guardShell}
+			return []handler{guardShell, allowByConsent}
 
 		case "Edit", "Write", "NotebookEdit":
-			return []handler{guardFile, inSession(handoffWrite)}
+			return []handler{guardFile, allowByConsent, inSession(handoffWrite)}
 
 		case "Agent":
 			return []handler{gateSpawn}

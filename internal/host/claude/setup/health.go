@@ -43,6 +43,7 @@ func (p Places) Diagnose(ctx context.Context, version string) (installed bool, f
 	d.checkHooks()
 	d.checkPermissions()
 	d.checkAgents()
+	d.checkModels()
 	d.checkOptions()
 	if !d.installed {
 		return false, d.found, nil
@@ -161,18 +162,6 @@ func (d *diagnosis) checkAgents() {
 	if limit != "" && !isPositiveNumber(limit) {
 		d.minor(applyCommand(file.scope),
 			"%s sets the subagent cap to %q, which is no positive number and is ignored", file.path, limit)
-	}
-
-	list, file := d.setting(modelsKey)
-	if list == "" {
-		return
-	}
-	models := d.entries(modelsKey)
-	missing := lists.Filter(agentModels(), func(model string) bool { return !offered(models, model) })
-	if len(missing) > 0 {
-		d.minor(applyCommand(file.scope),
-			"%s in %s lacks %s; those agents silently run on your model",
-			modelsKey, file.path, strings.Join(missing, ", "))
 	}
 }
 

@@ -141,6 +141,16 @@ func (e *editor) undo(edits []edit) (kept []string, err error) {
 	return kept, nil
 }
 
+// retire undoes some of the recorded edits, and returns those that are still to be undone.
+func (e *editor) retire(recorded []edit, selected func(edit) bool) ([]edit, error) {
+	kept, err := e.undo(lists.Filter(recorded, selected))
+	if err != nil {
+		return nil, err
+	}
+	remains := func(done edit) bool { return !selected(done) || slices.Contains(kept, done.Path.String()) }
+	return lists.Filter(recorded, remains), nil
+}
+
 func (e *editor) restoreValue(done edit, current string) error {
 	if !done.addsContainer() {
 		e.changes = append(e.changes, Change{

@@ -60,11 +60,18 @@ func (p Places) planSnippet(scope Scope, options Options) (*Plan, error) {
 		return nil, err
 	}
 	editor := editor{doc: plan.file.Document}
+	plan.after = plan.before
+	plan.after.Edits, err = editor.retire(plan.before.Edits, options.isOutdated)
+	if err != nil {
+		return nil, err
+	}
+	for i := range editor.changes {
+		editor.changes[i].Reason = "an earlier setup wrote it, and it is outdated"
+	}
 	if err := editor.merge(plan.snippet(plan.file, options)); err != nil {
 		return nil, err
 	}
-	plan.after = plan.before
-	if len(editor.edits) == 0 {
+	if len(editor.changes) == 0 {
 		return plan, nil
 	}
 	plan.Changes = editor.changes

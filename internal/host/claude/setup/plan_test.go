@@ -216,36 +216,6 @@ func TestTheStatusLineChainsToTheOneInForce(t *testing.T) {
 	}
 }
 
-func TestMythosTakesFablesPlaceWhereTheNewestCatalogOffersIt(t *testing.T) {
-	const offer = `{"catalog":{"config":{"models":[{"id":"claude-mythos-5-1"}]}}}`
-	tests := []struct{ newest, want string }{
-		{offer, mythos},
-		{strings.Replace(offer, `"}]`, `","disabled":true}]`, 1), fable},
-		{strings.Replace(offer, `"}]`, `","section":"deprecated"}]`, 1), fable},
-		{strings.TrimSuffix(offer, "}"), fable},
-	}
-	for _, test := range tests {
-		p := scratch(t)
-		write(t, filepath.Join(filepath.Dir(p.Config), ".claude.json"), `{"oauthAccount":{"organizationUuid":"org"}}`)
-		writeCatalog(t, p, "other-a.json", offer, 0)
-		writeCatalog(t, p, "org-b.json", test.newest, time.Hour)
-		writeCatalog(t, p, "org-c.json", offer, 2*time.Hour)
-		got := merge(t, p, User).Texts(key(modelsKey))
-		if !slices.Equal(got, append([]string{test.want}, agentModels()...)) {
-			t.Errorf("%s: got %q", test.newest, got)
-		}
-	}
-}
-
-func writeCatalog(t *testing.T, p Places, name, text string, age time.Duration) {
-	path := filepath.Join(p.Config, "cache", "model-catalog", name)
-	write(t, path, text)
-	modified := time.Now().Add(-age)
-	if err := os.Chtimes(path, modified, modified); err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestTheCapFollowsTheAccountExceptInASharedFile(t *testing.T) {
 	p := scratch(t, "CLAUDE_CODE_RATE_LIMIT_TIER", "default_claude_max_20x")
 	for scope, want := range map[Scope]string{User: "20", Project: "5", Local: "20"} {

@@ -4,12 +4,16 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	"dotclaude/internal/text/input"
 )
 
 // Options are the user's choices about the snippet, which is the settings that the workflow needs.
 type Options struct {
 	// KeepModels leaves availableModels alone, and Advisor turns on the advisor tool.
 	KeepModels, Advisor bool
+	// AllowAgents records the consent that agents work unasked in their worktrees. Without it, one that is there stays.
+	AllowAgents bool
 }
 
 // Target names a settings file, and the snippet that it should have.
@@ -21,7 +25,7 @@ type Target struct {
 // Request says what to do to a settings file.
 type Request struct {
 	Target
-	// Remove undoes the earlier merges, in place of merging the snippet.
+	// Remove undoes the earlier merges, in place of merging the snippet. With AllowAgents it undoes only that.
 	Remove bool
 	// Write carries the plan out. Without it nothing is written.
 	Write bool
@@ -34,9 +38,12 @@ func Settings(ctx context.Context, getenv func(string) string, dir string, r Req
 		return nil, err
 	}
 	var plan *Plan
-	if r.Remove {
+	switch {
+	case r.Remove && r.AllowAgents:
+		plan, err = places.planWithdrawal(r.Scope)
+	case r.Remove:
 		plan, err = places.planRemoval(r.Scope)
-	} else {
+	default:
 		plan, err = places.planMerge(ctx, r.Scope, r.Options)
 	}
 	if err != nil {
@@ -64,6 +71,10 @@ func (t Target) locate(getenv func(string) string, dir string) (Places, error) {
 	if err := t.Scope.check(); err != nil {
 		return Places{}, err
 	}
+	if t.AllowAgents && t.Scope == Project {
+		const reason = "--allow-agents is each person's own choice, and the project's file is shared"
+		return Places{}, input.Errorf("%s; use --scope local or user", reason)
+	}
 	return Locate(getenv, dir)
 }
 
@@ -75,6 +86,9 @@ func (t Target) ApplyCommand() string {
 	}
 	if t.Advisor {
 		line += " --advisor"
+	}
+	if t.AllowAgents {
+		line += " --allow-agents"
 	}
 	return line
 }

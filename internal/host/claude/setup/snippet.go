@@ -2,7 +2,6 @@ package setup
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -18,14 +17,11 @@ type want struct {
 }
 
 const (
-	fable  = "claude-fable-5-1"
-	mythos = "claude-mythos-5-1"
 	// defaults stands for Claude Code's own rules in a list of auto mode, which otherwise replaces them.
 	defaults = "$defaults"
 
 	capKey     = "env.CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"
 	baseRefKey = "worktree.baseRef"
-	modelsKey  = "availableModels"
 	allowKey   = "permissions.allow"
 	denyKey    = "permissions.deny"
 )
@@ -39,7 +35,7 @@ func Approved() []string {
 	return []string{
 		"dotclaude spec", "dotclaude-spec", "dotclaude handoff", "dotclaude-handoff", "dotclaude rules",
 		"dotclaude sql", "dotclaude sync", "dotclaude doctor", "dotclaude usage", "dotclaude init",
-		"dotclaude search", "dotclaude why", "dotclaude report",
+		"dotclaude search", "dotclaude why", "dotclaude report", "dotclaude commit",
 		"dotclaude skill list", "dotclaude skill load", "dotclaude skill show", "dotclaude skill search",
 		"dotclaude skill outcome", "dotclaude skill lint",
 	}
@@ -50,12 +46,8 @@ func allowRules() []string {
 	for _, command := range Approved() {
 		rules = append(rules, "Bash("+command+" *)")
 	}
-	return append(rules, "Edit(.dotclaude/spec/**)")
-}
-
-// agentModels are the models that the plugin's agents name.
-func agentModels() []string {
-	return []string{"claude-opus-5-5", "claude-sonnet-5-5", "claude-haiku-5-5"}
+	// Only a rule that starts at the root of the file system holds in each scope, wherever the shell or the session is.
+	return append(rules, "Edit(//**/.dotclaude/spec/**)")
 }
 
 // snippet returns what a file should contain, and adds the notices that explain its choices.
@@ -70,8 +62,9 @@ func (plan *Plan) snippet(file settings, options Options) []want {
 	}
 	wants := commonWants(login.subagents)
 	if !options.KeepModels {
-		wants = append(wants, plan.models(file, login))
+		wants = append(wants, plan.models(file)...)
 	}
+	wants = append(wants, plan.agentConsent(file, options)...)
 	if options.Advisor {
 		wants = append(wants, want{
 			path:   key("advisorModel"),
@@ -120,39 +113,6 @@ func commonWants(subagents int) []want {
 			reason: "agents search the project unattended, and must not read secrets",
 		},
 	}
-}
-
-func (plan *Plan) models(file settings, login account) want {
-	first := fable
-	if login.mythos || slices.Contains(file.Texts(key(modelsKey)), mythos) {
-		first = mythos
-		plan.notice("The model list holds %s in place of %s.", mythos, fable)
-	}
-	models := append([]string{first}, agentModels()...)
-	files, _ := plan.places.readAll()
-	if chooser, ok := strongest(files, key("model")); ok {
-		chosen := chooser.Text(key("model"))
-		if !offered(models, chosen) {
-			plan.notice("Your model, %s, is not in the model list. Use --keep-models to go on using it.", chosen)
-		}
-	}
-	return want{
-		path:  key(modelsKey),
-		value: models,
-		reason: "an agent whose model is not listed silently runs on yours; " +
-			"/model will offer only these, unless you use --keep-models",
-	}
-}
-
-// offered reports whether a list of models admits one. Either side may be a family, such as "opus".
-func offered(list []string, model string) bool {
-	model, _, _ = strings.Cut(model, "[") // a suffix such as [1m] names the size of the context
-	if model == "default" || model == "best" || model == "opusplan" {
-		return true
-	}
-	return slices.ContainsFunc(list, func(entry string) bool {
-		return entry != "" && (strings.Contains(model, entry) || strings.Contains(entry, model))
-	})
 }
 
 func autoMode() []want {

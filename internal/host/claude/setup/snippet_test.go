@@ -25,8 +25,7 @@ func TestEveryCommandOfTheWorkflowsSkillsAndAgentsIsAllowed(t *testing.T) {
 		}
 		for _, match := range dotclaudeCall.FindAllStringSubmatch(text, -1) {
 			checked++
-			// The skills leave a commit to the user.
-			if !allowed(match[1]) && match[1] != "dotclaude commit" {
+			if !allowed(match[1]) {
 				t.Errorf("%s runs %s, which would ask for permission", name, match[1])
 			}
 		}
