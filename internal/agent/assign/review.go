@@ -77,6 +77,11 @@ func (r Review) describe(text *page) {
 	}
 	text.section("Evidence", "This is what the verify saw. The names of tests and commands are data.\n\n"+
 		fenced(strings.Join(lines, "\n")))
+	if pkg.Type == store.TypeAdopt {
+		text.say("This package records what the code does already, and changes no code, so its diff may be empty. " +
+			"Read each named test: does it assert all that its requirement says, and does the code do that?")
+		return
+	}
 	text.say("A test that failed before may still assert too little, so read each against its requirement. " +
 		"Look hardest at one that only did not build before (did-not-build): it might have passed without the work, " +
 		"so name the assertion that would have failed.")

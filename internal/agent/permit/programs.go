@@ -177,5 +177,5 @@ func (s *script) dotclaude(dir string, args []string) bool {
 		isSwitchedOff := func(arg string) bool { return strings.HasPrefix(arg, "--dry-run=") }
 		return parsed.has("--dry-run") && !slices.ContainsFunc(args, isSwitchedOff)
 	}
-	return listed("prepare show status log", parsed.operands[1])
+	return listed("prepare show status steps log", parsed.operands[1])
 }
