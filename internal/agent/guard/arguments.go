@@ -11,7 +11,11 @@ type arguments struct {
 	options []string
 	// operands come before "--", and paths after it.
 	operands, paths []string
+	// values has the values of the options that were listed as having one.
+	values []optionValue
 }
+
+type optionValue struct{ option, value string }
 
 // parseArguments takes arguments apart. The options listed in valued have a value, joined or as the next word.
 func parseArguments(args []string, valued ...string) arguments {
@@ -23,16 +27,26 @@ func parseArguments(args []string, valued ...string) arguments {
 			parsed.paths = args[i+1:]
 			return parsed
 		case strings.HasPrefix(arg, "--"):
-			name, _, joined := strings.Cut(arg, "=")
+			name, value, joined := strings.Cut(arg, "=")
 			parsed.options = append(parsed.options, name)
-			if slices.Contains(valued, name) && !joined {
-				i++
+			if !slices.Contains(valued, name) {
+				continue
 			}
+			if !joined && i+1 < len(args) {
+				i++
+				value = args[i]
+			}
+			parsed.values = append(parsed.values, optionValue{name, value})
 		case len(arg) > 1 && arg[0] == '-':
 			options, valueFollows := parseCluster(arg, valued)
 			parsed.options = append(parsed.options, options...)
-			if valueFollows {
+			value := arg[len(options)+1:]
+			if valueFollows && i+1 < len(args) {
 				i++
+				value = args[i]
+			}
+			if value != "" {
+				parsed.values = append(parsed.values, optionValue{options[len(options)-1], value})
 			}
 		default:
 			parsed.operands = append(parsed.operands, arg)
@@ -65,6 +79,17 @@ func (a arguments) has(options ...string) bool {
 		}
 	}
 	return false
+}
+
+// valuesOf returns each value that one of the options is given.
+func (a arguments) valuesOf(options ...string) []string {
+	var values []string
+	for _, given := range a.values {
+		if slices.Contains(options, given.option) {
+			values = append(values, given.value)
+		}
+	}
+	return values
 }
 
 // operand returns the operand with the index, or "" if there are fewer.

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"path/filepath"
+	"strings"
 
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/textfile"
@@ -13,6 +14,19 @@ func (c Caller) inMainCheckout(dir string) bool {
 	if err != nil {
 		return false
 	}
+	if c.isShared(target) {
+		return true
+	}
+	// A submodule's files are among those of the checkout around it.
+	return isSubmodule(target) && c.inMainCheckout(filepath.Dir(target.Root))
+}
+
+func isSubmodule(checkout git.Checkout) bool {
+	return !checkout.Linked() && strings.Contains(checkout.GitDir, "/modules/") &&
+		!textfile.IsDir(filepath.Join(checkout.Root, ".git"))
+}
+
+func (c Caller) isShared(target git.Checkout) bool {
 	if session, ok := c.sessionCheckout(); ok {
 		if textfile.SamePlace(session.Root, target.Root) {
 			return true

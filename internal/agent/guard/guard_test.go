@@ -8,21 +8,29 @@ import (
 	"testing"
 )
 
-// checkouts makes a main checkout, an agent's worktree inside it, and an unrelated repository.
+// checkouts makes a main checkout with a submodule and aliases, an agent's worktree inside it, and an unrelated repository.
 func checkouts(t testing.TB) (main, own, other string) {
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	setup := exec.Command("sh", "-ec", `
-		git init -q other
-		git init -q main
+		git init -q -b main other
+		git -C other -c user.name=T -c user.email=t@example.com commit -q --allow-empty -m first
+		git init -q -b main main
 		cd main
 		mkdir -p src .dotclaude/spec/journal
 		echo a > src/a.go
+		git -c protocol.file.allow=always submodule -q add ../other lib
+		git config alias.last 'log -1'
+		git config alias.undo 'reset --soft HEAD~1'
+		git config alias.wipe '!git add -A && git reset --hard'
 		git add -A
 		git -c user.name=T -c user.email=t@example.com commit -qm first
 		git worktree add -q .claude/worktrees/agent-1
+		git -C .claude/worktrees/agent-1 -c protocol.file.allow=always submodule -q update --init
 		ln -s main ../link
 		ln -s ../../src .dotclaude/spec/out
 		ln -s .dotclaude/spec/journal history`)

@@ -49,24 +49,37 @@ func (s *shell) start(args []string, redirects []*syntax.Redirect, at place) out
 		if len(rest) > 0 {
 			s.subshell().source(rest[0], here)
 		}
-	case "sh", "bash", "zsh", "dash", "ksh":
+	case "sh", "bash", "zsh", "dash", "ash", "ksh":
 		s.subshell().interpreter(rest, redirects, at)
 	case "builtin", "command", "noglob":
 		if len(rest) > 0 && !strings.EqualFold(rest[0], "-v") {
 			return s.start(skipOptions(rest), redirects, at)
 		}
-	case "env":
+	case "env", "genv":
 		s.subshell().env(rest, redirects, at)
-	case "find":
+	case "find", "gfind":
 		s.find(rest, at)
 	default:
-		if inner, ok := unwrap(name, rest); ok {
-			s.subshell().start(inner, redirects, at)
-		} else {
-			s.record(name, rest, at)
-		}
+		s.program(name, rest, redirects, at)
 	}
 	return either(here)
+}
+
+// program follows a program that is no part of the shell, and the command that it starts in turn.
+func (s *shell) program(name string, args []string, redirects []*syntax.Redirect, at place) {
+	if inner, ok := unwrap(name, args); ok {
+		s.subshell().start(inner, redirects, at)
+		return
+	}
+	// git-reset is git reset.
+	if verb, ok := strings.CutPrefix(name, "git-"); ok {
+		s.record("git", append([]string{verb}, args...), at)
+		return
+	}
+	s.record(name, args, at)
+	if r, ok := findRunner(name, args); ok {
+		s.runner(r, args, redirects, at)
+	}
 }
 
 // record adds a program to those that the script may start.

@@ -23,27 +23,41 @@ func unwrap(name string, args []string) ([]string, bool) {
 	case "caffeinate":
 		return skipOptions(args, "-t", "-w"), true
 	case "sudo", "doas":
-		// Like env, they take NAME=value before the command.
-		args = skipOptions(args, "-u", "-g", "-h", "-p", "-C", "--user", "--group")
-		return append([]string{"env"}, args...), true
+		return sudoAsEnv(args), true
 	case "timeout", "gtimeout":
 		args = skipOptions(args, "-s", "-k", "--signal", "--kill-after")
 		return skipWord(args), true // the duration
 	case "flock":
-		args = skipOptions(args, "-w", "-E", "--timeout")
+		args = skipOptions(args, "-w", "-E", "--timeout", "--wait", "--conflict-exit-code")
 		args = skipWord(args) // the lock file
-		if len(args) > 0 && args[0] == "-c" {
-			return append([]string{"sh"}, args...), true
+		if len(args) > 0 && (args[0] == "-c" || args[0] == "--command") {
+			return append([]string{"sh", "-c"}, args[1:]...), true
 		}
 		return args, true
 	case "watch":
 		args = skipOptions(args, "-n", "--interval")
 		return []string{"sh", "-c", strings.Join(args, " ")}, true
-	case "xargs":
+	case "xargs", "gxargs":
 		args = skipOptions(args, "-a", "-d", "-E", "-I", "-L", "-n", "-P", "-s", "--max-args", "--max-procs")
 		return fromInput(args), true
 	}
 	return nil, false
+}
+
+// sudoAsEnv returns the call of env that starts the same command in the same folder. Both take NAME=value before it.
+func sudoAsEnv(args []string) []string {
+	command := skipOptions(args, "-u", "-g", "-h", "-p", "-C", "-D", "--user", "--group", "--chdir")
+	options := args[:len(args)-len(command)]
+	env := []string{"env"}
+	for i, option := range options {
+		if strings.HasPrefix(option, "--chdir=") {
+			env = append(env, option)
+		}
+		if (option == "-D" || option == "--chdir") && i+1 < len(options) {
+			env = append(env, "--chdir="+options[i+1])
+		}
+	}
+	return append(env, command...)
 }
 
 // fromInput marks the arguments that xargs or find will supply.
