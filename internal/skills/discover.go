@@ -22,6 +22,8 @@ type Catalog struct {
 	Skills []Skill
 	// Unreadable says why a skill or a folder of skills could not be read.
 	Unreadable []*textfile.Fault
+	// Misplaced has the files that were meant as skills, but lie where no tool looks for one.
+	Misplaced []*textfile.Fault
 	// Clashes has a sentence for each shadowed skill.
 	Clashes []string
 }
@@ -85,7 +87,7 @@ func (c *Catalog) resolveHostNames() {
 	}
 }
 
-// scan returns the skills at a location, and adds those that it cannot read to the catalog.
+// scan returns the skills at a location, and adds the unreadable and the misplaced to the catalog.
 func (c *Catalog) scan(location location) []Skill {
 	entries, err := os.ReadDir(location.dir)
 	if err != nil && !isAbsent(err) {
@@ -105,7 +107,9 @@ func (c *Catalog) scan(location location) []Skill {
 		problem := explainReadError(dir, err)
 		if problem != nil {
 			c.Unreadable = append(c.Unreadable, problem)
+			continue
 		}
+		c.Misplaced = append(c.Misplaced, findMisplaced(dir)...)
 	}
 	return found
 }
@@ -121,8 +125,7 @@ func explainReadError(dir string, err error) *textfile.Fault {
 		return &textfile.Fault{File: file, Line: 1, Cause: "is behind a symlink that leads nowhere"}
 	}
 	for _, entry := range entries {
-		name := strings.TrimSuffix(entry.Name(), ".txt")
-		if strings.EqualFold(name, FileName) {
+		if isSkillFile(entry.Name()) {
 			return &textfile.Fault{File: filepath.Join(dir, entry.Name()), Line: 1, Cause: "must be named " + FileName}
 		}
 	}
@@ -152,7 +155,7 @@ func (c Catalog) Visible() []Skill {
 // Warnings returns what a listing should mention beside the skills.
 func (c Catalog) Warnings() []string {
 	var warnings []string
-	for _, fault := range c.Unreadable {
+	for _, fault := range slices.Concat(c.Unreadable, c.Misplaced) {
 		warnings = append(warnings, fault.Error())
 	}
 	for _, skill := range c.Skills {

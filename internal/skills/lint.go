@@ -47,6 +47,9 @@ func Lint(places Places, targets ...string) (Report, error) {
 	for _, fault := range catalog.Unreadable {
 		report.Findings = append(report.Findings, Finding{Fault: *fault, Severity: Error, Rule: "unreadable"})
 	}
+	for _, fault := range catalog.Misplaced {
+		report.Findings = append(report.Findings, Finding{Fault: *fault, Severity: Warning, Rule: "misplaced"})
+	}
 	for _, skill := range catalog.Skills {
 		report.Findings = append(report.Findings, lint(skill.File(), skill.Dir, skill.Text)...)
 	}
@@ -62,12 +65,18 @@ func Lint(places Places, targets ...string) (Report, error) {
 
 // addTarget adds the skills at a path or, if there is none there, the skill with that name.
 func (c *Catalog) addTarget(places Places, target string) error {
-	before := c.count()
-	c.addPath(places, target)
-	if c.count() > before {
+	var found Catalog
+	found.addPath(places, target)
+	if found.count() > 0 {
+		c.Skills = append(c.Skills, found.Skills...)
+		c.Unreadable = append(c.Unreadable, found.Unreadable...)
+		c.Misplaced = append(c.Misplaced, found.Misplaced...)
 		return nil
 	}
 	skill, err := Find(places, target)
+	if err != nil && len(found.Misplaced) > 0 {
+		return CodeUnknownSkill.Refuse(found.Misplaced[0].Error(), "move it, then run the command again")
+	}
 	if err != nil {
 		return err
 	}
