@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"dotclaude/internal/agent/handoff"
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
@@ -67,7 +68,8 @@ func changeBriefing(status view.Status) string {
 			lines = append(lines, describeSteps(status.ID, ofKind))
 		}
 	}
-	const closing = "The user types these commands; start no phase unasked. `dotclaude spec status` has the details."
+	const closing = "The user types these commands. " + handoff.OnlyWhatWasAsked +
+		" `dotclaude spec status` has the details."
 	return strings.Join(append(lines, closing), "\n")
 }
 
