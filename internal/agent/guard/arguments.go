@@ -11,6 +11,8 @@ type arguments struct {
 	options []string
 	// operands come before "--", and paths after it.
 	operands, paths []string
+	// help is set by a word of its own, since the h of a cluster may be part of a value, as in -Xtheirs.
+	help bool
 	// values has the values of the options that were listed as having one.
 	values []optionValue
 }
@@ -22,6 +24,9 @@ func parseArguments(args []string, valued ...string) arguments {
 	var parsed arguments
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
+		if arg == "-h" || arg == "--help" {
+			parsed.help = true
+		}
 		switch {
 		case arg == "--":
 			parsed.paths = args[i+1:]
@@ -100,6 +105,4 @@ func (a arguments) operand(index int) string {
 	return a.operands[index]
 }
 
-func (a arguments) asksForHelp() bool {
-	return slices.Contains(a.options, "-h") || slices.Contains(a.options, "--help")
-}
+func (a arguments) asksForHelp() bool { return a.help }

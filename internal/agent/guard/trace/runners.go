@@ -123,6 +123,10 @@ func (s *shell) runner(r runner, args []string, redirects []*syntax.Redirect, at
 			if !followsOption {
 				return // another subcommand
 			}
+		case len(r.after) == 0 && !followsOption && !joined && strings.Contains(word, " "):
+			// No program has such a name. Some runners hand it to a shell.
+			s.subshell().source(strings.Join(args, " "), places{at})
+			return
 		case len(r.after) > 0, joined:
 			// An operand, or NAME=value.
 		case r.operands > 0:
