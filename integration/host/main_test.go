@@ -53,17 +53,21 @@ func rerunWithoutNetwork() (int, error) {
 		return 0, err
 	}
 	defer os.RemoveAll(bin)
-	modules, err := fetchPackages()
+	modules, err := fetchPackages(hostVersion, "typescript@5.9.3")
 	if err != nil {
 		return 0, err
 	}
-	arch := runtime.GOARCH
-	if arch == "amd64" {
-		arch = "x64" // npm's name for it
-	}
-	claude := filepath.Join(modules, "@anthropic-ai", "claude-code-linux-"+arch, "claude")
-	if err := os.Symlink(claude, filepath.Join(bin, "claude")); err != nil {
+	if err := linkHost(modules, bin); err != nil {
 		return 0, err
+	}
+	for _, version := range olderVersions() {
+		older, err := fetchPackages(version)
+		if err != nil {
+			return 0, err
+		}
+		if err := linkHost(older, filepath.Join(bin, version)); err != nil {
+			return 0, err
+		}
 	}
 	if err := withOutput("go", "build", "-o", bin+"/", "dotclaude/cmd/dotclaude").Run(); err != nil {
 		return 0, fmt.Errorf("build dotclaude: %w", err)
@@ -73,6 +77,7 @@ func rerunWithoutNetwork() (int, error) {
 	self.Env = []string{
 		binVariable + "=" + bin,
 		"DOTCLAUDE_HOST_MODULES=" + modules,
+		olderVariable + "=" + os.Getenv(olderVariable),
 		"PATH=" + os.Getenv("PATH"),
 		"DOTCLAUDE_SHARED=" + os.Getenv("DOTCLAUDE_SHARED"),
 	}
@@ -92,13 +97,27 @@ func rerunWithoutNetwork() (int, error) {
 	return 0, nil
 }
 
-// fetchPackages installs the pinned host into the user's cache, once, and returns its node_modules.
-func fetchPackages() (string, error) {
+// linkHost makes the host in a node_modules the command claude of a folder.
+func linkHost(modules, dir string) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	arch := runtime.GOARCH
+	if arch == "amd64" {
+		arch = "x64" // npm's name for it
+	}
+	claude := filepath.Join(modules, "@anthropic-ai", "claude-code-linux-"+arch, "claude")
+	return os.Symlink(claude, filepath.Join(dir, "claude"))
+}
+
+// fetchPackages installs a version of the host and other packages into the user's cache, once, and returns their
+// node_modules.
+func fetchPackages(version string, others ...string) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
 	}
-	dir := filepath.Join(cache, "dotclaude", "host-"+hostVersion)
+	dir := filepath.Join(cache, "dotclaude", "host-"+version)
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
 	}
@@ -113,9 +132,10 @@ func fetchPackages() (string, error) {
 		return modules, nil
 	}
 	install := withOutput("npm", "install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund",
-		"@anthropic-ai/claude-code@"+hostVersion, "typescript@5.9.3")
+		"@anthropic-ai/claude-code@"+version)
+	install.Args = append(install.Args, others...)
 	if err := install.Run(); err != nil {
-		return "", fmt.Errorf("install Claude Code %s: %w", hostVersion, err)
+		return "", fmt.Errorf("install Claude Code %s: %w", version, err)
 	}
 	return modules, nil
 }

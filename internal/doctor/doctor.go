@@ -45,7 +45,8 @@ func Examine(ctx context.Context, p *project.Project, version string) Result {
 		hiddenRecords(ctx, p),
 		leftovers(ctx, p),
 		scratchCheckouts(p),
-		installation(ctx, p, version))
+		installation(ctx, p, version),
+		[]Finding{claudeVersion(ctx, p)})
 	failed := slices.ContainsFunc(findings, func(f Finding) bool { return !f.OK })
 	return Result{OK: !failed, Findings: findings}
 }

@@ -8,7 +8,8 @@ import (
 	"testing"
 )
 
-// checkouts makes a main checkout with a submodule and aliases, an agent's worktree inside it, and an unrelated repository.
+// checkouts makes a main checkout with a submodule and aliases, an agent's worktree inside it, and an unrelated
+// repository.
 func checkouts(t testing.TB) (main, own, other string) {
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {

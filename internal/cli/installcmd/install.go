@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
+	"dotclaude/internal/host/claude/hostversion"
 	"dotclaude/internal/host/claude/install"
 	"dotclaude/internal/host/claude/setup"
 	"dotclaude/internal/text/input"
@@ -71,6 +72,7 @@ func printResult(p *command.Printer, result install.Result, folderOnly bool) {
 		p.Line("The plugin is no longer in %s.", result.Plugin)
 	} else {
 		p.Line("Wrote the plugin, version %s, to %s.", result.Version, result.Plugin)
+		p.Line("It needs Claude Code %s or newer.", hostversion.Oldest)
 	}
 	if result.Registered {
 		p.Line("Registered it with Claude Code. " +

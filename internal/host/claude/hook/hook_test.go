@@ -187,6 +187,21 @@ func TestThePluginAsksForEveryEventThatIsHandled(t *testing.T) {
 	}
 }
 
+// Codex and older versions of Claude Code drop a hook's `args`. Bare dotclaude exits 2, which blocks the event.
+func TestEachHookHasItsWholeLineInCommand(t *testing.T) {
+	files, err := plugin.Files()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for event, entries := range gjson.Get(files["hooks/hooks.json"], "hooks").Map() {
+		for _, hook := range entries.Get("#.hooks|@flatten").Array() {
+			if hook.Get("args").Exists() || !strings.HasSuffix(hook.Get("command").Str, `/bin/dotclaude" hook`) {
+				t.Errorf("%s: %s", event, hook.Raw)
+			}
+		}
+	}
+}
+
 func TestEveryCapturedPayloadIsAnswered(t *testing.T) {
 	if os.Getenv("DOTCLAUDE_SHARED") == "" {
 		t.Skip("DOTCLAUDE_SHARED is not set")

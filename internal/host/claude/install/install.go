@@ -4,7 +4,10 @@ package install
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+
+	"dotclaude/internal/host/claude/hostversion"
 )
 
 // Result is what an install or a removal did.
@@ -16,7 +19,7 @@ type Result struct {
 	Registered bool   `json:"registered"`
 	// Run lists the commands that are left to the user.
 	Run []string `json:"run"`
-	// Warnings name the settings that a removal has left broken.
+	// Warnings name a Claude Code that is too old, or the settings that a removal has left broken.
 	Warnings []string `json:"-"`
 }
 
@@ -43,12 +46,19 @@ func (m Marketplace) Install(ctx context.Context, version string) (Result, error
 		return Result{}, err
 	}
 	result := Result{Plugin: m.Plugin(), Version: version, Run: []string{}}
+	tooOld := hostversion.Problem(hostversion.Installed(ctx))
+	if tooOld != "" {
+		tooOld += "; run: " + hostversion.Fix
+		result.Warnings = append(result.Warnings, tooOld)
+	}
 	err := m.register(ctx)
 	switch {
 	case errors.Is(err, errNoClaude):
 		for _, r := range m.registrations() {
 			result.Run = append(result.Run, claudeCommand(r.add...))
 		}
+	case err != nil && tooOld != "":
+		return Result{}, fmt.Errorf("%w\n%s", err, tooOld)
 	case err != nil:
 		return Result{}, err
 	default:
