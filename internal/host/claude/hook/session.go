@@ -68,6 +68,9 @@ func changeBriefing(status view.Status) string {
 			lines = append(lines, describeSteps(status.ID, ofKind))
 		}
 	}
+	if status.Status != store.StateDraft {
+		lines = append(lines, "All of that in one: /dotclaude:run "+status.ID)
+	}
 	const closing = "The user types these commands. " + handoff.OnlyWhatWasAsked +
 		" `dotclaude spec status` has the details."
 	return strings.Join(append(lines, closing), "\n")
