@@ -82,7 +82,7 @@ func TestAnAgentsLongDryRunGoesOnInTheBackground(t *testing.T) {
 	rig.holdChecks()
 	rig.planLogin("hash")
 	var steps string
-	rig.Script("hash", obeyReset(), commits("hash", "ok"),
+	rig.Script("hash", obeyPrepare(), commits("hash", "ok"),
 		Bash("dotclaude spec verify login/P1 --dry-run --in ."), Say("It runs."))
 	rig.coordinate("main", []Reply{calls(agentFor("implementer", "P1", "hash"))}, nil)
 	rig.Script("main", slices.Concat([]Reply{calls(agentFor("implementer", "P1", "hash")), Say("Started."),

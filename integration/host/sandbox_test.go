@@ -74,7 +74,7 @@ func TestAChangeReachesTheArchiveInTheSandbox(t *testing.T) {
 		"proof:\n  tests: test -f deps/lib && sh tap.sh\n  files: [tests/]\n")
 	rig.Sh("git add -A && git commit -qm 'Set up the tests'")
 
-	rig.Script("hash", obeyReset(),
+	rig.Script("hash", obeyPrepare(),
 		Bash("dotclaude spec show login/P1"),
 		Bash(writeHash+" && git add hash.txt tests && git commit -qm Hash -m 'Proves: REQ-1 tests/hash.sh'"),
 		Bash("dotclaude spec verify login/P1 --dry-run --in ."))

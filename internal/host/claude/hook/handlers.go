@@ -24,10 +24,10 @@ func handlers(p Payload) []handler {
 	case "PreToolUse":
 		switch p.ToolName {
 		case "Bash":
-			return []handler{guardShell, allowLongCheck}
+			return []handler{guardShell, allowByConsent, allowLongCheck}
 
 		case "Edit", "Write", "NotebookEdit":
-			return []handler{guardFile, inSession(handoffWrite)}
+			return []handler{guardFile, allowByConsent, inSession(handoffWrite)}
 
 		case "Agent":
 			return []handler{gateSpawn}
@@ -40,6 +40,9 @@ func handlers(p Payload) []handler {
 
 		case "Agent":
 			return []handler{linkSpawn}
+
+		case "Edit", "Write", "NotebookEdit":
+			return []handler{noteUnownedEdit}
 
 		case "TaskStop":
 			return []handler{endStoppedRun}
