@@ -20,6 +20,7 @@ type Config struct {
 	Proof             Proof
 	// Review is empty or IndependentReview.
 	Review string
+	Run    Run
 	// Text is the file as it was read.
 	Text string
 }
@@ -44,7 +45,7 @@ func ReadConfig(root string) (Config, []textfile.Fault, error) {
 
 // ParseConfig reads the text of a config.yaml.
 func ParseConfig(text string) (Config, []textfile.Fault) {
-	config := Config{VerifyTimeout: 30 * time.Minute, Text: text}
+	config := Config{VerifyTimeout: 30 * time.Minute, Run: Run{Timeout: defaultAgentTimeout}, Text: text}
 	// Its commands are typed as those in front matter are, so the same reader serves.
 	var reader configReader
 	for _, field := range reader.fields(frontmatter.ParseBare(text), "key: value") {
@@ -63,8 +64,10 @@ func ParseConfig(text string) (Config, []textfile.Fault) {
 			config.Proof = reader.proof(field)
 		case "review":
 			config.Review = reader.review(field)
+		case "run":
+			config.Run = reader.run(field)
 		default:
-			const keys = "prepare, generate, verify_timeout, cache, shared, proof and review"
+			const keys = "prepare, generate, verify_timeout, cache, shared, proof, review and run"
 			reader.fault(field.Line, "unknown key `%s`; the keys are %s", field.Key, keys)
 		}
 	}

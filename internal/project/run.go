@@ -1,0 +1,69 @@
+package project
+
+import (
+	"strings"
+	"time"
+
+	"dotclaude/internal/text/frontmatter"
+)
+
+// RoleVariable is set for each agent that `dotclaude run` starts, to its role.
+const RoleVariable = "DOTCLAUDE_ROLE"
+
+// defaultAgentTimeout is `run.timeout` where it is not set.
+const defaultAgentTimeout = 45 * time.Minute
+
+// Run is the key `run` of config.yaml: how `dotclaude run` starts agents.
+type Run struct {
+	// Host and Reviewer name hosts. Either may be empty.
+	Host, Reviewer string
+	// Command starts an agent of the host `command`.
+	Command string
+	// Allow has the commands that agents may run, besides the project's checks.
+	Allow []string
+	// Timeout is for one agent.
+	Timeout time.Duration
+}
+
+func (r *configReader) run(field frontmatter.Field) Run {
+	const keys = "host, reviewer, command, allow and timeout"
+	run := Run{Timeout: defaultAgentTimeout}
+	if field.IsNull() {
+		return run
+	}
+	if !field.HasEntries() {
+		r.fault(field.Line, "`run` takes keys on the lines below it: %s", keys)
+		return run
+	}
+	for _, entry := range r.fields(field.Entries(), "key: value") {
+		switch entry.Key {
+		case "host":
+			run.Host = entry.Text()
+		case "reviewer":
+			run.Reviewer = entry.Text()
+		case "command":
+			run.Command = r.command(entry)
+		case "allow":
+			run.Allow = r.commands(entry)
+		case "timeout":
+			run.Timeout = r.duration(entry)
+		default:
+			r.fault(entry.Line, "unknown key `%s` under `run`; the keys are %s", entry.Key, keys)
+		}
+	}
+	return run
+}
+
+// commands reads a list of commands, or a single one, which may have commas.
+func (r *configReader) commands(field frontmatter.Field) []string {
+	switch {
+	case field.IsNull():
+		return nil
+	case field.IsList():
+		return r.items(field)
+	case !field.IsYAML() && strings.HasPrefix(field.Raw(), "["):
+		r.fault(field.Line, "`%s` is no list of commands; write it as [\"make lint\", \"make docs\"]", field.Key)
+		return nil
+	}
+	return []string{r.command(field)}
+}
