@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/checkout"
 	"dotclaude/internal/spec/drift"
 	"dotclaude/internal/spec/revision"
 	"dotclaude/internal/spec/specfile"
@@ -45,19 +46,34 @@ func Grant(ctx context.Context, w *workspace.Workspace, request GrantRequest) (G
 	if err != nil {
 		return Granted{}, err
 	}
-	added := unowned(pkg, request.Paths)
-	err = m.runOnFiles(ctx, func() error { return m.grant(ctx, pkg, added) })
+	added := []string{}
+	err = m.runOnFiles(ctx, func() error {
+		// Another grant may have widened `owns` while this one waited for the lock.
+		current, err := w.Store.Package(ctx, pkg.Change, pkg.ID)
+		if err != nil {
+			return err
+		}
+		work, err := checkout.ReadWork(ctx, w, current)
+		if err != nil {
+			return err
+		}
+		added = unowned(work, request.Paths)
+		return m.grant(ctx, current, added)
+	})
 	granted := Granted{Result: m.changeResult(store.MovePlan), Added: added}
 	granted.Package = pkg.ID
 	return granted, err
 }
 
-// unowned returns the paths that the package may not change yet. With empty `owns` there are none.
-func unowned(pkg store.Package, paths []string) []string {
+// unowned returns the paths that `owns` lacks. An empty one covers all but those that must be owned by name.
+func unowned(work checkout.Work, paths []string) []string {
+	pkg := work.Package
 	added := []string{}
 	for _, path := range paths {
 		path = specfile.CleanOwnedPath(path)
-		if len(pkg.Owns) > 0 && !pkg.Claims(strings.TrimSuffix(path, "/")) && !slices.Contains(added, path) {
+		covered := len(pkg.Owns) == 0 || pkg.Claims(strings.TrimSuffix(path, "/"))
+		needed := !covered || work.MayNotChange(path)
+		if needed && !slices.Contains(pkg.Owns, path) && !slices.Contains(added, path) {
 			added = append(added, path)
 		}
 	}
@@ -71,6 +87,11 @@ func (m *move) grant(ctx context.Context, pkg store.Package, added []string) err
 	}
 	if len(added) == 0 {
 		return nil
+	}
+	if len(pkg.Owns) == 0 {
+		return store.CodeOutsideOwns.Refuse(
+			pkg.Ref()+" has an empty `owns`, so to add "+added[0]+" would take every other path away",
+			"list it there with the work's other paths and run: "+pkg.Change.Revise())
 	}
 	files := m.w.Files(m.change)
 	brief, _ := files.ReadBrief(pkg.ID) // a missing one is among the edits
