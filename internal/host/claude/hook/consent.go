@@ -62,7 +62,7 @@ func mayBeAllowed(call *Call) bool {
 func checksOf(ctx context.Context, call *Call, p *project.Project) []string {
 	var pkg store.Package
 	err := call.withStore(ctx, project.Access{Wait: briefly}, func(p *project.Project, s *store.Store) (err error) {
-		pkg, err = permit.PackageOf(ctx, workspace.New(p, s), call.AgentID)
+		pkg, _, err = claimedPackage(ctx, workspace.New(p, s), call.AgentID)
 		return err
 	})
 	if unlessNoStore(err) != nil {

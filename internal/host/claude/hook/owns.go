@@ -6,7 +6,6 @@ import (
 	"dotclaude/internal/agent/assign"
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/workspace"
-	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
 
@@ -17,14 +16,9 @@ func noteUnownedEdit(ctx context.Context, call *Call) (Answer, error) {
 	}
 	var note string
 	err := call.withStore(ctx, project.Access{Wait: briefly}, func(p *project.Project, s *store.Store) error {
-		live, err := s.AgentRuns(ctx, store.AgentRunFilter{Live: true, Claims: true})
-		run, found := lists.Find(live, func(run store.AgentRun) bool { return run.AgentID == call.AgentID })
-		if err != nil || !found {
-			return err
-		}
 		w := workspace.New(p, s)
-		pkg, err := w.Package(ctx, run.ChangeID+"/"+run.PackageID)
-		if err != nil {
+		pkg, found, err := claimedPackage(ctx, w, call.AgentID)
+		if !found {
 			return err
 		}
 		note, err = assign.NoteOnEdit(ctx, w, pkg, call.writtenPath())

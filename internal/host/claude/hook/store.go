@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"dotclaude/internal/project"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
 
@@ -28,6 +30,22 @@ func (c *Call) withStore(
 	}
 	defer s.Close()
 	return use(p, s)
+}
+
+// claimedPackage returns the package that the agent is at work on, if there is one.
+func claimedPackage(
+	ctx context.Context, w *workspace.Workspace, agentID string,
+) (pkg store.Package, found bool, err error) {
+	live, err := w.Store.AgentRuns(ctx, store.AgentRunFilter{Claims: true, Live: true})
+	if err != nil {
+		return store.Package{}, false, err
+	}
+	run, found := lists.FindLast(live, func(run store.AgentRun) bool { return run.AgentID == agentID })
+	if !found {
+		return store.Package{}, false, nil
+	}
+	pkg, err = w.Package(ctx, run.ChangeID+"/"+run.PackageID)
+	return pkg, err == nil, err
 }
 
 // noStore reports whether the error says only that the folder does not use dotclaude, or not yet.
