@@ -41,7 +41,10 @@ func (s *script) git(dir string, args []string) bool {
 func (s *script) gitWrites(dir string, paths []string) bool {
 	for _, path := range paths {
 		isPattern := strings.HasPrefix(path, ":") || strings.ContainsAny(path, `*?[\`)
-		if isPattern || path != "." && !s.write(dir, path) {
+		switch {
+		case path == ".":
+			s.effects.Writes = append(s.effects.Writes, dir)
+		case isPattern, !s.write(dir, path):
 			return false
 		}
 	}

@@ -25,7 +25,7 @@ type Agent struct {
 
 // Effects is what a permitted call does, for a host that has rules of its own to apply.
 type Effects struct {
-	// Reads and Writes are the absolute paths that the call names.
+	// Reads and Writes are the absolute paths that the call names, and those that symlinks lead to from there.
 	Reads, Writes []string
 }
 
@@ -39,7 +39,16 @@ func (a Agent) Write(file string) (Effects, bool) {
 	if !ok {
 		return Effects{}, false
 	}
-	return Effects{Writes: []string{place}}, true
+	return Effects{Writes: spellings(a.Dir, file, place)}, true
+}
+
+// spellings returns the place that a path leads to from dir, and the path itself if it goes through a symlink.
+// A user's rule may name either.
+func spellings(dir, path, place string) []string {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	return slices.Compact([]string{place, filepath.Clean(path)})
 }
 
 // readable returns the place that a path leads to from dir, if that is in the worktree.

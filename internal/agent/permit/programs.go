@@ -140,7 +140,7 @@ func (s *script) sed(dir string, args []string) bool {
 	}
 	files := parsed.operands[1:]
 	if parsed.has("-i") {
-		return s.write(dir, files...)
+		return s.read(dir, files...) && s.write(dir, files...)
 	}
 	return s.read(dir, files...)
 }

@@ -188,7 +188,7 @@ func (s *script) read(dir string, paths ...string) bool {
 		if !ok {
 			return false
 		}
-		s.effects.Reads = append(s.effects.Reads, place)
+		s.effects.Reads = append(s.effects.Reads, spellings(dir, path, place)...)
 	}
 	return true
 }
@@ -200,7 +200,7 @@ func (s *script) write(dir string, paths ...string) bool {
 		if !ok {
 			return false
 		}
-		s.effects.Writes = append(s.effects.Writes, place)
+		s.effects.Writes = append(s.effects.Writes, spellings(dir, path, place)...)
 	}
 	return true
 }

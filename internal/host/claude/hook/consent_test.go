@@ -80,7 +80,12 @@ func TestTheProjectsSharedFileCannotConsent(t *testing.T) {
 
 func TestAFileThatARuleOfTheUsersNamesIsLeftToTheHost(t *testing.T) {
 	r := consenting(t)
+	r.sh("ln -s db/a.sql " + r.worktree("a") + "/link")
 	for rule, command := range map[string]string{
+		"Edit(link)":                 "echo x >> link",
+		"Read(link)":                 "cat link",
+		"Edit(db/*.sql)":             "git rm -r .",
+		"Read(db/a.sql)":             "sed -i s/a/b/ db/a.sql",
 		"Edit(db/**)":                "echo x > db/a.sql",
 		"Edit(/db/)":                 "cd db && touch deep/a.sql",
 		"Edit(./*.SQL)":              "echo x | tee db/a.sql",
