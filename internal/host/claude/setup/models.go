@@ -57,9 +57,12 @@ func (plan *Plan) models(file settings) []want {
 		files = []settings{file} // the team's file does not follow one person's model
 	}
 	list := file.Texts(key(modelsKey))
+	others := modelList(lists.Filter(files, func(other settings) bool { return other.scope != file.scope }))
 	var missing []string
 	for _, model := range slices.Concat(defaultModels(), chosenModels(files), agentModels()) {
-		if !admits(slices.Concat(list, missing), model) {
+		// Another scope's list can take a family away from this one's alias.
+		inForce := admits(slices.Concat(others, list, missing), model)
+		if !inForce || !admits(slices.Concat(list, missing), model) {
 			missing = append(missing, entryFor(model))
 		}
 	}
@@ -103,13 +106,20 @@ func (d *diagnosis) checkModels() {
 		return
 	}
 	list := modelList(d.files)
-	report := func(models []string, format string) {
+	fix := applyCommand(file.scope)
+	report := func(models []string, fix, format string) {
 		missing := lists.Filter(models, func(model string) bool { return !admits(list, model) })
 		if len(missing) > 0 {
-			d.minor(applyCommand(file.scope), "%s in %s "+format, modelsKey, file.path, strings.Join(missing, ", "))
+			d.minor(fix, "%s in %s "+format, modelsKey, file.path, strings.Join(missing, ", "))
 		}
 	}
-	report(chosenModels(d.files), "does not admit your model, %s, or its next version; Claude Code then uses another")
-	report(defaultModels(), "does not admit every version of %s, where Claude Code's default model comes from")
-	report(agentModels(), "lacks %s; those agents silently run on your model")
+	chosen := chosenModels(d.files)
+	fixChosen := fix
+	if file.scope == Project { // setup does not write one person's model into the team's file
+		entries := strings.Join(lists.Map(chosen, entryFor), ", ")
+		fixChosen = "add " + entries + " to " + modelsKey + " in " + d.File(Local)
+	}
+	report(chosen, fixChosen, "does not admit your model, %s, or its next version; Claude Code then uses another")
+	report(defaultModels(), fix, "does not admit every version of %s, where Claude Code's default model comes from")
+	report(agentModels(), fix, "lacks %s; those agents silently run on your model")
 }

@@ -44,6 +44,33 @@ func TestAListThatShutsOutTheUsersModelOrTheDefaultIsFound(t *testing.T) {
 	}
 }
 
+func TestTheFixMendsAListThatAnotherScopeNarrows(t *testing.T) {
+	p := healthy(t)
+	write(t, p.File(Project), `{"availableModels": ["claude-opus-5-5"]}`)
+	write(t, p.File(Local), `{"availableModels": ["opus", "sonnet", "haiku"]}`)
+	found := diagnose(t, p, "2")
+	if len(found) != 1 || !resembles(found[0], Finding{Message: "of opus,", Fix: "--scope local", Minor: true}) {
+		t.Fatalf("found %+v", found)
+	}
+	merge(t, p, Local)
+	found = diagnose(t, p, "2")
+	if len(found) > 0 {
+		t.Errorf("after the fix, found %+v", found)
+	}
+}
+
+func TestAModelThatTheTeamsListLacksGoesIntoTheUsersOwnFile(t *testing.T) {
+	p := healthy(t)
+	write(t, p.File(Project), `{"availableModels": ["opus", "sonnet", "haiku"]}`)
+	write(t, p.File(Local), `{"model": "fable"}`)
+	found := diagnose(t, p, "2")
+	want := Finding{Message: "your model, fable,", Fix: "add claude-fable to availableModels in " + p.File(Local)}
+	want.Minor = true
+	if len(found) != 1 || !resembles(found[0], want) {
+		t.Errorf("found %+v", found)
+	}
+}
+
 const formerEditRule = "Edit(.dotclaude/spec/**)"
 
 // mergeAsReleased makes the edits of the first release that are outdated, among some that are not.
