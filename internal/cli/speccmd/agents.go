@@ -42,7 +42,8 @@ func printPrepared(env *command.Env, prepared flow.Prepared, err error) error {
 		p.Line("%s: the worktree of %s is at %s, %s", prepared.Change, prepared.Package, git.Short(prepared.SHA), state)
 		switch {
 		case len(prepared.Conflicts) > 0:
-			p.Line("Merging %s left conflicts in: %s", git.Short(prepared.Merged), strings.Join(prepared.Conflicts, ", "))
+			files := strings.Join(prepared.Conflicts, ", ")
+			p.Line("Merging %s left conflicts in: %s", git.Short(prepared.Merged), files)
 			p.Line("Next: resolve them and commit, then run: %s",
 				cmdline.Spec("prepare", prepared.Change+"/"+prepared.Package))
 		case prepared.Merged != "":

@@ -165,4 +165,3 @@ func requirementID(item string) string {
 	}
 	return item
 }
-

@@ -7,11 +7,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"dotclaude/internal/sys/sandbox"
 	"dotclaude/internal/checkout"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/sandbox"
 	"dotclaude/internal/sys/stack"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"

@@ -58,7 +58,8 @@ func TestAnEditOutsideOwnsGetsANote(t *testing.T) {
 	}
 	inWorktree := func(name string) string { return filepath.Join(r.worktree("a1"), name) }
 
-	r.contains(noteOn(r.agent("a1"), inWorktree("2.txt")), "2.txt is not login/P1's", "It owns 1.txt", "`Needs: 2.txt, ")
+	note := noteOn(r.agent("a1"), inWorktree("2.txt"))
+	r.contains(note, "2.txt is not login/P1's", "It owns 1.txt", "`Needs: 2.txt, ")
 	for _, file := range []string{"1.txt", "package.json", "debug.log", "../elsewhere.txt"} {
 		r.equal(noteOn(r.agent("a1"), inWorktree(file)), "")
 	}
