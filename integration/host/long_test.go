@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -70,7 +69,7 @@ func TestALongVerifyWakesAnInteractiveSession(t *testing.T) {
 	worktree := rig.workOnBranch("P1", writeHash)
 	var steps string
 	rig.Script("verify", Bash("dotclaude spec verify login/P1 --in "+worktree), rig.whileHeld(&steps))
-	rig.Interactive().Type("@@verify")
+	rig.Interactive().Type("/dotclaude:implement login @@verify")
 	rig.Await("the notification", func() bool { return strings.Contains(rig.Sent(), "(exit code 0)") })
 	rig.Contains(rig.Sent("verify"), "still running after 1h 59m")
 	rig.Contains(steps, "a verify of it is running")
@@ -84,9 +83,7 @@ func TestAnAgentsLongDryRunGoesOnInTheBackground(t *testing.T) {
 	var steps string
 	rig.Script("hash", obeyPrepare(), commits("hash", "ok"),
 		Bash("dotclaude spec verify login/P1 --dry-run --in ."), Say("It runs."))
-	rig.coordinate("main", []Reply{calls(agentFor("implementer", "P1", "hash"))}, nil)
-	rig.Script("main", slices.Concat([]Reply{calls(agentFor("implementer", "P1", "hash")), Say("Started."),
-		rig.whileHeld(&steps)})...)
+	rig.Script("main", calls(agentFor("implementer", "P1", "hash")), Say("Started."), rig.whileHeld(&steps))
 	rig.Prompt("@@main", AllowAll)
 	dump(rig)
 	rig.Contains(steps, "a verify of it is running")

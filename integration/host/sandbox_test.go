@@ -55,18 +55,12 @@ func (r *Rig) workOnBranch(pkg, script string) (worktree string) {
 
 const writeHash = "echo ok > hash.txt && echo 'grep ok hash.txt' > tests/hash.sh"
 
-const tapRunner = `echo "TAP version 13"
-count=0
-for test in tests/*.sh; do
-  count=$((count + 1))
-  if sh -e "$test" >/dev/null 2>&1; then echo "ok $count - $test"; else echo "not ok $count - $test"; failed=1; fi
-done
-echo "1..$count"
-exit ${failed:-0}
-`
-
 func TestAChangeReachesTheArchiveInTheSandbox(t *testing.T) {
 	rig := newShop(t)
+	// The agent's worktree starts at the remote's commit, where one protected file differs and one is missing.
+	rig.Write(".claude/settings.json", "{}\n")
+	rig.Sh("git add -A && git commit -qm 'Add settings' && git push -q origin main")
+	rig.Write(".mcp.json", "{\"mcpServers\":{}}\n")
 	rig.sandboxOn("")
 	rig.Write("tap.sh", tapRunner)
 	rig.Write(".gitignore", "deps/\n")
@@ -75,8 +69,8 @@ func TestAChangeReachesTheArchiveInTheSandbox(t *testing.T) {
 	rig.Sh("git add -A && git commit -qm 'Set up the tests'")
 
 	rig.Script("hash", obeyPrepare(),
-		Bash("dotclaude spec show login/P1"),
-		Bash(writeHash+" && git add hash.txt tests && git commit -qm Hash -m 'Proves: REQ-1 tests/hash.sh'"),
+		Bash("test -f deps/lib && dotclaude spec show login/P1"),
+		Bash(writeHash+" && git add hash.txt tests && git commit -qm Hash -m 'Proves: REQ-1 hash'"),
 		Bash("dotclaude spec verify login/P1 --dry-run --in ."))
 	rig.coordinate("all",
 		slices.Concat(
@@ -103,7 +97,7 @@ func TestAChangeReachesTheArchiveInTheSandbox(t *testing.T) {
 	rig.Contains(rig.Sent("hash"), "nothing was recorded")
 	rig.lacks(rig.Sent("all"), "kept the worktree", "kept the branch", ".bash_profile")
 	rig.Equal(rig.SQL("select state, proven from v_changes"), "archived|1")
-	rig.Contains(rig.Sh("git show HEAD:.dotclaude/spec/proofs/login.md"), "tests/hash.sh")
+	rig.Contains(rig.Sh("git show HEAD:.dotclaude/spec/proofs/login.md"), "REQ-1", "hash")
 	rig.Equal(rig.Sh("git status --short"), "")
 	rig.Equal(rig.Sh("git branch --format='%(refname:short)'"), "main")
 	rig.Equal(rig.Sh("git worktree list | wc -l; ls .claude/worktrees"), "1")
@@ -144,10 +138,11 @@ func TestTheSandboxIsNamedWhenACommandMeetsItsLimits(t *testing.T) {
 	rig.Sh("mkdir ~/cache && git add -A && git commit -qm 'Install from the registry'")
 	rig.planLogin("hash")
 	worktree := rig.workOnBranch("P1", writeHash)
-	rig.Sh("git -C " + worktree + " commit -q --amend -m Hash -m 'Proves: REQ-1 tests/hash.sh'")
+	rig.Sh("git -C " + worktree + " commit -q --amend -m Hash -m 'Proves: REQ-1 hash'")
 	verify := "dotclaude spec verify login/P1 --in " + worktree
 
-	for _, command := range []string{"dotclaude init --detect", verify, "dotclaude spec status login"} {
+	prepare := "dotclaude -C " + worktree + " spec prepare login/P1"
+	for _, command := range []string{"dotclaude init --detect", prepare, verify, "dotclaude spec status login"} {
 		told := rig.inSession(command)
 		rig.Contains(told, "sandbox.network.allowedDomains` in Claude Code's settings")
 		rig.lacks(told, "mend the set-up", "mend the project")

@@ -95,6 +95,9 @@ func (k Work) moveToOrigin(ctx context.Context, worktree git.Git, origin Origin)
 				worktree.Dir, git.Short(origin.From), k.Package.Ref()),
 			"run this in a new worktree, or there run: git merge "+git.Short(origin.From))
 	}
+	if err := k.skipProtected(ctx, worktree, head.Commit, origin.From); err != nil {
+		return err
+	}
 	// With --keep, git stops at an edit that it would have to overwrite.
 	if _, err := worktree.Run(ctx, "reset", "--quiet", "--keep", origin.From); err != nil {
 		return fmt.Errorf("move %s to %s: %w", worktree.Dir, git.Short(origin.From), err)

@@ -15,7 +15,7 @@ import (
 	"dotclaude/internal/text/phrase"
 )
 
-// This file has what a merge and a verify do differently in Claude Code's sandbox.
+// This file has what prepare, verify and merge do differently in Claude Code's sandbox.
 
 func (k Work) sandboxed() bool { return sandbox.Active(k.w.Project.Getenv) }
 
@@ -43,6 +43,48 @@ func (c *commands) noteSandbox(output string) {
 		c.evidence.Note += "; "
 	}
 	c.evidence.Note += limit.Message
+}
+
+// skipProtected readies a worktree to move between two commits without writing the files that the sandbox protects,
+// such as .claude/settings.json. The index gets their new content, and git is told to overlook the files.
+func (k Work) skipProtected(ctx context.Context, worktree git.Git, from, to string) error {
+	if !k.sandboxed() {
+		return nil
+	}
+	changes, err := worktree.TreeChanges(ctx, from, to)
+	if err != nil {
+		return err
+	}
+	var entries, paths strings.Builder
+	for _, change := range changes {
+		// Of a file that it cannot remove, git only warns.
+		if change.LeavesFile() && sandbox.Protects(filepath.Join(worktree.Dir, change.Path)) {
+			fmt.Fprintf(&entries, "%s %s\t%s\x00", change.NewMode, change.NewID, change.Path)
+			paths.WriteString(change.Path + "\x00")
+		}
+	}
+	if paths.Len() == 0 {
+		return nil
+	}
+	if _, err := worktree.Output(ctx, entries.String(), "update-index", "-z", "--index-info"); err != nil {
+		return err
+	}
+	_, err = worktree.Output(ctx, paths.String(), "update-index", "--skip-worktree", "-z", "--stdin")
+	return err
+}
+
+// isSkipped reports whether a file that differs from its worktree's commit is only what skipProtected left there:
+// one of Claude Code's own, as some commit has it.
+func isSkipped(ctx context.Context, worktree git.Git, path string) bool {
+	if !strings.HasPrefix(path, ".claude/") && path != ".mcp.json" {
+		return false
+	}
+	object, err := worktree.Run(ctx, "hash-object", "--", path)
+	if err != nil {
+		return false
+	}
+	commit, err := worktree.Run(ctx, "log", "-1", "--format=%H", "--find-object="+object, "HEAD", "--", path)
+	return err == nil && commit != ""
 }
 
 // removeFolderOnly does the part of `git worktree remove` that the sandbox allows. The worktree's entry in the git

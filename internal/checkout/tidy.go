@@ -79,6 +79,10 @@ func (k Work) removeWorktree(ctx context.Context, dir string) (ignored []string,
 	if len(contents.Repositories) > 0 {
 		return nil, fmt.Errorf("it has a submodule or another repository in %s", phrase.List(contents.Repositories))
 	}
+	if k.sandboxed() {
+		skipped := func(path string) bool { return isSkipped(ctx, git.In(dir), path) }
+		contents.Uncommitted = slices.DeleteFunc(contents.Uncommitted, skipped)
+	}
 	if len(contents.Uncommitted) > 0 {
 		return nil, fmt.Errorf("it has modified or untracked files: %s", phrase.List(contents.Uncommitted))
 	}

@@ -7,6 +7,7 @@ import (
 	"dotclaude/internal/checkout"
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/sandbox"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/text/input"
@@ -102,6 +103,10 @@ func prepareFailure(ready checkout.Readiness) error {
 		reason.Cause = store.CauseSetup
 		reason.Fix = "`prepare` in " + project.ConfigFile + " must pass in a fresh checkout; " +
 			"an agent stops and reports this, and a person mends it"
+	}
+	if limit, named := sandbox.Named(ready.Note); named {
+		reason.Cause = store.CauseSetup
+		reason.Fix = "an agent stops and reports this; the main session must " + limit.Cure
 	}
 	return store.Refuse(reason)
 }

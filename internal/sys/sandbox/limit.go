@@ -1,8 +1,10 @@
 package sandbox
 
 import (
+	"errors"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // Limit is something that the sandbox forbids. It is known only by the words of the program that met it.
@@ -63,7 +65,8 @@ func Named(text string) (Limit, bool) {
 
 // DeniedWrite reports whether an error, of ours or in git's words, is that of a write which the sandbox forbids.
 func DeniedWrite(getenv func(string) string, err error) bool {
-	return Active(getenv) && mentions(err.Error(), writeSigns)
+	// A protected folder is a mount of its own, so nothing can be renamed out of it or into it.
+	return Active(getenv) && (errors.Is(err, syscall.EXDEV) || mentions(err.Error(), writeSigns))
 }
 
 func mentions(text string, signs []string) bool {
