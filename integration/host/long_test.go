@@ -81,11 +81,14 @@ func TestAnAgentsLongDryRunGoesOnInTheBackground(t *testing.T) {
 	rig.holdChecks()
 	rig.planLogin("hash")
 	var steps string
-	rig.Script("hash", obeyPrepare(), commits("hash", "ok"),
-		Bash("dotclaude spec verify login/P1 --dry-run --in ."), Say("It runs."))
+	// One call, since any call may outlast the lowered limit.
+	work := "git merge -q --ff-only main && " + writeHash + " && git add -A && git commit -qm Hash && " +
+		"dotclaude spec verify login/P1 --dry-run --in ."
+	rig.Script("hash", Bash(work), Say("It runs."))
 	rig.Script("main", calls(agentFor("implementer", "P1", "hash")), Say("Started."), rig.whileHeld(&steps))
-	rig.Prompt("@@main", AllowAll)
-	dump(rig)
-	rig.Contains(steps, "a verify of it is running")
+	// Under -p, the host does not wait for the background command of an agent.
+	rig.Interactive(AllowAll).Type("@@main")
+	rig.AwaitRequests("hash", 3)
 	rig.Contains(rig.Sent("hash"), "still running after 1h 59m", "(exit code 0)")
+	rig.Contains(steps, "a verify of it is running")
 }

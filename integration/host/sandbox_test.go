@@ -90,14 +90,13 @@ func TestAChangeReachesTheArchiveInTheSandbox(t *testing.T) {
 			Bash("dotclaude skill list"),
 		}})
 	rig.Prompt("@@all", AllowAll)
-	dump(rig)
 
 	rig.noToolFailed("all", "hash")
 	rig.Contains(rig.Sent("all"), "confined\n")
 	rig.Contains(rig.Sent("hash"), "nothing was recorded")
 	rig.lacks(rig.Sent("all"), "kept the worktree", "kept the branch", ".bash_profile")
 	rig.Equal(rig.SQL("select state, proven from v_changes"), "archived|1")
-	rig.Contains(rig.Sh("git show HEAD:.dotclaude/spec/proofs/login.md"), "REQ-1", "hash")
+	rig.Contains(rig.Sh("git show HEAD:.dotclaude/spec/proofs/login.yaml"), "REQ-1", "hash")
 	rig.Equal(rig.Sh("git status --short"), "")
 	rig.Equal(rig.Sh("git branch --format='%(refname:short)'"), "main")
 	rig.Equal(rig.Sh("git worktree list | wc -l; ls .claude/worktrees"), "1")
