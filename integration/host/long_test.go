@@ -71,7 +71,7 @@ func TestALongVerifyWakesAnInteractiveSession(t *testing.T) {
 	rig.Script("verify", Bash("dotclaude spec verify login/P1 --in "+worktree), rig.whileHeld(&steps))
 	rig.Interactive().Type("/dotclaude:implement login @@verify")
 	rig.Await("the notification", func() bool { return strings.Contains(rig.Sent(), "(exit code 0)") })
-	rig.Contains(rig.Sent("verify"), "still running after 1h 59m")
+	rig.Contains(rig.Sent("verify"), "moved to the background")
 	rig.Contains(steps, "a verify of it is running")
 	rig.Equal(rig.SQL(packageStates), "P1 verified")
 }
@@ -89,6 +89,6 @@ func TestAnAgentsLongDryRunGoesOnInTheBackground(t *testing.T) {
 	// Under -p, the host does not wait for the background command of an agent.
 	rig.Interactive(AllowAll).Type("@@main")
 	rig.AwaitRequests("hash", 3)
-	rig.Contains(rig.Sent("hash"), "still running after 1h 59m", "(exit code 0)")
+	rig.Contains(rig.Sent("hash"), "moved to the background", "(exit code 0)")
 	rig.Contains(steps, "a verify of it is running")
 }
