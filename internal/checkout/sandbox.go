@@ -13,9 +13,13 @@ import (
 	"dotclaude/internal/sys/sandbox"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/phrase"
+	"dotclaude/store"
 )
 
 // This file has what prepare, verify and merge do differently in Claude Code's sandbox.
+
+// CodeSandbox refuses a merge that would have to write where the sandbox forbids it.
+const CodeSandbox store.Code = "sandbox"
 
 func (k Work) sandboxed() bool { return sandbox.Active(k.w.Project.Getenv) }
 
@@ -30,7 +34,7 @@ func (k Work) checkSandbox(changed []string) error {
 		return nil
 	}
 	message := "Claude Code's sandbox protects files that the merge would change: " + phrase.List(protected)
-	return sandbox.Code.Refuse(message, sandbox.Outside(k.mergeAgain()))
+	return CodeSandbox.Refuse(message, sandbox.Outside(k.mergeAgain()))
 }
 
 // noteSandbox adds to the note of a failed command the limit that it seems to have met.

@@ -16,6 +16,8 @@ const (
 	CodePinned store.Code = "pinned"
 	// CodeNotInProject is for a skill that is personal or reached through a symlink, and so cannot be archived.
 	CodeNotInProject store.Code = "not-in-project"
+	// CodeSandbox is for a skill whose file Claude Code's sandbox protects.
+	CodeSandbox store.Code = "sandbox"
 	// CodeNotMoved is for a skill that the curator failed to move to the archive.
 	CodeNotMoved store.Code = "not-moved"
 )

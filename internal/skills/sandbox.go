@@ -16,12 +16,12 @@ func (l *Library) checkSandbox(skill Skill, text, command string) error {
 	}
 	message := fmt.Sprintf("Claude Code's sandbox protects %s, so the skill was not saved", skill.File())
 	if l.project == nil {
-		return sandbox.Code.Refuse(message, "put the text in a file, and "+sandbox.Outside(command+" < FILE"))
+		return CodeSandbox.Refuse(message, "put the text in a file, and "+sandbox.Outside(command+" < FILE"))
 	}
 	draft := l.project.Private("skill-drafts/" + skill.Folder() + ".md")
 	if err := textfile.Replace(draft, []byte(text)); err != nil {
 		return fmt.Errorf("%s, nor kept as a draft: %w", message, err)
 	}
-	return sandbox.Code.Refuse(message+"; its text is kept in "+draft,
+	return CodeSandbox.Refuse(message+"; its text is kept in "+draft,
 		"show the text, whose verification will run again, and "+sandbox.Outside(command+" < "+shell.Quote(draft)))
 }

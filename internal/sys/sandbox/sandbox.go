@@ -9,12 +9,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-
-	"dotclaude/store"
 )
-
-// Code refuses what would have to write where the sandbox forbids it.
-const Code store.Code = "sandbox"
 
 // Active reports whether this process runs in the sandbox. Hooks never do.
 func Active(getenv func(string) string) bool { return getenv("SANDBOX_RUNTIME") != "" }

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"dotclaude/internal/sys/sandbox"
 	"dotclaude/internal/checkout"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
@@ -168,7 +167,7 @@ func (in workInspector) withVerifiedWorktree(ctx context.Context, step Step) (St
 func (in workInspector) approvedStep(ctx context.Context, candidate checkout.Candidate) (Step, error) {
 	merge := in.command("merge")
 	reasons, err := reasonsOf(in.checkMerge(ctx, candidate))
-	if len(reasons) > 0 && reasons[0].Is(sandbox.Code) {
+	if len(reasons) > 0 && reasons[0].Is(checkout.CodeSandbox) {
 		// No agent can mend this, and the command would only be refused.
 		step := cure(reasons[0], "")
 		step.Kind = Decide
