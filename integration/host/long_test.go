@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -70,9 +69,9 @@ func TestALongVerifyWakesAnInteractiveSession(t *testing.T) {
 	worktree := rig.workOnBranch("P1", writeHash)
 	var steps string
 	rig.Script("verify", Bash("dotclaude spec verify login/P1 --in "+worktree), rig.whileHeld(&steps))
-	rig.Interactive().Type("@@verify")
+	rig.Interactive().Type("/dotclaude:implement login @@verify")
 	rig.Await("the notification", func() bool { return strings.Contains(rig.Sent(), "(exit code 0)") })
-	rig.Contains(rig.Sent("verify"), "still running after 1h 59m")
+	rig.Contains(rig.Sent("verify"), "moved to the background")
 	rig.Contains(steps, "a verify of it is running")
 	rig.Equal(rig.SQL(packageStates), "P1 verified")
 }
@@ -82,13 +81,14 @@ func TestAnAgentsLongDryRunGoesOnInTheBackground(t *testing.T) {
 	rig.holdChecks()
 	rig.planLogin("hash")
 	var steps string
-	rig.Script("hash", obeyPrepare(), commits("hash", "ok"),
-		Bash("dotclaude spec verify login/P1 --dry-run --in ."), Say("It runs."))
-	rig.coordinate("main", []Reply{calls(agentFor("implementer", "P1", "hash"))}, nil)
-	rig.Script("main", slices.Concat([]Reply{calls(agentFor("implementer", "P1", "hash")), Say("Started."),
-		rig.whileHeld(&steps)})...)
-	rig.Prompt("@@main", AllowAll)
-	dump(rig)
+	// One call, since any call may outlast the lowered limit.
+	work := "git merge -q --ff-only main && " + writeHash + " && git add -A && git commit -qm Hash && " +
+		"dotclaude spec verify login/P1 --dry-run --in ."
+	rig.Script("hash", Bash(work), Say("It runs."))
+	rig.Script("main", calls(agentFor("implementer", "P1", "hash")), Say("Started."), rig.whileHeld(&steps))
+	// Under -p, the host does not wait for the background command of an agent.
+	rig.Interactive(AllowAll).Type("@@main")
+	rig.AwaitRequests("hash", 3)
+	rig.Contains(rig.Sent("hash"), "moved to the background", "(exit code 0)")
 	rig.Contains(steps, "a verify of it is running")
-	rig.Contains(rig.Sent("hash"), "still running after 1h 59m", "(exit code 0)")
 }
