@@ -38,7 +38,7 @@ type Proof struct {
 	Red   TestSample `json:"red,omitzero"`
 	Flaky TestSample `json:"flaky,omitzero"`
 	// Unguarded has the ids of the living and delivered requirements of which a test does not pass without the work
-	// either, so that it cannot say whether the work breaks them.
+	// either, so that it cannot say whether the work breaks them. What was delivered after the work's base is left out.
 	Unguarded []string `json:"unguarded,omitempty"`
 	// Doubts must be answered by an approval.
 	Doubts []Doubt `json:"doubts,omitempty"`

@@ -41,6 +41,10 @@ func (c *commands) prove(ctx context.Context, tip string, edits []git.Edit) erro
 	if err != nil {
 		return err
 	}
+	judged.Later, err = c.laterTests(ctx, tip)
+	if err != nil {
+		return err
+	}
 	if first := facts.FirstStart(); first != "" && (c.evidence.Detail.InPlace || first != c.Start) {
 		judged.Sides.Claimed.Name = "as they were at the first claim"
 		judged.Sides.Claimed.Commit, err = c.Home.Recorded(ctx, first)

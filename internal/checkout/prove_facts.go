@@ -3,6 +3,7 @@ package checkout
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"dotclaude/internal/project"
@@ -89,6 +90,35 @@ func (k Work) livingProofs(ctx context.Context, inPlace bool) (bindings.Set, err
 		}
 	}
 	return living, nil
+}
+
+// laterTests returns the tests that were bound by packages which the work's home has merged, and the commit lacks.
+func (k Work) laterTests(ctx context.Context, commit string) ([]string, error) {
+	lacking, err := k.Home.Lines(ctx, "rev-list", commit+"..HEAD", "--")
+	if err != nil || len(lacking) == 0 {
+		return nil, err
+	}
+	refs, err := k.w.Store.DeliveredAt(ctx, lacking, k.w.Project.Now())
+	if err != nil {
+		return nil, err
+	}
+	var tests []string
+	for _, ref := range refs {
+		changeID, packageID, _ := strings.Cut(ref, "/")
+		change, err := k.w.Store.Change(ctx, changeID)
+		if err != nil {
+			return nil, err
+		}
+		events, err := k.w.Store.Events(ctx, change)
+		if err != nil {
+			return nil, err
+		}
+		shown, _ := lists.Find(store.Proofs(events), func(p store.PackageProof) bool { return p.Package == packageID })
+		for _, binding := range shown.Bindings {
+			tests = append(tests, binding.Test)
+		}
+	}
+	return tests, nil
 }
 
 // listed reads the change's proofs.yaml in its home, and the version that a branch has committed.

@@ -15,7 +15,7 @@ import (
 
 // Tidy removes the worktrees and branches that the host made for the package's agents, if they have nothing that the
 // main checkout lacks. What cannot be read stays. It returns a warning for each that is kept, and for ignored files
-// that went with a worktree.
+// that went with a worktree, except those in `cache.paths`, which `prepare` makes again.
 func (k Work) Tidy(ctx context.Context) (warnings []string) {
 	// On a detached HEAD, a branch may be the only name that the work has.
 	if head, _ := k.Home.Head(ctx); head.Branch == "" {
@@ -49,6 +49,7 @@ func (k Work) tidyWorktree(ctx context.Context, dir string) (warnings []string) 
 		if err != nil {
 			return []string{fmt.Sprintf("kept the worktree %s: %v", dir, err)}
 		}
+		ignored = slices.DeleteFunc(ignored, k.settings().Cache.Covers)
 		if len(ignored) > 0 {
 			// The list is not cut short, since this is the only record of them.
 			names := strings.Join(ignored, ", ")

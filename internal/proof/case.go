@@ -17,6 +17,8 @@ type Case struct {
 	Fix *Requirement
 	// Guards are the living and delivered requirements that have tests.
 	Guards []Guard
+	// Later has the tests of packages that were merged after the base. The merge is the first to have both works.
+	Later []string
 	// Trailers has the tests that the work's commits name, and Listed those that the change's proofs.yaml names.
 	Trailers, Listed bindings.Set
 	// Kept has what the package bound to the requirements of others before it was reopened.

@@ -9,7 +9,7 @@ import (
 	"dotclaude/store"
 )
 
-// Describe words a proof for people and for agents: a line for each binding, then the remarks, then the doubts.
+// Describe words a proof for people and for agents: a line for each binding, then the notes, then the doubts.
 func Describe(proof store.Proof) []string {
 	var lines []string
 	for _, binding := range proof.Bindings {
@@ -27,16 +27,20 @@ func Describe(proof store.Proof) []string {
 		lines = append(lines, phrase.Count(proof.Passed, "test")+" passed, and none had to fail without the work")
 	}
 	if proof.Red.Count > 0 {
-		lines = append(lines, "red without the work too: "+proof.Red.String())
+		lines = append(lines, "note: red without the work too: "+proof.Red.String())
 	}
 	if len(proof.Unguarded) > 0 {
-		lines = append(lines, "not holding without the work either: "+strings.Join(proof.Unguarded, ", "))
+		lines = append(lines, "note: a test of "+strings.Join(proof.Unguarded, ", ")+
+			" fails or is missing even without this work, so it could not check the work; that needs no --reason")
 	}
 	if proof.Flaky.Count > 0 {
-		lines = append(lines, "flaky, and so no evidence: "+proof.Flaky.String())
+		lines = append(lines, "note: flaky, and so no evidence: "+proof.Flaky.String())
 	}
 	for _, doubt := range proof.Doubts {
 		lines = append(lines, "doubt: "+doubt.String())
+	}
+	if len(proof.Doubts) > 0 {
+		lines = append(lines, `an approval needs a --reason that answers each "doubt:" line, and no other`)
 	}
 	return lines
 }
@@ -62,7 +66,7 @@ func DescribeBinding(binding store.Binding) string {
 	case store.BeforeFailed:
 		text = "failed before, passes after"
 	case store.BeforeDidNotBuild:
-		text = "did-not-build before, passes after (weaker evidence)"
+		text = "did-not-build before, passes after (usual for a new file or function; weaker evidence)"
 	case store.BeforeInSource:
 		text = "is new in a source file, so it ran only with the work (weaker evidence)"
 	case store.BeforeAdopted:

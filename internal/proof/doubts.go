@@ -75,7 +75,7 @@ func (j *judge) doubtLostTests() {
 // doubtBrokenSinceClaim is for a requirement that is broken at the base, and was not when the work was first claimed.
 // The commit that broke it does not count as the package's, but may have been made for it.
 func (j *judge) doubtBrokenSinceClaim(ctx context.Context) error {
-	if j.Sides.Claimed.Commit == "" || len(j.verdict.Unguarded) == 0 {
+	if j.Sides.Claimed.Commit == "" || len(j.down) == 0 {
 		return nil
 	}
 	then, err := j.runs.get(ctx, j.Sides.Claimed)
@@ -88,7 +88,7 @@ func (j *judge) doubtBrokenSinceClaim(ctx context.Context) error {
 				}
 			}
 		}
-		if len(broken) > 0 && slices.Contains(j.verdict.Unguarded, guard.ID) {
+		if len(broken) > 0 && slices.Contains(j.down, guard.ID) {
 			j.doubt(store.DoubtWeakened, []string{guard.ID}, broken,
 				"its test passed at the first claim, and a commit that does not count as this work has broken it since")
 		}

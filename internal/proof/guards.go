@@ -57,10 +57,7 @@ func (j *judge) checkGuards() {
 				failing = append(failing, test.ID)
 			}
 		}
-		isDown := func(name string) bool { return len(j.standingTests([]string{name})) == 0 && !j.nowPasses(name) }
-		if slices.ContainsFunc(guard.Tests, isDown) && len(j.verdict.Unguarded) < maxRefusals {
-			j.verdict.Unguarded = append(j.verdict.Unguarded, guard.ID)
-		}
+		j.noteIfDown(guard)
 		amend := fmt.Sprintf("if %s itself is to change, amend or remove it with `dotclaude spec amend`", guard.ID)
 		if len(failing) > 0 {
 			j.refuse(store.CodeBreaksRequirement,
@@ -79,6 +76,20 @@ func (j *judge) checkGuards() {
 	}
 	if len(allFailing) > 0 {
 		j.showOutput(allFailing)
+	}
+}
+
+// noteIfDown notes a requirement of which a test passes neither with the work nor without it.
+func (j *judge) noteIfDown(guard Guard) {
+	down := lists.Filter(guard.Tests, func(name string) bool {
+		return len(j.standingTests([]string{name})) == 0 && !j.nowPasses(name)
+	})
+	if len(down) > 0 {
+		j.down = append(j.down, guard.ID)
+	}
+	isDue := func(name string) bool { return !slices.Contains(j.Later, name) }
+	if slices.ContainsFunc(down, isDue) && len(j.verdict.Unguarded) < maxRefusals {
+		j.verdict.Unguarded = append(j.verdict.Unguarded, guard.ID)
 	}
 }
 

@@ -162,6 +162,10 @@ func (s *Session) Stop(turn Turn) (Cue, error) {
 	if turn.Mode == Off || s.Ready != "" {
 		return Cue{}, nil
 	}
+	if turn.AgentsRunning {
+		// This conversation is waiting for their reports. The trigger stays due until they are done.
+		return Cue{}, nil
+	}
 	full := turn.Context.full() && !s.ContextDone
 	finished := turn.Finished != "" && !s.MergeDone
 	var reason string
@@ -178,7 +182,7 @@ func (s *Session) Stop(turn Turn) (Cue, error) {
 		s.endRequest(turn)
 		return hintCue(reason), nil
 	}
-	if turn.AgentsRunning || s.Paused {
+	if s.Paused {
 		return Cue{}, nil
 	}
 	s.Request = request{Path: turn.Folder.NewPath(turn.Now), Writing: true}

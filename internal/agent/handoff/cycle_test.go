@@ -91,6 +91,18 @@ func TestManualModeHintsOncePerTrigger(t *testing.T) {
 	c.stop("70% full")
 }
 
+func TestAMergeIsDealtWithOnlyOnceNoAgentIsAtWork(t *testing.T) {
+	for mode, cue := range map[Mode]string{Manual: "P1 is merged. Type /dotclaude:handoff", Auto: asks} {
+		c := newChat(t, mode)
+		c.Context.Used = 10
+		c.Finished = "P1 is merged"
+		c.AgentsRunning = true
+		c.stop("")
+		c.AgentsRunning = false
+		c.stop(cue)
+	}
+}
+
 func TestOffSaysNothingAndNeverClears(t *testing.T) {
 	c := newChat(t, Off)
 	c.step("")
