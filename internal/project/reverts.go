@@ -2,7 +2,6 @@ package project
 
 import (
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -20,7 +19,7 @@ func (p *Project) revertsNote() string { return p.Private("reverted") }
 
 // Reverts returns what was last noted.
 func (p *Project) Reverts() Reverts {
-	data, _ := os.ReadFile(p.revertsNote()) // most projects have none
+	data, _ := textfile.ReadFile(p.revertsNote()) // most projects have none
 	reverts := Reverts{}
 	for line := range strings.Lines(string(data)) {
 		if origin, commit, found := strings.Cut(strings.TrimSpace(line), " "); found {

@@ -39,7 +39,7 @@ func Open(root, file, name string) *File {
 		f.Log = Read(root, file, name)
 		return f
 	}
-	f.data, err = os.ReadFile(f.path())
+	f.data, err = textfile.ReadFile(f.path())
 	f.Log = unreadable(skim(f.data, file, name), file, 1, err)
 	return f
 }
@@ -107,7 +107,7 @@ func (f *File) content() ([]byte, error) {
 	case !f.Exists():
 		return nil, os.MkdirAll(filepath.Dir(f.path()), 0o777)
 	case f.data == nil:
-		return os.ReadFile(f.path())
+		return textfile.ReadFile(f.path())
 	}
 	return f.data, nil
 }

@@ -9,6 +9,7 @@ import (
 	"dotclaude/internal/spec/revert"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
@@ -29,7 +30,7 @@ func (w *Workspace) NoteReverts(ctx context.Context) error { return w.noteRevert
 // noteNewReverts is NoteReverts for a move. It does nothing unless a journal has come, gone or been replaced since,
 // which changes the time of their folder.
 func (w *Workspace) noteNewReverts(ctx context.Context) error {
-	note, _ := os.ReadFile(w.revertsStamp()) // a missing note matches no time
+	note, _ := textfile.ReadFile(w.revertsStamp()) // a missing note matches no time
 	if stamp, _ := w.journalsNoted(); stamp+"\n" == string(note) {
 		return nil
 	}

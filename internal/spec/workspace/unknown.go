@@ -8,6 +8,7 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/history"
+	"dotclaude/internal/sys/textfile"
 )
 
 // UnknownJournals lists the main checkout's journals of changes that the store has not met.
@@ -60,6 +61,6 @@ func (w *Workspace) journalsNoted() (stamp string, noted bool) {
 		return "", true
 	}
 	stamp = strconv.FormatInt(info.ModTime().UnixNano(), 10)
-	note, _ := os.ReadFile(w.Project.JournalNote()) // a missing note matches no time
+	note, _ := textfile.ReadFile(w.Project.JournalNote()) // a missing note matches no time
 	return stamp, string(note) == stamp
 }

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"dotclaude/internal/sys/textfile"
 )
 
 // The cache is a fixed number of files. A question's hash picks one, and a new answer replaces what was there, so
@@ -83,7 +85,7 @@ func (g Git) cachedOutput(ctx context.Context, args ...string) (string, error) {
 	}
 	question := sha256.Sum256([]byte(g.cache.history() + strings.Join(args, "\x00")))
 	file := filepath.Join(g.cache.dir, strconv.Itoa(int(binary.BigEndian.Uint32(question[:])%cacheFiles)))
-	kept, _ := readFile(file) // git is then asked
+	kept, _ := textfile.ReadFile(file) // git is then asked
 	if len(kept) >= sha256.Size && bytes.Equal(kept, cacheEntry(question[:], kept[sha256.Size:])) {
 		return string(kept[sha256.Size:]), nil
 	}

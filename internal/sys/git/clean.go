@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,6 +14,8 @@ import (
 
 	"golang.org/x/sys/unix"
 	"golang.org/x/text/unicode/norm"
+
+	"dotclaude/internal/sys/textfile"
 )
 
 // SurelyClean reports, without `git status`, that the checkout has nothing staged, no edit below the paths in edited
@@ -133,7 +134,7 @@ func (f indexedFile) hasItsText(root string) bool {
 	if f.mode == unix.S_IFLNK || f.stat.size > maxSize {
 		return false
 	}
-	text, err := os.ReadFile(filepath.Join(root, f.path))
+	text, err := textfile.ReadFile(filepath.Join(root, f.path))
 	hash := sha256.New()
 	if len(f.blob) == sha1.Size {
 		hash = sha1.New()

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"dotclaude/internal/sys/textfile"
 )
 
 // indexFile is a checkout's index, as gitformat-index(5) describes it.
@@ -50,7 +52,7 @@ func readIndexFile(path string, idSize int) (index indexFile, known bool) {
 	if err != nil || info.Size() > maxIndexSize {
 		return indexFile{}, false
 	}
-	data, _ := readFile(path) // git is then asked
+	data, _ := textfile.ReadFile(path) // git is then asked
 	rest, found := bytes.CutPrefix(data, []byte(signature))
 	if !found || len(rest) < 4+idSize {
 		return indexFile{}, false

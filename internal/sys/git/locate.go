@@ -76,7 +76,7 @@ func (c Checkout) Primary() string {
 }
 
 func (c Checkout) bare() bool {
-	config, _ := readFile(filepath.Join(c.CommonDir, "config")) // no config, not bare
+	config, _ := textfile.ReadFile(filepath.Join(c.CommonDir, "config")) // no config, not bare
 	for line := range strings.Lines(string(config)) {
 		if strings.EqualFold(strings.Join(strings.Fields(line), ""), "bare=true") {
 			return true
@@ -118,7 +118,7 @@ func commonDirOf(gitDir string) string {
 
 // readPath reads a file that names a folder, relative to base. It returns "" if either is missing.
 func readPath(base, file, prefix string) string {
-	data, err := readFile(file)
+	data, err := textfile.ReadFile(file)
 	if err != nil {
 		return ""
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,7 +29,7 @@ func (g Git) HeadMoves(ctx context.Context) ([]HeadMove, error) {
 		return g.askHeadMoves(ctx)
 	}
 	// Each claim reads it, so this spares a process.
-	text, err := os.ReadFile(filepath.Join(checkout.GitDir, "logs", "HEAD"))
+	text, err := textfile.ReadFile(filepath.Join(checkout.GitDir, "logs", "HEAD"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"dotclaude/internal/sys/textfile"
 )
 
 // BranchPrefix makes the full name of a branch.
@@ -43,7 +45,7 @@ func (c Checkout) readBranch(ref string) (commit string, known bool) {
 	if !strings.HasPrefix(ref, BranchPrefix) || strings.ContainsAny(ref, "~^:@ \n") || strings.Contains(ref, "..") {
 		return "", false
 	}
-	loose, err := readFile(filepath.Join(c.CommonDir, ref))
+	loose, err := textfile.ReadFile(filepath.Join(c.CommonDir, ref))
 	if !errors.Is(err, fs.ErrNotExist) {
 		// In a reftable repository refs/heads is a file, so that ends here too.
 		commit = strings.TrimSpace(string(loose))
@@ -57,7 +59,7 @@ func (c Checkout) readBranch(ref string) (commit string, known bool) {
 }
 
 func readTrimmed(path string) string {
-	data, _ := readFile(path) // git is then asked
+	data, _ := textfile.ReadFile(path) // git is then asked
 	return strings.TrimSpace(string(data))
 }
 

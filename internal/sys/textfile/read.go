@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"unicode/utf8"
 
@@ -28,6 +29,15 @@ func Read(path string, limit int64) (string, error) {
 
 // ReadBytes returns the bytes of a file of at most limit bytes.
 func ReadBytes(path string, limit int64) ([]byte, error) {
+	// No read of a regular file has to wait, so it can go the short way of ReadFile.
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		file, err := openDirect(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.close()
+		return ReadAll(path, file, limit)
+	}
 	file, err := Open(path)
 	if err != nil {
 		return nil, err
