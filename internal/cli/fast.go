@@ -2,10 +2,12 @@ package cli
 
 import (
 	"context"
-	"slices"
+
+	"github.com/spf13/cobra"
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/cli/hookcmd"
+	"dotclaude/internal/cli/speccmd"
 )
 
 // fastPath returns the command for a line that Claude Code runs many times a minute, else nil.
@@ -36,9 +38,20 @@ func runFast(env *command.Env, run func(context.Context, *command.Env) error) in
 	return exitOK
 }
 
-// endsAtOnce reports whether a command has nothing to clean up on Ctrl-C, since it runs no user's command
-// and survives a kill. It then needs no signal handler, and its queries need no goroutine to watch for one.
-func endsAtOnce(args []string) bool {
-	quick := []string{"status", "ready", "next", "runs", "show", "specify", "implement"}
-	return len(args) > 1 && args[0] == "spec" && slices.Contains(quick, args[1])
+// quickRoot returns a tree with only the command that the line names, if that is a quick one, and else nil. So what
+// such a command costs does not grow with the number of others.
+//
+// It has nothing to clean up on Ctrl-C. So it needs no signal handler, and its queries no goroutine to watch for one.
+func quickRoot(env *command.Env, args []string) *cobra.Command {
+	if len(args) < 2 || args[0] != "spec" {
+		return nil
+	}
+	spec := speccmd.Only(env, args[1])
+	if spec == nil {
+		return nil
+	}
+	root := bareRoot()
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.AddCommand(spec)
+	return root
 }

@@ -35,8 +35,9 @@ func Main(subtree ...string) int {
 	if run := fastPath(args); run != nil {
 		return runFast(env, run)
 	}
-	if endsAtOnce(args) {
-		return Run(context.Background(), env, args)
+	if root := quickRoot(env, args); root != nil {
+		env.Exits = true
+		return execute(context.Background(), env, root, args)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
@@ -58,7 +59,10 @@ func mount(subtree, args []string) []string {
 
 // Run runs one command. It returns 0 when done, 1 when refused or failed, and 2 for wrong usage.
 func Run(ctx context.Context, env *command.Env, args []string) int {
-	root := Root(env)
+	return execute(ctx, env, Root(env), args)
+}
+
+func execute(ctx context.Context, env *command.Env, root *cobra.Command, args []string) int {
 	root.Version = env.Version
 	root.SilenceErrors = true
 	root.SilenceUsage = true

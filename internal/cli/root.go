@@ -22,8 +22,7 @@ import (
 
 // Root returns the whole command tree.
 func Root(env *command.Env) *cobra.Command {
-	root := command.Group("dotclaude", "Spec-driven work with coding agents, through gates that SQLite enforces",
-		"  dotclaude spec specify login\n  dotclaude spec status")
+	root := bareRoot()
 	root.AddCommand(speccmd.New(env), sqlcmd.New(env))
 	root.AddCommand(storecmd.Commands(env)...)
 	root.AddCommand(installcmd.New(env), hookcmd.Hook(env), hookcmd.StatusLine(env), hookcmd.Usage(env))
@@ -34,4 +33,9 @@ func Root(env *command.Env) *cobra.Command {
 	root.AddCommand(skillcmd.New(env))
 	root.AddCommand(whycmd.New(env), importcmd.New(env))
 	return root
+}
+
+func bareRoot() *cobra.Command {
+	return command.Group("dotclaude", "Spec-driven work with coding agents, through gates that SQLite enforces",
+		"  dotclaude spec specify login\n  dotclaude spec status")
 }

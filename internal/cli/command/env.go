@@ -19,6 +19,8 @@ type Env struct {
 	Getenv   func(string) string
 	Now      func() time.Time
 	Version  string
+	// Exits says that the process ends as soon as the command has printed its result.
+	Exits bool
 
 	// Dir, JSON and Log follow -C, --json and -v.
 	Dir  string

@@ -42,6 +42,10 @@ func (e *Env) WithWorkspace(ctx context.Context, access Access, run func(w *work
 		return err
 	}
 	err = run(w)
+	if access == Read && e.Exits {
+		// A reader has nothing to write back, and the exit frees its memory and its locks faster than SQLite does.
+		return err
+	}
 	if err == nil && access.addsFiles() {
 		var homes []string
 		homes, err = w.Homes(ctx)

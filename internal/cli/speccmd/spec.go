@@ -15,8 +15,7 @@ import (
 
 // New returns the subtree.
 func New(env *command.Env) *cobra.Command {
-	spec := command.Group("spec", "Take a change from requirements to archive",
-		"  dotclaude spec specify login --verify 'make test'\n  dotclaude spec status")
+	spec := group()
 	add := func(title string, commands ...func(*command.Env) *cobra.Command) {
 		spec.AddGroup(&cobra.Group{ID: title, Title: title})
 		for _, build := range commands {
@@ -29,6 +28,25 @@ func New(env *command.Env) *cobra.Command {
 	add("Living specs and teams:", checkRequirements, amend, diff, history, renumber, rename)
 	add("Reads:", status, next, ready, show, list, deps, log, freeRuns, validateFiles)
 	return spec
+}
+
+// Only returns the subtree with one command, if the verb is that of a quick one, and else nil. A quick command runs no
+// user's command and survives a kill.
+func Only(env *command.Env, verb string) *cobra.Command {
+	quick := map[string]func(*command.Env) *cobra.Command{
+		"status": status, "ready": ready, "next": next, "runs": freeRuns, "show": show,
+		"specify": specify, "implement": implement,
+	}
+	build, found := quick[verb]
+	if !found {
+		return nil
+	}
+	return group(build(env))
+}
+
+func group(commands ...*cobra.Command) *cobra.Command {
+	return command.Group("spec", "Take a change from requirements to archive",
+		"  dotclaude spec specify login --verify 'make test'\n  dotclaude spec status", commands...)
 }
 
 const anyChange = command.OpenChanges | command.FinishedChanges
