@@ -31,6 +31,9 @@ SELECT CAST(EXISTS (
 -- name: EventIDs :many
 SELECT id FROM events WHERE change = ?;
 
+-- name: EventOutlines :many
+SELECT id, package, seq, at, state FROM events WHERE change = ?;
+
 -- name: EventsOfStartedPackages :many
 -- The events of the change's open packages that are no longer planned. With a bare parameter, SQLite would compile it twice.
 SELECT e.* FROM packages p CROSS JOIN events e

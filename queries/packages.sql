@@ -22,8 +22,3 @@ VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 -- name: PackageSetBrief :exec
 UPDATE packages SET title = ?, wave = ?, agent = ?, verify = ?, deps = ?, owns = ?, satisfies = ?, covers = ?, digest = ?, place = ?
 WHERE change = ? AND id = ?;
-
--- name: PackageStartTimes :many
--- When each package left its first state. With a bare parameter, SQLite would compile it twice.
-SELECT package, CAST(min(at) AS TEXT) AS at FROM events
-WHERE change = CAST(sqlc.arg(change) AS INTEGER) AND package <> '' AND state <> 'planned' GROUP BY package;

@@ -110,6 +110,9 @@ func (s *Store) Recent(ctx context.Context, limit int) ([]Change, error) {
 				return changes, nil
 			}
 		}
+		if int64(len(rows)) < page.Limit {
+			return changes, nil
+		}
 		page.Offset += page.Limit
 		page.Limit *= 4
 	}

@@ -14,7 +14,6 @@ import (
 
 	"modernc.org/sqlite"
 
-	"dotclaude/internal/sys/stack"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/store/db"
 )
@@ -146,12 +145,6 @@ func connect(ctx context.Context, path string, options Options, extra string) (*
 		mode = "mode=rw&_txlock=immediate&_pragma=synchronous(FULL)&_pragma=fullfsync(1)"
 	}
 	s := newStore(path, mode+extra, options)
-	// encoding/json takes half a millisecond to learn an event's fields. Another core does that while this one waits
-	// for SQLite to parse the schema.
-	go func() {
-		stack.Reserve()
-		decode[Detail](`{"after":""}`)
-	}()
 	version, err := s.queries.SchemaVersion(ctx)
 	switch {
 	case resultCode(err) == codeError:
@@ -184,7 +177,8 @@ func newStore(path, settings string, options Options) *Store {
 		uri(path), settings, busyTimeout(options))
 	pool, _ := sql.Open("sqlite", source) // only an unknown driver makes it fail
 	pool.SetMaxOpenConns(1)
-	return &Store{path: path, options: options, pool: pool, queries: db.New(pool), schema: latestVersion()}
+	queries := db.New(&repeating{DB: pool, statements: map[string]*sql.Stmt{}})
+	return &Store{path: path, options: options, pool: pool, queries: queries, schema: latestVersion()}
 }
 
 const patience = 15 * time.Second

@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -175,11 +174,4 @@ func encodeList(items []string) string {
 		return "[]"
 	}
 	return jsonline.String(items)
-}
-
-func decode[T any](text string) (value T) {
-	if len(text) > len("{}") {
-		_ = json.Unmarshal([]byte(text), &value) // the store wrote it
-	}
-	return value
 }

@@ -120,16 +120,6 @@ func pickReady(progress Progress, shared sharedPaths) []Package {
 	return ready
 }
 
-// StartTimes returns, by id, when each package of the change left the state planned. The times are in [TimeFormat].
-func (s *Store) StartTimes(ctx context.Context, change Change) (map[string]string, error) {
-	rows, err := s.queries.PackageStartTimes(ctx, change.Key)
-	times := make(map[string]string, len(rows))
-	for _, row := range rows {
-		times[row.Package] = row.At
-	}
-	return times, s.explain(err)
-}
-
 // Started returns, by the key of their change, the events that put each doing, verified, approved or blocked package
 // in its state.
 func (s *Store) Started(ctx context.Context) (map[int64][]Event, error) {

@@ -36,12 +36,19 @@ type tx struct {
 
 // ask runs read on one snapshot of the store.
 func (s *Store) ask(ctx context.Context, read func(t *tx) error) error {
-	snapshot, err := s.pool.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	conn, err := s.pool.Conn(ctx)
 	if err != nil {
 		return s.explain(err)
 	}
-	defer func() { _ = snapshot.Rollback() }() // a read has nothing to commit
-	return s.explain(read(&tx{Queries: db.New(snapshot), options: s.options, schema: s.schema}))
+	defer conn.Close()
+	// A sql.Tx would start a goroutine, and one more for each query, which costs more than a small query does.
+	// Neither end of the snapshot can be canceled, so the connection never goes back to the pool inside it.
+	lasting := context.WithoutCancel(ctx)
+	if _, err := conn.ExecContext(lasting, "BEGIN"); err != nil {
+		return s.explain(err)
+	}
+	defer func() { _, _ = conn.ExecContext(lasting, "ROLLBACK") }() // a read has nothing to commit
+	return s.explain(read(&tx{Queries: db.New(conn), options: s.options, schema: s.schema}))
 }
 
 // move runs write in one transaction, with one timestamp, and returns its events. An error rolls it back.
@@ -80,42 +87,6 @@ func (s *Store) transact(ctx context.Context, commit bool, write func(t *tx) err
 		return nil, s.explain(err)
 	}
 	return t.events, nil
-}
-
-// reusing prepares a statement once for a whole transaction, since compiling one with its
-// triggers costs far more than running it.
-type reusing struct {
-	*sql.Tx
-	statements map[string]*sql.Stmt
-}
-
-func (r *reusing) prepared(ctx context.Context, query string) (*sql.Stmt, error) {
-	if statement, ok := r.statements[query]; ok {
-		return statement, nil
-	}
-	statement, err := r.PrepareContext(ctx, query) // it is closed with the transaction
-	if err != nil {
-		return nil, err
-	}
-	r.statements[query] = statement
-	return statement, nil
-}
-
-func (r *reusing) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
-	statement, err := r.prepared(ctx, query)
-	if err != nil {
-		return nil, err
-	}
-	// The driver starts a goroutine for each call that can be canceled. The transaction itself still can be.
-	return statement.ExecContext(context.WithoutCancel(ctx), args...)
-}
-
-func (r *reusing) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
-	statement, err := r.prepared(ctx, query)
-	if err != nil {
-		return r.Tx.QueryRowContext(ctx, query, args...) // only this can put the error in a Row
-	}
-	return statement.QueryRowContext(context.WithoutCancel(ctx), args...)
 }
 
 func notFound(err error) error {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"dotclaude/internal/sys/git"
-	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/shell"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
@@ -27,8 +26,10 @@ func (k Work) Worktree(ctx context.Context, named string) (string, error) {
 		return k.w.Project.CheckoutRoot(checkout.Root), nil
 	}
 	// The host removes a worktree in which its agent changed nothing.
-	if dir, found := lists.Find(k.runWorktrees(k.LastVerify.Time()), k.w.Project.IsCheckout); found {
-		return k.w.Project.CheckoutRoot(dir), nil
+	for _, dir := range k.runWorktrees(k.LastVerify.Time()) {
+		if root := k.w.Project.CheckoutRoot(dir); root != "" {
+			return root, nil
+		}
 	}
 	output, err := k.w.Output(ctx, k.LastVerify)
 	if err != nil {

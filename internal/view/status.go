@@ -136,18 +136,20 @@ func readStatus(ctx context.Context, w *workspace.Workspace, change store.Change
 	if err != nil {
 		return Status{}, steps.Steps{}, err
 	}
-	started, startedErr := w.Store.StartTimes(ctx, change)
+	changeType, typeErr := w.Store.Type(ctx, change)
 	next, err := reading.Steps(ctx) // also after a failure, so that git has ended
 	if err != nil {
 		return Status{}, next, err
 	}
 	status := standing(w, reading.Facts)
+	status.Type = changeType
+	started := reading.Journal.Stored.StartTime
 	slices.SortFunc(status.Packages, func(a, b Summary) int {
 		const never = "~" // after every time
-		first := cmp.Compare(cmp.Or(started[a.ID], never), cmp.Or(started[b.ID], never))
+		first := cmp.Compare(cmp.Or(started(a.ID), never), cmp.Or(started(b.ID), never))
 		return cmp.Or(first, natural.Compare(a.ID, b.ID))
 	})
-	return status, next, startedErr
+	return status, next, typeErr
 }
 
 // standing is the part of a status that needs neither the spec files nor git: all but Next and Steps.
@@ -158,7 +160,7 @@ func standing(w *workspace.Workspace, facts steps.Facts) Status {
 	counts := Count(packages)
 	where := func(matches func(store.Package) bool) []string { return IDs(lists.Filter(packages, matches)) }
 	status := Status{
-		ID: change.ID, Status: store.State(change.State), Size: change.Size, Type: facts.Type,
+		ID: change.ID, Status: store.State(change.State), Size: change.Size,
 		Done: counts.Done, Total: counts.Total(), States: counts, Packages: lists.Map(packages, summarize),
 		Ready:    IDs(facts.Progress.Ready),
 		Rework:   where(func(p store.Package) bool { return facts.Progress.Latest[p.ID].SendsBack() }),

@@ -165,6 +165,47 @@ func (q *Queries) EventInsert(ctx context.Context, arg EventInsertParams) (int64
 	return result.LastInsertId()
 }
 
+const eventOutlines = `-- name: EventOutlines :many
+SELECT id, package, seq, at, state FROM events WHERE change = ?
+`
+
+type EventOutlinesRow struct {
+	ID      string
+	Package string
+	Seq     int64
+	At      string
+	State   string
+}
+
+func (q *Queries) EventOutlines(ctx context.Context, change int64) ([]EventOutlinesRow, error) {
+	rows, err := q.db.QueryContext(ctx, eventOutlines, change)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []EventOutlinesRow
+	for rows.Next() {
+		var i EventOutlinesRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Package,
+			&i.Seq,
+			&i.At,
+			&i.State,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const eventRestoreDetail = `-- name: EventRestoreDetail :exec
 UPDATE events SET detail = ? WHERE id = ?
 `

@@ -234,40 +234,6 @@ func (q *Queries) PackageSetBrief(ctx context.Context, arg PackageSetBriefParams
 	return err
 }
 
-const packageStartTimes = `-- name: PackageStartTimes :many
-SELECT package, CAST(min(at) AS TEXT) AS at FROM events
-WHERE change = CAST(?1 AS INTEGER) AND package <> '' AND state <> 'planned' GROUP BY package
-`
-
-type PackageStartTimesRow struct {
-	Package string
-	At      string
-}
-
-// When each package left its first state. With a bare parameter, SQLite would compile it twice.
-func (q *Queries) PackageStartTimes(ctx context.Context, change int64) ([]PackageStartTimesRow, error) {
-	rows, err := q.db.QueryContext(ctx, packageStartTimes, change)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []PackageStartTimesRow
-	for rows.Next() {
-		var i PackageStartTimesRow
-		if err := rows.Scan(&i.Package, &i.At); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const packagesOfChange = `-- name: PackagesOfChange :many
 SELECT "key", change, id, title, wave, agent, verify, deps, owns, satisfies, covers, digest, place, state, proven, seq, event FROM packages WHERE change = ?
 `

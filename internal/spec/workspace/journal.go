@@ -47,6 +47,8 @@ type JournalState struct {
 	// Behind counts the store's events that the journal lacks.
 	Behind int
 	Faults []textfile.Fault
+	// Stored is the store's side of the comparison.
+	Stored store.Outline
 
 	file *journal.File
 }
@@ -81,10 +83,12 @@ func (w *Workspace) JournalState(ctx context.Context, change store.Change) (Jour
 	// The files are read first: a move writes them last, so it cannot make them look ahead.
 	state := JournalState{file: w.openJournal(change)}
 	legacy := w.openLegacyLog(change)
-	ids, err := w.Store.EventIDs(ctx, change)
+	stored, err := w.Store.Outline(ctx, change)
 	if err != nil {
 		return state, err
 	}
+	state.Stored = stored
+	ids := stored.IDs
 	state.Behind = len(ids) - len(lists.Filter(ids, state.file.Has))
 	for _, log := range []*journal.File{state.file, legacy} {
 		if len(lists.Filter(ids, log.Has)) < len(log.Lines) {

@@ -90,6 +90,9 @@ func (r *Reading) beforeAnyMove(ctx context.Context) (step Step, found bool, err
 		return cureFirst(reasons, ""), true, err
 	}
 	if r.w.Project.Present(change) {
+		if !r.Journal.Stored.Forked {
+			return Step{}, false, nil
+		}
 		stale, err := reasonsOf(r.w.Store.CheckWording(ctx, change))
 		if len(stale) == 0 {
 			return Step{}, false, err

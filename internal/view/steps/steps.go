@@ -50,7 +50,6 @@ type Facts struct {
 	// Reverted says that git has taken the change back. Only a reading of the steps sets it.
 	Reverted bool
 	Change   store.Change
-	Type     store.ChangeType
 	Journal  workspace.JournalState
 	Progress store.Progress
 }
@@ -117,10 +116,6 @@ func (r *Reading) Steps(ctx context.Context) (Steps, error) {
 func (r *Reading) all(ctx context.Context) (_ []Step, err error) {
 	defer r.inspection() //nolint:errcheck // after an early return, only its end matters
 	r.Journal, err = r.w.JournalState(ctx, r.Change)
-	if err != nil {
-		return nil, err
-	}
-	r.Type, err = r.w.Store.Type(ctx, r.Change)
 	if err != nil {
 		return nil, err
 	}
