@@ -105,7 +105,7 @@ func (k Work) laterTests(ctx context.Context, commit string) ([]string, error) {
 	var tests []string
 	for _, ref := range refs {
 		changeID, packageID, _ := strings.Cut(ref, "/")
-		change, err := k.w.Store.Change(ctx, changeID)
+		change, err := k.w.Change(ctx, changeID)
 		if err != nil {
 			return nil, err
 		}

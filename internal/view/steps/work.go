@@ -11,7 +11,6 @@ import (
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
-	"dotclaude/internal/sys/sandbox"
 	"dotclaude/internal/sys/stack"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
