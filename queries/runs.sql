@@ -56,3 +56,12 @@ FROM (
   SELECT count(*) AS total, CAST(coalesce(sum(state = 'done'), 0) AS INTEGER) AS done
   FROM packages WHERE change = sqlc.arg(change) AND state <> 'canceled'
 ) AS counts LEFT JOIN usage_samples u ON u.key = (SELECT max(s.key) FROM usage_samples s);
+
+-- name: BillSave :exec
+REPLACE INTO run_bills (run, host, tokens, dollars, log) VALUES (?, ?, ?, ?, ?);
+
+-- name: Bills :many
+SELECT * FROM run_bills;
+
+-- name: BillsOfChange :many
+SELECT b.* FROM packages p JOIN runs r ON r.package = p.key JOIN run_bills b ON b.run = r.key WHERE p.change = ?;

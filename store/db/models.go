@@ -102,6 +102,14 @@ type Run struct {
 	Outcome   string
 }
 
+type RunBill struct {
+	Run     int64
+	Host    string
+	Tokens  int64
+	Dollars sql.NullFloat64
+	Log     string
+}
+
 type UsageSample struct {
 	Key              int64
 	At               string

@@ -8,6 +8,95 @@ import (
 	"database/sql"
 )
 
+const billSave = `-- name: BillSave :exec
+REPLACE INTO run_bills (run, host, tokens, dollars, log) VALUES (?, ?, ?, ?, ?)
+`
+
+type BillSaveParams struct {
+	Run     int64
+	Host    string
+	Tokens  int64
+	Dollars sql.NullFloat64
+	Log     string
+}
+
+func (q *Queries) BillSave(ctx context.Context, arg BillSaveParams) error {
+	_, err := q.db.ExecContext(ctx, billSave,
+		arg.Run,
+		arg.Host,
+		arg.Tokens,
+		arg.Dollars,
+		arg.Log,
+	)
+	return err
+}
+
+const bills = `-- name: Bills :many
+SELECT run, host, tokens, dollars, log FROM run_bills
+`
+
+func (q *Queries) Bills(ctx context.Context) ([]RunBill, error) {
+	rows, err := q.db.QueryContext(ctx, bills)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []RunBill
+	for rows.Next() {
+		var i RunBill
+		if err := rows.Scan(
+			&i.Run,
+			&i.Host,
+			&i.Tokens,
+			&i.Dollars,
+			&i.Log,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const billsOfChange = `-- name: BillsOfChange :many
+SELECT b.run, b.host, b.tokens, b.dollars, b.log FROM packages p JOIN runs r ON r.package = p.key JOIN run_bills b ON b.run = r.key WHERE p.change = ?
+`
+
+func (q *Queries) BillsOfChange(ctx context.Context, change int64) ([]RunBill, error) {
+	rows, err := q.db.QueryContext(ctx, billsOfChange, change)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []RunBill
+	for rows.Next() {
+		var i RunBill
+		if err := rows.Scan(
+			&i.Run,
+			&i.Host,
+			&i.Tokens,
+			&i.Dollars,
+			&i.Log,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const reviewerCompleted = `-- name: ReviewerCompleted :one
 SELECT CAST(EXISTS (
   SELECT 1 FROM runs WHERE package = ?1 AND NOT claims AND outcome = 'completed' AND started_at >= ?2

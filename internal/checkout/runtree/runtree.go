@@ -1,0 +1,237 @@
+// Package runtree keeps the worktrees that `dotclaude run` makes for its agents.
+//
+// A package has one for all its attempts, and another for the time of a review. Each step can be repeated after a kill.
+package runtree
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"dotclaude/internal/checkout/scratch"
+	"dotclaude/internal/project"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/textfile"
+)
+
+const (
+	// folder has a folder for each change, and in that the worktrees.
+	folder = project.Dir + "/worktrees"
+	// reviewSuffix can be part of no package's id.
+	reviewSuffix = "@review"
+)
+
+// Tree is one such worktree. It need not exist.
+type Tree struct {
+	Dir string
+	// Package is the id of the package that it is for.
+	Package string
+	// Branch is empty for a reviewer's.
+	Branch string
+
+	project *project.Project
+}
+
+// ForWork returns the worktree in which a package is built.
+func ForWork(p *project.Project, change, pkg string) Tree {
+	dir := filepath.Join(p.Path(folder), change, pkg)
+	return Tree{Dir: dir, Package: pkg, Branch: BranchOf(dir), project: p}
+}
+
+// ForReview returns the worktree in which a package's work is read.
+func ForReview(p *project.Project, change, pkg string) Tree {
+	return Tree{Dir: filepath.Join(p.Path(folder), change, pkg+reviewSuffix), Package: pkg, project: p}
+}
+
+// BranchOf returns the branch that goes with a worktree for work, or "" if the folder is none.
+// Each branch is alone in a folder of refs, so that a sandbox can let an agent move it and no other.
+func BranchOf(dir string) string {
+	change := filepath.Dir(dir)
+	if !strings.HasSuffix(filepath.Dir(change), "/"+folder) || strings.HasSuffix(dir, reviewSuffix) {
+		return ""
+	}
+	return "dotclaude-run/" + filepath.Base(change) + "/" + filepath.Base(dir) + "/work"
+}
+
+// Existing lists the worktrees of a change, also those that a kill has left in part.
+func Existing(ctx context.Context, p *project.Project, change string) ([]Tree, error) {
+	names := map[string]bool{}
+	entries, err := os.ReadDir(filepath.Join(p.Path(folder), change))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for _, entry := range entries {
+		names[entry.Name()] = true
+	}
+	branches, err := git.In(p.Main).Lines(ctx,
+		"for-each-ref", "--format=%(refname:lstrip=4)", git.BranchPrefix+"dotclaude-run/"+change+"/")
+	if err != nil {
+		return nil, err
+	}
+	for _, branch := range branches {
+		if name, ours := strings.CutSuffix(branch, "/work"); ours {
+			names[name] = true
+		}
+	}
+	var trees []Tree
+	for name := range names {
+		if pkg, isReview := strings.CutSuffix(name, reviewSuffix); isReview {
+			trees = append(trees, ForReview(p, change, pkg))
+		} else {
+			trees = append(trees, ForWork(p, change, name))
+		}
+	}
+	return trees, nil
+}
+
+// GitPaths returns the folders outside the worktree that git writes for a commit in it.
+func (t Tree) GitPaths() []string {
+	if t.Branch == "" {
+		return nil
+	}
+	common := t.project.Here.CommonDir
+	refs := filepath.Dir(git.BranchPrefix + t.Branch)
+	return []string{
+		filepath.Join(common, "objects"), t.gitDir(), filepath.Join(common, refs), filepath.Join(common, "logs", refs),
+	}
+}
+
+// gitDir returns the worktree's own folder in the git folder. Before it is made, that is where git would put it.
+func (t Tree) gitDir() string {
+	if checkout, err := git.Locate(t.Dir); err == nil && t.project.IsCheckout(t.Dir) {
+		return checkout.GitDir
+	}
+	return filepath.Join(t.project.Here.CommonDir, "worktrees", filepath.Base(t.Dir))
+}
+
+// Exists reports whether the worktree is whole. git marks one as locked until it has checked the files out.
+func (t Tree) Exists() bool {
+	return t.project.IsCheckout(t.Dir) && !textfile.Exists(filepath.Join(t.gitDir(), "locked"))
+}
+
+// Open makes the worktree at a commit, unless it exists. A branch that is left from earlier keeps its commits.
+// No process may be at work in it.
+func (t Tree) Open(ctx context.Context, commit string) error {
+	if t.Exists() {
+		return t.removeStaleLocks()
+	}
+	// The folder is no part of any commit, and needs no line in the user's ignore files.
+	ignore := t.project.Path(folder + "/.gitignore")
+	return t.locked(ctx, func(main git.Git) error {
+		if !textfile.Exists(ignore) {
+			if err := textfile.Replace(ignore, []byte("*\n")); err != nil {
+				return err
+			}
+		}
+		if err := t.removeFolder(ctx, main); err != nil {
+			return err
+		}
+		if err := t.removeStaleLocks(); err != nil {
+			return err
+		}
+		place, err := t.place(ctx, main, commit)
+		if err != nil {
+			return err
+		}
+		// --force takes over git's entry for a folder that is gone.
+		_, err = main.Run(ctx, append([]string{"worktree", "add", "--quiet", "--force", "--force"}, place...)...)
+		return err
+	})
+}
+
+// place returns the arguments of `git worktree add` that say what to check out, and where.
+func (t Tree) place(ctx context.Context, main git.Git, commit string) ([]string, error) {
+	if t.Branch == "" {
+		return []string{"--detach", t.Dir, commit}, nil
+	}
+	tip, err := main.Commit(ctx, git.BranchPrefix+t.Branch)
+	if tip != "" {
+		return []string{t.Dir, t.Branch}, err
+	}
+	return []string{"--no-track", "-b", t.Branch, t.Dir, commit}, err
+}
+
+// locked runs git commands that add or remove worktrees. git fails if it meets one that another is halfway through.
+// Each finishes even if this process is killed.
+func (t Tree) locked(ctx context.Context, do func(main git.Git) error) error {
+	held, err := t.project.Lock(ctx, "worktrees", nil)
+	if err != nil {
+		return err
+	}
+	defer held.Release()
+	if err := do(git.Git{Dir: t.project.Main, Lock: held.File}); err != nil {
+		return fmt.Errorf("the worktree %s: %w", t.Dir, err)
+	}
+	return nil
+}
+
+// removeStaleLocks removes what the git of a killed agent leaves, and what would stop every later one.
+func (t Tree) removeStaleLocks() error {
+	var locks []string
+	if t.Branch != "" {
+		locks = append(locks, filepath.Join(t.project.Here.CommonDir, git.BranchPrefix+t.Branch+".lock"))
+	}
+	if t.project.IsCheckout(t.Dir) {
+		entries, err := os.ReadDir(t.gitDir())
+		if err != nil {
+			return err
+		}
+		for _, entry := range entries {
+			if strings.HasSuffix(entry.Name(), ".lock") {
+				locks = append(locks, filepath.Join(t.gitDir(), entry.Name()))
+			}
+		}
+	}
+	for _, lock := range locks {
+		if textfile.Exists(lock) {
+			if err := os.Remove(lock); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Remove removes the worktree with all that is not committed. The branch goes too if the commit `merged` has all of it.
+func (t Tree) Remove(ctx context.Context, merged string) error {
+	return t.locked(ctx, func(main git.Git) error {
+		if err := t.removeFolder(ctx, main); err != nil {
+			return err
+		}
+		_ = os.Remove(filepath.Dir(t.Dir)) // it stays while the change has other worktrees
+		if t.Branch == "" {
+			return nil
+		}
+		tip, err := main.Commit(ctx, git.BranchPrefix+t.Branch)
+		if err != nil || tip == "" {
+			return err
+		}
+		contained, err := main.IsAncestor(ctx, tip, merged)
+		if err != nil || !contained {
+			return err
+		}
+		_, err = main.Run(ctx, "update-ref", "-d", git.BranchPrefix+t.Branch, tip)
+		return err
+	})
+}
+
+func (t Tree) removeFolder(ctx context.Context, main git.Git) error {
+	if !textfile.Exists(t.Dir) && t.Branch == "" {
+		return nil
+	}
+	if t.project.IsCheckout(t.Dir) {
+		if _, err := main.Run(ctx, "worktree", "remove", "--force", "--force", t.Dir); err == nil {
+			return nil
+		}
+	}
+	// git gives up on a folder that is read-only or damaged. Once that is gone, it removes its own entry.
+	if err := scratch.RemoveAll(t.Dir); err != nil {
+		return err
+	}
+	_, _ = main.Run(ctx, "worktree", "remove", "--force", "--force", t.Dir) // it may have none
+	return nil
+}
