@@ -7,10 +7,12 @@ import (
 	"dotclaude/internal/text/frontmatter"
 )
 
-// Agent is what the hooks need to know of one of the plugin's agents. Its file is the only source.
+// Agent is what the program needs to know of one of the plugin's agents. Its file is the only source.
 type Agent struct {
-	Name     string
-	MaxTurns int
+	Name, Model, Effort string
+	MaxTurns            int
+	// Tools is empty for an agent that has every tool but DisallowedTools.
+	Tools, DisallowedTools []string
 	// Writes says that it may write files, and Commits that it does so in a worktree of its own.
 	Writes, Commits bool
 }
@@ -23,10 +25,15 @@ func FindAgent(name string) (Agent, bool) {
 	}
 	document := frontmatter.Parse(string(text))
 	turns, _ := strconv.Atoi(document.Field("maxTurns").Text()) // a test checks the number in each file
+	disallowed := document.Field("disallowedTools").List()
 	return Agent{
-		Name:     name,
-		MaxTurns: turns,
-		Writes:   !slices.Contains(document.Field("disallowedTools").List(), "Write"),
-		Commits:  document.Field("isolation").Text() == "worktree",
+		Name:            name,
+		Model:           document.Field("model").Text(),
+		Effort:          document.Field("effort").Text(),
+		MaxTurns:        turns,
+		Tools:           document.Field("tools").List(),
+		DisallowedTools: disallowed,
+		Writes:          !slices.Contains(disallowed, "Write"),
+		Commits:         document.Field("isolation").Text() == "worktree",
 	}, true
 }

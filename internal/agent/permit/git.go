@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// readingVerbs are the permitted verbs that change nothing.
+const readingVerbs = "diff log show status rev-parse ls-files merge-base blame grep branch"
+
 // git permits the verbs that read, or change only the worktree's own files, index and branch.
 // It permits no option before the verb, not even -C: a user's rule for `git commit` would not see such a call.
 func (s *script) git(dir string, args []string) bool {
@@ -13,7 +16,7 @@ func (s *script) git(dir string, args []string) bool {
 	}
 	verb := args[0]
 	known, ok := gitOptions(verb)
-	if !ok {
+	if !ok || s.agent.ReadOnly && !listed(readingVerbs, verb) {
 		return false
 	}
 	parsed, ok := known.parse(args[1:])

@@ -18,6 +18,8 @@ type Agent struct {
 	// Protected names the files and folders that it may not write at any depth, such as its host's settings.
 	// .git is always protected.
 	Protected []string
+	// ReadOnly is set for an agent that may only read, and run the commands.
+	ReadOnly bool
 	// Commands returns the shell commands that it may run as they are written; see [Checks].
 	// It is called at most once for a script, and not for one that only uses git and files.
 	Commands func() []string
@@ -51,7 +53,7 @@ func (a Agent) readable(dir, path string) (string, bool) {
 // writable is readable for a path that is to be changed. The root is not, since it contains .git.
 func (a Agent) writable(dir, path string) (string, bool) {
 	place, ok := a.readable(dir, path)
-	if !ok || place == a.Worktree {
+	if !ok || place == a.Worktree || a.ReadOnly {
 		return "", false
 	}
 	// rm and mv change a symlink itself, so the folder that it is in counts too.

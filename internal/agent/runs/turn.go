@@ -25,6 +25,14 @@ type Budget struct {
 	ReportNow bool
 }
 
+// BudgetOf returns the budget of a run on the model after so many turns, with a context of so many tokens.
+func BudgetOf(model string, turns, maxTurns, tokens int64) Budget {
+	return Budget{Turns: turns, TurnsLeft: maxTurns - turns, Tokens: tokens, TokenBound: tokenBound(model)}
+}
+
+// NearBound reports whether the run should finish what it has, and report.
+func (b Budget) NearBound() bool { return b.TurnsLeft <= turnsToFinish || b.Tokens > b.TokenBound }
+
 // Turn counts a reply that called tools. With a maxTurns of 0, which is for an agent that is not the plugin's,
 // it never asks for a report or records a turn limit.
 func (l Ledger) Turn(ctx context.Context, agent Agent, maxTurns int64) (Budget, error) {
@@ -38,19 +46,13 @@ func (l Ledger) Turn(ctx context.Context, agent Agent, maxTurns int64) (Budget, 
 	if run.Outcome != store.AgentKilled {
 		run.Outcome = ""
 	}
-	budget := Budget{
-		Turns:      run.Turns,
-		TurnsLeft:  maxTurns - run.Turns,
-		Tokens:     run.ContextTokens,
-		TokenBound: tokenBound(run.Model),
-	}
+	budget := BudgetOf(run.Model, run.Turns, maxTurns, run.ContextTokens)
 	if maxTurns != 0 && run.Outcome == "" {
-		nearBound := budget.TurnsLeft <= turnsToFinish || budget.Tokens > budget.TokenBound
 		switch {
 		case budget.TurnsLeft <= 0:
 			// The host gives it no further turn, and sends a command hook no event about that.
 			run.Outcome = store.AgentTurnLimit
-		case nearBound && !run.Warned:
+		case budget.NearBound() && !run.Warned:
 			run.Warned = true
 			budget.ReportNow = true
 		}

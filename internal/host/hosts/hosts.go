@@ -7,15 +7,17 @@ import (
 	"slices"
 
 	"dotclaude/internal/agent/headless"
+	"dotclaude/internal/host/claude/drive"
 	"dotclaude/internal/host/script"
 	"dotclaude/internal/text/input"
 )
 
 // Default is the host where none is named.
-const Default = "claude"
+const Default = drive.Name
 
 func all() map[string]func(headless.Setting) headless.Host {
 	return map[string]func(headless.Setting) headless.Host{
+		drive.Name:  drive.New,
 		script.Name: script.New,
 	}
 }

@@ -30,12 +30,14 @@ func allowByConsent(ctx context.Context, call *Call) (Answer, error) {
 	if err != nil || !settings.Given {
 		return Answer{}, err
 	}
-	agent := permit.Agent{
-		Worktree:  p.Here.Root,
-		Dir:       call.Dir,
-		Protected: []string{".claude", ".mcp.json"},
-		Commands:  func() []string { return checksOf(ctx, call, p) },
-	}
+	agent := permit.Agent{Worktree: p.Here.Root, Commands: func() []string { return checksOf(ctx, call, p) }}
+	return allowIfPermitted(call, agent, settings, p), nil
+}
+
+// allowIfPermitted allows a call that the agent may make unasked, unless one of the user's rules may be meant for it.
+func allowIfPermitted(call *Call, agent permit.Agent, settings consent.Settings, p *project.Project) Answer {
+	agent.Dir = call.Dir
+	agent.Protected = consent.Protected()
 	var effects permit.Effects
 	var permitted bool
 	if call.ToolName == "Bash" {
@@ -43,7 +45,7 @@ func allowByConsent(ctx context.Context, call *Call) (Answer, error) {
 	} else {
 		effects, permitted = agent.Write(call.writtenPath())
 	}
-	return Answer{Allow: permitted && !settings.Restricts(effects, p.Here.Root, textfile.RealPath(p.Main))}, nil
+	return Answer{Allow: permitted && !settings.Restricts(effects, agent.Worktree, textfile.RealPath(p.Main))}
 }
 
 // mayBeAllowed reports whether the consent covers the caller, and the way in which it calls.

@@ -31,6 +31,13 @@ type Call struct {
 // sessionDir returns the folder where the session started. Its shell may since have gone into an agent's worktree.
 func (c *Call) sessionDir() string { return cmp.Or(c.Getenv("CLAUDE_PROJECT_DIR"), c.Dir) }
 
+func (c *Call) handlers() []handler {
+	if c.isUnattended() {
+		return unattendedHandlers(c.Payload)
+	}
+	return handlers(c.Payload)
+}
+
 // A handler looks at an event and may answer it. Its error never stops the user's work: to refuse, it says so in
 // the Answer.
 type handler func(context.Context, *Call) (Answer, error)
@@ -49,7 +56,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, call Call) error {
 		call.Dir = call.Cwd
 	}
 	var answer Answer
-	for _, handle := range handlers(call.Payload) {
+	for _, handle := range call.handlers() {
 		part, err := safely(ctx, handle, &call)
 		if err != nil {
 			call.Failed(err)

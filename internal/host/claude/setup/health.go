@@ -122,11 +122,20 @@ func (d *diagnosis) checkEnabled(allFilesRead bool) {
 	}
 }
 
-func (d *diagnosis) checkHooks() {
+// HooksDisabledBy returns the settings file that turns all hooks off, or "" if they are on.
+func (p Places) HooksDisabledBy() string {
+	files, _ := p.readAll() // Claude Code ignores a file with a fault
+	d := diagnosis{Places: p, files: files}
 	disabled, file := d.setting("disableAllHooks")
-	if disabled == "true" {
-		d.major("remove that key",
-			"%s sets disableAllHooks, so no agent claims its package and no guard runs", file.path)
+	if disabled != "true" {
+		return ""
+	}
+	return file.path
+}
+
+func (d *diagnosis) checkHooks() {
+	if path := d.HooksDisabledBy(); path != "" {
+		d.major("remove that key", "%s sets disableAllHooks, so no agent claims its package and no guard runs", path)
 	}
 	command, file := d.setting(statusKey)
 	program, _ := missingProgram(command)

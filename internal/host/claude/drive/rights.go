@@ -1,0 +1,84 @@
+package drive
+
+import (
+	"slices"
+	"strings"
+
+	"dotclaude/internal/agent/headless"
+	"dotclaude/internal/host/claude/consent"
+	"dotclaude/internal/host/claude/install"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/shell"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/internal/text/markdown"
+	"dotclaude/plugin"
+)
+
+type object = map[string]any
+
+// settings returns what is laid over the user's settings. It has no rule that allows: the hook decides each call.
+func (h host) settings(job headless.Job, role plugin.Agent) object {
+	// An installed plugin would answer each event again, and may be of another version.
+	settings := object{"enabledPlugins": object{install.ID: false}}
+	if !h.hooksRun() {
+		// To turn hooks on for ours would turn on those that the user wants off.
+		settings["disableAllHooks"] = true
+		settings["permissions"] = fixedRules(job, role)
+		return settings
+	}
+	const edits = "Edit|Write|NotebookEdit"
+	hooks := []object{{"type": "command", "command": "exec " + shell.Quote(h.Self) + " hook"}}
+	settings["hooks"] = object{
+		"SessionStart":  []object{{"hooks": hooks}},
+		"PreToolUse":    []object{{"matcher": "Bash|" + edits, "hooks": hooks}},
+		"PostToolUse":   []object{{"matcher": edits, "hooks": hooks}},
+		"PostToolBatch": []object{{"hooks": hooks}},
+	}
+	return settings
+}
+
+// fixedRules stand in for the hook, with the least that lets the work be done.
+func fixedRules(job headless.Job, role plugin.Agent) object {
+	allow := []string{}
+	for _, command := range commandsOf(job) {
+		// In a rule, a star would stand for any text.
+		if !strings.Contains(command, "*") {
+			allow = append(allow, "Bash("+command+")")
+		}
+	}
+	if role.Commits {
+		allow = append(allow, "Edit(./**)", "Bash(git add *)", "Bash(git commit *)")
+	}
+	var deny []string
+	for _, name := range append(consent.Protected(), ".git") {
+		deny = append(deny, "Edit(./**/"+name+")", "Edit(./**/"+name+"/**)")
+	}
+	return object{"allow": allow, "deny": deny}
+}
+
+func commandsOf(job headless.Job) []string {
+	commands := lists.Filter(job.Commands, func(command string) bool { return command != "" })
+	if job.Role != headless.Reviewer {
+		commands = append(commands, cmdline.Spec("verify", job.Package, "--dry-run --in ."))
+	}
+	slices.Sort(commands)
+	return slices.Compact(commands)
+}
+
+// describeRights spares the agent the turns in which it would find its rights by trial.
+func describeRights(job headless.Job, role plugin.Agent) string {
+	may := "read the files of your worktree and its history"
+	if role.Commits {
+		may = "read and edit the files of your worktree, commit there with plain git commands (no `-C` or `-c`)"
+	}
+	text := "Nobody is there to approve a tool call, so one that would need approval is refused. You may " + may +
+		", and run these commands as they are written, from the worktree's root:\n\n"
+	for _, command := range commandsOf(job) {
+		text += "- " + markdown.Span(command) + "\n"
+	}
+	text += "\nIf the work needs a command that is refused, name it in your report.\n"
+	if job.Role == headless.Reviewer {
+		text += "\nGive your verdict by calling the StructuredOutput tool. One in plain text does not count.\n"
+	}
+	return text
+}

@@ -1,0 +1,163 @@
+package drive
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"dotclaude/internal/agent/headless"
+	"dotclaude/internal/host/claude/hook"
+)
+
+// watcher reads the events of `--output-format stream-json`.
+type watcher struct {
+	limits  limits
+	denials denials
+	// awaitsHook is set until the hook, which should run, has been heard of.
+	awaitsHook bool
+	started    bool
+	// replies has the tokens of each of the model's replies, by its id. One reply comes as several events.
+	replies     map[string]int64
+	model, said string
+	// trouble is the API error that the host is retrying or has given up at. A reply clears it.
+	trouble *apiError
+	// result is the last event of a run that ended by itself.
+	result gjson.Result
+}
+
+func (w *watcher) Line(line []byte) {
+	if !gjson.ValidBytes(line) {
+		return
+	}
+	event := gjson.ParseBytes(line)
+	switch event.Get("type").Str {
+	case "system":
+		w.readSystem(event)
+	case "assistant":
+		w.readAssistant(event)
+	case "user":
+		w.denials.readToolResults(event)
+	case "rate_limit_event":
+		w.limits.read(event.Get("rate_limit_info"))
+	case "result":
+		w.result = event
+		w.denials.readResult(event)
+		if len(w.replies) > 0 {
+			w.limits.noneUnlessReported()
+		}
+	}
+}
+
+func (w *watcher) readSystem(event gjson.Result) {
+	switch event.Get("subtype").Str {
+	case "init":
+		w.started = true
+		w.model = event.Get("model").Str
+	case "hook_response":
+		if strings.Contains(event.Get("stdout").Str, hook.Greeting) {
+			w.awaitsHook = false
+		}
+	case "api_retry":
+		w.trouble = retried(event)
+	}
+}
+
+func (w *watcher) readAssistant(event gjson.Result) {
+	message := event.Get("message")
+	text := message.Get(`content.@reverse.#(type=="text").text`).Str
+	// The host words an API error as a message of the model's.
+	if event.Get("error").Str != "" {
+		w.trouble = &apiError{kind: event.Get("error").Str, status: event.Get("api_error_status").Int(), text: text}
+		return
+	}
+	if message.Get("model").Str == "<synthetic>" {
+		return
+	}
+	w.trouble = nil
+	w.denials.readCalls(message)
+	if w.replies == nil {
+		w.replies = map[string]int64{}
+	}
+	w.replies[message.Get("id").Str] = sum(message.Get("usage"),
+		"input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+	w.model = cmp.Or(message.Get("model").Str, w.model)
+	w.said = cmp.Or(text, w.said)
+	// The limits that come with a reply may be reported after it, but before the next.
+	if len(w.replies) > 1 {
+		w.limits.noneUnlessReported()
+	}
+}
+
+func (w *watcher) Result(exit int, stderr string) headless.Result {
+	result := headless.Result{
+		Report:  w.said,
+		Denied:  w.denials.list,
+		Model:   w.model,
+		Turns:   int64(len(w.replies)),
+		Tokens:  w.tokens(),
+		Dollars: figure(w.result.Get("total_cost_usd")),
+	}
+	result.End, result.Why = w.end(exit, stderr)
+	result.Why = headless.LastLine(result.Why)
+	if result.End == headless.Limited {
+		result.RetryAt = w.limits.resetsAt
+	}
+	if verdict := w.result.Get("structured_output"); verdict.IsObject() && result.End == headless.Finished {
+		result.Verdict = verdict.Raw
+	}
+	return result
+}
+
+// tokens prefers the host's total, which has the requests that it makes for itself, as to compact the context.
+func (w *watcher) tokens() int64 {
+	var reported, seen int64
+	for _, model := range w.result.Get("modelUsage").Map() {
+		reported += sum(model, "inputTokens", "outputTokens", "cacheCreationInputTokens", "cacheReadInputTokens")
+	}
+	for _, tokens := range w.replies {
+		seen += tokens
+	}
+	return cmp.Or(reported, seen)
+}
+
+func (w *watcher) end(exit int, stderr string) (headless.End, string) {
+	// An API error has the subtype "success" too.
+	succeeded := w.result.Get("subtype").Str == "success" && !w.result.Get("is_error").Bool()
+	exited := strings.TrimSuffix(fmt.Sprintf("exit %d: %s", exit, headless.LastLine(stderr)), ": ")
+	why := cmp.Or(w.result.Get("errors.0").Str, w.result.Get("result").Str, exited)
+	// A shell reports a signal as 128 and its number.
+	bySignal := exit < 0 || exit > 128
+	switch {
+	case w.awaitsHook && len(w.denials.list) > 0:
+		return headless.Unusable, "Claude Code did not run dotclaude's hook, and so refused the agent's calls; " +
+			"look for a managed policy on hooks, CLAUDE_CODE_SAFE_MODE or CLAUDE_CODE_SIMPLE"
+	case succeeded:
+		return headless.Finished, ""
+	case w.result.Get("subtype").Str == "error_max_turns":
+		return headless.OutOfTurns, why
+	case w.trouble != nil:
+		return w.trouble.end(), cmp.Or(w.trouble.text, why)
+	case !w.started && !bySignal:
+		return headless.Unusable, why
+	}
+	return headless.Crashed, why
+}
+
+func sum(object gjson.Result, keys ...string) int64 {
+	var total int64
+	for _, key := range keys {
+		total += int64(figure(object.Get(key)))
+	}
+	return total
+}
+
+// figure returns a count, a price or a time, or 0 for a value that can be none of these.
+func figure(value gjson.Result) float64 {
+	const largest = 1e11
+	if value.Num < 0 || value.Num > largest {
+		return 0
+	}
+	return value.Num
+}

@@ -1,0 +1,104 @@
+package hook
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"dotclaude/internal/agent/permit"
+	"dotclaude/internal/agent/runs"
+	"dotclaude/internal/host/claude/consent"
+	"dotclaude/internal/host/claude/transcript"
+	"dotclaude/internal/project"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/plugin"
+)
+
+// Greeting is the answer to the start of an unattended session. It shows the runner that the host runs the hook.
+const Greeting = "dotclaude guards this session"
+
+// isUnattended reports whether the session is an agent that `dotclaude run` started. Its events have no agent_id.
+func (c *Call) isUnattended() bool { return c.Getenv(project.RoleVariable) != "" }
+
+// unattendedHandlers is handlers for such a session. The runner briefs it and records its run, and it has no handoff.
+func unattendedHandlers(p Payload) []handler {
+	edits := p.ToolName == "Edit" || p.ToolName == "Write" || p.ToolName == "NotebookEdit"
+	switch {
+	case p.Event == "SessionStart":
+		return []handler{greet}
+	case p.Event == "PreToolUse" && p.ToolName == "Bash":
+		return []handler{guardShell, allowByGrant, allowLongCheck}
+	case p.Event == "PreToolUse" && edits:
+		return []handler{guardFile, allowByGrant}
+	case p.Event == "PostToolUse" && edits:
+		return []handler{noteUnownedEdit}
+	case p.Event == "PostToolBatch" && p.AgentID == "":
+		return []handler{countUnattendedTurn}
+	}
+	return nil
+}
+
+func greet(context.Context, *Call) (Answer, error) { return Answer{Message: Greeting}, nil }
+
+// sharedDir returns a folder of the checkout that the guard keeps agents out of. That is where the session started,
+// except that an unattended one starts in a worktree of its own.
+func sharedDir(call *Call) string {
+	if !call.isUnattended() {
+		return call.Getenv("CLAUDE_PROJECT_DIR")
+	}
+	p, err := project.Find(call.sessionDir(), call.Getenv, call.Now)
+	if err != nil {
+		return ""
+	}
+	return p.Main
+}
+
+// allowByGrant allows what the runner has granted. With nobody to ask, the host refuses what no rule allows.
+func allowByGrant(_ context.Context, call *Call) (Answer, error) {
+	path := call.Getenv(consent.GrantVariable)
+	if path == "" || call.Get("tool_input.dangerouslyDisableSandbox").Bool() {
+		return Answer{}, nil
+	}
+	grant, err := consent.ReadGrant(path)
+	if err != nil {
+		return Answer{}, err
+	}
+	p, err := project.Find(grant.Worktree, call.Getenv, call.Now)
+	// A worktree that has lost its .git is a folder of the main checkout, where a commit would move the user's branch.
+	if err != nil || !p.Here.Linked() || !textfile.SamePlace(p.Here.Root, grant.Worktree) {
+		return Answer{}, err
+	}
+	settings, err := consent.Read(call.Getenv, p.Here.Root, p.Main)
+	if err != nil {
+		return Answer{}, err
+	}
+	role, _ := plugin.FindAgent(call.Getenv(project.RoleVariable))
+	agent := permit.Agent{
+		Worktree: p.Here.Root,
+		ReadOnly: !role.Commits,
+		Commands: func() []string { return grant.Commands },
+	}
+	return allowIfPermitted(call, agent, settings, p), nil
+}
+
+// countUnattendedTurn is countTurn for a run whose row is the runner's to write. It keeps count beside the grant.
+func countUnattendedTurn(_ context.Context, call *Call) (Answer, error) {
+	grant := call.Getenv(consent.GrantVariable)
+	role, found := plugin.FindAgent(call.Getenv(project.RoleVariable))
+	if grant == "" || !found {
+		return Answer{}, nil
+	}
+	tally := filepath.Join(filepath.Dir(grant), "turns")
+	marks, _ := os.ReadFile(tally) // there is none before the first turn
+	marks = append(marks, '.')
+	if err := os.WriteFile(tally, marks, 0o600); err != nil {
+		return Answer{}, err
+	}
+	reply, _ := transcript.LastReply(call.TranscriptPath) // with no transcript, only the turns count
+	budget := runs.BudgetOf(reply.Model, int64(len(marks)), int64(role.MaxTurns), reply.Tokens)
+	warned := filepath.Join(filepath.Dir(grant), "warned")
+	if !budget.NearBound() || textfile.Exists(warned) {
+		return Answer{}, nil
+	}
+	return Answer{Context: reportNow(role, budget)}, os.WriteFile(warned, nil, 0o600)
+}
