@@ -11,13 +11,13 @@ import (
 
 // noteUnownedEdit tells an agent at once of an edit that its package's verify would refuse.
 func noteUnownedEdit(ctx context.Context, call *Call) (Answer, error) {
-	if call.AgentID == "" {
+	if call.AgentID == "" && !call.isUnattended() {
 		return Answer{}, nil
 	}
 	var note string
 	err := call.withStore(ctx, project.Access{Wait: briefly}, func(p *project.Project, s *store.Store) error {
 		w := workspace.New(p, s)
-		pkg, found, err := claimedPackage(ctx, w, call.AgentID)
+		pkg, found, err := claimedPackage(ctx, w, call)
 		if !found {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"time"
 
+	"dotclaude/internal/agent/headless"
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
@@ -34,13 +35,17 @@ func (c *Call) withStore(
 
 // claimedPackage returns the package that the agent is at work on, if there is one.
 func claimedPackage(
-	ctx context.Context, w *workspace.Workspace, agentID string,
+	ctx context.Context, w *workspace.Workspace, call *Call,
 ) (pkg store.Package, found bool, err error) {
+	if call.isUnattended() {
+		pkg, err = w.Package(ctx, call.Getenv(headless.PackageVariable))
+		return pkg, err == nil, err
+	}
 	live, err := w.Store.AgentRuns(ctx, store.AgentRunFilter{Claims: true, Live: true})
 	if err != nil {
 		return store.Package{}, false, err
 	}
-	run, found := lists.FindLast(live, func(run store.AgentRun) bool { return run.AgentID == agentID })
+	run, found := lists.FindLast(live, func(run store.AgentRun) bool { return run.AgentID == call.AgentID })
 	if !found {
 		return store.Package{}, false, nil
 	}
