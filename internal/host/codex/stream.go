@@ -1,0 +1,142 @@
+package codex
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"dotclaude/internal/agent/headless"
+)
+
+// watcher reads the events of `codex exec --json`.
+type watcher struct {
+	reviews bool
+	rollout rollout
+
+	started, completed bool
+	// failure is the message of a turn that failed.
+	failure     string
+	lastMessage string
+	tokens      int64
+	denied      []string
+	// sandboxFault is why a command's sandbox did not start, and sandboxWorked says that another's did.
+	sandboxFault  string
+	sandboxWorked bool
+}
+
+func (w *watcher) Line(line []byte) {
+	if !gjson.ValidBytes(line) {
+		return
+	}
+	event := gjson.ParseBytes(line)
+	switch event.Get("type").Str {
+	case "thread.started":
+		w.rollout.thread = event.Get("thread_id").Str
+	case "turn.started":
+		w.started = true
+	case "item.completed":
+		w.item(event.Get("item"))
+		w.rollout.catchUp()
+	case "turn.completed":
+		w.completed = true
+		w.tokens = billed(event.Get("usage"))
+	case "turn.failed":
+		w.failure = cmp.Or(strings.TrimSpace(event.Get("error.message").Str), "its turn failed")
+	}
+}
+
+func (w *watcher) item(item gjson.Result) {
+	switch item.Get("type").Str {
+	case "agent_message":
+		w.lastMessage = item.Get("text").Str
+	case "command_execution":
+		w.command(item)
+	case "mcp_tool_call":
+		if strings.Contains(item.Get("error.message").Str, "requires approval") {
+			w.deny(item.Get("server").Str + "." + item.Get("tool").Str + ": needs approval")
+		}
+	}
+}
+
+func (w *watcher) command(item gjson.Result) {
+	output := item.Get("aggregated_output").Str
+	failed := item.Get("status").Str != "completed"
+	if failed && isSandboxFault(output) {
+		w.sandboxFault = brief(output)
+		return
+	}
+	w.sandboxWorked = true
+	if failed && metSandbox(output) {
+		w.deny("stopped by the sandbox: " + item.Get("command").Str)
+	}
+}
+
+func (w *watcher) deny(call string) {
+	const kept = 50
+	call = brief(call)
+	if len(w.denied) < kept && !slices.Contains(w.denied, call) {
+		w.denied = append(w.denied, call)
+	}
+}
+
+func (w *watcher) Result(exit int, stderr string) headless.Result {
+	w.rollout.catchUp()
+	for _, refusal := range refusals(stderr) {
+		w.deny(refusal)
+	}
+	result := headless.Result{
+		Report: w.lastMessage,
+		Denied: w.denied,
+		Model:  w.rollout.model,
+		Turns:  w.rollout.replies,
+		// The stream has no tokens for a turn that failed or was cut off.
+		Tokens: max(w.tokens, w.rollout.tokens),
+	}
+	result.End, result.Why = w.end(exit, stderr)
+	if result.End == headless.Limited {
+		result.RetryAt = w.rollout.exhaustedUntil()
+	}
+	if result.End == headless.Limited && result.RetryAt.IsZero() {
+		result.RetryAt = resetIn(w.failure, w.rollout.now())
+	}
+	// Any earlier message is only a thought on the way.
+	if result.End == headless.Finished && w.reviews {
+		result.Verdict = unfenced(w.lastMessage)
+	}
+	return result
+}
+
+func (w *watcher) end(exit int, stderr string) (headless.End, string) {
+	switch {
+	case w.failure != "":
+		return endOf(w.failure, w.rollout.errorKind), brief(w.failure)
+	case w.sandboxFault != "" && !w.sandboxWorked:
+		return headless.Unusable, "the sandbox of Codex cannot start: " + w.sandboxFault
+	case w.completed:
+		return headless.Finished, ""
+	}
+	why := strings.TrimSuffix(fmt.Sprintf("exit %d: %s", exit, complaint(stderr)), ": ")
+	// These are the exits for a bad config, an unknown flag, and a program that cannot be run or found.
+	if !w.started && slices.Contains([]int{1, 2, 126, 127}, exit) {
+		return headless.Unusable, why
+	}
+	return headless.Crashed, why
+}
+
+// billed adds up a count of tokens. Cached ones are part of the input, and reasoning is part of the output.
+func billed(usage gjson.Result) int64 {
+	return max(0, usage.Get("input_tokens").Int()+usage.Get("output_tokens").Int())
+}
+
+// unfenced takes a message out of a Markdown code block. Only some providers hold a model to the schema.
+func unfenced(message string) string {
+	message = strings.TrimSpace(message)
+	inside, fenced := strings.CutPrefix(message, "```")
+	if !fenced {
+		return message
+	}
+	return strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(inside, "json"), "```"))
+}
