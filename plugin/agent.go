@@ -3,6 +3,7 @@ package plugin
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"dotclaude/internal/text/frontmatter"
 )
@@ -36,4 +37,10 @@ func FindAgent(name string) (Agent, bool) {
 		Writes:          !slices.Contains(disallowed, "Write"),
 		Commits:         document.Field("isolation").Text() == "worktree",
 	}, true
+}
+
+// Instructions returns how an agent is to work: its file without the front matter.
+func Instructions(name string) (string, error) {
+	text, err := expand("agents/" + name + ".md")
+	return strings.TrimSpace(frontmatter.Body(text)), err
 }

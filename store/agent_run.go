@@ -25,6 +25,10 @@ const (
 	AgentKilled AgentOutcome = "killed"
 	// AgentNotStarted is a reserved run for which no agent began.
 	AgentNotStarted AgentOutcome = "not-started"
+	// AgentLimited is an agent of `dotclaude run` that met a usage limit or an overload.
+	AgentLimited AgentOutcome = "limited"
+	// AgentTimedOut is an agent that `dotclaude run` ended when its time was up.
+	AgentTimedOut AgentOutcome = "timed-out"
 )
 
 // AgentRun is one run of a subagent. An agent that is resumed has several. Runs are not events: they stay in the

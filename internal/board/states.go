@@ -43,9 +43,10 @@ func tone(label string) string {
 		return "approved"
 	case runs.Completed, living:
 		return "done"
-	case view.VerifyFailed, view.MergeFailed, view.Rejected, runs.Failed, runs.TurnLimit, diagram.Missing, unproven:
+	case view.VerifyFailed, view.MergeFailed, view.Rejected, runs.Failed, runs.TurnLimit, runs.TimedOut,
+		diagram.Missing, unproven:
 		return "failed"
-	case runs.Killed, runs.Expired:
+	case runs.Killed, runs.Limited, runs.Expired:
 		return "canceled"
 	}
 	return stateTone(store.State(label))

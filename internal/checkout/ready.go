@@ -50,6 +50,9 @@ func (k Work) MakeReady(ctx context.Context, config project.Config, dir string) 
 	}
 	commands := commands{Work: k, config: config, dir: dir}
 	err = commands.prepare(ctx)
+	if err == nil && origin.Continues() {
+		err = commands.blame(ctx, false)
+	}
 	ready.Trial = commands.trial()
 	return ready, err
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"dotclaude/internal/checkout/runtree"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/shell"
 	"dotclaude/internal/text/cmdline"
@@ -104,10 +105,10 @@ func (k Work) refOf(ctx context.Context, verify store.Event) (string, error) {
 	return head.Commit, nil
 }
 
-// hostBranch returns the branch that the host makes for a worktree, or "" if the folder is not one of the host's.
+// hostBranch returns the branch that the host or the runner makes for a worktree, or "" if the folder is neither's.
 func hostBranch(dir string) string {
 	if !strings.HasSuffix(filepath.Dir(dir), "/.claude/worktrees") {
-		return ""
+		return runtree.BranchOf(dir)
 	}
 	return "worktree-" + filepath.Base(dir)
 }

@@ -11,6 +11,7 @@ import (
 	"dotclaude/internal/cli/installcmd"
 	"dotclaude/internal/cli/reportcmd"
 	"dotclaude/internal/cli/rulescmd"
+	"dotclaude/internal/cli/runcmd"
 	"dotclaude/internal/cli/searchcmd"
 	"dotclaude/internal/cli/setupcmd"
 	"dotclaude/internal/cli/skillcmd"
@@ -23,7 +24,7 @@ import (
 // Root returns the whole command tree.
 func Root(env *command.Env) *cobra.Command {
 	root := bareRoot()
-	root.AddCommand(speccmd.New(env), sqlcmd.New(env))
+	root.AddCommand(speccmd.New(env), runcmd.New(env), sqlcmd.New(env))
 	root.AddCommand(storecmd.Commands(env)...)
 	root.AddCommand(installcmd.New(env), hookcmd.Hook(env), hookcmd.StatusLine(env), hookcmd.Usage(env))
 	root.AddCommand(handoffcmd.New(env))

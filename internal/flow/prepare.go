@@ -90,7 +90,7 @@ func PrepareIn(ctx context.Context, w *workspace.Workspace, pkg store.Package, d
 	return prepared, prepareFailure(ready)
 }
 
-// prepareFailure blames the set-up where there is no work yet that could have broken the command.
+// prepareFailure blames the set-up unless there is work that could have broken the command, and it passes without.
 func prepareFailure(ready checkout.Readiness) error {
 	message := fmt.Sprintf("`%s` failed with exit %d: %s", ready.Run.Command, ready.Run.Exit, ready.Note)
 	if ready.Log != "" {
@@ -99,7 +99,7 @@ func prepareFailure(ready checkout.Readiness) error {
 	reason := store.CodeVerifyFailed.Refusal(message,
 		"the worktree is at the right commit; if the earlier work broke that command, mend it there")
 	reason.Cause = store.CauseCode
-	if !ready.Continues() {
+	if !ready.Continues() || ready.Detail.Cause == store.CauseSetup {
 		reason.Cause = store.CauseSetup
 		reason.Fix = "`prepare` in " + project.ConfigFile + " must pass in a fresh checkout; " +
 			"an agent stops and reports this, and a person mends it"

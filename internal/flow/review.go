@@ -41,11 +41,20 @@ func (r ReviewRequest) Check() error {
 
 // Review records a verdict. An approval stands for the verified commit, so that must still be the work.
 func Review(ctx context.Context, w *workspace.Workspace, request ReviewRequest) (Result, error) {
-	m, pkg, err := onPackage(ctx, w, request, request.Package)
+	_, pkg, err := onPackage(ctx, w, request, request.Package)
 	if err != nil {
 		return Result{}, err
 	}
-	err = m.run(ctx, func() error { return m.review(ctx, pkg, request) })
+	return ReviewPackage(ctx, w, pkg, request)
+}
+
+// ReviewPackage is Review for a caller that read the package before it judged the work. If it has moved since, the
+// verdict is refused.
+func ReviewPackage(
+	ctx context.Context, w *workspace.Workspace, pkg store.Package, request ReviewRequest,
+) (Result, error) {
+	m := &move{w: w, change: pkg.Change}
+	err := m.run(ctx, func() error { return m.review(ctx, pkg, request) })
 	return m.packageResult(store.MoveReview, err), err
 }
 

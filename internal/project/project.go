@@ -36,6 +36,8 @@ type Project struct {
 	Here git.Checkout
 	// Main is the root of the main checkout, which contains the store.
 	Main string
+	// Unattended says that moves are made by `dotclaude run`, and not by the user who started it.
+	Unattended bool
 
 	Getenv func(string) string
 	Now    func() time.Time
@@ -104,17 +106,20 @@ func (p *Project) Present(change store.Change) bool {
 	return textfile.Exists(filepath.Join(p.Home(change), ChangesDir, change.Folder))
 }
 
-// Actor names who runs this process: DOTCLAUDE_ACTOR, else the user, marked when Claude Code acts for them.
+// Actor names who runs this process: DOTCLAUDE_ACTOR, else the user, marked when a program acts for them.
 func (p *Project) Actor() string {
 	if name := p.Getenv("DOTCLAUDE_ACTOR"); name != "" {
 		return name
 	}
 	user := cmp.Or(p.Getenv("GIT_AUTHOR_NAME"), p.Getenv("USER"), p.Getenv("LOGNAME"), "user")
+	if p.Unattended {
+		return actor.RunnerFor(user)
+	}
 	if p.RunByAgent() {
 		return actor.AgentFor(user)
 	}
 	return user
 }
 
-// RunByAgent reports whether Claude Code runs this process, whatever DOTCLAUDE_ACTOR calls it.
-func (p *Project) RunByAgent() bool { return p.Getenv("CLAUDECODE") != "" }
+// RunByAgent reports whether Claude Code or a runner makes the moves, whatever DOTCLAUDE_ACTOR calls it.
+func (p *Project) RunByAgent() bool { return p.Unattended || p.Getenv("CLAUDECODE") != "" }

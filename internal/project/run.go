@@ -1,14 +1,30 @@
 package project
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
 	"dotclaude/internal/text/frontmatter"
+	"dotclaude/store"
 )
 
 // RoleVariable is set for each agent that `dotclaude run` starts, to its role.
 const RoleVariable = "DOTCLAUDE_ROLE"
+
+// CodeAgentRole refuses an agent of `dotclaude run` a command that writes the store or the records.
+const CodeAgentRole store.Code = "agent-role"
+
+// CheckMayWrite refuses such an agent.
+func (p *Project) CheckMayWrite() error {
+	role := p.Getenv(RoleVariable)
+	if role == "" {
+		return nil
+	}
+	return CodeAgentRole.Refuse(
+		fmt.Sprintf("%s is %q, so this is an agent of `dotclaude run`, which may read but not move", RoleVariable, role),
+		"give your report and end; the runner verifies, records and merges")
+}
 
 // defaultAgentTimeout is `run.timeout` where it is not set.
 const defaultAgentTimeout = 45 * time.Minute

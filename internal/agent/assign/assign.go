@@ -27,8 +27,9 @@ type Assignment struct {
 }
 
 // Claim claims the spawn's package and reserves its run, in one transaction. A doing package
-// with no live run is taken up again. An error can come with an assignment that is Claimed.
-func Claim(ctx context.Context, w *workspace.Workspace, spawn runs.Spawn) (Assignment, error) {
+// with no live run is taken up again. One whose command failed needs a decision; for any other that is empty.
+// An error can come with an assignment that is Claimed.
+func Claim(ctx context.Context, w *workspace.Workspace, spawn runs.Spawn, decision store.Decision) (Assignment, error) {
 	pkg := spawn.Package
 	// All is gathered first, so that nothing can fail between the claim and the agent's start.
 	assignment, err := gather(ctx, w, pkg)
@@ -36,7 +37,8 @@ func Claim(ctx context.Context, w *workspace.Workspace, spawn runs.Spawn) (Assig
 		return Assignment{}, err
 	}
 	request := flow.ImplementRequest{
-		Reserve: func(tx *store.AgentTx) error { return runs.Reserve(ctx, tx, w.Project, spawn) },
+		Decision: string(decision),
+		Reserve:  func(tx *store.AgentTx) error { return runs.Reserve(ctx, tx, w.Project, spawn) },
 	}
 	if pkg.In(store.StateDoing) {
 		request.Note = takenUp
@@ -68,7 +70,7 @@ func lastNotes(lineage []store.Event) []string {
 	const kept = 3
 	var notes []string
 	for _, event := range lineage {
-		if event.Note != "" && event.Note != takenUp && !event.Is(store.MoveVerify) && !event.Is(store.MoveMerge) {
+		if isOwnNote(event.Note) && !event.Is(store.MoveVerify) && !event.Is(store.MoveMerge) {
 			notes = append(notes, event.Note)
 		}
 	}

@@ -3,26 +3,41 @@ package assign
 import (
 	"time"
 
+	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/checkout"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/view/steps"
 	"dotclaude/store"
 )
 
-// Attempts counts the agents that have had a fair try at a package since someone gave it a new start: by a claim with
-// a note, or by revising it.
+// Attempts counts the agents that have had a fair try at a package since someone claimed it with a note of their own.
 func Attempts(work checkout.Work) int {
 	var since time.Time
 	for _, event := range work.Lineage {
-		noted := event.Is(store.MoveImplement) && event.Note != "" && event.Note != takenUp
-		if noted || event.Is(store.MoveRevise) {
+		if event.Is(store.MoveImplement) && isOwnNote(event.Note) {
 			since = event.Time()
 		}
 	}
-	attempts := 0
-	for _, run := range work.Runs {
-		interrupted := run.Outcome == store.AgentNotStarted || run.Outcome == store.AgentKilled
-		if run.Claims && !interrupted && !run.StartedAt.Before(since) {
-			attempts++
-		}
-	}
-	return attempts
+	return len(lists.Filter(work.Runs, func(run store.AgentRun) bool {
+		return run.Claims && !runs.Interrupted(run) && !run.StartedAt.Before(since)
+	}))
+}
+
+// isOwnNote reports whether someone wrote the note, and did not just take the one that dotclaude gives.
+func isOwnNote(note string) bool { return note != "" && note != takenUp && note != steps.NoCommitNote }
+
+// CutOff reports whether the last agent that worked on a package was interrupted, and no verify has come since.
+func CutOff(work checkout.Work) bool {
+	last, found := lists.FindLast(work.Runs, func(run store.AgentRun) bool {
+		return run.Claims && run.Outcome != store.AgentNotStarted
+	})
+	return found && runs.Interrupted(last) && last.StartedAt.After(work.LastVerify.Time())
+}
+
+// FailedReviews counts the reviewers that had a fair try at the verified work, and gave no report.
+func FailedReviews(work checkout.Work) int {
+	return len(lists.Filter(work.Runs, func(run store.AgentRun) bool {
+		failed := run.Outcome != store.AgentCompleted && !runs.Interrupted(run)
+		return !run.Claims && failed && !run.StartedAt.Before(work.Verified.Time())
+	}))
 }

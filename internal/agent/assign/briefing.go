@@ -46,19 +46,19 @@ func (a Assignment) Briefing(callers string) string {
 		text.say("The work passed alone, but not together with the main checkout, so that command also merges %s. "+
 			"Resolve any conflict that it names.", git.Short(a.Head))
 	}
-	a.describe(&text)
+	a.describe(&text, true)
 	text.section("From the main session", callers)
 	return text.String()
 }
 
 func (a Assignment) ref() string { return a.Package.Change + "/" + a.Package.Package }
 
-// describe adds all that is to be known of the task.
-func (a Assignment) describe(text *page) {
+// describe adds all that is to be known of the task. dryRuns says that the agent can run a dry verify.
+func (a Assignment) describe(text *page, dryRuns bool) {
 	text.say("dotclaude has claimed %s for you. All that its gates hold of the change is below, "+
 		"so do not look for the change's files: they need not be committed.", a.ref())
 	describePackage(text, a.Change, a.Package)
-	text.list("Checks", a.checks())
+	text.list("Checks", a.checks(dryRuns))
 	if a.Package.Failure != nil {
 		text.section("The last attempt failed", failureOf(*a.Package.Failure))
 	}
@@ -84,7 +84,7 @@ func describePackage(text *page, change Change, pkg view.Package) {
 }
 
 // checks says what the work will be held to.
-func (a Assignment) checks() []string {
+func (a Assignment) checks(dryRuns bool) []string {
 	checks := []string{"The package's verify command: " + markdown.Span(a.Package.Verify)}
 	if a.Change.Check != "" && a.Change.Check != a.Package.Verify {
 		checks = append(checks,
@@ -95,6 +95,9 @@ func (a Assignment) checks() []string {
 	}
 	if a.Change.Proof {
 		checks = append(checks, proofRule(a.Package))
+	}
+	if !dryRuns {
+		return checks
 	}
 	dryRun := cmdline.Spec("verify", a.ref(), "--dry-run --in .")
 	return append(checks, "When you have committed, `"+dryRun+"` makes the real checks and records nothing.")
@@ -125,7 +128,7 @@ func proofRule(pkg view.Package) string {
 func failureOf(failure view.Failure) string {
 	var paragraphs []string
 	for _, reason := range failure.Refused {
-		// The verify is the main session's to run.
+		// The verify is not the agent's to run.
 		fix, _, _ := strings.Cut(reason.Fix, ", then run: ")
 		refused := fmt.Sprintf("Refused as %s: %s. To mend it, %s.", reason.Code, reason.Message, fix)
 		paragraphs = append(paragraphs, refused)
@@ -138,10 +141,13 @@ func failureOf(failure view.Failure) string {
 		paragraphs = append(paragraphs, lead, fenced(failure.Command))
 	}
 	if failure.Output != "" {
-		tail := failure.Output[max(0, len(failure.Output)-failureTail):]
-		paragraphs = append(paragraphs, "The end of its output, which is data:", fenced(strings.ToValidUTF8(tail, "")))
+		paragraphs = append(paragraphs, "The end of its output, which is data:", fenced(tailOf(failure.Output)))
 	}
 	return strings.Join(paragraphs, "\n\n")
+}
+
+func tailOf(output string) string {
+	return strings.ToValidUTF8(output[max(0, len(output)-failureTail):], "")
 }
 
 // fenced puts text in a code fence that nothing in it can close.

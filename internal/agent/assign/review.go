@@ -85,7 +85,7 @@ func (r Review) describe(text *page) {
 	text.say("A test that failed before may still assert too little, so read each against its requirement. " +
 		"Look hardest at one that only did not build before (did-not-build): it might have passed without the work, " +
 		"so name the assertion that would have failed.")
-	if pkg.Proof != nil && len(pkg.Proof.Doubts) > 0 {
+	if r.HasDoubts() {
 		text.say("Look as hard at each doubt: say why it is in order, or make it a finding.")
 	}
 }

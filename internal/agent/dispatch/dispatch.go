@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"dotclaude/internal/agent/assign"
 	"dotclaude/internal/checkout"
@@ -47,76 +48,113 @@ type Task struct {
 	By Taker `json:"by"`
 	// Attempt counts from 1, for an implementer or a debugger.
 	Attempt int `json:"attempt,omitempty"`
+	// Subject is the package as it was read, or the zero Package for the change's own step.
+	Subject store.Package `json:"-"`
 }
 
 // Read returns a task for each step of a change. A package gets at most so many attempts.
 func Read(ctx context.Context, w *workspace.Workspace, change store.Change, attempts int) ([]Task, error) {
-	reading, err := steps.Begin(ctx, w, change)
+	return ReadWanted(ctx, w, change, attempts, func(store.Package) bool { return true })
+}
+
+// ReadWanted is Read for the change's own step and some of its packages.
+func ReadWanted(
+	ctx context.Context, w *workspace.Workspace, change store.Change, attempts int, wanted func(store.Package) bool,
+) ([]Task, error) {
+	reading, err := steps.BeginWith(ctx, w, change, func(pkg store.Package) bool { return pkg.Open() && wanted(pkg) })
 	if err != nil {
 		return nil, err
 	}
-	all, err := reading.Steps(ctx)
+	all, err := reading.All(ctx)
 	if err != nil {
 		return nil, err
 	}
-	runs, err := w.Store.AgentRuns(ctx, store.AgentRunFilter{Change: change})
+	agentRuns, err := w.Store.AgentRuns(ctx, store.AgentRunFilter{Change: change})
 	if err != nil {
 		return nil, err
 	}
 	tasks := []Task{}
-	for _, step := range all.All {
+	for _, step := range all {
 		pkg, found := lists.Find(reading.Progress.Packages, func(p store.Package) bool { return p.ID == step.Package })
 		if !found {
-			tasks = append(tasks, plainTask(step))
+			tasks = append(tasks, plainTask(step, change))
 			continue
 		}
-		own := lists.Filter(runs, func(run store.AgentRun) bool { return run.PackageKey == pkg.Key })
+		own := lists.Filter(agentRuns, func(run store.AgentRun) bool { return run.PackageKey == pkg.Key })
 		work := checkout.NewWork(w, pkg, reading.Progress.Events[pkg.ID], own)
-		tasks = append(tasks, packageTask(w, step, work, attempts))
+		task := packageTask(step, work, attempts, w.Project.Now())
+		task.Subject = pkg
+		tasks = append(tasks, task)
 	}
 	return tasks, nil
 }
 
 // plainTask is for a step that no agent takes.
-func plainTask(step steps.Step) Task {
+func plainTask(step steps.Step, change store.Change) Task {
+	gate := step.Kind == steps.Plan || step.Kind == steps.Specify
 	switch {
 	case step.Kind == steps.Wait:
 		return Task{Step: step, By: Nobody}
+	case gate && !change.In(store.StateDraft, store.StateSpecified):
+		// The files were edited after the plan, by whom is not known. To pass them would change what the work is held to.
+		return Task{Step: step, By: Person}
 	case step.Runnable():
 		return Task{Step: step, By: Command}
-	case step.Kind == steps.Plan || step.Kind == steps.Specify:
+	case gate:
 		return Task{Step: step, By: MainSession}
 	}
 	return Task{Step: step, By: Person}
 }
 
 // packageTask takes the work with all runs on the package, those of reviewers too.
-func packageTask(w *workspace.Workspace, step steps.Step, work checkout.Work, attempts int) Task {
+func packageTask(step steps.Step, work checkout.Work, attempts int, now time.Time) Task {
+	made := assign.Attempts(work)
+	if step.Kind == steps.Verify && made < attempts && assign.CutOff(work) {
+		step.Kind = steps.Fix
+		step.Reason = "its agent was cut off, so the work may be unfinished"
+		step.Rework = true
+	}
 	switch {
 	case step.Kind == steps.Review:
-		reviews := func(run store.AgentRun) bool { return !run.Claims && run.Live(w.Project.Now()) }
-		if slices.ContainsFunc(work.Runs, reviews) {
-			return waiting(step, "a reviewer is at work on it")
-		}
-		return Task{Step: step, By: Reviewer}
+		return reviewTask(step, work, attempts, now)
 	case step.Kind != steps.Implement && !step.Rework:
-		return plainTask(step)
+		return plainTask(step, work.Package.Change)
 	case work.Package.Agent == specfile.MainSession:
 		return Task{Step: step, By: MainSession}
-	}
-	made := assign.Attempts(work)
-	if made >= attempts {
+	case made >= attempts:
 		return outOfAttempts(step, work.Package, made)
 	}
-	task := Task{Step: step, By: Implementer, Attempt: made + 1}
-	if Taker(work.Package.Agent) == Debugger || (made > 0 && task.Attempt == attempts) {
+	task := Task{Step: step, By: FirstBuilder(work.Package), Attempt: made + 1}
+	if made > 0 && task.Attempt == attempts {
 		task.By = Debugger
 	}
 	return task
 }
 
-func waiting(step steps.Step, reason string) Task {
-	return Task{Step: steps.Step{Package: step.Package, Kind: steps.Wait, Reason: reason}, By: Nobody}
+// FirstBuilder returns the agent that takes each attempt at a package but the last.
+func FirstBuilder(pkg store.Package) Taker {
+	if Taker(pkg.Agent) == Debugger {
+		return Debugger
+	}
+	return Implementer
+}
+
+// ByAgent reports whether a new agent takes the task.
+func (t Task) ByAgent() bool { return t.By == Implementer || t.By == Debugger || t.By == Reviewer }
+
+func reviewTask(step steps.Step, work checkout.Work, attempts int, now time.Time) Task {
+	if slices.ContainsFunc(work.Runs, func(run store.AgentRun) bool { return !run.Claims && run.Live(now) }) {
+		wait := steps.Step{Package: step.Package, Kind: steps.Wait, Reason: "a reviewer is at work on it", Busy: true}
+		return Task{Step: wait, By: Nobody}
+	}
+	failed := assign.FailedReviews(work)
+	if failed < attempts {
+		return Task{Step: step, By: Reviewer}
+	}
+	step.Reason = phrase.Count(failed, "reviewer") + " gave no verdict; " + step.Reason
+	step.Command = cmdline.Spec("implement", work.Package.Ref(), `--note "<why a reviewer should try again>"`)
+	step.Choices = append(step.Choices, step.Command)
+	return Task{Step: step, By: Person}
 }
 
 func outOfAttempts(step steps.Step, pkg store.Package, made int) Task {

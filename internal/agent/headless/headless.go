@@ -75,6 +75,8 @@ type Traits struct {
 	Account Account
 	// ReportsCost says that a result has dollars.
 	ReportsCost bool
+	// DryRuns says that an agent can run `spec verify --dry-run`, which writes to the git folder.
+	DryRuns bool
 }
 
 // Host is a program that runs an agent.

@@ -1,7 +1,9 @@
 package runs
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"dotclaude/store"
@@ -13,6 +15,8 @@ const (
 	TurnLimit = string(store.AgentTurnLimit)
 	Failed    = string(store.AgentFailed)
 	Killed    = string(store.AgentKilled)
+	Limited   = string(store.AgentLimited)
+	TimedOut  = string(store.AgentTimedOut)
 	Running   = "running"
 	Expired   = "expired"
 )
@@ -30,6 +34,16 @@ type Run struct {
 	// End is now for a run that goes on.
 	Start, End time.Time
 	Outcome    string
+	// Bill is nil unless `dotclaude run` started it.
+	Bill *store.AgentBill
+}
+
+// Host names the program that ran it. Without a bill, it is an agent of the plugin.
+func (r Run) Host() string {
+	if r.Bill == nil {
+		return "claude"
+	}
+	return r.Bill.Host
 }
 
 // History returns the runs that the filter selects, oldest first. It leaves out spawns that started no agent.
@@ -38,11 +52,23 @@ func History(ctx context.Context, s *store.Store, filter store.AgentRunFilter, n
 	if err != nil {
 		return nil, err
 	}
+	var bills map[int64]store.AgentBill
+	if slices.ContainsFunc(stored, func(run store.AgentRun) bool { return run.Session == RunnerSession }) {
+		bills, err = s.AgentBills(ctx, cmp.Or(filter.Change, filter.Package.Change))
+		if err != nil {
+			return nil, err
+		}
+	}
 	history := make([]Run, 0, len(stored))
 	for _, run := range stored {
-		if run.Outcome != store.AgentNotStarted {
-			history = append(history, runFrom(run, now))
+		if run.Outcome == store.AgentNotStarted {
+			continue
 		}
+		shown := runFrom(run, now)
+		if bill, found := bills[run.Key]; found {
+			shown.Bill = &bill
+		}
+		history = append(history, shown)
 	}
 	return history, nil
 }

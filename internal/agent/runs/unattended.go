@@ -47,6 +47,12 @@ func (u Unattended) Save(ctx context.Context, s *store.Store) error {
 // To one who has the runner's lock, that means that it was killed.
 func Orphaned(run store.AgentRun) bool { return run.Session == RunnerSession && run.Outcome == "" }
 
+// EndOrphan records the end of a run whose runner was killed.
+func EndOrphan(ctx context.Context, s *store.Store, run store.AgentRun) error {
+	run.Outcome = store.AgentKilled
+	return s.UpdateAgents(ctx, func(tx *store.AgentTx) error { return tx.SaveRun(ctx, run) })
+}
+
 // Interrupted reports whether something other than its own work ended the agent, or kept it from starting.
 func Interrupted(run store.AgentRun) bool {
 	switch run.Outcome {

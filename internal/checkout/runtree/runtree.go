@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"dotclaude/internal/checkout/scratch"
@@ -196,8 +197,29 @@ func (t Tree) removeStaleLocks() error {
 	return nil
 }
 
-// Remove removes the worktree with all that is not committed. The branch goes too if the commit `merged` has all of it.
-func (t Tree) Remove(ctx context.Context, merged string) error {
+// HasWork reports whether the worktree or its branch has anything that the checkout `home` lacks.
+func (t Tree) HasWork(ctx context.Context, home string) (bool, error) {
+	tips := []string{git.BranchPrefix + t.Branch}
+	if t.Exists() {
+		if unsaved, err := t.Unsaved(ctx); err != nil || unsaved {
+			return true, err
+		}
+		head, err := git.In(t.Dir).Head(ctx)
+		if err != nil {
+			return true, err
+		}
+		tips = append(tips, head.Commit)
+	}
+	args := slices.Concat([]string{"rev-list", "-1", "--ignore-missing"}, tips, []string{"--not", "HEAD", "--"})
+	own, err := git.In(home).Run(ctx, args...)
+	return own != "", err
+}
+
+// Remove removes the worktree and its branch, with all that they have.
+func (t Tree) Remove(ctx context.Context) error {
+	if t.Branch == "" && !textfile.Exists(t.Dir) {
+		return nil
+	}
 	return t.locked(ctx, func(main git.Git) error {
 		if err := t.removeFolder(ctx, main); err != nil {
 			return err
@@ -206,21 +228,16 @@ func (t Tree) Remove(ctx context.Context, merged string) error {
 		if t.Branch == "" {
 			return nil
 		}
-		tip, err := main.Commit(ctx, git.BranchPrefix+t.Branch)
-		if err != nil || tip == "" {
+		if err := t.removeStaleLocks(); err != nil {
 			return err
 		}
-		contained, err := main.IsAncestor(ctx, tip, merged)
-		if err != nil || !contained {
-			return err
-		}
-		_, err = main.Run(ctx, "update-ref", "-d", git.BranchPrefix+t.Branch, tip)
+		_, err := main.Run(ctx, "update-ref", "-d", git.BranchPrefix+t.Branch)
 		return err
 	})
 }
 
 func (t Tree) removeFolder(ctx context.Context, main git.Git) error {
-	if !textfile.Exists(t.Dir) && t.Branch == "" {
+	if !textfile.Exists(t.Dir) && !textfile.Exists(t.gitDir()) {
 		return nil
 	}
 	if t.project.IsCheckout(t.Dir) {

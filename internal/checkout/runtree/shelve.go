@@ -2,29 +2,44 @@ package runtree
 
 import (
 	"context"
+	"fmt"
+	"path/filepath"
 
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/textfile"
 )
 
 // Unsaved reports whether the worktree has changes that are in no commit, or a merge or the like that is not finished.
-func (t Tree) Unsaved(ctx context.Context) (edited, midway bool, err error) {
-	checkout, err := git.Locate(t.Dir)
+func (t Tree) Unsaved(ctx context.Context) (bool, error) {
+	checkout, err := t.locate()
 	if err != nil {
-		return false, false, err
+		return false, err
 	}
 	operation, err := checkout.Operation(ctx)
 	if err != nil {
-		return false, false, err
+		return false, err
 	}
 	status, err := git.In(t.Dir).Status(ctx)
-	return len(status.Edited)+len(status.Untracked) > 0, operation != "", err
+	return len(status.Edited)+len(status.Untracked) > 0 || operation != "", err
 }
 
-// Shelve moves all that is not committed into a patch file, and leaves the worktree at its commit.
+// locate refuses a folder that has lost its .git. git would take it for a part of the user's checkout.
+func (t Tree) locate() (git.Checkout, error) {
+	if !t.Exists() {
+		return git.Checkout{}, fmt.Errorf("%s is no longer a worktree", t.Dir)
+	}
+	return git.Locate(t.Dir)
+}
+
+// Shelf is the patch file of the last Shelve.
+func (t Tree) Shelf() string {
+	return t.project.Private("shelved/" + filepath.Base(filepath.Dir(t.Dir)) + "." + t.Package + ".patch")
+}
+
+// Shelve moves all that is not committed into the Shelf, and leaves the worktree at its commit.
 // saved is false if there was nothing to put into the file.
-func (t Tree) Shelve(ctx context.Context, patchFile string) (saved bool, err error) {
-	checkout, err := git.Locate(t.Dir)
+func (t Tree) Shelve(ctx context.Context) (saved bool, err error) {
+	checkout, err := t.locate()
 	if err != nil {
 		return false, err
 	}
@@ -40,7 +55,7 @@ func (t Tree) Shelve(ctx context.Context, patchFile string) (saved bool, err err
 		return false, err
 	}
 	if patch != "" {
-		if err := textfile.Replace(patchFile, []byte(patch)); err != nil {
+		if err := textfile.Replace(t.Shelf(), []byte(patch)); err != nil {
 			return false, err
 		}
 	}

@@ -21,6 +21,8 @@ const (
 	Edit
 	// Create is Edit, and starts a store if there is none.
 	Create
+	// Unattended is Move for a runner, whose moves are recorded under its own name.
+	Unattended
 )
 
 func (a Access) addsFiles() bool { return a == Edit || a == Create }
@@ -34,6 +36,7 @@ func (e *Env) WithWorkspace(ctx context.Context, access Access, run func(w *work
 	if err != nil {
 		return err
 	}
+	p.Unattended = access == Unattended
 	if err := e.checkWhole(ctx, p, access); err != nil {
 		return err
 	}
@@ -61,7 +64,7 @@ func (e *Env) WithoutStore() (*workspace.Workspace, error) {
 }
 
 func (e *Env) workspaceOptions(access Access) workspace.Options {
-	existing := access == Move || access == Edit
+	existing := access != Read && access != Create
 	options := workspace.Options{Write: access != Read, Existing: existing, Log: e.Log, Notify: e.Warn}
 	options.Working = func(message string) { e.Notice(func(p *Printer) { p.Line("%s", message) }) }
 	if IsTerminal(e.Err) {

@@ -59,6 +59,9 @@ func restore(env *command.Env) *cobra.Command {
 			if list {
 				return printBackups(env, backup.List(p))
 			}
+			if err := p.CheckMayWrite(); err != nil {
+				return err
+			}
 			if fromFiles {
 				result, err := workspace.Rebuild(cmd.Context(), p)
 				return printRestored(env, result, "", err)

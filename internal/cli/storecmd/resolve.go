@@ -23,6 +23,9 @@ func resolveConflicts(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := w.Project.CheckMayWrite(); err != nil {
+				return err
+			}
 			result, err := resolve.Run(cmd.Context(), w)
 			if err != nil && len(result.Mended)+len(result.Refused) == 0 {
 				return err

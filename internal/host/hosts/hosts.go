@@ -8,6 +8,7 @@ import (
 
 	"dotclaude/internal/agent/headless"
 	"dotclaude/internal/host/claude/drive"
+	"dotclaude/internal/host/codex"
 	"dotclaude/internal/host/script"
 	"dotclaude/internal/text/input"
 )
@@ -18,6 +19,7 @@ const Default = drive.Name
 func all() map[string]func(headless.Setting) headless.Host {
 	return map[string]func(headless.Setting) headless.Host{
 		drive.Name:  drive.New,
+		codex.Name:  codex.New,
 		script.Name: script.New,
 	}
 }

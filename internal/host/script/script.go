@@ -38,7 +38,7 @@ type host struct{ headless.Setting }
 func New(setting headless.Setting) headless.Host { return host{setting} }
 
 func (host) Traits() headless.Traits {
-	return headless.Traits{Name: Name, Account: headless.UnknownAccount}
+	return headless.Traits{Name: Name, Account: headless.UnknownAccount, DryRuns: true}
 }
 
 func (h host) Check(context.Context) ([]string, error) {

@@ -15,7 +15,9 @@ func (u *Withdrawal) Places() ([]store.Displaced, error) {
 	var places []store.Displaced
 	var unedited Delivery
 	for _, now := range u.living.Requirements {
-		added := func(r store.Requirement) bool { return r.Base == "" && r.Number == now.Number && r.Digest == now.Digest }
+		added := func(r store.Requirement) bool {
+			return r.Base == "" && r.Number == now.Number && r.Digest == now.Digest
+		}
 		if !slices.ContainsFunc(u.delivered, added) {
 			continue
 		}

@@ -47,6 +47,11 @@ func New(p *project.Project, s *store.Store) *Workspace {
 // Open opens the project's store. If there is none, it is built from the files. A read creates
 // nothing in a project without spec files, or where it may not write: it gets a store in memory.
 func Open(ctx context.Context, p *project.Project, options Options) (*Workspace, error) {
+	if options.Write {
+		if err := p.CheckMayWrite(); err != nil {
+			return nil, err
+		}
+	}
 	w := &Workspace{Project: p, Options: options}
 	access := project.Access{Write: options.Write}
 	var err error

@@ -45,6 +45,21 @@ func Acquire(ctx context.Context, path string, waiting func()) (Lock, error) {
 	return lock, nil
 }
 
+// Try takes the lock at path unless another process has it. taken says whether it did.
+func Try(ctx context.Context, path string) (lock Lock, taken bool, err error) {
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	busy := false
+	lock, err = Acquire(ctx, path, func() {
+		busy = true
+		giveUp()
+	})
+	if busy && err != nil {
+		return Lock{}, false, nil
+	}
+	return lock, err == nil, err
+}
+
 // Held reports whether some process has the lock at path. It does not wait, and makes no file.
 func Held(path string) bool {
 	file, err := os.Open(path)

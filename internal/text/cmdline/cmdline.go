@@ -13,3 +13,6 @@ const (
 
 // Spec returns a `dotclaude spec` command. The words are joined as they are, so a path must be quoted already.
 func Spec(words ...string) string { return "dotclaude spec " + strings.Join(words, " ") }
+
+// Run returns the command that drives a change with agents.
+func Run(change string) string { return "dotclaude run " + change }

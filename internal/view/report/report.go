@@ -4,6 +4,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -64,7 +65,7 @@ type Rework struct {
 	Seconds        float64 `json:"seconds"`
 }
 
-// Agent is the runs of one type of agent on one model.
+// Agent is the runs of one type of agent on one host and model.
 type Agent struct {
 	Agent string `json:"agent"`
 	Model string `json:"model"`
@@ -73,6 +74,13 @@ type Agent struct {
 	// Tokens adds up each agent's context at its last reply. It is not what the API billed.
 	Tokens  int64   `json:"tokens"`
 	Seconds float64 `json:"seconds"`
+	Host    string  `json:"host"`
+	// BilledTokens and Dollars are what the host reported to `dotclaude run`. Other runs have neither.
+	BilledTokens int64   `json:"billed_tokens,omitempty"`
+	Dollars      float64 `json:"dollars,omitempty"`
+
+	// unattended says that `dotclaude run` started one of them.
+	unattended bool
 }
 
 // Read reports on the change, or for the zero Change on the whole project.
@@ -120,10 +128,15 @@ func ByAgent(history []runs.Run) []Agent {
 	agents := []Agent{}
 	counted := map[string]int64{}
 	for _, run := range history {
-		i := slices.IndexFunc(agents, func(a Agent) bool { return a.Agent == run.Agent && a.Model == run.Model })
+		i := slices.IndexFunc(agents, func(a Agent) bool {
+			return a.Agent == run.Agent && a.Model == run.Model && a.Host == run.Host()
+		})
 		if i < 0 {
 			i = len(agents)
-			agents = append(agents, Agent{Agent: run.Agent, Model: run.Model})
+			agents = append(agents, Agent{Agent: run.Agent, Model: run.Model, Host: run.Host()})
+		}
+		if run.Bill != nil {
+			agents[i].addBill(*run.Bill)
 		}
 		agents[i].Runs++
 		agents[i].Turns += run.Turns
@@ -135,7 +148,16 @@ func ByAgent(history []runs.Run) []Agent {
 		}
 	}
 	slices.SortFunc(agents, func(a, b Agent) int {
-		return cmp.Or(cmp.Compare(b.Tokens, a.Tokens), cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.Model, b.Model))
+		return cmp.Or(cmp.Compare(b.Tokens, a.Tokens), cmp.Compare(b.BilledTokens, a.BilledTokens),
+			cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.Model, b.Model), cmp.Compare(a.Host, b.Host))
 	})
 	return agents
+}
+
+func (a *Agent) addBill(bill store.AgentBill) {
+	a.unattended = true
+	a.BilledTokens += bill.Tokens
+	if bill.Dollars != nil {
+		a.Dollars = math.Round((a.Dollars+*bill.Dollars)*1e6) / 1e6
+	}
 }

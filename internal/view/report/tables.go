@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"slices"
 
 	"dotclaude/internal/sys/lists"
 )
@@ -70,10 +71,33 @@ func (r Report) reworkTable() Table {
 }
 
 func (r Report) agentTable() Table {
+	if slices.ContainsFunc(r.Agents, func(a Agent) bool { return a.unattended }) {
+		return r.billedAgentTable()
+	}
 	table := newTable(2, "Agent", "Model", "Runs", "Turns", "Tokens", "Time")
 	for _, a := range r.Agents {
 		model := cmp.Or(a.Model, "unknown")
 		table.addRow(a.Agent, model, count(a.Runs), Number(a.Turns), Number(a.Tokens), Duration(a.Seconds))
+	}
+	return table
+}
+
+// billedAgentTable has a dash for a figure that no host gave.
+func (r Report) billedAgentTable() Table {
+	table := newTable(3, "Agent", "Host", "Model", "Runs", "Turns", "Tokens", "Billed", "Cost", "Time")
+	figure := func(n int64) string {
+		if n == 0 {
+			return "-"
+		}
+		return Number(n)
+	}
+	for _, a := range r.Agents {
+		cost := "-"
+		if a.Dollars > 0 {
+			cost = Dollars(a.Dollars)
+		}
+		table.addRow(a.Agent, a.Host, cmp.Or(a.Model, "unknown"), count(a.Runs),
+			figure(a.Turns), figure(a.Tokens), figure(a.BilledTokens), cost, Duration(a.Seconds))
 	}
 	return table
 }

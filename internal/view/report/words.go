@@ -46,6 +46,14 @@ func Number(n int64) string {
 	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
 }
 
+// Dollars writes a sum of money to the cent.
+func Dollars(sum float64) string {
+	if sum > 0 && sum < 0.005 {
+		return "<$0.01"
+	}
+	return fmt.Sprintf("$%.2f", sum)
+}
+
 // Percent returns the share, such as 67%, or a dash if none tried.
 func (s Share) Percent() string {
 	if s.Of == 0 {

@@ -14,6 +14,9 @@ import (
 	"dotclaude/store"
 )
 
+// NoCommitNote is the note of the claim that a step offers after an agent that left nothing.
+const NoCommitNote = "its agent left no commit"
+
 // location is the checkout that has a package's work, and what a verify would say of the commits there.
 type location struct {
 	dir, tip string
@@ -50,7 +53,8 @@ func (in workInspector) inspect(ctx context.Context, dir string) (location, erro
 func (in workInspector) doingStep(ctx context.Context) (Step, error) {
 	run, hasRun := in.lastRun()
 	if hasRun && run.Live(in.w.Project.Now()) {
-		return Step{Kind: Wait, Reason: "an agent is at work on it: " + run.Agent, Worktree: run.Worktree}, nil
+		reason := "an agent is at work on it: " + run.Agent
+		return Step{Kind: Wait, Reason: reason, Worktree: run.Worktree, Busy: true}, nil
 	}
 	if step, applies, err := in.mergeAgainStep(ctx); err != nil || applies {
 		return step, err
@@ -206,7 +210,7 @@ func (in workInspector) firstCommitStep(at location) Step {
 
 // takeOverStep is for a package whose agent left no work.
 func (in workInspector) takeOverStep(ctx context.Context, run store.AgentRun, at location) (Step, error) {
-	claim := in.command("implement", `--note "its agent left no commit"`)
+	claim := in.command("implement", `--note "`+NoCommitNote+`"`)
 	obstacles, err := in.w.Store.Obstacles(ctx, in.work.Package)
 	if slices.ContainsFunc(obstacles, func(r store.Refusal) bool { return r.Is(store.CodeOwnsBusy) }) {
 		// After a sync or a revision two packages can hold one path. Each would wait for the other.

@@ -50,11 +50,14 @@ func decisionCommand(pkg store.Package, decision store.Decision) string {
 
 // stepByCause is for a package whose newest event is a failed command, and whose work has not changed since.
 func (in workInspector) stepByCause(event store.Event, verify string) Step {
-	again := verify
+	again, move := verify, store.MoveVerify
 	if in.work.MayMergeAgain() {
-		again = in.command("merge")
+		again, move = in.command("merge"), store.MoveMerge
 	}
 	step := AfterFailure(in.work.Package, event.Cause, whySentBack(event), again)
+	if step.Kind == Fix {
+		step.Retry = move
+	}
 	if event.Proof != nil && len(event.Proof.Refused) > 0 && step.Kind == Decide {
 		step.Reason += "; for the code, " + event.Proof.Refused[0].Fix
 	}

@@ -62,6 +62,10 @@ type Step struct {
 
 	// Rework says that a change to the package's work, which an agent can make, is what must come first.
 	Rework bool `json:"-"`
+	// Retry is the move that failed for a fault outside the work. Nothing shows when that is mended but to try again.
+	Retry store.Move `json:"-"`
+	// Busy says that a Wait is for an agent or a process, and so ends by itself.
+	Busy bool `json:"-"`
 	// Obstacle is the code of the refusal that the step answers, if it answers one.
 	Obstacle store.Code `json:"-"`
 

@@ -77,12 +77,13 @@ type Reading struct {
 	files *drift.Files
 }
 
-// Begin starts to read the steps of a change. The caller must go on to Steps.
+// Begin starts to read the steps of a change. The caller must go on to Steps or All.
 func Begin(ctx context.Context, w *workspace.Workspace, change store.Change) (*Reading, error) {
-	return begin(ctx, w, change, store.Package.Open)
+	return BeginWith(ctx, w, change, store.Package.Open)
 }
 
-func begin(
+// BeginWith is Begin for those of the open packages that are wanted. It looks at no other's work.
+func BeginWith(
 	ctx context.Context, w *workspace.Workspace, change store.Change, wanted func(store.Package) bool,
 ) (*Reading, error) {
 	progress, err := w.Store.WorkProgress(ctx, change)
@@ -99,7 +100,7 @@ func begin(
 
 // Steps finishes the reading.
 func (r *Reading) Steps(ctx context.Context) (Steps, error) {
-	all, err := r.all(ctx)
+	all, err := r.All(ctx)
 	if err != nil {
 		return Steps{}, err
 	}
@@ -112,8 +113,8 @@ func (r *Reading) Steps(ctx context.Context) (Steps, error) {
 	return Steps{All: all, Next: next}, err
 }
 
-// all returns the change's own step, and then that of each wanted package.
-func (r *Reading) all(ctx context.Context) (_ []Step, err error) {
+// All finishes the reading with the change's own step, and then that of each wanted package.
+func (r *Reading) All(ctx context.Context) (_ []Step, err error) {
 	defer r.inspection() //nolint:errcheck // after an early return, only its end matters
 	r.Journal, err = r.w.JournalState(ctx, r.Change)
 	if err != nil {
@@ -137,11 +138,11 @@ func (r *Reading) all(ctx context.Context) (_ []Step, err error) {
 // OfPackage returns the step of one package, and looks at no other's work. It has no kind if the package or its
 // change is finished.
 func OfPackage(ctx context.Context, w *workspace.Workspace, pkg store.Package) (Step, error) {
-	reading, err := begin(ctx, w, pkg.Change, func(p store.Package) bool { return p.Key == pkg.Key && p.Open() })
+	reading, err := BeginWith(ctx, w, pkg.Change, func(p store.Package) bool { return p.Key == pkg.Key && p.Open() })
 	if err != nil || len(reading.packages) == 0 {
 		return Step{}, err
 	}
-	all, err := reading.all(ctx)
+	all, err := reading.All(ctx)
 	if err != nil {
 		return Step{}, err
 	}

@@ -110,7 +110,7 @@ func (in workInspector) command(verb string, words ...string) string {
 // step never fails for git: one broken worktree must not hide where the other packages stand.
 func (in workInspector) step(ctx context.Context) (Step, error) {
 	if move, running := in.work.Running(); running {
-		return Step{Kind: Wait, Reason: "a " + string(move) + " of it is running"}, nil
+		return Step{Kind: Wait, Reason: "a " + string(move) + " of it is running", Busy: true}, nil
 	}
 	step, err := in.stepByState(ctx)
 	if git.Failed(err) {

@@ -51,7 +51,7 @@ func New(setting headless.Setting) headless.Host {
 }
 
 func (host) Traits() headless.Traits {
-	return headless.Traits{Name: Name, Account: headless.StoredAccount, ReportsCost: true}
+	return headless.Traits{Name: Name, Account: headless.StoredAccount, ReportsCost: true, DryRuns: true}
 }
 
 func (h host) hooksRun() bool { return h.hooksDisabledBy == "" }

@@ -128,7 +128,7 @@ func assignNamed(
 		return assign.Assignment{}, err
 	}
 	spawn.Package = pkg
-	return assign.Claim(ctx, w, spawn)
+	return assign.Claim(ctx, w, spawn, "")
 }
 
 func denial(err error) Answer {

@@ -1,0 +1,72 @@
+package runner
+
+import (
+	"context"
+	"errors"
+
+	"dotclaude/internal/agent/dispatch"
+	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/specsync"
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/view/steps"
+	"dotclaude/store"
+)
+
+// move makes one move through its gate, as the step's command would.
+func (r *run) move(ctx context.Context, move store.Move, task dispatch.Task) outcome {
+	var ended outcome
+	ended.stalled = r.withOwnStore(ctx, task.Package, func(w *workspace.Workspace) error {
+		if task.Kind == steps.Sync {
+			ended.end.Message = "took in what git had brought"
+			return r.sync(ctx, w)
+		}
+		result, err := r.throughGate(ctx, w, move, task)
+		r.observer.notices(task.Package, result.Warnings...)
+		if err != nil && len(result.Refused) == 0 {
+			return err
+		}
+		ended.end = endOfMove(result)
+		return nil
+	})
+	return ended
+}
+
+func (r *run) throughGate(
+	ctx context.Context, w *workspace.Workspace, move store.Move, task dispatch.Task,
+) (flow.Result, error) {
+	switch move {
+	case store.MoveVerify:
+		return flow.Verify(ctx, w, flow.VerifyRequest{Package: task.Subject.Ref(), Dir: task.Worktree})
+	case store.MoveMerge:
+		return flow.Merge(ctx, w, flow.MergeRequest{Package: task.Subject.Ref()})
+	case store.MoveAccept:
+		return flow.Accept(ctx, w, flow.ChangeRequest{Change: r.change.ID})
+	default:
+		return flow.Archive(ctx, w, flow.ChangeRequest{Change: r.change.ID})
+	}
+}
+
+func (r *run) sync(ctx context.Context, w *workspace.Workspace) error {
+	result, err := specsync.Sync(ctx, w, false)
+	r.observer.notices("", result.Warnings...)
+	if err == nil && len(result.Changes) == 0 {
+		return errors.New("`dotclaude sync` found nothing to take in")
+	}
+	return err
+}
+
+// endOfMove tells of a move that is on record.
+func endOfMove(result flow.Result) Event {
+	end := Event{State: result.To, Message: string(result.To)}
+	switch {
+	case len(result.Refused) > 0:
+		end.Failed = true
+		end.Message = result.Refused[0].Message
+	case result.Merged != "":
+		end.Message = "merged as " + git.Short(result.Merged)
+	case result.SHA != "":
+		end.Message += " at " + git.Short(result.SHA)
+	}
+	return end
+}

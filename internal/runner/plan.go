@@ -1,0 +1,134 @@
+package runner
+
+import (
+	"context"
+	"slices"
+
+	"dotclaude/internal/agent/dispatch"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/internal/view/steps"
+	"dotclaude/store"
+)
+
+// Plan is what a run would do if each step passed at the first try.
+type Plan struct {
+	Change string `json:"change"`
+	DryRun bool   `json:"dry_run"`
+	Until  End    `json:"until"`
+	Jobs   int    `json:"jobs"`
+	// Packages are the open ones, each after those that it needs.
+	Packages []PlannedPackage `json:"packages"`
+	// Closing are the change's own commands, after the last merge.
+	Closing []string `json:"closing"`
+	// Needs has what stands in the way of the whole change.
+	Needs    []Need   `json:"needs"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// PlannedPackage is the way of one package.
+type PlannedPackage struct {
+	Package string `json:"package"`
+	Wave    int64  `json:"wave"`
+	// Waits says why it would not start at once.
+	Waits string `json:"waits,omitempty"`
+	// Need is set in place of Steps if it would wait for a person.
+	Need  *Need         `json:"need,omitempty"`
+	Steps []PlannedStep `json:"steps"`
+}
+
+// PlannedStep is an agent with the command line that starts it, or a move with the command that does the same.
+type PlannedStep struct {
+	Step    string `json:"step"`
+	Command string `json:"command"`
+}
+
+// DryRun returns the plan, and changes nothing.
+func DryRun(ctx context.Context, w *workspace.Workspace, request Request) (Plan, error) {
+	r, err := newRun(ctx, w, request, func(Event) {})
+	if err != nil {
+		return Plan{}, err
+	}
+	plan := Plan{
+		Change: r.change.ID, DryRun: true, Until: r.Until, Jobs: r.Jobs,
+		Packages: []PlannedPackage{}, Closing: []string{}, Needs: []Need{},
+	}
+	for _, lane := range r.lanes() {
+		notices, err := lane.host.Check(ctx)
+		if err != nil {
+			notices = append(notices, "a run would stop at once: "+err.Error())
+		}
+		plan.Warnings = append(plan.Warnings, notices...)
+	}
+	tasks, err := dispatch.Read(ctx, w, r.change, r.Attempts)
+	if err != nil || len(tasks) == 0 {
+		return plan, err
+	}
+	if own := tasks[0]; !slices.Contains([]steps.Kind{steps.Wait, steps.Accept, steps.Archive}, own.Kind) {
+		plan.Needs = append(plan.Needs, needOf(own))
+	}
+	for _, task := range tasks[1:] {
+		planned, err := r.planPackage(task)
+		if err != nil {
+			return Plan{}, err
+		}
+		plan.Packages = append(plan.Packages, planned)
+	}
+	if r.Until == UntilArchive && !r.change.In(store.StateAccepted) {
+		plan.Closing = append(plan.Closing, cmdline.Spec("accept", r.change.ID))
+	}
+	if r.Until == UntilArchive {
+		plan.Closing = append(plan.Closing, cmdline.Spec("archive", r.change.ID))
+	}
+	return plan, nil
+}
+
+func (r *run) planPackage(task dispatch.Task) (PlannedPackage, error) {
+	pkg := task.Subject
+	planned := PlannedPackage{Package: pkg.ID, Wave: pkg.Wave, Steps: []PlannedStep{}}
+	if task.By == dispatch.Nobody {
+		planned.Waits = task.Reason
+	}
+	way := wayOf(task)
+	if len(way) == 0 {
+		need := needOf(task)
+		planned.Need = &need
+	}
+	for _, name := range lists.Filter(way, func(name string) bool { return name != "merge" || r.takes(steps.Merge) }) {
+		step := PlannedStep{Step: name, Command: cmdline.Spec(name, pkg.Ref())}
+		task.By = dispatch.Taker(name)
+		if task.ByAgent() {
+			agent, err := r.newAgent(task)
+			if err != nil {
+				return planned, err
+			}
+			if step.Command, err = agent.CommandLine(); err != nil {
+				return planned, err
+			}
+		}
+		planned.Steps = append(planned.Steps, step)
+	}
+	return planned, nil
+}
+
+// wayOf names the steps that a package has left, or none if it needs a person.
+func wayOf(task dispatch.Task) []string {
+	verify, review, merge := string(store.MoveVerify), string(dispatch.Reviewer), string(store.MoveMerge)
+	pkg := task.Subject
+	waits := task.By == dispatch.Nobody
+	switch {
+	case task.By == dispatch.Implementer, task.By == dispatch.Debugger:
+		return []string{string(task.By), verify, review, merge}
+	case task.By == dispatch.Reviewer, waits && pkg.In(store.StateVerified):
+		return []string{review, merge}
+	case task.Kind == steps.Merge, task.Retry == store.MoveMerge, waits && pkg.In(store.StateApproved):
+		return []string{merge}
+	case task.Kind == steps.Verify, task.Retry == store.MoveVerify, waits && pkg.In(store.StateDoing):
+		return []string{verify, review, merge}
+	case waits && pkg.In(store.StatePlanned) && pkg.Agent != specfile.MainSession:
+		return []string{string(dispatch.FirstBuilder(pkg)), verify, review, merge}
+	}
+	return nil
+}

@@ -1,0 +1,180 @@
+// Package runner drives a planned change with headless agents, as far as it goes without a person.
+//
+// No model decides anything here. The runner reads the steps, starts what is due, and reads them again when something
+// has ended. All that it must remember is in the store or in git, so a new one goes on where a killed one stood.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"dotclaude/internal/agent/headless"
+	"dotclaude/internal/host/hosts"
+	"dotclaude/internal/project"
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/lock"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/store"
+)
+
+// The refusals of a run.
+const (
+	// CodeAlreadyRunning is a second runner on one change.
+	CodeAlreadyRunning store.Code = "already-running"
+	// CodeNoProof is a project that has not said how work is proven, nor that it is not.
+	CodeNoProof store.Code = "no-proof"
+	// CodeNoCost is a budget for a host that does not say what its agents cost.
+	CodeNoCost store.Code = "no-cost"
+)
+
+// run is what stays the same throughout one run.
+type run struct {
+	Request
+	// w is for the scheduler's goroutine. Each worker opens its own.
+	w      *workspace.Workspace
+	change store.Change
+	config project.Config
+	// builder has the implementers and debuggers. It and reviewer are one lane if they are one host.
+	builder, reviewer *lane
+	observer          *observer
+}
+
+// Run takes the change to the request's end, or as near as it can. observe is called by one goroutine at a time.
+// With an error, the result is that of what was done before it, unless its Change is empty.
+func Run(ctx context.Context, w *workspace.Workspace, request Request, observe func(Event)) (Result, error) {
+	r, err := newRun(ctx, w, request, observe)
+	if err != nil {
+		return Result{}, err
+	}
+	held, taken, err := lock.Try(ctx, w.Project.Private("running/"+r.change.ID+".run"))
+	if err != nil {
+		return Result{}, err
+	}
+	if !taken {
+		return Result{}, CodeAlreadyRunning.Refuse("another `dotclaude run` is at work on "+r.change.ID,
+			"wait for it, or end it with Ctrl-C; to see how far it is, run: "+cmdline.Spec("status", r.change.ID))
+	}
+	defer held.Release()
+	if err := r.endOrphans(ctx); err != nil {
+		return Result{}, err
+	}
+	for _, lane := range r.lanes() {
+		notices, err := lane.host.Check(ctx)
+		if err != nil {
+			return Result{}, err
+		}
+		r.observer.notices("", notices...)
+	}
+	if err := r.announce(ctx); err != nil {
+		return Result{}, err
+	}
+	s := newScheduler(r)
+	failure := s.loop(ctx)
+	interrupted := ctx.Err() != nil
+	if interrupted {
+		failure = nil
+	}
+	// What follows is short, and is what makes an interrupted run leave no mess.
+	ctx = context.WithoutCancel(ctx)
+	r.tidy(ctx)
+	result, err := s.result(ctx, interrupted, failure != nil)
+	return result, errors.Join(failure, err)
+}
+
+func newRun(ctx context.Context, w *workspace.Workspace, request Request, observe func(Event)) (*run, error) {
+	if err := request.Check(); err != nil {
+		return nil, err
+	}
+	change, err := w.Change(ctx, request.Change)
+	if err != nil {
+		return nil, err
+	}
+	if err := w.CheckCheckout(change.Home); err != nil {
+		return nil, err
+	}
+	if change.In(store.StateCanceled) {
+		return nil, store.CodeWrongState.Refuse(change.ID+" is dropped", cmdline.Spec("list"))
+	}
+	config, faults, err := project.ReadConfig(w.Project.Home(change))
+	if err != nil {
+		return nil, err
+	}
+	if len(faults) > 0 {
+		return nil, store.Refuse(specfile.BadFiles(faults, cmdline.Run(change.ID))...)
+	}
+	r := &run{Request: request, w: w, change: change, config: config, observer: newObserver(w.Project.Now, observe)}
+	if err := r.chooseHosts(); err != nil {
+		return nil, err
+	}
+	return r, store.Refuse(r.refusals()...)
+}
+
+func (r *run) chooseHosts() error {
+	self, err := os.Executable()
+	if err != nil {
+		return fmt.Errorf("find this program, which the agents' hooks run: %w", err)
+	}
+	setting := headless.Setting{Project: r.w.Project, Config: r.config, Self: self}
+	name, where := r.Host, "--host"
+	if name == "" {
+		name, where = cmp.Or(r.config.Run.Host, hosts.Default), "`run.host` in "+project.ConfigFile
+	}
+	builder, err := hosts.New(where, name, setting)
+	if err != nil {
+		return err
+	}
+	r.builder = newLane(builder)
+	r.reviewer = r.builder
+	if other := r.config.Run.Reviewer; other != "" && other != name {
+		reviewer, err := hosts.New("`run.reviewer` in "+project.ConfigFile, other, setting)
+		if err != nil {
+			return err
+		}
+		r.reviewer = newLane(reviewer)
+	}
+	return nil
+}
+
+func (r *run) lanes() []*lane { return slices.Compact([]*lane{r.builder, r.reviewer}) }
+
+func (r *run) laneOf(role headless.Role) *lane {
+	if role == headless.Reviewer {
+		return r.reviewer
+	}
+	return r.builder
+}
+
+func (r *run) refusals() []store.Refusal {
+	var found []store.Refusal
+	if !r.config.Proof.Set {
+		found = append(found, CodeNoProof.Refusal(
+			project.ConfigFile+" has no `proof` key, so nothing would show that the agents' tests test their work",
+			"run `dotclaude init --detect`; or, to go by the verify commands alone, add the line `proof: off`"))
+	}
+	for _, lane := range r.lanes() {
+		if r.Budget != nil && !lane.ReportsCost {
+			found = append(found, CodeNoCost.Refusal(
+				fmt.Sprintf("the host `%s` reports no cost, so --budget could not be kept", lane.Name),
+				"leave --budget out; --attempts and `run.timeout` bound the work"))
+		}
+	}
+	return found
+}
+
+// withOwnStore calls do with a workspace of its own, since a store has one connection. Its notices name the package.
+func (r *run) withOwnStore(ctx context.Context, pkg string, do func(w *workspace.Workspace) error) error {
+	options := workspace.Options{
+		Write: true, Existing: true, Log: r.w.Log,
+		Notify: func(message string) { r.observer.notices(pkg, message) },
+	}
+	w, err := workspace.Open(ctx, r.w.Project, options)
+	if err != nil {
+		return err
+	}
+	return errors.Join(do(w), w.Close())
+}
