@@ -32,7 +32,7 @@ func TestScripts(t *testing.T) {
 		t.Fatal(err)
 	}
 	commands := map[string]scriptCommand{"exits": exits, "repo": newRepo, "use-go": useGo}
-	commands = withProof(withClones(withWorkflow(commands)))
+	commands = withAgents(withProof(withClones(withWorkflow(commands))))
 	for _, subject := range subjects {
 		t.Run(subject.Name(), func(t *testing.T) {
 			testscript.Run(t, testscript.Params{

@@ -31,7 +31,8 @@ type Plan struct {
 // PlannedPackage is the way of one package.
 type PlannedPackage struct {
 	Package string `json:"package"`
-	Wave    int64  `json:"wave"`
+	// Round is 1 if it needs no open package, and else one more than the highest of those that it needs.
+	Round int `json:"round"`
 	// Waits says why it would not start at once.
 	Waits string `json:"waits,omitempty"`
 	// Need is set in place of Steps if it would wait for a person.
@@ -69,13 +70,16 @@ func DryRun(ctx context.Context, w *workspace.Workspace, request Request) (Plan,
 	if own := tasks[0]; !slices.Contains([]steps.Kind{steps.Wait, steps.Accept, steps.Archive}, own.Kind) {
 		plan.Needs = append(plan.Needs, needOf(own))
 	}
+	round := rounds(tasks[1:])
 	for _, task := range tasks[1:] {
 		planned, err := r.planPackage(task)
 		if err != nil {
 			return Plan{}, err
 		}
+		planned.Round = round[task.Package]
 		plan.Packages = append(plan.Packages, planned)
 	}
+	slices.SortStableFunc(plan.Packages, func(a, b PlannedPackage) int { return a.Round - b.Round })
 	if r.Until == UntilArchive && !r.change.In(store.StateAccepted) {
 		plan.Closing = append(plan.Closing, cmdline.Spec("accept", r.change.ID))
 	}
@@ -85,9 +89,24 @@ func DryRun(ctx context.Context, w *workspace.Workspace, request Request) (Plan,
 	return plan, nil
 }
 
+// rounds returns the Round of each package. No chain is longer than the list, so a cycle ends too.
+func rounds(tasks []dispatch.Task) map[string]int {
+	round := map[string]int{}
+	for range tasks {
+		for _, task := range tasks {
+			own := 1
+			for _, dep := range task.Subject.Deps {
+				own = max(own, round[dep]+1)
+			}
+			round[task.Package] = own
+		}
+	}
+	return round
+}
+
 func (r *run) planPackage(task dispatch.Task) (PlannedPackage, error) {
 	pkg := task.Subject
-	planned := PlannedPackage{Package: pkg.ID, Wave: pkg.Wave, Steps: []PlannedStep{}}
+	planned := PlannedPackage{Package: pkg.ID, Steps: []PlannedStep{}}
 	if task.By == dispatch.Nobody {
 		planned.Waits = task.Reason
 	}

@@ -138,6 +138,9 @@ func (s *scheduler) sortIn(result *Result, task, ofChange dispatch.Task, log str
 			result.Waiting = append(result.Waiting, Need{Package: task.Package, Reason: task.Reason})
 		}
 	case task.ByAgent(), task.By == dispatch.Command && s.takes(task.Kind):
+	case task.Kind == steps.Plan || task.Kind == steps.Specify:
+		need.Command = cmp.Or(need.Command, s.change.Revise())
+		result.Needs = append(result.Needs, need)
 	default:
 		need.Command = cmp.Or(need.Command, result.Next)
 		result.Needs = append(result.Needs, need)

@@ -100,6 +100,9 @@ func plainTask(step steps.Step, change store.Change) Task {
 		return Task{Step: step, By: Person}
 	case step.Runnable():
 		return Task{Step: step, By: Command}
+	case gate && change.In(store.StateSpecified):
+		step.Reason = "it has no plan yet, which comes first. For now the gate would say: " + step.Reason
+		return Task{Step: step, By: MainSession}
 	case gate:
 		return Task{Step: step, By: MainSession}
 	}
@@ -151,8 +154,9 @@ func reviewTask(step steps.Step, work checkout.Work, attempts int, now time.Time
 	if failed < attempts {
 		return Task{Step: step, By: Reviewer}
 	}
-	step.Reason = phrase.Count(failed, "reviewer") + " gave no verdict; " + step.Reason
-	step.Command = cmdline.Spec("implement", work.Package.Ref(), `--note "<why a reviewer should try again>"`)
+	step.Reason = fmt.Sprintf("%s gave no verdict, and only a new verify brings another; %s",
+		phrase.Count(failed, "reviewer"), step.Reason)
+	step.Command = cmdline.Spec("verify", work.Package.Ref())
 	step.Choices = append(step.Choices, step.Command)
 	return Task{Step: step, By: Person}
 }

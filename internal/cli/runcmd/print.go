@@ -136,12 +136,12 @@ func printPlan(p *command.Printer, plan runner.Plan) {
 		name := p.Paint(command.Bold, pkg.Package)
 		switch {
 		case pkg.Need != nil:
-			p.Line("%s (wave %d) needs a person: %s", name, pkg.Wave, pkg.Need.Reason)
+			p.Line("%s (round %d) needs a person: %s", name, pkg.Round, pkg.Need.Reason)
 			printCommands(p, "  ", *pkg.Need)
 		case pkg.Waits != "":
-			p.Line("%s (wave %d) first waits: %s", name, pkg.Wave, pkg.Waits)
+			p.Line("%s (round %d) first waits: %s", name, pkg.Round, pkg.Waits)
 		default:
-			p.Line("%s (wave %d)", name, pkg.Wave)
+			p.Line("%s (round %d)", name, pkg.Round)
 		}
 		for _, step := range pkg.Steps {
 			p.Line("  %s: %s", step.Step, step.Command)
