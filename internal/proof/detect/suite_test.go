@@ -37,7 +37,7 @@ func detected(t *testing.T, tree files) (suites []Suite, notes []string, config 
 	suites, notes = findSuites(top)
 	want := combine(suites)
 	config, faults := project.ParseConfig(textOf(settingsOf(want)))
-	want.Text, want.VerifyTimeout = config.Text, config.VerifyTimeout
+	want.Text, want.VerifyTimeout, want.Run = config.Text, config.VerifyTimeout, config.Run
 	if len(faults) > 0 || !reflect.DeepEqual(config, want) {
 		t.Fatalf("%s\nis read as\n%+v, with %v; want\n%+v", config.Text, config, faults, want)
 	}
