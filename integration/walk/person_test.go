@@ -42,7 +42,7 @@ func (c *clone) fix(s step, careful bool) {
 		c.mergeInto(dir, submatch(commitToMerge, s.Reason))
 	case says("revise the spec"):
 		c.reviseSpec(s, s.Command)
-	case says("mend that in"):
+	case says("mend that on top of"):
 		c.mend(s, careful)
 	case says("no commit yet") && !careful && c.chance(60):
 		dir = c.addWorktree()

@@ -87,7 +87,7 @@ func (c *clone) checkShape(s step) {
 	}
 }
 
-var namedPlace = regexp.MustCompile(`(?:do the work in|mend that in|; in) '?(/.*?)'?(?:,| and commit)`)
+var namedPlace = regexp.MustCompile(`(?:the work in|; in) '?(/.*?)'?(?:,| and commit)`)
 
 // placeOf returns the checkout in which the step says that the work is.
 func (c *clone) placeOf(s step) string {

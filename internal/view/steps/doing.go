@@ -75,7 +75,7 @@ func (in workInspector) doingStep(ctx context.Context) (Step, error) {
 	case at.commits.NoWork():
 		step = in.firstCommitStep(at)
 	case hasRun:
-		step, err = in.verifyStep(ctx, at, ended(run)+" without a verify")
+		step, err = in.verifyStep(ctx, at, ended(run)+"; its work is at "+git.Short(at.tip)+", to be verified next")
 	default:
 		step, err = in.verifyStep(ctx, at, "its work is at "+git.Short(at.tip)+", and has no verify")
 	}
@@ -130,7 +130,7 @@ func (in workInspector) reworkStep(ctx context.Context, at location) (step Step,
 	}
 	switch {
 	case conflicted:
-		what := fmt.Sprintf("%s; in %s, run `git merge %s`, resolve that and commit",
+		what := fmt.Sprintf("%s; on top of the work in %s, run `git merge %s`, resolve that and commit",
 			whySentBack(event), shell.Quote(at.dir), git.Short(in.head))
 		return rework(what, in.verifyCommand(at)), true, nil
 	case in.progress.Latest[in.work.Package.ID].Failed():
@@ -140,8 +140,10 @@ func (in workInspector) reworkStep(ctx context.Context, at location) (step Step,
 	return in.mendStep(event, at), true, nil
 }
 
+// mendStep says where the work is, and not where to go on: a person may do so there, but an agent gets a new worktree.
 func (in workInspector) mendStep(sentBack store.Event, at location) Step {
-	return rework(fmt.Sprintf("%s; mend that in %s and commit", whySentBack(sentBack), at.dir), in.verifyCommand(at))
+	what := fmt.Sprintf("%s; mend that on top of the work in %s, and commit", whySentBack(sentBack), at.dir)
+	return rework(what, in.verifyCommand(at))
 }
 
 // failedStep asks for a decision on a failed command. That is a claim, so where a dep or a path would have it
