@@ -95,7 +95,7 @@ func (c *commands) runOnce(ctx context.Context, what, script string) (shell.Resu
 	c.w.Log.Debug().Str("dir", c.dir).Str("command", script).Msg(what)
 	result, err := c.runLogged(ctx, shell.Command{
 		Script: script, Dir: c.dir, Timeout: c.config.VerifyTimeout,
-		Env: append([]string{"DOTCLAUDE_MAIN=" + c.Home.Dir}, c.env...),
+		Env: append([]string{"DOTCLAUDE_MAIN=" + c.Home.Dir, callersEnv(c.w.Project, c.Package)}, c.env...),
 	})
 	if err == nil && result.Exit == 0 {
 		if c.passed == nil {

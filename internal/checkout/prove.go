@@ -136,7 +136,9 @@ func (m *Merge) mergedEdits(ctx context.Context, result string) ([]git.Edit, err
 func (c *commands) tester(settings project.Proof) *Tester {
 	config := c.config
 	config.Proof = settings
-	return NewTester(c.w, c.Home, config)
+	tester := NewTester(c.w, c.Home, config)
+	tester.env = []string{callersEnv(c.w.Project, c.Package)}
+	return tester
 }
 
 // takeVerdict turns a pass into a failure if the tests refuse it. verify is the command that follows a cure.

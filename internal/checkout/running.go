@@ -3,7 +3,10 @@ package checkout
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
+	"slices"
+	"strings"
 	"syscall"
 
 	"dotclaude/internal/project"
@@ -18,11 +21,41 @@ func runningLock(p *project.Project, pkg store.Package, move store.Move) string 
 	return p.Private("running/" + pkg.Change.ID + "." + pkg.ID + "." + string(move))
 }
 
+// CodeNestedMove refuses a verify or a merge that would wait for the very move whose command started it.
+const CodeNestedMove store.Code = "nested-move"
+
+// callersVariable lists the packages whose commands a process descends from.
+const callersVariable = "DOTCLAUDE_RUNNING"
+
+// callersEnv is the entry of the environment for a command of the package.
+func callersEnv(p *project.Project, pkg store.Package) string {
+	return callersVariable + "=" + strings.TrimSpace(p.Getenv(callersVariable)+" "+callerName(pkg))
+}
+
+// callerName has the change's origin, since a test may run dotclaude on another project with the same ids.
+func callerName(pkg store.Package) string { return pkg.Change.Origin + "/" + pkg.ID }
+
+// checkNotNested refuses a move that a command of the package's running verify or merge has started.
+func checkNotNested(p *project.Project, pkg store.Package, move store.Move) error {
+	if !slices.Contains(strings.Fields(p.Getenv(callersVariable)), callerName(pkg)) {
+		return nil
+	}
+	if _, running := runningMove(p, pkg); !running {
+		return nil
+	}
+	return CodeNestedMove.Refuse(
+		fmt.Sprintf("this %s was started by a command of %s, and would wait for itself", move, pkg.Ref()),
+		"take `dotclaude spec "+string(move)+"` out of that command, which is to run the tests themselves")
+}
+
 // MarkRunning tells other processes that the move runs, until release is called. It first waits for the same move of
 // the same package in another process, and then calls waiting.
 func MarkRunning(
 	ctx context.Context, p *project.Project, pkg store.Package, move store.Move, waiting func(),
 ) (release func(), err error) {
+	if err := checkNotNested(p, pkg, move); err != nil {
+		return nil, err
+	}
 	held, err := lock.Acquire(ctx, runningLock(p, pkg, move), waiting)
 	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
 		return func() {}, nil // a dry run also works where the git folder cannot be written
@@ -34,9 +67,11 @@ func MarkRunning(
 }
 
 // Running returns the verify or merge that some process is running for the package, if any is.
-func (k Work) Running() (store.Move, bool) {
+func (k Work) Running() (store.Move, bool) { return runningMove(k.w.Project, k.Package) }
+
+func runningMove(p *project.Project, pkg store.Package) (store.Move, bool) {
 	for _, move := range []store.Move{store.MoveVerify, store.MoveMerge} {
-		if lock.Held(runningLock(k.w.Project, k.Package, move)) {
+		if lock.Held(runningLock(p, pkg, move)) {
 			return move, true
 		}
 	}

@@ -29,6 +29,8 @@ type Tester struct {
 	ready string
 	// spent adds up how long its commands ran.
 	spent time.Duration
+	// env is added to the environment of the tests.
+	env []string
 }
 
 // NewTester returns a tester for the commits of home's repository. It uses the project and the options of w, and not
@@ -137,9 +139,9 @@ func (t *Tester) runTests(ctx context.Context, dir string, side proof.Side) (pro
 	t.w.Log.Debug().Str("side", side.Name).Str("command", t.config.Proof.Tests).Msg("the tests")
 	ended, err := shell.Run(ctx, shell.Command{
 		Script: t.config.Proof.Tests, Dir: dir, Timeout: t.config.VerifyTimeout, Stdout: collector.Stdout,
-		Env: []string{
+		Env: append([]string{
 			"DOTCLAUDE_MAIN=" + t.home.Dir, "DOTCLAUDE_REPORTS=" + collector.Reports, "DOTCLAUDE_TEST_FILES=" + files,
-		},
+		}, t.env...),
 	})
 	if err != nil {
 		return proof.Result{}, fmt.Errorf("the tests were stopped, and nothing was recorded: %w", err)
