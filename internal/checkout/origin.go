@@ -3,7 +3,9 @@ package checkout
 import (
 	"cmp"
 	"context"
+	"fmt"
 
+	"dotclaude/internal/sys/git"
 	"dotclaude/store"
 )
 
@@ -15,6 +17,8 @@ type Origin struct {
 	MergeFailed bool
 	// Unsaved is an earlier agent's worktree, if that has uncommitted changes.
 	Unsaved string
+	// Warnings are about work that From lacks, and about a base that it should not have.
+	Warnings []string
 }
 
 // Continues reports whether there is earlier work.
@@ -26,18 +30,50 @@ func (k Work) Origin(ctx context.Context) (Origin, error) {
 	if err != nil {
 		return Origin{}, err
 	}
-	origin := Origin{Head: head.Commit, From: head.Commit}
 	if k.Package.In(store.StatePlanned) {
-		return origin, nil
+		return Origin{Head: head.Commit, From: head.Commit}, nil
 	}
-	earlier, err := k.earlier(ctx, head.Commit)
+	b := k.baseAt(ctx, head)
+	earlier, err := k.earlier(ctx, b)
 	if err != nil {
 		return Origin{}, err
 	}
-	origin.From = cmp.Or(earlier.tip, head.Commit)
-	origin.Unsaved = earlier.unsaved
+	origin := Origin{Head: head.Commit, From: cmp.Or(earlier.tip, head.Commit), Unsaved: k.unsaved(ctx)}
 	origin.MergeFailed = origin.Continues() && k.failedAtMerge()
-	return origin, nil
+	origin.Warnings, err = k.warningsOf(ctx, b, earlier)
+	return origin, err
+}
+
+func (k Work) warningsOf(ctx context.Context, b base, earlier earlierWork) ([]string, error) {
+	var warnings []string
+	verified, err := k.Home.Recorded(ctx, k.LastVerify.SHA)
+	if err != nil {
+		return nil, err
+	}
+	if k.LastVerify.SHA != "" && verified == "" {
+		work := git.Short(k.LastVerify.SHA)
+		if k.LastVerify.Branch != "" {
+			work += " of the branch " + k.LastVerify.Branch
+		}
+		warnings = append(warnings, fmt.Sprintf("this clone lacks the earlier work on %s, %s, "+
+			"so the work starts without it; to go on from it, have it pushed, and fetch it", k.Package.Ref(), work))
+	}
+	if earlier.tip == "" {
+		return warnings, nil
+	}
+	for _, p := range earlier.beside {
+		warnings = append(warnings, fmt.Sprintf("%s has commits that the work at %s lacks; "+
+			"if they belong to %s, run in its worktree: git merge %s",
+			p.name, git.Short(earlier.tip), k.Package.Ref(), git.Short(p.commit)))
+	}
+	old, err := b.rewritten(ctx, earlier.tip)
+	if old != "" {
+		warnings = append(warnings, fmt.Sprintf("the earlier work is built on %s, "+
+			"which the main checkout no longer has; to leave that commit behind, run in its worktree: "+
+			"git rebase --onto %s %[1]s",
+			git.Short(old), git.Short(b.head)))
+	}
+	return warnings, err
 }
 
 // failedAtMerge reports whether a merge was tried, and no verify has passed since.

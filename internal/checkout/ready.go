@@ -3,6 +3,8 @@ package checkout
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/git"
@@ -23,7 +25,7 @@ type Readiness struct {
 }
 
 // MakeReady puts a linked worktree at the commit where the work goes on, and runs `prepare` there.
-// It discards no commit and no edit, so it can be repeated at any time.
+// It discards no commit and no edit, so it can be repeated at any time. It moves only an agent's worktree.
 func (k Work) MakeReady(ctx context.Context, config project.Config, dir string) (Readiness, error) {
 	origin, err := k.Origin(ctx)
 	if err != nil {
@@ -31,13 +33,27 @@ func (k Work) MakeReady(ctx context.Context, config project.Config, dir string) 
 	}
 	ready := Readiness{Origin: origin}
 	worktree := git.In(dir)
-	if err := k.checkNoOperation(ctx, dir); err != nil {
+	checkout, err := git.Locate(dir)
+	if err != nil {
 		return ready, err
 	}
-	if err := k.moveToOrigin(ctx, worktree, origin); err != nil {
+	agents, err := k.isAgents(ctx, checkout)
+	if err != nil {
 		return ready, err
+	}
+	if err := k.checkNoOperation(ctx, checkout); err != nil {
+		return ready, err
+	}
+	if err := k.moveToOrigin(ctx, worktree, origin, agents); err != nil {
+		return ready, err
+	}
+	if agents {
+		k.notePackage(checkout)
 	}
 	if origin.MergeFailed {
+		if err := k.checkMayMerge(ctx, worktree, origin.Head, agents); err != nil {
+			return ready, err
+		}
 		ready.Conflicts, err = mergeOrLeaveConflicts(ctx, worktree, origin.Head)
 		if err != nil {
 			return ready, err
@@ -54,46 +70,57 @@ func (k Work) MakeReady(ctx context.Context, config project.Config, dir string) 
 	return ready, err
 }
 
-func (k Work) checkNoOperation(ctx context.Context, dir string) error {
-	checkout, err := git.Locate(dir)
-	if err != nil {
-		return err
-	}
+func (k Work) checkNoOperation(ctx context.Context, checkout git.Checkout) error {
 	operation, err := checkout.Operation(ctx)
 	if err != nil || operation == "" {
 		return err
 	}
-	return store.CodeDirtyWorktree.Refuse(fmt.Sprintf("%s is in the middle of a %s", dir, operation),
+	return store.CodeDirtyWorktree.Refuse(fmt.Sprintf("%s is in the middle of a %s", checkout.Root, operation),
 		"finish it and commit, then run: "+cmdline.Spec("prepare", k.Package.Ref()))
 }
 
-func (k Work) moveToOrigin(ctx context.Context, worktree git.Git, origin Origin) error {
+// moveToOrigin moves a worktree to where the work goes on, unless it has begun there.
+// agents says that it is an agent's.
+func (k Work) moveToOrigin(ctx context.Context, worktree git.Git, origin Origin, agents bool) error {
 	head, err := HeadOf(ctx, worktree)
-	if err != nil || head.Commit == origin.From {
+	if err != nil {
 		return err
 	}
-	// The host may have based the worktree on a remote's branch, which is nobody's work here.
-	own, err := worktree.Run(ctx, "rev-list", "-1", "HEAD", "--not", origin.Head, origin.From, "--remotes", "--")
+	moves, err := worktree.HeadMoves(ctx)
 	if err != nil {
+		return err
+	}
+	var own []string
+	if !agents || !isAsTheHostMadeIt(ctx, worktree, head, moves) {
+		own, err = k.ownCommits(ctx, worktree.Dir, head.Commit, moves, origin, agents)
+	}
+	if err != nil || head.Commit == origin.From {
 		return err
 	}
 	goesOn, err := worktree.IsAncestor(ctx, origin.From, head.Commit)
 	if err != nil {
 		return err
 	}
-	if own != "" && (goesOn || !origin.Continues()) {
+	if len(own) > 0 && (goesOn || !origin.Continues()) {
 		return nil // the work has begun here
 	}
 	behind, err := worktree.IsAncestor(ctx, head.Commit, origin.From)
 	if err != nil {
 		return err
 	}
-	disposable := own == "" && (head.Branch == "" || head.Branch == hostBranch(worktree.Dir))
-	if !behind && !disposable {
+	// A branch that the agent switched to may be the user's.
+	switchedBranch := slices.ContainsFunc(moves, func(m git.HeadMove) bool {
+		return strings.HasPrefix(m.Subject, "checkout: ")
+	})
+	onOwnBranch := head.Branch == "" || head.Branch == hostBranch(worktree.Dir) || (len(moves) > 0 && !switchedBranch)
+	if !behind && (len(own) > 0 || !onOwnBranch || !agents) {
 		return store.CodeCommitMoved.Refuse(
 			fmt.Sprintf("%s has commits that %s lacks, where the work of %s goes on",
 				worktree.Dir, git.Short(origin.From), k.Package.Ref()),
-			"run this in a new worktree, or there run: git merge "+git.Short(origin.From))
+			k.inNewWorktree(origin.From)+"; or there run: git merge "+git.Short(origin.From))
+	}
+	if !agents {
+		return k.personsWorktree(worktree.Dir, origin.From)
 	}
 	if err := k.skipProtected(ctx, worktree, head.Commit, origin.From); err != nil {
 		return err
@@ -105,10 +132,74 @@ func (k Work) moveToOrigin(ctx context.Context, worktree git.Git, origin Origin)
 	return nil
 }
 
+// isAsTheHostMadeIt reports whether a worktree is still at the commit where it began, which another branch has too.
+func isAsTheHostMadeIt(ctx context.Context, worktree git.Git, head git.Head, moves []git.HeadMove) bool {
+	if head.Commit != birthOf(moves) || len(madeIn(moves)) > 0 {
+		return false
+	}
+	refs, _ := worktree.Lines(ctx, // if git cannot tell, the commits are examined
+		"for-each-ref", "--count=2", "--format=%(refname)",
+		"--contains", head.Commit, git.BranchPrefix, "refs/remotes/")
+	return slices.ContainsFunc(refs, func(ref string) bool { return ref != git.BranchPrefix+head.Branch })
+}
+
+// ownCommits returns the work that a worktree has beyond the main checkout's commit and the origin.
+// It refuses a worktree with commits that are not the package's.
+func (k Work) ownCommits(
+	ctx context.Context, dir, tip string, moves []git.HeadMove, origin Origin, agents bool,
+) ([]string, error) {
+	home, err := HeadOf(ctx, k.Home)
+	if err != nil {
+		return nil, err
+	}
+	beyond, err := k.baseAt(ctx, home).beyond(ctx, tip, origin.From)
+	if err != nil {
+		return nil, err
+	}
+	commits, err := k.Home.Log(ctx, tip, "^"+origin.Head, "^"+origin.From)
+	if err != nil {
+		return nil, err
+	}
+	madeHere := madeIn(moves)
+	// What was made here counts wherever it has been pushed.
+	own := lists.Filter(commits, func(c git.Commit) bool { return madeHere[c.ID] || slices.Contains(beyond, c.ID) })
+	doubtful := lists.Filter(own, func(c git.Commit) bool { return !agents || !madeHere[c.ID] })
+	if len(doubtful) > 0 && !k.looksLikeWork(doubtful) {
+		return nil, store.CodeCommitMoved.Refuse(
+			fmt.Sprintf("%s has commits that are not the work of %s, such as %s",
+				dir, k.Package.Ref(), git.Short(doubtful[0].ID)),
+			k.inNewWorktree(origin.From))
+	}
+	return lists.Map(own, func(c git.Commit) string { return c.ID }), nil
+}
+
+func (k Work) inNewWorktree(commit string) string {
+	return "an agent stops and reports this; a person runs it in a new worktree, made by `git worktree add <folder> " +
+		git.Short(commit) + "`"
+}
+
+// checkMayMerge refuses to merge a commit into a person's worktree.
+func (k Work) checkMayMerge(ctx context.Context, worktree git.Git, commit string, agents bool) error {
+	has, err := worktree.IsAncestor(ctx, commit, "HEAD")
+	if err != nil || has || agents {
+		return err
+	}
+	return k.personsWorktree(worktree.Dir, commit)
+}
+
+func (k Work) personsWorktree(dir, commit string) error {
+	return CodeForeignWorktree.Refuse(
+		fmt.Sprintf("%s lacks %s, and prepare moves only an agent's worktree", dir, git.Short(commit)),
+		fmt.Sprintf("an agent runs it in its own worktree; "+
+			"if you made this one, run `git merge %s` there, then run: %s",
+			git.Short(commit), cmdline.Spec("prepare", k.Package.Ref())))
+}
+
 // mergeOrLeaveConflicts merges a commit into the worktree, and returns the files that git could not merge.
 func mergeOrLeaveConflicts(ctx context.Context, worktree git.Git, commit string) ([]string, error) {
-	// --ff overrides a user's merge.ff=only.
-	_, mergeErr := worktree.Run(ctx, "merge", "--ff", "--no-edit", "--no-autostash", commit)
+	// The user's hooks and merge settings are meant for their own commits. --no-verify would skip only some hooks.
+	_, mergeErr := worktree.Run(ctx, "-c", "core.hooksPath=/dev/null", "merge", "--ff", "--commit", "--no-squash",
+		"--no-edit", "--no-autostash", "--no-verify-signatures", commit)
 	if mergeErr == nil {
 		return nil, nil
 	}

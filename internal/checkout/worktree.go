@@ -104,10 +104,12 @@ func (k Work) refOf(ctx context.Context, verify store.Event) (string, error) {
 	return head.Commit, nil
 }
 
+const hostBranchPrefix = "worktree-"
+
 // hostBranch returns the branch that the host makes for a worktree, or "" if the folder is not one of the host's.
 func hostBranch(dir string) string {
 	if !strings.HasSuffix(filepath.Dir(dir), "/.claude/worktrees") {
 		return ""
 	}
-	return "worktree-" + filepath.Base(dir)
+	return hostBranchPrefix + filepath.Base(dir)
 }

@@ -34,6 +34,8 @@ type Prepared struct {
 	Conflicts []string `json:"conflicts,omitempty"`
 	// Prepare is the command that installed what the worktree needs, now or before.
 	Prepare string `json:"prepare,omitempty"`
+	// Warnings are about earlier work that the worktree lacks, and about a base that was rewritten.
+	Warnings []string `json:"warnings,omitempty"`
 	// FailedOutput is the end of what that command printed, if it failed.
 	FailedOutput string `json:"-"`
 }
@@ -51,7 +53,7 @@ func Prepare(ctx context.Context, w *workspace.Workspace, request PrepareRequest
 func PrepareIn(ctx context.Context, w *workspace.Workspace, pkg store.Package, dir string) (Prepared, error) {
 	if textfile.SamePlace(dir, w.Project.Main) || textfile.SamePlace(dir, w.Project.Home(pkg.Change)) {
 		return Prepared{}, input.Errorf("prepare moves a worktree to another commit, so it does not run in %s, "+
-			"which the work merges into; make one with `git worktree add`, and run it there", dir)
+			"which the work merges into; an agent runs it in its own worktree", dir)
 	}
 	if !pkg.Open() {
 		return Prepared{}, store.CodeWrongState.Refuse(
@@ -75,7 +77,7 @@ func PrepareIn(ctx context.Context, w *workspace.Workspace, pkg store.Package, d
 	}
 	prepared := Prepared{
 		Change: pkg.Change.ID, Package: pkg.ID, Worktree: dir, SHA: ready.Commit,
-		Continues: ready.Continues(), Conflicts: ready.Conflicts,
+		Continues: ready.Continues(), Conflicts: ready.Conflicts, Warnings: ready.Origin.Warnings,
 	}
 	if ready.MergeFailed {
 		prepared.Merged = ready.Head

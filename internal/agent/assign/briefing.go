@@ -64,6 +64,7 @@ func (a Assignment) describe(text *page) {
 	}
 	text.list("Findings of the review", a.Package.Findings)
 	text.list("Notes on the package", a.Notes)
+	text.list("About the earlier work", a.Origin.Warnings)
 	if a.Unsaved != "" {
 		text.say("An earlier agent left uncommitted changes in %s. "+
 			"Read the files there, and copy what is useful.", a.Unsaved)
