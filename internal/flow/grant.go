@@ -2,6 +2,7 @@ package flow
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -19,16 +20,15 @@ import (
 // GrantRequest adds paths to what a package owns.
 type GrantRequest struct {
 	Package string
-	// Paths are relative to the repository, as in a brief.
-	Paths []string
+	Paths   []string
+	// Dir is the folder in which the paths were typed. Without it, they are relative to the repository.
+	Dir string
 }
 
 // Check turns down a request that makes no sense.
 func (r GrantRequest) Check() error {
-	for _, path := range r.Paths {
-		if fault := specfile.OwnedPathFault(path); fault != "" {
-			return input.Errorf("%s", fault)
-		}
+	if slices.ContainsFunc(r.Paths, func(path string) bool { return strings.TrimSpace(path) == "" }) {
+		return input.Errorf("a path is empty")
 	}
 	return nil
 }
@@ -46,6 +46,10 @@ func Grant(ctx context.Context, w *workspace.Workspace, request GrantRequest) (G
 	if err != nil {
 		return Granted{}, err
 	}
+	paths, err := request.ownedPaths(w.Project.Here.Root)
+	if err != nil {
+		return Granted{}, err
+	}
 	added := []string{}
 	err = m.runOnFiles(ctx, func() error {
 		// Another grant may have widened `owns` while this one waited for the lock.
@@ -57,7 +61,7 @@ func Grant(ctx context.Context, w *workspace.Workspace, request GrantRequest) (G
 		if err != nil {
 			return err
 		}
-		added = unowned(work, request.Paths)
+		added = unowned(work, paths)
 		return m.grant(ctx, current, added)
 	})
 	granted := Granted{Result: m.changeResult(store.MovePlan), Added: added}
@@ -70,7 +74,6 @@ func unowned(work checkout.Work, paths []string) []string {
 	pkg := work.Package
 	added := []string{}
 	for _, path := range paths {
-		path = specfile.CleanOwnedPath(path)
 		covered := len(pkg.Owns) == 0 || pkg.Claims(strings.TrimSuffix(path, "/"))
 		needed := !covered || work.MayNotChange(path)
 		if needed && !slices.Contains(pkg.Owns, path) && !slices.Contains(added, path) {
@@ -94,21 +97,20 @@ func (m *move) grant(ctx context.Context, pkg store.Package, added []string) err
 			"list it there with the work's other paths and run: "+pkg.Change.Revise())
 	}
 	files := m.w.Files(m.change)
-	brief, _ := files.ReadBrief(pkg.ID) // a missing one is among the edits
-	widened := brief.WithOwns(slices.Concat(pkg.Owns, added))
-	found, err := m.grantRefusals(ctx, pkg, widened)
+	widened, err := m.widen(ctx, files, pkg, added)
 	if err != nil {
 		return err
-	}
-	if len(found) > 0 {
-		return store.Refuse(found...)
 	}
 	in := revision.Input{Change: m.change, Files: files, Living: files.Living(), Plan: true, Edited: &widened}
 	revised, err := revision.Read(ctx, m.w.Store, in)
 	if err != nil {
 		return err
 	}
-	m.events, err = m.w.Store.Revise(ctx, m.change, revised.Revision)
+	// This comes after the reading, so that it also sees an edit that was saved in between.
+	if err := m.checkNoOtherEdit(ctx, pkg, widened); err != nil {
+		return err
+	}
+	m.events, err = m.w.Store.Grant(ctx, pkg, added, revised.Revision)
 	if err != nil {
 		return err
 	}
@@ -116,22 +118,50 @@ func (m *move) grant(ctx context.Context, pkg store.Package, added []string) err
 	return m.reread(ctx)
 }
 
-// grantRefusals returns the edits that would slip through the gate with the grant, or else who holds the paths.
-// The gate itself compares only the packages of one wave.
-func (m *move) grantRefusals(ctx context.Context, pkg store.Package, widened specfile.Brief) ([]store.Refusal, error) {
-	edits, err := drift.All(ctx, m.w, m.change)
+// widen adds the paths to the brief as the gate passed it.
+func (m *move) widen(
+	ctx context.Context, files *specfile.Change, pkg store.Package, added []string,
+) (specfile.Brief, error) {
+	brief, _ := files.ReadBrief(pkg.ID) // a missing one is among the edits
+	if brief.Brief.Digest != pkg.Digest {
+		// Without the text that passed, the file is refused as edited.
+		passed, err := m.w.Store.Text(ctx, pkg.Digest)
+		if err == nil {
+			brief = specfile.ParseBrief(files.BriefFile(pkg.ID), pkg.ID, passed)
+		} else if !errors.Is(err, store.ErrNotFound) {
+			return brief, err
+		}
+	}
+	return brief.AlsoOwning(added), nil
+}
+
+// checkNoOtherEdit refuses each file with an edit that would go through the gate along with the grant.
+func (m *move) checkNoOtherEdit(ctx context.Context, pkg store.Package, widened specfile.Brief) error {
+	files, err := drift.Read(ctx, m.w, m.change)
 	if err != nil {
-		return nil, err
+		return err
+	}
+	packages, err := m.w.Store.Packages(ctx, m.change)
+	if err != nil {
+		return err
+	}
+	reasons, err := files.All(ctx, m.w.Store, packages)
+	if err != nil {
+		return err
+	}
+	edited, err := files.Edited(ctx, m.w.Store, packages)
+	if err != nil {
+		return err
+	}
+	for _, file := range edited {
+		if !slices.ContainsFunc(reasons, func(r store.Refusal) bool { return r.File == file }) {
+			const cause = "this file differs from what the gate passed, and a grant takes no other edit through"
+			reasons = append(reasons, store.CodeSpecChanged.At(file, 1, cause, m.change.Revise()))
+		}
 	}
 	// After a kill, the file can have this grant and the store not.
-	written, _ := m.w.Files(m.change).ReadBrief(pkg.ID)
-	if len(edits) == 1 && written.Text == widened.Text {
-		edits = nil
+	if written, found := files.ReadBrief(pkg.ID); found && written.Brief.Digest == widened.Brief.Digest {
+		reasons = lists.Filter(reasons, func(r store.Refusal) bool { return r.File != written.Place.File })
 	}
-	if len(edits) > 0 || pkg.In(store.StatePlanned, store.StateBlocked) {
-		return edits, nil
-	}
-	pkg.Owns = widened.Brief.Owns[len(pkg.Owns):]
-	obstacles, err := m.w.Store.Obstacles(ctx, pkg)
-	return lists.Filter(obstacles, func(r store.Refusal) bool { return r.Is(store.CodeOwnsBusy) }), err
+	return store.Refuse(reasons...)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"dotclaude/internal/checkout"
 	"dotclaude/internal/project"
@@ -82,7 +83,19 @@ func (m *move) claim(ctx context.Context, pkg store.Package, request ImplementRe
 		found = slices.Concat(questions, changed)
 	}
 	m.events, err = m.w.Store.Implement(ctx, pkg, claim, found...)
+	if err == nil && claim.Revision == nil {
+		m.warnOfEditedProse(ctx, files, pkg)
+	}
 	return err
+}
+
+// warnOfEditedProse names the edits that stop no claim, and that the package's agents will not see.
+func (m *move) warnOfEditedProse(ctx context.Context, files drift.Files, pkg store.Package) {
+	edited, _ := files.Edited(ctx, m.w.Store, []store.Package{pkg}) // the claim stands without the warning
+	if len(edited) > 0 {
+		m.warn("%s changed since %s was last planned, and an agent is given the old text; to pass the new one, run: %s",
+			strings.Join(edited, ", "), m.change.ID, m.change.Revise())
+	}
 }
 
 // inheritTerms holds a package to proof if a dropped one that it stands in for was. Otherwise it returns own.

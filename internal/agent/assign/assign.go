@@ -3,6 +3,7 @@ package assign
 
 import (
 	"context"
+	"slices"
 
 	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/checkout"
@@ -24,6 +25,8 @@ type Assignment struct {
 	checkout.Origin
 	// Notes are the last few that people left on the package.
 	Notes []string
+	// Warnings are for whoever starts the agent: those of the claim, and those of the origin.
+	Warnings []string
 }
 
 // Claim claims the spawn's package and reserves its run, in one transaction. A doing package
@@ -43,6 +46,7 @@ func Claim(ctx context.Context, w *workspace.Workspace, spawn runs.Spawn) (Assig
 	}
 	result, err := flow.ImplementPackage(ctx, w, pkg, request)
 	assignment.Claimed = len(result.Transitions) > 0
+	assignment.Warnings = slices.Concat(result.Warnings, assignment.Origin.Warnings)
 	return assignment, err
 }
 

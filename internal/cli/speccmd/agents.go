@@ -19,7 +19,8 @@ func prepare(env *command.Env) *cobra.Command {
 		Short: "Make this worktree ready for a package's work",
 		Long: "Moves the linked worktree that it runs in to the main checkout's commit, or to the tip of the earlier " +
 			"work on\nthe package, and runs `prepare` of config.yaml. After a failed merge it also merges the main " +
-			"checkout's commit.\nIt discards no commit and no edit, and records nothing.",
+			"checkout's commit.\nIt discards no commit and no edit, and records nothing. " +
+			"It moves only the worktree of the package's agent.",
 		Example:           "  dotclaude spec prepare login/P1",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: env.CompleteIDs(command.OpenPackages),
@@ -30,7 +31,7 @@ func prepare(env *command.Env) *cobra.Command {
 }
 
 func printPrepared(env *command.Env, prepared flow.Prepared, err error) error {
-	warn(env, flow.Result{FailedOutput: prepared.FailedOutput})
+	warn(env, flow.Result{Warnings: prepared.Warnings, FailedOutput: prepared.FailedOutput})
 	if err != nil {
 		return err
 	}
@@ -59,14 +60,14 @@ func grant(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "grant <package> <path>...",
 		Short: "Let a package change more paths",
-		Long: "Adds files or folders, relative to the repository, to `owns` in the brief, " +
-			"and takes that edit through the gate.\n" +
+		Long: "Adds files or folders to `owns` in the brief, and takes that edit through the gate.\n" +
+			"In a subfolder, a path is from there or from the root, whichever exists; ./ and ../ settle it.\n" +
 			"It is refused if work in flight holds a path, or if the spec has other edits that no gate has seen.",
 		Example:           "  dotclaude spec grant login/P2 auth/routes.go",
 		Args:              cobra.MinimumNArgs(2),
 		ValidArgsFunction: env.CompleteIDs(command.OpenPackages),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			request := flow.GrantRequest{Package: args[0], Paths: args[1:]}
+			request := flow.GrantRequest{Package: args[0], Paths: args[1:], Dir: env.Dir}
 			return runMove(cmd, env, command.Move, request, flow.Grant, printGranted)
 		},
 	}

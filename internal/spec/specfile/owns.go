@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
-	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/frontmatter"
 )
 
 // CleanOwnedPath cleans one entry of `owns`. A final slash stays, since it tells a reader that a folder is meant.
@@ -37,6 +35,8 @@ func OwnedPathFault(entry string) string {
 		fault = "`owns` has the absolute path %q; write it relative to the repository"
 	case slices.Contains(strings.Split(entry, "/"), ".."):
 		fault = "`owns` has %q; a path may not hold `..`"
+	case slices.Contains(strings.Split(strings.ToLower(entry), "/"), ".git"):
+		fault = "`owns` has %q; .git is git's own folder, which no commit can change"
 	case path.Clean(entry) == ".":
 		fault = "`owns` has %q; for the whole repository, leave `owns` empty"
 	default:
@@ -58,18 +58,7 @@ func (f file) ownedPath(entry string) string {
 	return CleanOwnedPath(entry)
 }
 
-// WithOwns returns the brief with these paths as its `owns`.
-func (b Brief) WithOwns(paths []string) Brief {
-	return b.With("owns", "["+strings.Join(lists.Map(paths, listItem), ", ")+"]")
-}
-
-// listItem quotes a path unless it surely reads the same between brackets.
-func listItem(item string) string {
-	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("./_-", r)
-	}
-	if strings.ContainsFunc(item, special) || item == "null" || item == "-" {
-		return strconv.Quote(item)
-	}
-	return item
+// AlsoOwning returns the brief with the paths added to its `owns`.
+func (b Brief) AlsoOwning(paths []string) Brief {
+	return ParseBrief(b.Place.File, b.ID, frontmatter.Append(b.Text, "owns", paths))
 }

@@ -113,7 +113,11 @@ func claim(ctx context.Context, call *Call, spawn runs.Spawn, refs []string) (An
 	if err != nil {
 		return Answer{}, err
 	}
-	return Answer{Input: input}, claimErr
+	warnings := ""
+	if len(assignment.Warnings) > 0 {
+		warnings = "dotclaude: " + strings.Join(assignment.Warnings, "\n")
+	}
+	return Answer{Input: input, Context: warnings, Message: warnings}, claimErr
 }
 
 func assignNamed(
