@@ -105,10 +105,12 @@ func (k Work) refOf(ctx context.Context, verify store.Event) (string, error) {
 	return head.Commit, nil
 }
 
+const hostBranchPrefix = "worktree-"
+
 // hostBranch returns the branch that the host or the runner makes for a worktree, or "" if the folder is neither's.
 func hostBranch(dir string) string {
 	if !strings.HasSuffix(filepath.Dir(dir), "/.claude/worktrees") {
 		return runtree.BranchOf(dir)
 	}
-	return "worktree-" + filepath.Base(dir)
+	return hostBranchPrefix + filepath.Base(dir)
 }
