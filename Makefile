@@ -75,7 +75,7 @@ test-browser:
 
 lint:
 	golangci-lint run ./...
-	shellcheck .ci/run demo/demo.sh scripts/dist.sh integration/testdata/release.sh integration/compat/scenario/*.sh
+	shellcheck .ci/run demo/demo.sh demo/testdata/agent.sh scripts/dist.sh integration/testdata/release.sh integration/compat/scenario/*.sh
 
 generate:
 	go tool sqlc generate

@@ -1,6 +1,7 @@
 #!/bin/sh
-# Takes a small Go program through a large change, in a temporary repository. The files that people or
-# agents would write are copied from testdata/. Set DEMO_DIR to a new folder to keep the project there.
+# Takes a small Go program through a large change by hand and through another unattended, in a temporary repository.
+# The files that people or agents would write are copied from testdata/.
+# Set DEMO_DIR to a new folder to keep the project there.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 files=$here/testdata
@@ -112,3 +113,18 @@ refused "dotclaude spec check --bisect"
 say "The history, in SQL."
 run "dotclaude sql 'SELECT requirement_id, package_id, test, evidence FROM v_proofs'"
 run "dotclaude sql 'SELECT package_id, move, state, substr(sha, 1, 7) AS sha, exit_code, verdict FROM v_events'"
+
+say "Last, a change runs unattended. No model is used here: its agents are the script demo/testdata/agent.sh."
+run "git revert --no-edit HEAD^ >/dev/null"
+export DEMO_FILES="$files"
+run "printf 'run:\\n  host: command\\n  command: sh \"\$DEMO_FILES/agent.sh\"\\n' >>.dotclaude/config.yaml"
+run "dotclaude spec specify stop-words --size large --verify 'go vet ./...' >/dev/null"
+cp -R "$files/unattended/spec/." .dotclaude/spec/changes/stop-words
+run "dotclaude spec specify stop-words && dotclaude spec plan stop-words"
+run "git add -A && git commit -qm 'Plan stop-words'"
+
+say "The first agent only says that it is done, and the next meets a usage limit. Nobody has to step in."
+run "dotclaude run stop-words --until archive"
+run "dotclaude sql 'SELECT package_id, agent, host, outcome FROM v_runs'"
+run "dotclaude spec check"
+say "The agents of that run were scripts. With --host claude or --host codex they are real ones."

@@ -66,6 +66,7 @@ func run(peers bool, only *regexp.Regexp, rounds int) error {
 	b.timeStatusWithCommits()
 	b.timeWhy()
 	b.timeMerges()
+	b.timeRunner()
 	b.timeFirstBuilds()
 	b.timeSkillList()
 	b.timeGoBenchmarks()

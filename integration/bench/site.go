@@ -12,7 +12,7 @@ import (
 )
 
 // tools are the programs that the measurements and their projects need.
-const tools = "hyperfine sqlite3 time git sh env cat chmod du grep mkdir rm seq sync"
+const tools = "hyperfine sqlite3 time git sh env cat chmod du grep mkdir rm seq sleep sync"
 
 // site is the folder of one build's projects, and the environment that its commands run in.
 type site struct {

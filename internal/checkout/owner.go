@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/checkout/runtree"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
@@ -40,7 +41,8 @@ func (k Work) isAgents(ctx context.Context, worktree git.Checkout) (bool, error)
 		return false, k.anothersWorktree(worktree.Root, run.ChangeID+"/"+run.PackageID)
 	}
 	// A hook may have missed the agent's start. The host gives a person's worktree the name that they chose.
-	return noted || hasRun || strings.HasPrefix(hostBranch(worktree.Root), hostBranchPrefix+"agent-"), nil
+	byHost := strings.HasPrefix(hostBranch(worktree.Root), hostBranchPrefix+"agent-")
+	return noted || hasRun || byHost || runtree.BranchOf(worktree.Root) != "", nil
 }
 
 // mayBeSwappedWith reports whether another package's run may in truth be this one's. Of agents that start together,

@@ -167,6 +167,7 @@ func (a *agent) reserve(ctx context.Context) (job, error) {
 	if !assignment.Claimed {
 		return nil, err
 	}
+	a.observer.notices(a.task.Package, assignment.Warnings...)
 	return func(ctx context.Context, w *workspace.Workspace) (outcome, error) { return a.build(ctx, w, assignment) }, err
 }
 

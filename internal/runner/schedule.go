@@ -211,10 +211,13 @@ func (s *scheduler) tellWait(pkg, reason string) {
 }
 
 func waitReason(task dispatch.Task) string {
-	if task.By == dispatch.Nobody {
-		return task.Reason
+	switch {
+	case task.By != dispatch.Nobody:
+		return "it needs a person: " + needOf(task).Reason
+	case task.Awaited() != "":
+		return task.Awaited() + " comes first" // the step's reason changes with each move of that one
 	}
-	return "it needs a person: " + needOf(task).Reason
+	return task.Reason
 }
 
 // startPackageMove starts the verify or the merge that a task asks for. due is false if it asks for neither.

@@ -82,6 +82,9 @@ type Step struct {
 // Runnable reports whether the step has a command with nothing to come before it.
 func (s Step) Runnable() bool { return s.Command != "" && s.Kind != Fix && s.Kind != Decide }
 
+// Awaited names the package that a Wait is for, if it is for one.
+func (s Step) Awaited() string { return s.awaits }
+
 // Line returns the step as one line for a person: the command, or what has to come before it.
 func (s Step) Line() string {
 	switch {
