@@ -59,7 +59,7 @@ func (r *Rig) usualWork() []Reply {
 		Bash("git add -A && git commit -m \"$(cat <<'EOF'\nAdd the form\n\nIt says ok.\nEOF\n)\""),
 		{From: func(request *Request) Reply {
 			return Bash("cd " + r.worktreeOf(request) + " && git commit --amend --no-edit --trailer 'Note: x' && " +
-				"git merge main; git status; git diff")
+				"git merge main; git status; git diff; git --no-pager show; find . -name '*.sh'")
 		}},
 		Bash("sh check.sh && dotclaude spec verify login/P1 --dry-run --in ."),
 	}

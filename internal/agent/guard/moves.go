@@ -16,13 +16,17 @@ func checkDotclaude(words []string) string {
 		"Say in your report what should be recorded."
 }
 
-func recordsMove(words []string) bool {
-	args := parseArguments(words, "-C", "--directory", "--in", "--note", "--reason", "--finding", "--verify",
+func parseDotclaude(words []string) arguments {
+	return parseArguments(words, "-C", "--directory", "--in", "--note", "--reason", "--finding", "--verify",
 		"-m", "--message")
+}
+
+func recordsMove(words []string) bool {
+	args := parseDotclaude(words)
 	if args.asksForHelp() {
 		return false
 	}
-	dryRun := slices.Contains(args.options, "--dry-run") && !slices.ContainsFunc(words, turnsDryRunOff)
+	dryRun := IsDryRun(words)
 	switch args.operand(0) {
 	case "spec":
 		return specRecordsMove(args.operand(1), dryRun)
@@ -44,6 +48,11 @@ func specRecordsMove(verb string, dryRun bool) bool {
 		return !dryRun
 	}
 	return true
+}
+
+// IsDryRun reports whether dotclaude's arguments ask for a dry run.
+func IsDryRun(words []string) bool {
+	return slices.Contains(parseDotclaude(words).options, "--dry-run") && !slices.ContainsFunc(words, turnsDryRunOff)
 }
 
 // turnsDryRunOff matches a word such as --dry-run=false, which overrides an earlier --dry-run.

@@ -6,8 +6,13 @@ import (
 )
 
 // git permits the verbs that read, or change only the worktree's own files, index and branch.
-// It permits no option before the verb, not even -C: a user's rule for `git commit` would not see such a call.
+// A user's rule for `git commit` would not see a call with an option before the verb, so it permits none, not even -C.
+// The exception is --no-pager before a verb that only reads.
 func (s *script) git(dir string, args []string) bool {
+	if len(args) > 1 && args[0] == "--no-pager" && listed("diff log show status blame grep branch", args[1]) {
+		args = args[1:]
+		s.effects.Synonyms = append(s.effects.Synonyms, "git "+strings.Join(args, " "))
+	}
 	if len(args) == 0 {
 		return false
 	}
@@ -21,7 +26,12 @@ func (s *script) git(dir string, args []string) bool {
 	if !ok || !s.read(dir, slices.Concat(parsed.operands, parsed.files)...) {
 		return false
 	}
+	call := gitCall{root: s.agent.Worktree, dir: dir, verb: verb, args: args[1:], parsed: parsed}
+	s.effects.UnnamedReads = append(s.effects.UnnamedReads, call.reads()...)
+	s.effects.UnnamedWrites = append(s.effects.UnnamedWrites, call.writes()...)
 	switch verb {
+	case "diff", "show":
+		return s.readBelow(filesBelow, dir, call.storedPaths()...)
 	case "branch":
 		return len(parsed.operands) == 0
 	case "checkout":
@@ -31,7 +41,9 @@ func (s *script) git(dir string, args []string) bool {
 			return dashes < len(args)-1 && s.gitWrites(dir, args[dashes+1:])
 		}
 		return parsed.has("--ours", "--theirs") && s.gitWrites(dir, parsed.operands)
-	case "restore", "rm", "mv":
+	case "mv":
+		return s.readBelow(filesBelow, dir, parsed.operands...) && s.gitWrites(dir, parsed.operands)
+	case "restore", "rm":
 		return s.gitWrites(dir, parsed.operands)
 	}
 	return true
@@ -97,7 +109,7 @@ func gitOptions(verb string) (options, bool) {
 	case "checkout":
 		return options{flags: "-q --ours --theirs"}, true
 	case "restore":
-		return options{flags: "-S -W --staged --worktree --ours --theirs", texts: "-s --source"}, true
+		return options{flags: "-S -W --staged --worktree --ours --theirs", files: "-s --source"}, true
 	case "rm":
 		return options{flags: "-r -f -q --cached"}, true
 	case "mv":

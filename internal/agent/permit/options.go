@@ -12,6 +12,8 @@ type options struct {
 	flags string
 	// texts have a value that is no path, and files one that names a file to read.
 	texts, files string
+	// choices are harmless with certain values only, and are listed with each: "--color=never".
+	choices string
 }
 
 // arguments is a command line taken apart.
@@ -58,6 +60,9 @@ func (o options) parse(args []string) (arguments, bool) {
 			value = args[0]
 			args = args[1:]
 		}
+		if o.hasChoices(last) && !listed(o.choices, last+"="+value) {
+			return arguments{}, false
+		}
 		if listed(o.files, last) {
 			parsed.files = append(parsed.files, value)
 		}
@@ -81,7 +86,11 @@ func (o options) split(word string) (names []string, value string, hasValue bool
 	return names, "", false
 }
 
-func (o options) takesValue(name string) bool { return listed(o.texts, name) || listed(o.files, name) }
+func (o options) takesValue(name string) bool {
+	return listed(o.texts, name) || listed(o.files, name) || o.hasChoices(name)
+}
+
+func (o options) hasChoices(name string) bool { return strings.Contains(" "+o.choices, " "+name+"=") }
 
 func (o options) knows(name string) bool {
 	return name != "-N" && listed(o.flags, name) || o.takesValue(name)

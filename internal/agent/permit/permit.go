@@ -27,6 +27,11 @@ type Agent struct {
 type Effects struct {
 	// Reads and Writes are the absolute paths that the call names, and those that symlinks lead to from there.
 	Reads, Writes []string
+	// UnnamedReads and UnnamedWrites list the files that it reaches through a folder, or through git.
+	// What the project's tests read and write is not known.
+	UnnamedReads, UnnamedWrites []Listing
+	// Synonyms are the usual spellings of its commands that have another, such as `git diff` for `git --no-pager diff`.
+	Synonyms []string
 }
 
 // Write reports whether the agent may write the file unasked, and which file that is if so.

@@ -65,6 +65,10 @@ func TestWhatAgentsUsuallyRunIsPermitted(t *testing.T) {
 		"mkdir -p lib && cat > lib/new.js <<'EOF'\nconst a = `${b}`\nEOF", "cat >> src/a.js <<EOF\nplain\nEOF",
 		"cd src && cat ../test/one.test.js", "(cd src && ls -la) && rm -f src/a.js", "cp src/a.js test",
 		"sed -i 's|a/b|c|g' src/a.js", "sed -n 1,20p src/a.js", "npm test 2>/dev/null | grep -E '/x|^# (pass|fail)'",
+		"git --no-pager diff", "git --no-pager log -3", "rg -n -g '*.js' 'a|/b' src", "rg --files", "rg x | head",
+		`find . -type f \( -name '*.js' -o -name -delete \) -not -path './node_modules/*'`, "find src test", "find",
+		"node --test --test-reporter=spec test/one.test.js", "git show HEAD:src/a.js",
+		"node --test --test-reporter tap --test-reporter-destination=stdout",
 		"dotclaude spec prepare login/P1 && dotclaude spec verify login/P1 --dry-run --in . | tail",
 	} {
 		if _, ok := agent.Shell(strings.ReplaceAll(script, "ROOT", agent.Worktree)); !ok {
@@ -84,6 +88,11 @@ func TestAnythingElseIsLeftToAPerson(t *testing.T) {
 		"git diff --output=x", "git diff --out=x", "git log --ext-diff", "git grep -Ox a", "git merge -s mine x",
 		"git commit -n -m x", "git commit --no-verify -m x", "git commit -F ../x", "git diff /etc/a /etc/b",
 		"GIT_DIR=x git status", "MODE=test git status", "git restore .claude/settings.json", "git rm '.cl*'",
+		"git --no-pager commit -m x", "git --no-pager -c a.b=c diff", "git --no-pager diff --output=x", "git --no-pager",
+		// searches that run, write or leave
+		"find . -delete", `find . -exec ls {} \;`, "find . -name x -fprint f", "find -L .", "find . -follow", "find ..",
+		"find links/out/", "find . -name", "find -files0-from f", "rg --pre=sh x", "rg -z x", "rg -L x", "rg x ..",
+		"rg --files ..", "rg -e x ..", "rg --hostname-bin=sh x", "rg -f ../x",
 		// paths
 		"echo x > ../f", "echo x > ROOTb/f", "echo x >> ~/f", "echo x > ~-/f", "echo x >& f", "echo x > links/out/f",
 		"echo x > links/dangling", "echo x > links/out/../f", "echo x > links/git", "echo x > .git", "rm .GIT",
@@ -103,6 +112,9 @@ func TestAnythingElseIsLeftToAPerson(t *testing.T) {
 		"npx vitest run", "go test -exec x ./...", "go test -o /tmp/x", "go test ../agent-ab", "npm test -- --eval x",
 		"npm test --prefix ..", "dotclaude spec verify P1", "dotclaude spec verify P1 --dry-run=false",
 		"dotclaude spec verify P1 --dry-run --in ..", "dotclaude setup settings", "rm -rf ../build",
+		"node --test --test-reporter=./x.js", "node --test --test-reporter x", "node --test --test-reporter",
+		"node --test --test-reporter=tap --test-reporter-destination=../f",
+		"dotclaude spec verify P1 --dry-run --dry-run=false", "dotclaude spec verify P1 --in --dry-run",
 		"timeout 9 git fetch", "npm ci && git fetch origin",
 	} {
 		if _, ok := agent.Shell(strings.ReplaceAll(script, "ROOT", agent.Worktree)); ok {

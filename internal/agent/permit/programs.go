@@ -3,11 +3,11 @@ package permit
 import (
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"dotclaude/internal/agent/guard"
 	"dotclaude/internal/sys/textfile"
 )
 
@@ -54,6 +54,13 @@ func (s *script) tool(dir, program string, args []string) bool {
 		return len(args) == 2 && listed("-e -f -d -s -x", args[0]) && s.read(dir, args[1])
 	case "grep":
 		return s.grep(dir, args)
+	case "rg":
+		return s.ripgrep(dir, args)
+	case "find":
+		return s.find(dir, args)
+	case "diff":
+		parsed, ok := options{flags: "-u -q -s"}.parse(args)
+		return ok && s.readBelow(filesBelow, dir, parsed.operands...)
 	case "sed":
 		return s.sed(dir, args)
 	case "cp", "mv":
@@ -87,8 +94,8 @@ func readerOptions(program string) (options, bool) {
 		return options{flags: "-u -n -r", texts: "-k -t"}, true
 	case "cut":
 		return options{texts: "-c -d -f"}, true
-	case "diff", "cmp":
-		return options{flags: "-u -q -s"}, true
+	case "cmp":
+		return options{flags: "-s"}, true
 	}
 	return options{}, false
 }
@@ -106,22 +113,6 @@ func writerOptions(program string) (options, bool) {
 		return options{flags: "-r -f"}, true
 	}
 	return options{}, false
-}
-
-func (s *script) grep(dir string, args []string) bool {
-	known := options{
-		flags: "-N -E -F -P -H -I -a -c -h -i -l -n -o -q -r -s -v -w -x --color",
-		texts: "-e -A -B -C -m --include --exclude --exclude-dir",
-	}
-	parsed, ok := known.parse(args)
-	if !ok {
-		return false
-	}
-	files := parsed.operands
-	if !parsed.has("-e") && len(files) > 0 {
-		files = files[1:] // the first is the pattern
-	}
-	return s.read(dir, files...)
 }
 
 // sed permits printing a range of lines, and one substitution. Other scripts can write any file, or run a command.
@@ -152,7 +143,7 @@ func (s *script) copyOrMove(dir string, args []string) bool {
 	}
 	last := len(parsed.operands) - 1
 	sources, target := parsed.operands[:last], parsed.operands[last]
-	if !s.read(dir, sources...) || !s.write(dir, sources...) {
+	if !s.readBelow(filesBelow, dir, sources...) || !s.write(dir, sources...) {
 		return false
 	}
 	place, ok := s.agent.readable(dir, target)
@@ -174,8 +165,7 @@ func (s *script) dotclaude(dir string, args []string) bool {
 		return false
 	}
 	if parsed.operands[1] == "verify" {
-		isSwitchedOff := func(arg string) bool { return strings.HasPrefix(arg, "--dry-run=") }
-		return parsed.has("--dry-run") && !slices.ContainsFunc(args, isSwitchedOff)
+		return guard.IsDryRun(args)
 	}
 	return listed("prepare show status steps log", parsed.operands[1])
 }

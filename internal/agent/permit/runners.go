@@ -39,6 +39,9 @@ func runners() []runner {
 	script := options{
 		flags: "--silent --verbose --run --runInBand --bail --no-color --test-only",
 		texts: "-t -g --grep --testNamePattern --test-name-pattern",
+		// Any other reporter is a module to load, and any other destination a file.
+		choices: "--test-reporter=spec --test-reporter=tap --test-reporter=dot --test-reporter=junit " +
+			"--test-reporter=lcov --test-reporter-destination=stdout --test-reporter-destination=stderr",
 	}
 	all := []runner{
 		{

@@ -10,7 +10,8 @@ const consentKey = "env." + consent.Variable
 // consentMeaning says what the user agrees to with --allow-agents.
 const consentMeaning = "the implementer and the debugger edit files in their own worktrees, use git there " +
 	"and run the project's tests without a prompt. An agent can write those tests, and they run with your rights, " +
-	"so it can run any code unasked. Your deny and ask rules still win"
+	"so it can run any code unasked. Your deny and ask rules still win, " +
+	"but they cannot keep a test from reading or changing a file"
 
 // agentConsent returns the consent if it is asked for. Otherwise it stays as it is, and a notice says how that is.
 func (plan *Plan) agentConsent(file settings, options Options) []want {
