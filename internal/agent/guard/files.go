@@ -26,12 +26,29 @@ func (c Caller) checkWrite(file string) string {
 		return "would change " + file + ", which holds recorded history. " +
 			"Only `dotclaude` commands write the store and the journals; `dotclaude spec --help` lists them."
 	}
+	if c.Builder && (c.isSharedSpec(file) || c.isSharedSpec(target)) {
+		return "would change " + file + ", a spec file of the main checkout, and your work is judged by those. " +
+			"If the brief or a requirement is wrong, end your report with the line `Spec: <what is wrong>`."
+	}
 	if c.Planner && !c.inSpecFolder(target) {
 		name := strings.ReplaceAll(file, trace.Unknown, "a file that cannot be told beforehand")
 		return "would write " + name + ", but the planner writes only under .dotclaude/spec/. " +
 			"Describe the edit in a brief."
 	}
 	return ""
+}
+
+// isSharedSpec reports whether a path is in .dotclaude/spec of the main checkout. Like isHistory, it ignores case.
+func (c Caller) isSharedSpec(file string) bool {
+	for ; file != filepath.Dir(file); file = filepath.Dir(file) {
+		parent := filepath.Dir(file)
+		if strings.EqualFold(filepath.Base(file), "spec") && strings.EqualFold(filepath.Base(parent), ".dotclaude") {
+			root := filepath.Dir(parent)
+			// Deeper in the checkout, such a folder is a test's data.
+			return textfile.Exists(filepath.Join(root, ".git")) && c.inMainCheckout(root)
+		}
+	}
+	return false
 }
 
 // inSpecFolder reports whether a path without symlinks is in .dotclaude/spec of the caller's checkout.

@@ -176,6 +176,32 @@ func TestWrite(t *testing.T) {
 	}
 }
 
+func TestABuilderLeavesTheMainCheckoutsSpecsAlone(t *testing.T) {
+	main, own, other := checkouts(t)
+	const brief = "/.dotclaude/spec/changes/a/packages/P1.md"
+	denied := map[string]bool{
+		main + brief:                         true,
+		main + "/../link" + brief:            true,
+		main + "/.DotClaude/Spec/specs/a.md": true,
+		main + "/.dotclaude/spec":            true,
+		main + "/src/a.go":                   false,
+		main + "/testdata" + brief:           false,
+		own + brief:                          false,
+		other + brief:                        false,
+	}
+	for _, dir := range []string{main, own} {
+		builder := agentIn(dir, main)
+		builder.Builder = true
+		for file, want := range denied {
+			for _, reason := range []string{builder.Write(file), builder.Shell("sed -i s/a/b/ " + file)} {
+				if (reason != "") != want || strings.Contains(reason, "`Spec: ") != want {
+					t.Errorf("%s from %s: denied should be %v, got %q", file, dir, want, reason)
+				}
+			}
+		}
+	}
+}
+
 func TestThePlannersShellWritesOnlySpecs(t *testing.T) {
 	main, _, _ := checkouts(t)
 	planner := plannerIn(main)
