@@ -178,6 +178,7 @@ func TestAdoptBindsRequirementsToTheTestsThatExist(t *testing.T) {
 
 	rig.noToolFailed("adopt", "reviewer")
 	rig.Contains(rig.Sent("adopt"), "as requirements that its tests show: the readme", "1 hold")
+	rig.Contains(rig.Sent("reviewer"), "the work is the requirements below", "is empty unless tests were added")
 	rig.Contains(rig.Sent("reviewer"), "The readme is not empty.", `"readme"`, "changes no code")
 	rig.Equal(rig.Sh("git diff --name-only "+head+" HEAD -- . ':!.dotclaude'"), "")
 
