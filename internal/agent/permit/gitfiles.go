@@ -44,7 +44,8 @@ func (g gitCall) reads() []Listing {
 // spoilsNames reports whether an option cannot be combined with --name-only, or changes what that prints.
 func spoilsNames(arg string) bool {
 	option, _, _ := strings.Cut(arg, "=")
-	return listed("-s -M --no-patch --name-status --check --quiet --exit-code --graph --oneline --format --pretty", option)
+	const spoilers = "-s -M --no-patch --name-status --check --quiet --exit-code --graph --oneline --format --pretty"
+	return listed(spoilers, option)
 }
 
 func looksAtContent(option string) bool {

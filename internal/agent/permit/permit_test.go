@@ -88,7 +88,8 @@ func TestAnythingElseIsLeftToAPerson(t *testing.T) {
 		"git diff --output=x", "git diff --out=x", "git log --ext-diff", "git grep -Ox a", "git merge -s mine x",
 		"git commit -n -m x", "git commit --no-verify -m x", "git commit -F ../x", "git diff /etc/a /etc/b",
 		"GIT_DIR=x git status", "MODE=test git status", "git restore .claude/settings.json", "git rm '.cl*'",
-		"git --no-pager commit -m x", "git --no-pager -c a.b=c diff", "git --no-pager diff --output=x", "git --no-pager",
+		"git --no-pager commit -m x", "git --no-pager -c a.b=c diff", "git --no-pager diff --output=x",
+		"git --no-pager",
 		// searches that run, write or leave
 		"find . -delete", `find . -exec ls {} \;`, "find . -name x -fprint f", "find -L .", "find . -follow", "find ..",
 		"find links/out/", "find . -name", "find -files0-from f", "rg --pre=sh x", "rg -z x", "rg -L x", "rg x ..",

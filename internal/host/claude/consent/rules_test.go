@@ -51,8 +51,9 @@ func TestARuleHoldsBackJustTheCallsThatReachWhatItCovers(t *testing.T) {
 			},
 			free: []string{
 				"git show HEAD:src/a.js", "git show", "git show -s --format=%s", "git diff", "git diff --check",
-				"git diff HEAD~1 --stat", "git diff HEAD~2 -- src", "git diff HEAD~2 src", "git log --stat", "git log -p -1",
-				"git grep o src", "git grep o HEAD -- src", "cd src && git grep o", "git add -A && git commit -m 'a: b'",
+				"git diff HEAD~1 --stat", "git diff HEAD~2 -- src", "git diff HEAD~2 src", "git log --stat",
+				"git log -p -1", "git grep o src",
+				"git grep o HEAD -- src", "cd src && git grep o", "git add -A && git commit -m 'a: b'",
 				"grep -r o src", "git status | grep o", "rg o src", "find . -type f", "git reset --hard HEAD~2",
 			},
 		},
@@ -66,7 +67,8 @@ func TestARuleHoldsBackJustTheCallsThatReachWhatItCovers(t *testing.T) {
 				"git cherry-pick secret", "git revert HEAD~1", "cd src && git cherry-pick plain..secret",
 			},
 			free: []string{
-				"git checkout HEAD~2 -- src/a.js", "git restore src/a.js", "git reset --hard", "git reset --hard HEAD~1",
+				"git checkout HEAD~2 -- src/a.js", "git restore src/a.js", "git reset --hard",
+				"git reset --hard HEAD~1",
 				"git reset --soft HEAD~2", "git merge plain", "git merge --abort", "git revert HEAD", "git diff HEAD~2",
 			},
 		},
