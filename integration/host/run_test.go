@@ -155,15 +155,17 @@ func TestRunTakesAChangeThroughAFailedVerifyAndARejectionWithNoPrompt(t *testing
 func TestAdoptBindsRequirementsToTheTestsThatExist(t *testing.T) {
 	rig := newProvingShop(t)
 	head := rig.Sh("git rev-parse HEAD")
-	change := changeFile("login", "medium", "What the shop does.\n\n### REQ-1: A readme\n\nThe readme is not empty.")
+	change := changeFile("login", "medium", "What the shop does.")
 	change.text = strings.Replace(change.text, "size:", "type: adopt\nsize:", 1)
+	requirements := specFile{"requirements/login.md", "---\nschema: dotclaude-spec/2\nkind: requirements\n" +
+		"capability: login\n---\n\n### REQ-1: A readme\n\nThe readme is not empty.\n"}
 	rig.Script("reviewer", Bash("cat tests/readme.sh"), Say("approve"))
 	rig.coordinate("adopt", slices.Concat(
 		[]Reply{
 			Bash("git status --short"),
 			Bash("dotclaude spec specify login --type adopt --size medium --verify 'sh check.sh'"),
 		},
-		rig.writes("login", true, change),
+		rig.writes("login", true, change, requirements),
 		rig.writes("login", false, specFile{"proofs.yaml", "REQ-1: [\"readme\"]\n"}),
 		[]Reply{
 			Bash("dotclaude spec specify login"), Bash("dotclaude spec implement login/P1"),
@@ -178,8 +180,7 @@ func TestAdoptBindsRequirementsToTheTestsThatExist(t *testing.T) {
 
 	rig.noToolFailed("adopt", "reviewer")
 	rig.Contains(rig.Sent("adopt"), "as requirements that its tests show: the readme", "1 hold")
-	rig.Contains(rig.Sent("reviewer"), "the work is the requirements below", "is empty unless tests were added")
-	rig.Contains(rig.Sent("reviewer"), "The readme is not empty.", `"readme"`, "changes no code")
+	rig.Contains(rig.Sent("reviewer"), "The readme is not empty.", `"readme"`, "is empty unless tests were added")
 	rig.Equal(rig.Sh("git diff --name-only "+head+" HEAD -- . ':!.dotclaude'"), "")
 
 	rig.Sh(": > README.md && git commit -qam 'Empty the readme'")
