@@ -39,7 +39,7 @@ func TestALongVerifyAndMergeGoOnInTheBackground(t *testing.T) {
 			}
 			rig.holdChecks()
 			rig.planLogin("hash")
-			worktree := rig.workOnBranch("P1", writeHash)
+			worktree := rig.workOnBranch(writeHash)
 
 			// The skill's own grant is all the permission that there is.
 			var steps string
@@ -66,7 +66,7 @@ func TestALongVerifyWakesAnInteractiveSession(t *testing.T) {
 	rig.sandboxOn("")
 	rig.holdChecks()
 	rig.planLogin("hash")
-	worktree := rig.workOnBranch("P1", writeHash)
+	worktree := rig.workOnBranch(writeHash)
 	var steps string
 	rig.Script("verify", Bash("dotclaude spec verify login/P1 --in "+worktree), rig.whileHeld(&steps))
 	rig.Interactive().Type("/dotclaude:implement login @@verify")

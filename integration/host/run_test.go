@@ -34,8 +34,9 @@ func newProvingShop(t *testing.T) *Rig {
 
 var (
 	stepOffer = regexp.MustCompile(`(?m)^(\S+) (\w+): .*((?:\n  .*)*)`)
-	offerLine = regexp.MustCompile(`(?m)^  (?:if the code is wrong, )?(run|start|guide): (.*?)(?: \(attempt.*|, unless.*)?$`)
-	report    = regexp.MustCompile(`(?s)<summary>Agent "review-(P\d)-\d".*?<result>(.*?)</result>`)
+	offerLine = regexp.MustCompile(
+		`(?m)^  (?:if the code is wrong, )?(run|start|guide): (.*?)(?: \(attempt.*|, unless.*)?$`)
+	report = regexp.MustCompile(`(?s)<summary>Agent "review-(P\d)-\d".*?<result>(.*?)</result>`)
 )
 
 // follower is a main session that knows nothing of the change, and does just what `spec steps` prints.

@@ -45,8 +45,9 @@ func (r *Rig) lacks(text string, parts ...string) {
 	}
 }
 
-// workOnBranch claims a package of login, and commits what the script writes in a worktree that the sandbox can write.
-func (r *Rig) workOnBranch(pkg, script string) (worktree string) {
+// workOnBranch claims login/P1, and commits what the script writes in a worktree that the sandbox can write.
+func (r *Rig) workOnBranch(script string) (worktree string) {
+	const pkg = "P1"
 	worktree = filepath.Join(r.Project, ".claude/worktrees", pkg)
 	r.Sh(fmt.Sprintf("dotclaude spec implement login/%[1]s && git worktree add -q -b worktree-%[1]s %[2]s && "+
 		"cd %[2]s && %[3]s && git add -A && git commit -qm Work", pkg, worktree, script))
@@ -106,10 +107,11 @@ func TestTheSandboxRefusesAMergeOfFilesThatItProtects(t *testing.T) {
 	rig := newShop(t)
 	rig.sandboxOn("")
 	rig.Write(".vscode/settings.json", "{}\n")
-	rig.Write(".dotclaude/config.yaml", "shared:\n  .mcp.json:\n  .vscode/settings.json:\n  .claude/skills/a/SKILL.md:\n")
+	rig.Write(".dotclaude/config.yaml",
+		"shared:\n  .mcp.json:\n  .vscode/settings.json:\n  .claude/skills/a/SKILL.md:\n")
 	rig.Sh("git add -A && git commit -qm 'Set up the editor'")
 	rig.planLogin("hash")
-	worktree := rig.workOnBranch("P1", writeHash+" && echo '{}' > .mcp.json && echo '{ }' > .vscode/settings.json && "+
+	worktree := rig.workOnBranch(writeHash + " && echo '{}' > .mcp.json && echo '{ }' > .vscode/settings.json && " +
 		"mkdir -p .claude/skills/a && echo text > .claude/skills/a/SKILL.md")
 	rig.Sh("dotclaude spec verify login/P1 --in " + worktree + " && dotclaude spec review login/P1 approve")
 
@@ -136,7 +138,7 @@ func TestTheSandboxIsNamedWhenACommandMeetsItsLimits(t *testing.T) {
 	rig.Write("tap.sh", tapRunner)
 	rig.Sh("mkdir ~/cache && git add -A && git commit -qm 'Install from the registry'")
 	rig.planLogin("hash")
-	worktree := rig.workOnBranch("P1", writeHash)
+	worktree := rig.workOnBranch(writeHash)
 	rig.Sh("git -C " + worktree + " commit -q --amend -m Hash -m 'Proves: REQ-1 hash'")
 	verify := "dotclaude spec verify login/P1 --in " + worktree
 
