@@ -82,8 +82,8 @@ func (k Work) askFor(paths []string) string {
 		"and the main session or a person runs: " + cmdline.Spec("grant", k.Package.Ref(), strings.Join(words, " "))
 }
 
-// MayNotChange reports whether a verify would refuse a branch that changes the path as outside-owns.
-func (k Work) MayNotChange(path string) bool {
+// RefusesChangeOf reports whether a verify would refuse a branch that changes the path as outside-owns.
+func (k Work) RefusesChangeOf(path string) bool {
 	return k.mayNotChange(path) || (k.isProtected(path) && k.HeldToProof())
 }
 

@@ -75,7 +75,7 @@ func unowned(work checkout.Work, paths []string) []string {
 	added := []string{}
 	for _, path := range paths {
 		covered := len(pkg.Owns) == 0 || pkg.Claims(strings.TrimSuffix(path, "/"))
-		needed := !covered || work.MayNotChange(path)
+		needed := !covered || work.RefusesChangeOf(path)
 		if needed && !slices.Contains(pkg.Owns, path) && !slices.Contains(added, path) {
 			added = append(added, path)
 		}

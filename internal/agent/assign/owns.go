@@ -31,7 +31,7 @@ func NoteOnEdit(ctx context.Context, w *workspace.Workspace, pkg store.Package, 
 	}
 	path = filepath.ToSlash(path)
 	work, err := checkout.ReadWork(ctx, w, pkg)
-	if err != nil || !work.MayNotChange(path) {
+	if err != nil || !work.RefusesChangeOf(path) {
 		return "", err
 	}
 	// An ignored file will be in no commit.

@@ -72,6 +72,16 @@ func TestTheTestsAreThoseOfTheMainCheckoutAndOfTheAgentsOwnPackage(t *testing.T)
 	r.equal(r.decision(bash("make part2")), "")
 }
 
+func TestOnlyThoseWhoBuildAreKeptFromTheSpecs(t *testing.T) {
+	r := planned(t, 1)
+	r.launch("a")
+	edit := toolCall("Edit", "file_path", r.dir+"/.dotclaude/spec/changes/login/packages/P1.md")
+	r.equal(r.decision(edit), "deny")
+	r.equal(r.decision(edit, fields{"agent_type": "dotclaude:debugger"}), "deny")
+	r.equal(r.decision(edit, fields{"agent_type": "dotclaude:planner", "cwd": r.dir}), "")
+	r.equal(r.decision(edit, fields{"agent_id": "", "agent_type": ""}), "")
+}
+
 func TestTheProjectsSharedFileCannotConsent(t *testing.T) {
 	r := consenting(t)
 	r.sh("mv .claude/settings.local.json .claude/settings.json")
