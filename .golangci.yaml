@@ -27,6 +27,11 @@ linters:
           files: ["**/internal/agent/**", "!$test"]
           deny:
             - { pkg: dotclaude/internal/host, desc: "agent/ is true on any host" }
+        runner:
+          files: ["**/internal/runner/**", "!$test"]
+          deny:
+            - { pkg: dotclaude/internal/host/claude, desc: "the runner knows hosts only through host/hosts" }
+            - { pkg: dotclaude/internal/host/codex, desc: "the runner knows hosts only through host/hosts" }
         workflow:
           files: ["**/internal/flow/**", "**/internal/view/**", "**/internal/checkout/**", "**/internal/spec/**", "!$test"]
           deny:

@@ -16,8 +16,8 @@ func withAgents(commands map[string]scriptCommand) map[string]scriptCommand {
 	return commands
 }
 
-// shellAgent is an agent of the host `command`. The nth builder of a package runs the nth line of $WORK/lines/<P>.build,
-// and its nth reviewer that of <P>.review. Without such a line they do the work, and approve it.
+// shellAgent is an agent of the host `command`. The nth builder of a package runs the nth line of
+// $WORK/lines/<P>.build, and its nth reviewer that of <P>.review. Without such a line they do the work, and approve it.
 // Each leaves its prompt in $WORK/prompts/<P>.<build|review>.<n>.
 const shellAgent = `P=${DOTCLAUDE_PACKAGE#*/} job=build fallback=work
 [ "$DOTCLAUDE_ROLE" = reviewer ] && job=review fallback=approve
@@ -45,9 +45,8 @@ func unattended(ts *testscript.TestScript, _ bool, args []string) {
 	id := args[0]
 	write(ts, ts.Getenv("WORK")+"/agent.sh", shellAgent)
 	proving(ts, false, nil)
-	commit(ts, false, []string{
-		".", ".dotclaude/config.yaml=proof:\n  tests: sh run-tests\nrun:\n  host: command\n  command: sh \"$WORK/agent.sh\"",
-	})
+	const config = "proof:\n  tests: sh run-tests\nrun:\n  host: command\n  command: sh \"$WORK/agent.sh\""
+	commit(ts, false, []string{".", ".dotclaude/config.yaml=" + config})
 	writeChange(ts, false, append([]string{id, "large", "true"}, args[1:]...))
 	must(ts, "dotclaude", "spec", "specify", id)
 	for _, n := range args[1:] {

@@ -2,6 +2,7 @@ package plugin_test
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -130,8 +131,12 @@ func checkAgent(t *testing.T, name string, file frontmatter.Document, want wantA
 		}
 	}
 	found, _ := plugin.FindAgent(name)
-	wantFound := plugin.Agent{Name: name, MaxTurns: want.turns, Writes: mayUse(file, "Write"), Commits: want.worktree}
-	if found != wantFound {
+	wantFound := plugin.Agent{
+		Name: name, Model: want.model, Effort: want.effort, MaxTurns: want.turns,
+		Tools: file.Field("tools").List(), DisallowedTools: file.Field("disallowedTools").List(),
+		Writes: mayUse(file, "Write"), Commits: want.worktree,
+	}
+	if !reflect.DeepEqual(found, wantFound) {
 		t.Errorf("the hooks see %+v, want %+v", found, wantFound)
 	}
 }

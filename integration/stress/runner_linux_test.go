@@ -118,7 +118,8 @@ func (s *site) runFor(delay time.Duration, kill func(pid int) error) (output str
 
 // ending is all that must be the same however often the runner was killed.
 func (s *site) ending() string {
-	const attempts = "FROM v_runs WHERE agent <> 'dotclaude:reviewer' AND outcome IN ('completed', 'failed', 'timed-out')"
+	const attempts = "FROM v_runs WHERE agent <> 'dotclaude:reviewer' " +
+		"AND outcome IN ('completed', 'failed', 'timed-out')"
 	return s.query(
 		"SELECT id, state FROM v_packages ORDER BY id",
 		"SELECT 'attempts of P3:', count(*) "+attempts+" AND package_id = 'P3'",

@@ -22,7 +22,8 @@ func (p *Project) CheckMayWrite() error {
 		return nil
 	}
 	return CodeAgentRole.Refuse(
-		fmt.Sprintf("%s is %q, so this is an agent of `dotclaude run`, which may read but not move", RoleVariable, role),
+		fmt.Sprintf("%s is %q, so this is an agent of `dotclaude run`, which may read but not move",
+			RoleVariable, role),
 		"give your report and end; the runner verifies, records and merges")
 }
 

@@ -168,7 +168,8 @@ func (a *agent) reserve(ctx context.Context) (job, error) {
 		return nil, err
 	}
 	a.observer.notices(a.task.Package, assignment.Warnings...)
-	return func(ctx context.Context, w *workspace.Workspace) (outcome, error) { return a.build(ctx, w, assignment) }, err
+	build := func(ctx context.Context, w *workspace.Workspace) (outcome, error) { return a.build(ctx, w, assignment) }
+	return build, err
 }
 
 // attend does the job, and sees to it that the run has an end on record.

@@ -149,7 +149,8 @@ func (s *scheduler) sortIn(result *Result, task, ofChange dispatch.Task, log str
 
 func needOf(task dispatch.Task) Need {
 	need := Need{
-		Package: task.Package, Reason: task.Reason, Command: task.Command, Choices: task.Choices, Worktree: task.Worktree,
+		Package: task.Package, Reason: task.Reason, Command: task.Command, Choices: task.Choices,
+		Worktree: task.Worktree,
 	}
 	if task.Subject.Agent == specfile.MainSession && task.By == dispatch.MainSession {
 		need.Reason = "its brief says `agent: " + specfile.MainSession + "`, so no agent is started; " + need.Reason

@@ -48,7 +48,8 @@ func (a *agent) review(ctx context.Context, w *workspace.Workspace) (outcome, er
 
 func (a *agent) recordVerdict(ctx context.Context, w *workspace.Workspace, verdict headless.Verdict) (outcome, error) {
 	result, err := flow.ReviewPackage(ctx, w, a.task.Subject, flow.ReviewRequest{
-		Verdict: verdict.Verdict, Findings: verdict.Findings, Reason: verdict.Reason, Decision: string(verdict.Decision),
+		Verdict: verdict.Verdict, Findings: verdict.Findings, Reason: verdict.Reason,
+		Decision: string(verdict.Decision),
 	})
 	a.observer.notices(a.task.Package, result.Warnings...)
 	end := Event{State: result.To, Message: "approved"}

@@ -243,7 +243,8 @@ func (s *scheduler) startPackageMove(ctx context.Context, task dispatch.Task) (d
 	}
 	if s.hasRoom(kind) {
 		state.triedAt = head.Commit
-		s.launch(Event{Package: task.Package, Step: string(move)}, kind, func() outcome { return s.move(ctx, move, task) })
+		start := Event{Package: task.Package, Step: string(move)}
+		s.launch(start, kind, func() outcome { return s.move(ctx, move, task) })
 	}
 	return true, nil
 }

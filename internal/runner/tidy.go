@@ -23,7 +23,7 @@ func (r *run) endOrphans(ctx context.Context) error {
 		if err := runs.EndOrphan(ctx, r.w.Store, orphan); err != nil {
 			return err
 		}
-		r.observer.notices(orphan.PackageID, "an earlier run was killed while an agent worked on it; that is no attempt")
+		r.observer.notices(orphan.PackageID, "an earlier run was killed with an agent at work; that is no attempt")
 	}
 	return os.RemoveAll(r.jobsFolder())
 }

@@ -34,8 +34,8 @@ func (a Assignment) UnattendedBriefing(s Situation) string {
 			"resolve the conflict in %s, so that the work of both sides stands, and commit.",
 			git.Short(a.Head), phrase.List(s.Conflicts))
 	} else if a.MergeFailed {
-		text.say("The earlier work passed alone, but not together with the main checkout, so %s has been merged into it.",
-			git.Short(a.Head))
+		text.say("The earlier work passed alone, but not together with the main checkout, "+
+			"so %s has been merged into it.", git.Short(a.Head))
 	}
 	if a.Unsaved == s.Worktree {
 		a.Unsaved = ""
@@ -62,7 +62,8 @@ func (r Review) UnattendedBriefing() string {
 	text.say("You are in a checkout of the verified commit, which is thrown away afterwards. " +
 		"Nothing is installed in it, and nobody is there to answer a question.")
 	r.describe(&text)
-	text.section("Your verdict", "It is recorded as you give it, and nobody checks your findings. Give it as this JSON:\n\n"+
+	text.section("Your verdict", "It is recorded as you give it, and nobody checks your findings. "+
+		"Give it as this JSON:\n\n"+
 		fenced(`{"verdict": "approve" or "reject", "findings": ["..."], "reason": "...", `+
 			`"decision": "fix-code" or "revise-spec"}`)+"\n\n"+
 		"A reject needs a finding, and the next agent gets only those words: give the `path:line`, the trigger, "+

@@ -96,7 +96,7 @@ func plainTask(step steps.Step, change store.Change) Task {
 	case step.Kind == steps.Wait:
 		return Task{Step: step, By: Nobody}
 	case gate && !change.In(store.StateDraft, store.StateSpecified):
-		// The files were edited after the plan, by whom is not known. To pass them would change what the work is held to.
+		// Someone edited the files after the plan. To pass them would change what the work is held to.
 		return Task{Step: step, By: Person}
 	case step.Runnable():
 		return Task{Step: step, By: Command}

@@ -73,7 +73,8 @@ func costText(cost runner.Cost) string {
 }
 
 func printResult(p *command.Printer, r runner.Result) {
-	summary := fmt.Sprintf("%s is %s, with %d of %s done", r.Change, r.State, r.Done, phrase.Count(r.Packages, "package"))
+	packages := phrase.Count(r.Packages, "package")
+	summary := fmt.Sprintf("%s is %s, with %d of %s done", r.Change, r.State, r.Done, packages)
 	if cost := costText(r.Cost); cost != "" {
 		summary += ", for " + cost
 	}

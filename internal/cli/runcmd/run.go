@@ -28,9 +28,10 @@ func New(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [<change>]",
 		Short: "Have agents build, prove, review and merge a planned change",
-		Long: "Starts a headless agent for each ready package, in a worktree of its own, and takes its commits through\n" +
-			"the gates: verify, a separate reviewer, merge. A package that is stuck waits for you, and the rest go on.\n" +
-			"At a usage limit it sleeps. After Ctrl-C or a kill, the same command goes on. It pushes nothing.\n\n" +
+		Long: "Starts a headless agent for each ready package, in a worktree of its own, and takes its commits\n" +
+			"through the gates: verify, a separate reviewer, merge. A package that is stuck waits for you, and the\n" +
+			"rest go on. At a usage limit it sleeps. After Ctrl-C or a kill, the same command goes on.\n" +
+			"It pushes nothing.\n\n" +
 			"It exits with 0 if it reached its end, and else with 1 and a list of what needs a person.",
 		Example: "  dotclaude run login\n  dotclaude run login --dry-run\n" +
 			"  dotclaude run login --jobs 2 --budget 20 --until archive",

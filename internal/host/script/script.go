@@ -78,7 +78,8 @@ func (w *watcher) Line(line []byte) {
 }
 
 func (w *watcher) Result(exit int, stderr string) headless.Result {
-	result := headless.Result{End: headless.Finished, Report: strings.Join(w.lastLines, "\n"), Verdict: w.read(verdictFile)}
+	report := strings.Join(w.lastLines, "\n")
+	result := headless.Result{End: headless.Finished, Report: report, Verdict: w.read(verdictFile)}
 	switch exit {
 	case 0:
 		return result
