@@ -17,13 +17,18 @@ import (
 // main checkout lacks. What cannot be read stays. It returns a warning for each that is kept, and for ignored files
 // that went with a worktree, except those in `cache.paths`, which `prepare` makes again.
 func (k Work) Tidy(ctx context.Context) (warnings []string) {
-	// On a detached HEAD, a branch may be the only name that the work has.
-	if head, _ := k.Home.Head(ctx); head.Branch == "" {
-		return nil
-	}
 	dirs := k.runWorktrees(time.Time{})
 	if output, _ := k.w.Output(ctx, k.Verified); !slices.Contains(dirs, output.Dir) {
 		dirs = append(dirs, output.Dir)
+	}
+	return k.TidyWorktrees(ctx, dirs...)
+}
+
+// TidyWorktrees is Tidy for these worktrees.
+func (k Work) TidyWorktrees(ctx context.Context, dirs ...string) (warnings []string) {
+	// On a detached HEAD, a branch may be the only name that the work has.
+	if head, _ := k.Home.Head(ctx); head.Branch == "" {
+		return nil
 	}
 	for _, dir := range dirs {
 		// git knows a worktree by one spelling of its folder.

@@ -7,14 +7,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"dotclaude/internal/agent/assign"
 	"dotclaude/internal/agent/dispatch"
 	"dotclaude/internal/agent/headless"
 	"dotclaude/internal/agent/permit"
 	"dotclaude/internal/agent/runs"
-	"dotclaude/internal/agent/usage"
 	"dotclaude/internal/checkout/runtree"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/view/steps"
@@ -30,6 +28,8 @@ type agent struct {
 	task   dispatch.Task
 	tree   runtree.Tree
 	record runs.Unattended
+	// assignment is a builder's, once it is reserved.
+	assignment assign.Assignment
 	// result is zero until the host has run.
 	result headless.Result
 }
@@ -69,95 +69,17 @@ func (r *run) newAgent(task dispatch.Task) (*agent, error) {
 // jobsFolder has the folder of each job that is under way.
 func (r *run) jobsFolder() string { return r.w.Project.Private("agents/" + r.change.ID) }
 
-// startAgent reserves a run, for a builder with the claim, if there is room and money. The rest is a worker's.
-func (s *scheduler) startAgent(ctx context.Context, task dispatch.Task) error {
-	if !s.hasRoom(agentSlot) {
-		return nil
-	}
-	lane := s.laneOf(headless.Role(task.By))
-	if held, err := s.holdBack(ctx, task, lane); err != nil || held {
-		return err
-	}
-	a, err := s.newAgent(task)
-	if err != nil {
-		return err
-	}
-	a.Sampled = func(sample usage.Sample) {
-		select {
-		case s.samples <- sampled{lane: lane, sample: sample}:
-		case <-ctx.Done():
-		}
-	}
-	start := Event{Package: task.Package, Step: string(task.By), Attempt: task.Attempt, Host: lane.Name, Log: a.Log}
-	work, err := a.reserve(ctx)
-	if refused, ok := errors.AsType[*store.Refused](err); ok && refused.Reasons[0].Is(store.CodeNoAllowance) {
-		s.wakeBy(s.w.Project.Now().Add(poll)) // a session has taken the place since it was counted
-		return nil
-	}
-	if work == nil {
-		s.wakeBy(s.w.Project.Now().Add(stallPause))
-		return s.take(outcome{pkg: task.Package, end: Event{Step: start.Step}, stalled: err})
-	}
-	if err != nil {
-		s.observer.notices(task.Package, describe(err))
-	}
-	lane.agents++
-	s.launch(start, agentSlot, func() outcome { return a.attend(ctx, work) })
-	return nil
-}
-
-// holdBack reports whether the budget or a limit keeps an agent from starting.
-func (s *scheduler) holdBack(ctx context.Context, task dispatch.Task, lane *lane) (bool, error) {
-	if spent, err := s.overBudget(ctx); err != nil || spent != "" {
-		s.tellWait(task.Package, spent)
-		return true, err
-	}
-	pause, err := lane.paused(ctx, s.w)
-	if err != nil || pause.reason == "" {
-		return false, err
-	}
-	if pause.until.IsZero() {
-		s.wakeBy(s.w.Project.Now().Add(poll))
-	} else {
-		s.wakeBy(pause.until)
-	}
-	reason := fmt.Sprintf("the host `%s` starts no agent for now: %s", lane.Name, pause.reason)
-	if state := s.of(task.Package); state.told != reason+pause.until.String() {
-		state.told = reason + pause.until.String()
-		until := pause.until.UTC().Truncate(time.Millisecond)
-		s.observer.tell(Event{Kind: Waiting, Package: task.Package, Host: lane.Name, Message: reason, Until: until})
-	}
-	return true, nil
-}
-
-// overBudget says so if the change has cost all that it may.
-func (r *run) overBudget(ctx context.Context) (string, error) {
-	if r.Budget == nil {
-		return "", nil
-	}
-	ledger, err := readLedger(ctx, r.w.Store, r.change)
-	if err != nil || ledger.total.Dollars < *r.Budget {
-		return "", err
-	}
-	return fmt.Sprintf("the change has cost $%.2f, and the budget is $%g", ledger.total.Dollars, *r.Budget), nil
-}
-
-// job is what a worker does with a reserved agent. It sets the record's outcome, and may save it.
-type job func(ctx context.Context, w *workspace.Workspace) (outcome, error)
-
-// reserve returns no job if the run could not be reserved. With a job, an error is only a warning.
-func (a *agent) reserve(ctx context.Context) (job, error) {
+// reserve saves the agent's run, for a builder with the claim.
+func (a *agent) reserve(ctx context.Context) error {
 	spawn := runs.Spawn{
 		ToolUse: a.ID, Session: runs.RunnerSession, Agent: plugin.Name + ":" + string(a.Job.Role),
 		Package: a.task.Subject, Claims: a.Job.Role != headless.Reviewer,
-		Capped: a.lane.Account == headless.StoredAccount,
+		Capped: a.lane.Account == headless.StoredAccount, Host: a.lane.Name,
 	}
 	if !spawn.Claims {
-		reserve := func(tx *store.AgentTx) error { return runs.Reserve(ctx, tx, a.w.Project, spawn) }
-		if err := a.w.Store.UpdateAgents(ctx, reserve); err != nil {
-			return nil, err
-		}
-		return a.review, nil
+		return a.w.Store.UpdateAgents(ctx, func(tx *store.AgentTx) error {
+			return runs.Reserve(ctx, tx, a.w.Project, spawn)
+		})
 	}
 	var decision store.Decision
 	if a.task.Kind == steps.Decide {
@@ -165,15 +87,22 @@ func (a *agent) reserve(ctx context.Context) (job, error) {
 	}
 	assignment, err := assign.Claim(ctx, a.w, spawn, decision)
 	if !assignment.Claimed {
-		return nil, err
+		return err
 	}
+	a.assignment = assignment
 	a.observer.notices(a.task.Package, assignment.Warnings...)
-	build := func(ctx context.Context, w *workspace.Workspace) (outcome, error) { return a.build(ctx, w, assignment) }
-	return build, err
+	if err != nil {
+		a.observer.notices(a.task.Package, describe(err)) // the claim stands, and the journal will get it later
+	}
+	return nil
 }
 
-// attend does the job, and sees to it that the run has an end on record.
-func (a *agent) attend(ctx context.Context, do job) outcome {
+// runToEnd has a reserved agent do its work, and sees to it that the run has an end on record.
+func (a *agent) runToEnd(ctx context.Context) outcome {
+	do := a.build
+	if a.Job.Role == headless.Reviewer {
+		do = a.review
+	}
 	var ended outcome
 	lasting := context.WithoutCancel(ctx)
 	err := a.withOwnStore(lasting, a.task.Package, func(w *workspace.Workspace) (err error) {
@@ -181,7 +110,7 @@ func (a *agent) attend(ctx context.Context, do job) outcome {
 		if a.record.Outcome != "" {
 			return err
 		}
-		return errors.Join(err, a.recordEnd(lasting, w, outcomeOf(a.result.End)))
+		return errors.Join(err, a.saveRun(lasting, w, outcomeOf(a.result.End)))
 	})
 	ended.stalled = err
 	ended.lane = a.lane
@@ -193,84 +122,22 @@ func (a *agent) attend(ctx context.Context, do job) outcome {
 	return ended
 }
 
-// whileHeard runs do, and meanwhile keeps the agent's run from expiring.
-func (a *agent) whileHeard(ctx context.Context, do func() error) error {
-	beating, stop := context.WithCancel(ctx)
-	stopped := make(chan struct{})
-	record := a.record
-	go func() {
-		defer close(stopped)
-		for {
-			select {
-			case <-beating.Done():
-				return
-			case <-time.After(runs.Heartbeat):
-				// If it fails, other processes take the run for silent until the next one.
-				_ = a.withOwnStore(beating, a.task.Package, func(w *workspace.Workspace) error {
-					return record.Save(beating, w.Store)
-				})
-			}
-		}
-	}()
-	defer func() {
-		stop()
-		<-stopped
-	}()
-	return do()
-}
-
-// work runs the host with a briefing.
-func (a *agent) work(ctx context.Context, w *workspace.Workspace, briefing string) error {
+// runHost runs the host with a briefing.
+func (a *agent) runHost(ctx context.Context, w *workspace.Workspace, briefing string) error {
 	a.Job.Briefing = briefing
 	a.Job.GitPaths = a.tree.GitPaths() // only now is it known what git has named the worktree's folder
 	a.record.Bill.Log = a.Log
 	if err := a.record.Save(ctx, w.Store); err != nil {
 		return err
 	}
-	return a.whileHeard(ctx, func() (err error) {
+	err := a.withHeartbeat(ctx, func() (err error) {
 		a.result, err = a.Run(ctx)
 		return err
 	})
-}
-
-func (a *agent) recordEnd(ctx context.Context, w *workspace.Workspace, end store.AgentOutcome) error {
-	record := a.record
-	record.Outcome = end
-	record.Model = a.result.Model
-	record.Turns = a.result.Turns
-	record.Bill.Tokens = a.result.Tokens
-	if a.lane.ReportsCost && a.result.Dollars > 0 {
-		record.Bill.Dollars = &a.result.Dollars
-	}
-	if err := record.Save(context.WithoutCancel(ctx), w.Store); err != nil {
+	if err != nil {
 		return err
 	}
-	a.record = record
-	return nil
-}
-
-func outcomeOf(end headless.End) store.AgentOutcome {
-	switch end {
-	case headless.Finished:
-		return store.AgentCompleted
-	case headless.OutOfTurns:
-		return store.AgentTurnLimit
-	case headless.Crashed:
-		return store.AgentFailed
-	case headless.TimedOut:
-		return store.AgentTimedOut
-	case headless.Limited:
-		return store.AgentLimited
-	case headless.Interrupted:
-		return store.AgentKilled
-	default:
-		return store.AgentNotStarted
-	}
-}
-
-// hadItsChance reports whether the agent ended by its own doing.
-func (a *agent) hadItsChance() bool {
-	return !runs.Interrupted(store.AgentRun{Outcome: outcomeOf(a.result.End)})
+	return a.saveRun(ctx, w, "") // what it cost is on record before anything else can go wrong
 }
 
 // ending words how the host ended.

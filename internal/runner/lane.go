@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"dotclaude/internal/agent/headless"
@@ -15,9 +16,11 @@ import (
 const (
 	firstBackoff = time.Second
 	maxBackoff   = 10 * time.Minute
+	// limitsTrusted is how many limits in a row are taken at their word. After that, no pause is shorter than a backoff.
+	limitsTrusted = 5
 )
 
-// lane is a host, with what says when it may start an agent. Only the scheduler's goroutine changes it.
+// lane is a host, with what says when it may start an agent. It belongs to the scheduler's goroutine.
 type lane struct {
 	host headless.Host
 	headless.Traits
@@ -26,8 +29,12 @@ type lane struct {
 	// pause is the last one, which may be over.
 	pause   pause
 	backoff time.Duration
-	// sample is the newest of an account that the store does not know of.
+	// limits counts the pauses since an agent last got through.
+	limits int
+	// sample is the newest that was taken in.
 	sample *usage.Sample
+	// reported is the newest that was not. The workers set it.
+	reported atomic.Pointer[usage.Sample]
 }
 
 // pause is why a host may start no agent now.
@@ -45,16 +52,18 @@ func (l *lane) ended(result headless.Result, now time.Time) {
 	if result.End != headless.Limited {
 		if result.End == headless.Finished && !l.pause.until.After(now) {
 			l.backoff = 0
+			l.limits = 0
 		}
 		return
 	}
 	until := result.RetryAt
-	if !until.After(now) {
-		if l.pause.until.After(now) {
-			return // agents that ran side by side have met one limit
+	// Agents that ran side by side have met one limit.
+	if !l.pause.until.After(now) {
+		l.limits++
+		if !until.After(now) || l.limits > limitsTrusted {
+			l.backoff = min(max(firstBackoff, 2*l.backoff), maxBackoff)
+			until = now.Add(max(l.backoff, until.Sub(now)))
 		}
-		l.backoff = min(max(firstBackoff, 2*l.backoff), maxBackoff)
-		until = now.Add(l.backoff)
 	}
 	if until.After(l.pause.until) {
 		l.pause = pause{reason: "it is at a limit", until: until}

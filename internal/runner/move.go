@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"dotclaude/internal/agent/dispatch"
+	"dotclaude/internal/checkout/runtree"
 	"dotclaude/internal/flow"
 	"dotclaude/internal/spec/specsync"
 	"dotclaude/internal/spec/workspace"
@@ -20,6 +21,12 @@ func (r *run) move(ctx context.Context, move store.Move, task dispatch.Task) out
 		if task.Kind == steps.Sync {
 			ended.end.Message = "took in what git had brought"
 			return r.sync(ctx, w)
+		}
+		// Only commits are judged. A verify refuses a worktree that has more, and a merge would not remove it.
+		if tree := runtree.ForWork(w.Project, r.change.ID, task.Package); task.Package != "" && tree.Exists() {
+			if _, err := r.shelve(ctx, tree); err != nil {
+				return err
+			}
 		}
 		result, err := r.throughGate(ctx, w, move, task)
 		r.observer.notices(task.Package, result.Warnings...)

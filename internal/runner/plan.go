@@ -7,7 +7,6 @@ import (
 	"dotclaude/internal/agent/dispatch"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
-	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/view/steps"
 	"dotclaude/store"
@@ -63,7 +62,7 @@ func DryRun(ctx context.Context, w *workspace.Workspace, request Request) (Plan,
 		}
 		plan.Warnings = append(plan.Warnings, notices...)
 	}
-	tasks, err := dispatch.Read(ctx, w, r.change, r.Attempts)
+	tasks, err := r.tasks(ctx, nil)
 	if err != nil || len(tasks) == 0 {
 		return plan, err
 	}
@@ -110,12 +109,15 @@ func (r *run) planPackage(task dispatch.Task) (PlannedPackage, error) {
 	if task.By == dispatch.Nobody {
 		planned.Waits = task.Reason
 	}
-	way := wayOf(task)
-	if len(way) == 0 {
+	left := stepsLeft(task)
+	if len(left) == 0 {
 		need := needOf(task)
 		planned.Need = &need
 	}
-	for _, name := range lists.Filter(way, func(name string) bool { return name != "merge" || r.takes(steps.Merge) }) {
+	for _, name := range left {
+		if name == string(steps.Merge) && !r.takes(steps.Merge) {
+			continue
+		}
 		step := PlannedStep{Step: name, Command: cmdline.Spec(name, pkg.Ref())}
 		task.By = dispatch.Taker(name)
 		if task.ByAgent() {
@@ -123,7 +125,8 @@ func (r *run) planPackage(task dispatch.Task) (PlannedPackage, error) {
 			if err != nil {
 				return planned, err
 			}
-			if step.Command, err = agent.CommandLine(); err != nil {
+			step.Command, err = agent.CommandLine()
+			if err != nil {
 				return planned, err
 			}
 		}
@@ -132,8 +135,8 @@ func (r *run) planPackage(task dispatch.Task) (PlannedPackage, error) {
 	return planned, nil
 }
 
-// wayOf names the steps that a package has left, or none if it needs a person.
-func wayOf(task dispatch.Task) []string {
+// stepsLeft names the steps that a package has left, or none if it needs a person.
+func stepsLeft(task dispatch.Task) []string {
 	verify, review, merge := string(store.MoveVerify), string(dispatch.Reviewer), string(store.MoveMerge)
 	pkg := task.Subject
 	waits := task.By == dispatch.Nobody

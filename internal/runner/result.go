@@ -8,6 +8,7 @@ import (
 	"dotclaude/internal/agent/dispatch"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/shell"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/view/steps"
 	"dotclaude/store"
@@ -73,7 +74,7 @@ func (s *scheduler) result(ctx context.Context, interrupted, failed bool) (Resul
 	if err != nil {
 		return result, err
 	}
-	tasks, err := dispatch.Read(ctx, s.w, change, s.Attempts)
+	tasks, err := s.tasks(ctx, nil)
 	if err != nil {
 		return result, err
 	}
@@ -81,18 +82,22 @@ func (s *scheduler) result(ctx context.Context, interrupted, failed bool) (Resul
 	result.Packages = summary.Packages
 	result.Done = summary.Done
 	result.Cost = ledger.total
-	result.Reached = !failed && !change.In(store.StateCanceled) && s.reached(tasks)
+	result.Reached = !failed && s.switched == nil && !change.In(store.StateCanceled) && s.reached(tasks)
 	if result.Reached {
 		result.Next = nextAfter(tasks)
 		return result, nil
 	}
 	result.Next = cmdline.Run(change.ID)
+	if s.switched != nil {
+		result.Needs = append(result.Needs, *s.switched)
+		return result, nil // the steps are those of the other branch
+	}
 	overBudget, err := s.overBudget(ctx)
 	if overBudget != "" && slices.ContainsFunc(tasks, dispatch.Task.ByAgent) {
 		result.Needs = append(result.Needs, Need{Reason: overBudget, Command: result.Next + " --budget <more>"})
 	}
 	for _, task := range tasks {
-		s.sortIn(&result, task, tasks[0], ledger.logs[task.Package])
+		s.addTask(&result, task, ledger.logs[task.Package])
 	}
 	return result, err
 }
@@ -120,14 +125,13 @@ func nextAfter(tasks []dispatch.Task) string {
 	return task.Command
 }
 
-// sortIn adds a task to what needs a person, to what waits, or to neither if another run would take it.
-func (s *scheduler) sortIn(result *Result, task, ofChange dispatch.Task, log string) {
+// addTask adds a task to what needs a person, to what waits, or to neither if another run would take it.
+func (s *scheduler) addTask(result *Result, task dispatch.Task, log string) {
 	need := needOf(task)
 	need.Log = log
 	stop := s.of(task.Package).stop
 	switch {
-	case task.Package != "" && task.Reason == ofChange.Reason:
-		// What stands in the way of the whole change is every package's step.
+	case task.Inherited:
 	case stop != "":
 		need.Reason = stop
 		need.Command = result.Next
@@ -144,6 +148,16 @@ func (s *scheduler) sortIn(result *Result, task, ofChange dispatch.Task, log str
 	default:
 		need.Command = cmp.Or(need.Command, result.Next)
 		result.Needs = append(result.Needs, need)
+	}
+}
+
+func switchedBranch(began string) *Need {
+	if began == "" {
+		return &Need{Reason: "the run began on a detached HEAD, and the main checkout is on a branch now"}
+	}
+	return &Need{
+		Reason:  "the run began on the branch " + began + ", and the main checkout has left it",
+		Command: "git switch " + shell.Quote(began),
 	}
 }
 

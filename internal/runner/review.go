@@ -18,44 +18,48 @@ func (a *agent) review(ctx context.Context, w *workspace.Workspace) (outcome, er
 	if err != nil {
 		return outcome{}, err
 	}
-	// One that a killed reviewer left may have its edits.
-	if err := a.tree.Remove(ctx); err != nil {
+	defer a.mend(context.WithoutCancel(ctx), a.tree)
+	if err := a.open(ctx, a.tree, review.Package.SHA); err != nil {
 		return outcome{}, err
 	}
-	defer a.remove(context.WithoutCancel(ctx), a.tree)
-	if err := a.tree.Open(ctx, review.Package.SHA); err != nil {
-		return outcome{}, err
-	}
-	if err := a.work(ctx, w, review.UnattendedBriefing()); err != nil {
+	if err := a.runHost(ctx, w, review.UnattendedBriefing()); err != nil {
 		return outcome{}, err
 	}
 	if a.result.End != headless.Finished {
-		return outcome{end: Event{Failed: true, Message: a.ending() + ", so there is no verdict"}}, nil
+		end := Event{Failed: true, Message: a.ending() + ", so there is no verdict"}
+		return outcome{end: end, noVerdict: !a.interrupted()}, nil
 	}
 	verdict, fault := headless.ParseVerdict(a.result.Verdict)
 	if fault == nil && verdict.Verdict == store.Approve && verdict.Reason == "" && review.HasDoubts() {
 		fault = errors.New("it approved, but gave no reason why the verify's doubts are in order")
 	}
 	if fault != nil {
-		return outcome{end: Event{Failed: true, Message: fault.Error()}}, a.recordEnd(ctx, w, store.AgentFailed)
+		end := Event{Failed: true, Message: fault.Error()}
+		return outcome{end: end, noVerdict: true}, a.saveRun(ctx, w, store.AgentFailed)
 	}
-	// The gate looks for this record when it asks whether the approval is independent.
-	if err := a.recordEnd(ctx, w, store.AgentCompleted); err != nil {
-		return outcome{}, err
+	end, err := a.recordVerdict(context.WithoutCancel(ctx), w, verdict)
+	if err != nil {
+		return outcome{noVerdict: true}, errors.Join(err, a.saveRun(ctx, w, store.AgentFailed))
 	}
-	return a.recordVerdict(context.WithoutCancel(ctx), w, verdict)
+	return outcome{end: end}, nil
 }
 
-func (a *agent) recordVerdict(ctx context.Context, w *workspace.Workspace, verdict headless.Verdict) (outcome, error) {
-	result, err := flow.ReviewPackage(ctx, w, a.task.Subject, flow.ReviewRequest{
-		Verdict: verdict.Verdict, Findings: verdict.Findings, Reason: verdict.Reason,
-		Decision: string(verdict.Decision),
-	})
-	a.observer.notices(a.task.Package, result.Warnings...)
-	end := Event{State: result.To, Message: "approved"}
-	if verdict.Verdict == store.Reject {
-		end.Failed = true
-		end.Message = "rejected: " + strings.Join(verdict.Findings, "; ")
+// recordVerdict records a rejection before the run's end, so that no kill can lose it. An approval comes after that
+// end, which its gate looks for; to lose one costs only another review.
+func (a *agent) recordVerdict(ctx context.Context, w *workspace.Workspace, verdict headless.Verdict) (Event, error) {
+	request := flow.ReviewRequest{Verdict: verdict.Verdict, Findings: verdict.Findings, Decision: string(verdict.Decision)}
+	end := Event{Failed: true, Message: "rejected: " + strings.Join(verdict.Findings, "; ")}
+	if verdict.Verdict == store.Approve {
+		// An approval has no findings, so remarks join its reason.
+		remarks := strings.Join(append([]string{verdict.Reason}, verdict.Findings...), "\n")
+		request = flow.ReviewRequest{Verdict: verdict.Verdict, Reason: remarks}
+		end = Event{Message: "approved"}
+		if err := a.saveRun(ctx, w, store.AgentCompleted); err != nil {
+			return end, err
+		}
 	}
-	return outcome{end: end}, err
+	result, err := flow.ReviewPackage(ctx, w, a.task.Subject, request)
+	a.observer.notices(a.task.Package, result.Warnings...)
+	end.State = result.To
+	return end, err
 }

@@ -12,6 +12,7 @@ import (
 	"os"
 	"slices"
 
+	"dotclaude/internal/agent/dispatch"
 	"dotclaude/internal/agent/headless"
 	"dotclaude/internal/host/hosts"
 	"dotclaude/internal/project"
@@ -60,7 +61,7 @@ func Run(ctx context.Context, w *workspace.Workspace, request Request, observe f
 			"wait for it, or end it with Ctrl-C; to see how far it is, run: "+cmdline.Spec("status", r.change.ID))
 	}
 	defer held.Release()
-	if err := r.endOrphans(ctx); err != nil {
+	if err := r.recover(ctx); err != nil {
 		return Result{}, err
 	}
 	for _, lane := range r.lanes() {
@@ -73,7 +74,10 @@ func Run(ctx context.Context, w *workspace.Workspace, request Request, observe f
 	if err := r.announce(ctx); err != nil {
 		return Result{}, err
 	}
-	s := newScheduler(r)
+	s, err := newScheduler(ctx, r)
+	if err != nil {
+		return Result{}, err
+	}
 	failure := s.loop(ctx)
 	interrupted := ctx.Err() != nil
 	if interrupted {
@@ -81,6 +85,7 @@ func Run(ctx context.Context, w *workspace.Workspace, request Request, observe f
 	}
 	// What follows is short, and is what makes an interrupted run leave no mess.
 	ctx = context.WithoutCancel(ctx)
+	failure = errors.Join(failure, s.takeSamples(ctx))
 	r.tidy(ctx)
 	result, err := s.result(ctx, interrupted, failure != nil)
 	return result, errors.Join(failure, err)
@@ -164,6 +169,15 @@ func (r *run) refusals() []store.Refusal {
 		}
 	}
 	return found
+}
+
+// tasks reads the steps of the change, and of the packages that are wanted. wanted may be nil.
+func (r *run) tasks(ctx context.Context, wanted func(store.Package) bool) ([]dispatch.Task, error) {
+	change, err := r.w.Store.Reread(ctx, r.change)
+	if err != nil {
+		return nil, err
+	}
+	return dispatch.Read(ctx, r.w, change, dispatch.Rules{Attempts: r.Attempts, Wanted: wanted, Shelves: true})
 }
 
 // withOwnStore calls do with a workspace of its own, since a store has one connection. Its notices name the package.

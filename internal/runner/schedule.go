@@ -2,15 +2,10 @@ package runner
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"dotclaude/internal/agent/dispatch"
-	"dotclaude/internal/agent/headless"
-	"dotclaude/internal/agent/usage"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/view/steps"
 	"dotclaude/store"
@@ -21,11 +16,6 @@ const (
 	poll = 5 * time.Second
 	// longestSleep bounds a sleep, because a timer stands still while the machine is suspended.
 	longestSleep = time.Minute
-	// maxStalls is how often in a row a package's step may end with nothing on record. A person's git command can be
-	// in the way once.
-	maxStalls = 3
-	// stallPause lies between two such tries.
-	stallPause = time.Second
 )
 
 // slot is a kind of work of which only so much runs at once.
@@ -38,26 +28,6 @@ const (
 	mergeSlot
 )
 
-// outcome is how a step ended.
-type outcome struct {
-	pkg string
-	// end is the event that tells of it.
-	end Event
-	// stalled is why nothing was recorded, if that is so.
-	stalled error
-	// stop is why the package needs a person, where the steps will not show that.
-	stop string
-	// lane and agent are set if a place on a host was taken.
-	lane  *lane
-	agent headless.Result
-}
-
-// sampled is a report of an account's usage.
-type sampled struct {
-	lane   *lane
-	sample usage.Sample
-}
-
 // progress is what the scheduler knows of a package, or under "" of the change, beyond the steps.
 type progress struct {
 	stalls    int
@@ -66,8 +36,10 @@ type progress struct {
 	stop string
 	// triedAt is the main checkout's commit when its last verify or merge began.
 	triedAt string
-	// told is the last reason for a wait that was told.
-	told string
+	// lastWait is the last that the observer was given, while the package still waits.
+	lastWait Event
+	// noVerdicts counts the reviewers in a row that gave none. The store's count goes by the clock, and this one does not.
+	noVerdicts int
 }
 
 // scheduler starts what is due. One goroutine uses it; workers report through its channels.
@@ -77,17 +49,24 @@ type scheduler struct {
 	busy     map[string]slot
 	progress map[string]*progress
 	outcomes chan outcome
-	samples  chan sampled
+	// sampled is signalled when a lane has a new sample.
+	sampled chan struct{}
+	// branch is the main checkout's when the run began. switched is set once it has another, which ends the run.
+	branch   string
+	switched *Need
+	// head is the main checkout's commit at the last reading.
+	head string
 	// wakeAt is when to read the steps again if nothing ends before. It is zero if there is no such time.
 	wakeAt  time.Time
 	refused []RefusedCall
 }
 
-func newScheduler(r *run) *scheduler {
+func newScheduler(ctx context.Context, r *run) (*scheduler, error) {
+	head, err := git.In(r.w.Project.Home(r.change)).Head(ctx)
 	return &scheduler{
-		run: r, busy: map[string]slot{}, progress: map[string]*progress{},
-		outcomes: make(chan outcome), samples: make(chan sampled),
-	}
+		run: r, busy: map[string]slot{}, progress: map[string]*progress{}, branch: head.Branch,
+		outcomes: make(chan outcome), sampled: make(chan struct{}, 1),
+	}, err
 }
 
 func (s *scheduler) of(pkg string) *progress {
@@ -108,13 +87,13 @@ func (s *scheduler) loop(ctx context.Context) error {
 	}()
 	for {
 		s.wakeAt = time.Time{}
-		tasks, err := s.read(ctx, s.mayStart)
+		tasks, err := s.read(ctx)
 		if err != nil {
 			return err
 		}
-		slices.SortStableFunc(tasks, func(a, b dispatch.Task) int { return urgency(a) - urgency(b) })
+		slices.SortStableFunc(tasks, func(a, b dispatch.Task) int { return priority(a) - priority(b) })
 		for _, task := range tasks {
-			if err := s.start(ctx, task, tasks); err != nil {
+			if err := s.start(ctx, task); err != nil {
 				return err
 			}
 		}
@@ -127,12 +106,23 @@ func (s *scheduler) loop(ctx context.Context) error {
 	}
 }
 
-func (s *scheduler) read(ctx context.Context, wanted func(store.Package) bool) ([]dispatch.Task, error) {
-	change, err := s.w.Store.Reread(ctx, s.change)
+// read returns the tasks that may be due. There are none while the user has the main checkout on another branch:
+// work would start from that, and be merged into it.
+func (s *scheduler) read(ctx context.Context) ([]dispatch.Task, error) {
+	if err := s.takeSamples(ctx); err != nil {
+		return nil, err
+	}
+	head, err := git.In(s.w.Project.Home(s.change)).Head(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return dispatch.ReadWanted(ctx, s.w, change, s.Attempts, wanted)
+	s.head = head.Commit
+	s.switched = nil
+	if head.Branch != s.branch {
+		s.switched = switchedBranch(s.branch)
+		return nil, nil
+	}
+	return s.tasks(ctx, s.mayStart)
 }
 
 // mayStart spares the reading of a package for which there would be no place.
@@ -149,8 +139,8 @@ func (s *scheduler) mayStart(pkg store.Package) bool {
 	return true
 }
 
-// urgency puts what is nearest to done first, so that few packages are open at once and few merges conflict.
-func urgency(task dispatch.Task) int {
+// priority says which agent gets a free place: the one nearest to done, so that few merges conflict.
+func priority(task dispatch.Task) int {
 	switch {
 	case task.By == dispatch.Reviewer:
 		return 0
@@ -173,8 +163,8 @@ func (s *scheduler) hasRoom(kind slot) bool {
 	return taken < s.Jobs
 }
 
-// start starts a task if it is the runner's to take and there is room. all are the tasks that were read with it.
-func (s *scheduler) start(ctx context.Context, task dispatch.Task, all []dispatch.Task) error {
+// start starts a task if it is the runner's to take and there is room.
+func (s *scheduler) start(ctx context.Context, task dispatch.Task) error {
 	state := s.of(task.Package)
 	_, changeBusy := s.busy[""]
 	switch {
@@ -189,24 +179,25 @@ func (s *scheduler) start(ctx context.Context, task dispatch.Task, all []dispatc
 		s.startChangeMove(ctx, task)
 		return nil
 	}
-	if started, err := s.startPackageMove(ctx, task); err != nil || started {
-		return err
+	if s.startPackageMove(ctx, task) {
+		return nil
 	}
 	if task.Busy {
 		s.wakeBy(s.w.Project.Now().Add(poll))
 	}
-	// What stands in the way of the whole change is every package's step, and is told once, at the end.
-	isOfChange := func(other dispatch.Task) bool { return other.Package == "" && other.Reason == task.Reason }
-	if task.By != dispatch.Command && !slices.ContainsFunc(all, isOfChange) {
-		s.tellWait(task.Package, waitReason(task))
+	if task.By != dispatch.Command && !task.Inherited {
+		s.tellWait(Event{Package: task.Package, Message: waitReason(task)})
 	}
 	return nil
 }
 
-func (s *scheduler) tellWait(pkg, reason string) {
-	if state := s.of(pkg); state.told != reason {
-		state.told = reason
-		s.observer.tell(Event{Kind: Waiting, Package: pkg, Message: reason})
+// tellWait tells why a package waits, unless that is no news.
+func (s *scheduler) tellWait(wait Event) {
+	wait.Kind = Waiting
+	state := s.of(wait.Package)
+	if state.lastWait.Message != wait.Message || !state.lastWait.Until.Equal(wait.Until) {
+		state.lastWait = wait
+		s.observer.tell(wait)
 	}
 }
 
@@ -221,32 +212,28 @@ func waitReason(task dispatch.Task) string {
 }
 
 // startPackageMove starts the verify or the merge that a task asks for. due is false if it asks for neither.
-func (s *scheduler) startPackageMove(ctx context.Context, task dispatch.Task) (due bool, err error) {
+func (s *scheduler) startPackageMove(ctx context.Context, task dispatch.Task) (due bool) {
 	move := task.Retry
 	if task.By == dispatch.Command {
 		move = store.Move(task.Kind)
 	}
 	if (move != store.MoveVerify && move != store.MoveMerge) || !s.takes(steps.Kind(move)) {
-		return false, nil
-	}
-	head, err := git.In(s.w.Project.Home(s.change)).Head(ctx)
-	if err != nil {
-		return false, err
+		return false
 	}
 	state := s.of(task.Package)
-	if task.Retry != "" && state.triedAt == head.Commit {
-		return false, nil
+	if task.Retry != "" && state.triedAt == s.head {
+		return false
 	}
 	kind := verifySlot
 	if move == store.MoveMerge {
 		kind = mergeSlot
 	}
 	if s.hasRoom(kind) {
-		state.triedAt = head.Commit
+		state.triedAt = s.head
 		start := Event{Package: task.Package, Step: string(move)}
 		s.launch(start, kind, func() outcome { return s.move(ctx, move, task) })
 	}
-	return true, nil
+	return true
 }
 
 // startChangeMove waits until nothing else is under way. Half of a move can look like a reason to sync.
@@ -261,7 +248,7 @@ func (s *scheduler) startChangeMove(ctx context.Context, task dispatch.Task) {
 func (s *scheduler) launch(start Event, kind slot, work func() outcome) {
 	start.Kind = Started
 	s.busy[start.Package] = kind
-	s.of(start.Package).told = ""
+	s.of(start.Package).lastWait = Event{}
 	s.observer.tell(start)
 	go func() {
 		ended := work()
@@ -289,8 +276,8 @@ func (s *scheduler) await(ctx context.Context) error {
 		return ctx.Err()
 	case <-alarm:
 		return nil
-	case report := <-s.samples:
-		return s.takeSample(ctx, report)
+	case <-s.sampled:
+		return nil
 	case ended := <-s.outcomes:
 		if err := s.take(ended); err != nil {
 			return err
@@ -307,60 +294,4 @@ func (s *scheduler) await(ctx context.Context) error {
 			return nil
 		}
 	}
-}
-
-func (s *scheduler) takeSample(ctx context.Context, report sampled) error {
-	if report.lane.Account == headless.StoredAccount {
-		return usage.Record(ctx, s.w.Store, report.sample)
-	}
-	report.lane.sample = &report.sample
-	return nil
-}
-
-// take notes the end of a step. It returns an error for what no agent could get past.
-func (s *scheduler) take(ended outcome) error {
-	delete(s.busy, ended.pkg)
-	now := s.w.Project.Now()
-	state := s.of(ended.pkg)
-	state.stop = ended.stop
-	if ended.stalled == nil {
-		state.stalls = 0
-	} else {
-		ended.end.Failed = true
-		ended.end.Message = describe(ended.stalled)
-		state.stalls++
-		state.triedAt = ""
-		state.notBefore = now.Add(stallPause)
-		if state.stalls >= maxStalls {
-			state.stop = fmt.Sprintf("its %s failed %d times: %s", ended.end.Step, maxStalls, ended.end.Message)
-		}
-	}
-	ended.end.Kind = Ended
-	ended.end.Package = ended.pkg
-	s.observer.tell(ended.end)
-	if ended.lane == nil {
-		return nil
-	}
-	ended.lane.ended(ended.agent, now)
-	for _, call := range ended.agent.Denied {
-		s.refused = append(s.refused, RefusedCall{Package: ended.pkg, Role: ended.end.Step, Call: call})
-	}
-	if ended.agent.End == headless.Unusable {
-		return fmt.Errorf("the host `%s` can run no agent: %s; its log is %s",
-			ended.lane.Name, ended.agent.Why, ended.end.Log)
-	}
-	return nil
-}
-
-// describe words an error in one line. A refusal comes with its fix.
-func describe(err error) string {
-	if errors.Is(err, context.Canceled) {
-		return string(headless.Interrupted)
-	}
-	refused, ok := errors.AsType[*store.Refused](err)
-	if !ok {
-		return err.Error()
-	}
-	reason := refused.Reasons[0]
-	return strings.TrimSuffix(reason.Message+"; "+reason.Fix, "; ")
 }

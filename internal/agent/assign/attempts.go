@@ -1,7 +1,7 @@
 package assign
 
 import (
-	"time"
+	"slices"
 
 	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/checkout"
@@ -12,15 +12,19 @@ import (
 
 // Attempts counts the agents that have had a fair try at a package since someone claimed it with a note of their own.
 func Attempts(work checkout.Work) int {
-	var since time.Time
-	for _, event := range work.Lineage {
+	builders := lists.Filter(work.Runs, func(run store.AgentRun) bool { return run.Claims })
+	// Each began with a claim. That places it in the history with no clock, which may have been another machine's.
+	claims := 0
+	for _, event := range slices.Backward(work.Lineage) {
 		if event.Is(store.MoveImplement) && isOwnNote(event.Note) {
-			since = event.Time()
+			builders = builders[max(0, len(builders)-claims):]
+			break
+		}
+		if event.Spawn {
+			claims++
 		}
 	}
-	return len(lists.Filter(work.Runs, func(run store.AgentRun) bool {
-		return run.Claims && !runs.Interrupted(run) && !run.StartedAt.Before(since)
-	}))
+	return len(lists.Filter(builders, func(run store.AgentRun) bool { return !runs.Interrupted(run) }))
 }
 
 // isOwnNote reports whether someone wrote the note, and did not just take the one that dotclaude gives.

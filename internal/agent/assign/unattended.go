@@ -1,8 +1,6 @@
 package assign
 
 import (
-	"strings"
-
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/text/phrase"
 )
@@ -17,6 +15,8 @@ type Situation struct {
 	Conflicts []string
 	// PrepareFailure is the end of what `prepare` printed, if the earlier work broke it.
 	PrepareFailure string
+	// Edited says that it has changes which are in no commit, and are not those of a merge.
+	Edited bool
 	// Shelved is a patch file with what an earlier agent did not commit, if there is one.
 	Shelved string
 	// DryRuns says that the agent can run a dry verify.
@@ -39,9 +39,9 @@ func (a Assignment) UnattendedBriefing(s Situation) string {
 	}
 	if a.Unsaved == s.Worktree {
 		a.Unsaved = ""
-		if s.Shelved == "" {
-			text.say("An earlier agent left uncommitted changes here. See `git status`, and keep what is useful.")
-		}
+	}
+	if s.Edited {
+		text.say("An earlier agent left uncommitted changes here. See `git status`, and keep what is useful.")
 	}
 	if s.Shelved != "" {
 		text.say("What an earlier agent did not commit was moved into the patch %s.", s.Shelved)
@@ -77,30 +77,3 @@ func (r Review) UnattendedBriefing() string {
 
 // HasDoubts reports whether the verify left something that an approval must answer.
 func (r Review) HasDoubts() bool { return r.Package.Proof != nil && len(r.Package.Proof.Doubts) > 0 }
-
-// The lines with which an agent's report asks for something that only a person can give.
-const (
-	needsLine = "Needs:"
-	specLine  = "Spec:"
-)
-
-// Request is such a line.
-type Request struct {
-	Line string
-	// ForFile says that it asks for a file outside `owns`, and not for a change to the spec.
-	ForFile bool
-}
-
-// RequestIn returns the last request in an agent's report.
-func RequestIn(report string) (request Request, found bool) {
-	const length = 500
-	for line := range strings.Lines(report) {
-		line = strings.Trim(strings.ReplaceAll(line, "**", ""), "`- \t\r\n")
-		if strings.HasPrefix(line, needsLine) || strings.HasPrefix(line, specLine) {
-			request.Line = strings.ToValidUTF8(line[:min(len(line), length)], "")
-			request.ForFile = strings.HasPrefix(line, needsLine)
-			found = true
-		}
-	}
-	return request, found
-}

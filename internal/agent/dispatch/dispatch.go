@@ -10,6 +10,7 @@ import (
 
 	"dotclaude/internal/agent/assign"
 	"dotclaude/internal/checkout"
+	"dotclaude/internal/checkout/runtree"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
@@ -50,18 +51,24 @@ type Task struct {
 	Attempt int `json:"attempt,omitempty"`
 	// Subject is the package as it was read, or the zero Package for the change's own step.
 	Subject store.Package `json:"-"`
+	// Inherited says that a package's step is the change's own, which stands in the way of all.
+	Inherited bool `json:"-"`
 }
 
-// Read returns a task for each step of a change. A package gets at most so many attempts.
-func Read(ctx context.Context, w *workspace.Workspace, change store.Change, attempts int) ([]Task, error) {
-	return ReadWanted(ctx, w, change, attempts, func(store.Package) bool { return true })
+// Rules are those of whoever drives the change.
+type Rules struct {
+	// Attempts is how many agents a package gets.
+	Attempts int
+	// Wanted picks among the open packages. If it is nil, all are wanted.
+	Wanted func(store.Package) bool
+	// Shelves says that the driver takes what is not committed out of a runner's worktree before a verify.
+	Shelves bool
 }
 
-// ReadWanted is Read for the change's own step and some of its packages.
-func ReadWanted(
-	ctx context.Context, w *workspace.Workspace, change store.Change, attempts int, wanted func(store.Package) bool,
-) ([]Task, error) {
-	reading, err := steps.BeginWith(ctx, w, change, func(pkg store.Package) bool { return pkg.Open() && wanted(pkg) })
+// Read returns a task for each step of a change.
+func Read(ctx context.Context, w *workspace.Workspace, change store.Change, rules Rules) ([]Task, error) {
+	wanted := func(pkg store.Package) bool { return pkg.Open() && (rules.Wanted == nil || rules.Wanted(pkg)) }
+	reading, err := steps.BeginWith(ctx, w, change, wanted)
 	if err != nil {
 		return nil, err
 	}
@@ -82,8 +89,16 @@ func ReadWanted(
 		}
 		own := lists.Filter(agentRuns, func(run store.AgentRun) bool { return run.PackageKey == pkg.Key })
 		work := checkout.NewWork(w, pkg, reading.Progress.Events[pkg.ID], own)
-		task := packageTask(step, work, attempts, w.Project.Now())
+		if rules.Shelves && step.Obstacle == store.CodeDirtyWorktree && runtree.BranchOf(step.Worktree) != "" {
+			const reason = "its commits have no verify"
+			step = steps.Step{
+				Package: pkg.ID, Kind: steps.Verify, Reason: reason,
+				Command: checkout.VerifyIn(pkg, step.Worktree), Worktree: step.Worktree,
+			}
+		}
+		task := packageTask(step, work, rules.Attempts, w.Project.Now())
 		task.Subject = pkg
+		task.Inherited = step.Reason == all[0].Reason
 		tasks = append(tasks, task)
 	}
 	return tasks, nil

@@ -88,7 +88,7 @@ func (a Agent) Run(ctx context.Context) (Result, error) {
 	lines.flush()
 	result := watcher.Result(ran.Exit, ran.Output)
 	switch {
-	case ctx.Err() != nil:
+	case ctx.Err() != nil && ran.Exit != 0:
 		result.End, result.Why = Interrupted, ""
 	case ran.TimedOut && result.End != Limited:
 		result.End, result.Why = TimedOut, fmt.Sprintf("run.timeout is %s", a.Timeout)

@@ -40,7 +40,7 @@ func ParseVerdict(text string) (Verdict, error) {
 	v.Reason = strings.TrimSpace(v.Reason)
 	v.Findings = slices.DeleteFunc(v.Findings, func(finding string) bool { return strings.TrimSpace(finding) == "" })
 	if v.Verdict == store.Approve {
-		return Verdict{Verdict: v.Verdict, Reason: v.Reason}, nil
+		return Verdict{Verdict: v.Verdict, Findings: v.Findings, Reason: v.Reason}, nil
 	}
 	if v.Verdict != store.Reject {
 		return Verdict{}, fmt.Errorf("its verdict is %.40q, and must be approve or reject", v.Verdict)
@@ -48,8 +48,8 @@ func ParseVerdict(text string) (Verdict, error) {
 	if len(v.Findings) == 0 && v.Reason == "" {
 		return Verdict{}, errors.New("it rejected the work with neither a finding nor a reason")
 	}
-	if len(v.Findings) == 0 {
-		v.Findings = []string{v.Reason}
+	if v.Reason != "" && !slices.Contains(v.Findings, v.Reason) {
+		v.Findings = append(v.Findings, v.Reason) // a rejection is recorded with findings alone
 	}
 	if v.Decision != store.DecisionReviseSpec {
 		v.Decision = store.DecisionFixCode

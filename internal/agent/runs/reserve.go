@@ -17,6 +17,8 @@ type Spawn struct {
 	Claims bool
 	// Capped says that it is refused when the allowance is used up. Any other spawn is only counted.
 	Capped bool
+	// Host is set for an agent of `dotclaude run`.
+	Host string
 }
 
 // Reserve saves a run for the spawn, or refuses it. All spawns of one message pass here before
@@ -25,13 +27,21 @@ func Reserve(ctx context.Context, tx *store.AgentTx, p *project.Project, spawn S
 	if err := admit(ctx, tx, p, spawn); err != nil {
 		return err
 	}
-	return Ledger{tx}.saveSeen(ctx, store.AgentRun{
+	err := Ledger{tx}.saveSeen(ctx, store.AgentRun{
 		ToolUse:    spawn.ToolUse,
 		Session:    spawn.Session,
 		Agent:      spawn.Agent,
 		PackageKey: spawn.Package.Key,
 		Claims:     spawn.Claims,
 	})
+	if err != nil || spawn.Host == "" {
+		return err
+	}
+	run, err := tx.RunByToolUse(ctx, spawn.ToolUse)
+	if err != nil {
+		return err
+	}
+	return tx.SaveBill(ctx, run, store.AgentBill{Host: spawn.Host})
 }
 
 // admit refuses a spawn whose package has an agent at work, or for which the allowance has no place.

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"dotclaude/internal/checkout/scratch"
@@ -24,6 +23,8 @@ const (
 	folder = project.Dir + "/worktrees"
 	// reviewSuffix can be part of no package's id.
 	reviewSuffix = "@review"
+	// unfinished is the reason for which a worktree is locked until git has checked all its files out.
+	unfinished = "dotclaude run is making this worktree"
 )
 
 // Tree is one such worktree. It need not exist.
@@ -37,15 +38,18 @@ type Tree struct {
 	project *project.Project
 }
 
+// Folder returns the folder that has the worktrees of a change.
+func Folder(p *project.Project, change string) string { return filepath.Join(p.Path(folder), change) }
+
 // ForWork returns the worktree in which a package is built.
 func ForWork(p *project.Project, change, pkg string) Tree {
-	dir := filepath.Join(p.Path(folder), change, pkg)
+	dir := filepath.Join(Folder(p, change), pkg)
 	return Tree{Dir: dir, Package: pkg, Branch: BranchOf(dir), project: p}
 }
 
 // ForReview returns the worktree in which a package's work is read.
 func ForReview(p *project.Project, change, pkg string) Tree {
-	return Tree{Dir: filepath.Join(p.Path(folder), change, pkg+reviewSuffix), Package: pkg, project: p}
+	return Tree{Dir: filepath.Join(Folder(p, change), pkg+reviewSuffix), Package: pkg, project: p}
 }
 
 // BranchOf returns the branch that goes with a worktree for work, or "" if the folder is none.
@@ -61,7 +65,7 @@ func BranchOf(dir string) string {
 // Existing lists the worktrees of a change, also those that a kill has left in part.
 func Existing(ctx context.Context, p *project.Project, change string) ([]Tree, error) {
 	names := map[string]bool{}
-	entries, err := os.ReadDir(filepath.Join(p.Path(folder), change))
+	entries, err := os.ReadDir(Folder(p, change))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -109,39 +113,70 @@ func (t Tree) gitDir() string {
 	return filepath.Join(t.project.Here.CommonDir, "worktrees", filepath.Base(t.Dir))
 }
 
-// Exists reports whether the worktree is whole. git marks one as locked until it has checked the files out.
-func (t Tree) Exists() bool {
-	return t.project.IsCheckout(t.Dir) && !textfile.Exists(filepath.Join(t.gitDir(), "locked"))
+// Exists reports whether the worktree is there, and whole.
+func (t Tree) Exists() bool { return t.project.IsCheckout(t.Dir) && !t.isUnfinished() }
+
+func (t Tree) lockFile() string { return filepath.Join(t.gitDir(), "locked") }
+
+func (t Tree) isUnfinished() bool {
+	reason, _ := os.ReadFile(t.lockFile()) // most worktrees are not locked
+	return t.project.IsCheckout(t.Dir) && strings.TrimSpace(string(reason)) == unfinished
 }
 
 // Open makes the worktree at a commit, unless it exists. A branch that is left from earlier keeps its commits.
-// No process may be at work in it.
-func (t Tree) Open(ctx context.Context, commit string) error {
-	if t.Exists() {
-		return t.removeStaleLocks()
+// No process may be at work in it. movedTo is as for Mend.
+func (t Tree) Open(ctx context.Context, commit string) (movedTo string, err error) {
+	if movedTo, err = t.Mend(ctx); err != nil {
+		return movedTo, err
+	}
+	if err := t.removeStaleLocks(); err != nil || t.Exists() {
+		return movedTo, err
 	}
 	// The folder is no part of any commit, and needs no line in the user's ignore files.
 	ignore := t.project.Path(folder + "/.gitignore")
-	return t.locked(ctx, func(main git.Git) error {
+	return movedTo, t.Locked(ctx, func(main git.Git) error {
 		if !textfile.Exists(ignore) {
 			if err := textfile.Replace(ignore, []byte("*\n")); err != nil {
 				return err
 			}
-		}
-		if err := t.removeFolder(ctx, main); err != nil {
-			return err
-		}
-		if err := t.removeStaleLocks(); err != nil {
-			return err
 		}
 		place, err := t.place(ctx, main, commit)
 		if err != nil {
 			return err
 		}
 		// --force takes over git's entry for a folder that is gone.
-		_, err = main.Run(ctx, append([]string{"worktree", "add", "--quiet", "--force", "--force"}, place...)...)
-		return err
+		add := []string{"worktree", "add", "--quiet", "--force", "--force", "--lock", "--reason", unfinished}
+		if _, err := main.Run(ctx, append(add, place...)...); err != nil {
+			return err
+		}
+		return os.Remove(t.lockFile())
 	})
+}
+
+// Mend leaves either a whole worktree for work, or no folder. It removes a reviewer's, and one that was never finished.
+// A folder that git no longer knows may have someone's files, so it is moved, and movedTo says where.
+func (t Tree) Mend(ctx context.Context) (movedTo string, err error) {
+	if !textfile.Exists(t.Dir) || (t.Branch != "" && t.Exists()) {
+		return "", nil
+	}
+	err = t.Locked(ctx, func(main git.Git) error {
+		if t.Branch == "" || t.isUnfinished() {
+			return t.removeFolder(ctx, main)
+		}
+		// After the repository's folder was renamed, .git points nowhere. In a copy it points to the original, whose
+		// entry a repair would take over.
+		if _, err := git.Locate(t.Dir); err != nil {
+			_, _ = main.Run(ctx, "worktree", "repair", t.Dir) // the next line tells whether it worked
+			if t.project.IsCheckout(t.Dir) {
+				return nil
+			}
+		}
+		if movedTo, err = t.moveToShelf(); err != nil {
+			return err
+		}
+		return t.removeFolder(ctx, main)
+	})
+	return movedTo, err
 }
 
 // place returns the arguments of `git worktree add` that say what to check out, and where.
@@ -156,9 +191,9 @@ func (t Tree) place(ctx context.Context, main git.Git, commit string) ([]string,
 	return []string{"--no-track", "-b", t.Branch, t.Dir, commit}, err
 }
 
-// locked runs git commands that add or remove worktrees. git fails if it meets one that another is halfway through.
+// Locked runs git commands that add or remove worktrees. git fails if it meets one that another is halfway through.
 // Each finishes even if this process is killed.
-func (t Tree) locked(ctx context.Context, do func(main git.Git) error) error {
+func (t Tree) Locked(ctx context.Context, do func(main git.Git) error) error {
 	held, err := t.project.Lock(ctx, "worktrees", nil)
 	if err != nil {
 		return err
@@ -197,49 +232,8 @@ func (t Tree) removeStaleLocks() error {
 	return nil
 }
 
-// HasWork reports whether the worktree or its branch has anything that the checkout `home` lacks.
-func (t Tree) HasWork(ctx context.Context, home string) (bool, error) {
-	tips := []string{git.BranchPrefix + t.Branch}
-	if t.Exists() {
-		if unsaved, err := t.Unsaved(ctx); err != nil || unsaved {
-			return true, err
-		}
-		head, err := git.In(t.Dir).Head(ctx)
-		if err != nil {
-			return true, err
-		}
-		tips = append(tips, head.Commit)
-	}
-	args := slices.Concat([]string{"rev-list", "-1", "--ignore-missing"}, tips, []string{"--not", "HEAD", "--"})
-	own, err := git.In(home).Run(ctx, args...)
-	return own != "", err
-}
-
-// Remove removes the worktree and its branch, with all that they have.
-func (t Tree) Remove(ctx context.Context) error {
-	if t.Branch == "" && !textfile.Exists(t.Dir) {
-		return nil
-	}
-	return t.locked(ctx, func(main git.Git) error {
-		if err := t.removeFolder(ctx, main); err != nil {
-			return err
-		}
-		_ = os.Remove(filepath.Dir(t.Dir)) // it stays while the change has other worktrees
-		if t.Branch == "" {
-			return nil
-		}
-		if err := t.removeStaleLocks(); err != nil {
-			return err
-		}
-		_, err := main.Run(ctx, "update-ref", "-d", git.BranchPrefix+t.Branch)
-		return err
-	})
-}
-
+// removeFolder removes the worktree with all that is not committed, and git's entry for it.
 func (t Tree) removeFolder(ctx context.Context, main git.Git) error {
-	if !textfile.Exists(t.Dir) && !textfile.Exists(t.gitDir()) {
-		return nil
-	}
 	if t.project.IsCheckout(t.Dir) {
 		if _, err := main.Run(ctx, "worktree", "remove", "--force", "--force", t.Dir); err == nil {
 			return nil

@@ -3,19 +3,21 @@ package runtree
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/textfile"
 )
 
+// The shelf is a folder in the git folder. It has what a runner took out of a worktree, and nothing there is replaced.
+
+// shelfRefs starts the name of a ref that keeps the commits of a rebase or the like that was aborted.
+const shelfRefs = "refs/dotclaude-shelved/"
+
 // Unsaved reports whether the worktree has changes that are in no commit, or a merge or the like that is not finished.
 func (t Tree) Unsaved(ctx context.Context) (bool, error) {
-	checkout, err := t.locate()
-	if err != nil {
-		return false, err
-	}
-	operation, err := checkout.Operation(ctx)
+	operation, err := t.operation(ctx)
 	if err != nil {
 		return false, err
 	}
@@ -23,54 +25,103 @@ func (t Tree) Unsaved(ctx context.Context) (bool, error) {
 	return len(status.Edited)+len(status.Untracked) > 0 || operation != "", err
 }
 
-// locate refuses a folder that has lost its .git. git would take it for a part of the user's checkout.
-func (t Tree) locate() (git.Checkout, error) {
+// operation refuses a folder that has lost its .git. git would take it for a part of the user's checkout.
+func (t Tree) operation(ctx context.Context) (string, error) {
 	if !t.Exists() {
-		return git.Checkout{}, fmt.Errorf("%s is no longer a worktree", t.Dir)
+		return "", fmt.Errorf("%s is no longer a worktree", t.Dir)
 	}
-	return git.Locate(t.Dir)
-}
-
-// Shelf is the patch file of the last Shelve.
-func (t Tree) Shelf() string {
-	return t.project.Private("shelved/" + filepath.Base(filepath.Dir(t.Dir)) + "." + t.Package + ".patch")
-}
-
-// Shelve moves all that is not committed into the Shelf, and leaves the worktree at its commit.
-// saved is false if there was nothing to put into the file.
-func (t Tree) Shelve(ctx context.Context) (saved bool, err error) {
-	checkout, err := t.locate()
+	checkout, err := git.Locate(t.Dir)
 	if err != nil {
-		return false, err
+		return "", err
+	}
+	return checkout.Operation(ctx)
+}
+
+// shelfName is that of the package within the shelf, and among the refs.
+func (t Tree) shelfName() string { return filepath.Base(filepath.Dir(t.Dir)) + "/" + t.Package }
+
+// onShelf returns the newest of the package's entries with the suffix, or "", and the path for the next.
+func (t Tree) onShelf(suffix string) (newest, next string) {
+	for n := 1; ; n++ {
+		next = t.project.Private(fmt.Sprint("shelved/", t.shelfName(), ".", n, suffix))
+		if !textfile.Exists(next) {
+			return newest, next
+		}
+		newest = next
+	}
+}
+
+// LastPatch returns the file of the last Shelve, or "".
+func (t Tree) LastPatch() string {
+	newest, _ := t.onShelf(".patch")
+	return newest
+}
+
+// Shelve takes all that is in no commit out of the worktree, and aborts what git is in the middle of.
+// It returns where that is kept: a patch file, and a ref if the abort left commits behind.
+func (t Tree) Shelve(ctx context.Context) (places []string, err error) {
+	if _, err := t.operation(ctx); err != nil {
+		return nil, err
 	}
 	if err := t.removeStaleLocks(); err != nil {
-		return false, err
+		return nil, err
 	}
 	worktree := git.In(t.Dir)
 	if _, err := worktree.Run(ctx, "add", "--all"); err != nil {
-		return false, err
+		return nil, err
 	}
 	patch, err := worktree.Output(ctx, "", "diff-index", "--cached", "--binary", "--patch", "HEAD")
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	if patch != "" {
-		if err := textfile.Replace(t.Shelf(), []byte(patch)); err != nil {
-			return false, err
+		_, file := t.onShelf(".patch")
+		if err := textfile.Replace(file, []byte(patch)); err != nil {
+			return nil, err
 		}
+		places = append(places, file)
 	}
 	if _, err := worktree.Run(ctx, "reset", "--quiet", "--hard"); err != nil {
-		return false, err
+		return places, err
 	}
-	// A reset ends a merge, but not these.
-	switch operation, err := checkout.Operation(ctx); {
-	case err != nil || operation == "":
-		return patch != "", err
-	case operation == "bisect":
-		_, err = worktree.Run(ctx, "bisect", "reset")
-		return patch != "", err
-	default:
-		_, err = worktree.Run(ctx, operation, "--abort")
-		return patch != "", err
+	ref, err := t.abort(ctx)
+	if ref != "" {
+		places = append(places, ref)
 	}
+	return places, err
+}
+
+// abort ends what a reset does not, such as a rebase. It returns the ref that keeps the commit where that stood.
+func (t Tree) abort(ctx context.Context) (ref string, err error) {
+	operation, err := t.operation(ctx)
+	if err != nil || operation == "" {
+		return "", err
+	}
+	worktree := git.In(t.Dir)
+	head, err := worktree.Head(ctx)
+	if err != nil {
+		return "", err
+	}
+	ref = shelfRefs + t.shelfName() + "/" + git.Short(head.Commit)
+	if _, err := worktree.Run(ctx, "update-ref", ref, head.Commit); err != nil {
+		return "", err
+	}
+	how := "--abort"
+	if operation == "bisect" {
+		how = "reset"
+	}
+	_, err = worktree.Run(ctx, operation, how)
+	return ref, err
+}
+
+// moveToShelf moves the whole folder, unless it is empty.
+func (t Tree) moveToShelf() (string, error) {
+	if os.Remove(t.Dir) == nil {
+		return "", nil
+	}
+	_, next := t.onShelf(".folder")
+	if err := os.MkdirAll(filepath.Dir(next), 0o777); err != nil {
+		return "", err
+	}
+	return next, os.Rename(t.Dir, next)
 }

@@ -36,7 +36,7 @@ func listSteps(env *command.Env) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			return readChange(ctx, env, arg(args, 0), func(w *workspace.Workspace, change store.Change) error {
-				tasks, err := dispatch.Read(ctx, w, change, dispatch.DefaultAttempts)
+				tasks, err := dispatch.Read(ctx, w, change, dispatch.Rules{Attempts: dispatch.DefaultAttempts})
 				if err != nil {
 					return err
 				}
@@ -57,8 +57,7 @@ func printAgenda(p *command.Printer, a agenda) {
 		p.Line("None may start until %s: %s", a.Free.Until, a.Free.Reason)
 	}
 	for _, task := range a.Steps {
-		// What stands in the way of the whole change is every package's step.
-		if task.Package != "" && task.Reason == a.Steps[0].Reason {
+		if task.Inherited {
 			continue
 		}
 		p.Line("%s %s: %s", p.Paint(command.Bold, cmp.Or(task.Package, "change")), task.Kind, task.Reason)

@@ -1,0 +1,106 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"dotclaude/internal/agent/dispatch"
+	"dotclaude/internal/agent/headless"
+	"dotclaude/internal/agent/usage"
+	"dotclaude/internal/text/phrase"
+	"dotclaude/store"
+)
+
+// This file says whether an agent may start.
+
+// startAgent reserves a run, for a builder with the claim, if there is room and money. The rest is a worker's.
+func (s *scheduler) startAgent(ctx context.Context, task dispatch.Task) error {
+	if !s.hasRoom(agentSlot) {
+		return nil
+	}
+	if state := s.of(task.Package); task.By == dispatch.Reviewer && state.noVerdicts >= s.Attempts {
+		state.stop = phrase.Count(state.noVerdicts, "reviewer") + " in a row gave no verdict"
+		return nil
+	}
+	lane := s.laneOf(headless.Role(task.By))
+	if held, err := s.holdBack(ctx, task, lane); err != nil || held {
+		return err
+	}
+	a, err := s.newAgent(task)
+	if err != nil {
+		return err
+	}
+	a.Sampled = func(sample usage.Sample) {
+		// This must not wait: it is called by the reader of the agent's output.
+		lane.reported.Store(&sample)
+		select {
+		case s.sampled <- struct{}{}:
+		default:
+		}
+	}
+	start := Event{Package: task.Package, Step: string(task.By), Attempt: task.Attempt, Host: lane.Name, Log: a.Log}
+	err = a.reserve(ctx)
+	if refused, ok := errors.AsType[*store.Refused](err); ok && refused.Reasons[0].Is(store.CodeNoAllowance) {
+		s.wakeBy(s.w.Project.Now().Add(poll)) // a session has taken the place since it was counted
+		return nil
+	}
+	if err != nil {
+		s.wakeBy(s.w.Project.Now().Add(stallPause))
+		return s.take(outcome{pkg: task.Package, end: Event{Step: start.Step}, stalled: err})
+	}
+	lane.agents++
+	s.launch(start, agentSlot, func() outcome { return a.runToEnd(ctx) })
+	return nil
+}
+
+// holdBack reports whether the budget or a limit keeps an agent from starting.
+func (s *scheduler) holdBack(ctx context.Context, task dispatch.Task, lane *lane) (bool, error) {
+	if spent, err := s.overBudget(ctx); err != nil || spent != "" {
+		s.tellWait(Event{Package: task.Package, Message: spent})
+		return true, err
+	}
+	pause, err := lane.paused(ctx, s.w)
+	if err != nil || pause.reason == "" {
+		return false, err
+	}
+	if pause.until.IsZero() {
+		s.wakeBy(s.w.Project.Now().Add(poll))
+	} else {
+		s.wakeBy(pause.until)
+	}
+	reason := fmt.Sprintf("the host `%s` starts no agent for now: %s", lane.Name, pause.reason)
+	until := pause.until.UTC().Truncate(time.Millisecond)
+	s.tellWait(Event{Package: task.Package, Host: lane.Name, Message: reason, Until: until})
+	return true, nil
+}
+
+// overBudget says so if the change has cost all that it may.
+func (r *run) overBudget(ctx context.Context) (string, error) {
+	if r.Budget == nil {
+		return "", nil
+	}
+	ledger, err := readLedger(ctx, r.w.Store, r.change)
+	if err != nil || ledger.total.Dollars < *r.Budget {
+		return "", err
+	}
+	return fmt.Sprintf("the change has cost $%.2f, and the budget is $%g", ledger.total.Dollars, *r.Budget), nil
+}
+
+// takeSamples takes in the newest sample that each lane's agents have reported.
+func (s *scheduler) takeSamples(ctx context.Context) error {
+	for _, lane := range s.lanes() {
+		sample := lane.reported.Swap(nil)
+		if sample == nil {
+			continue
+		}
+		lane.sample = sample
+		if lane.Account == headless.StoredAccount {
+			if err := usage.Record(ctx, s.w.Store, *sample); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

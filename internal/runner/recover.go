@@ -1,0 +1,31 @@
+package runner
+
+import (
+	"context"
+	"os"
+
+	"dotclaude/internal/agent/headless"
+	"dotclaude/internal/agent/runs"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/store"
+)
+
+// recover ends the agents of a runner that was killed, with any process that they left, and mends their worktrees.
+// The caller has the change's lock.
+func (r *run) recover(ctx context.Context) error {
+	agentRuns, err := r.w.Store.AgentRuns(ctx, store.AgentRunFilter{Change: r.change})
+	if err != nil {
+		return err
+	}
+	for _, orphan := range lists.Filter(agentRuns, runs.Orphaned) {
+		headless.EndProcesses(orphan.ToolUse)
+		if err := runs.EndOrphan(ctx, r.w.Store, orphan); err != nil {
+			return err
+		}
+		r.observer.notices(orphan.PackageID, "an earlier run was killed with an agent at work; that is no attempt")
+	}
+	for _, tree := range r.worktrees(ctx) {
+		r.mend(ctx, tree)
+	}
+	return os.RemoveAll(r.jobsFolder())
+}
