@@ -33,7 +33,7 @@ work() {
 approve() { echo "{\"verdict\":\"approve\",\"reason\":\"$1\"}" >"$DOTCLAUDE_VERDICT"; }
 reject() { echo "{\"verdict\":\"reject\",\"findings\":[\"$1\"],\"decision\":\"$2\"}" >"$DOTCLAUDE_VERDICT"; }
 limit() { [ -z "$1" ] || echo "$1" >"$DOTCLAUDE_RETRY_AFTER"; exit 75; }
-hang() { echo $$ >"$WORK/$P.pid" && touch "$WORK/$P.hangs" && sleep 600; }
+hang() { sleep 600 & echo $! >"$WORK/$P.pid" && touch "$WORK/$P.hangs" && wait; }
 after() { until [ -e "$WORK/$1" ]; do sleep 0.05; done; }
 line=$(sed -n "${n}p" "$WORK/lines/$P.$job" 2>/dev/null)
 eval "${line:-$fallback}"

@@ -19,7 +19,7 @@ const unrulyAgent = `P=${DOTCLAUDE_PACKAGE#*/} is='<>'
 ended=$(dotclaude sql --csv "SELECT outcome FROM v_runs WHERE package_id = '$P' AND agent $is 'dotclaude:reviewer'")
 count() { echo "$ended" | grep -cE "^($1)$"; }
 tried=$(count 'completed|failed')
-save() { git add -A && git commit -q --allow-empty -m "Build $P"; }
+save() { git add -A && { git diff --cached --quiet || git commit -q -m "Build $P"; }; }
 work() { echo "good $1" >"$P" && save; }
 verdict() { echo "{\"verdict\":\"$1\",\"reason\":\"$2\"}" >"$DOTCLAUDE_VERDICT"; }
 limit_once() { [ "$(count limited)" -gt 0 ] || { echo 0.2 >"$DOTCLAUDE_RETRY_AFTER"; exit 75; }; }
@@ -122,7 +122,8 @@ func (s *site) ending() string {
 		"AND outcome IN ('completed', 'failed', 'timed-out')"
 	return s.query(
 		"SELECT id, state FROM v_packages ORDER BY id",
-		"SELECT 'attempts of P3:', count(*) "+attempts+" AND package_id = 'P3'",
+		// Which of P4 and P5 meets the conflict is up to chance.
+		"SELECT 'attempts:', replace(package_id, 'P5', 'P4'), count(*) "+attempts+" GROUP BY 2",
 		fmt.Sprint("SELECT 'over the cap:', package_id ", attempts, " GROUP BY 2 HAVING count(*) > ", attemptCap),
 		"SELECT 'without an end:', id FROM v_runs WHERE outcome IN ('running', 'expired')",
 	) + s.sh(`git grep '' HEAD -- list 'P*'; git status --short -- . ':!.dotclaude'

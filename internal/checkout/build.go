@@ -187,7 +187,7 @@ func (m *Merge) generate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := m.run(ctx, "generate", m.config.Generate); err != nil || m.failed() {
+	if err := m.run(ctx, generateCommand, m.config.Generate); err != nil || m.failed() {
 		return err
 	}
 	after, err := git.In(m.dir).Status(ctx)

@@ -47,7 +47,7 @@ func (c *commands) findCause(ctx context.Context, inPlace bool) (_ store.Cause, 
 		return store.CauseSetup, "", nil // also if it is the work that needs a new dependency
 	case slices.ContainsFunc(strings.Split(missing, "/"), isInstallFolder):
 		return store.CauseSetup, lacksIt, nil
-	case missing == "" && c.culprit != prepareCommand && c.culprit != standingCommand:
+	case missing == "" && !c.mayFailWithoutWork():
 		return store.CauseCode, "", nil
 	case inPlace && (len(c.edits) == 0 || len(c.edits) >= maxEdits):
 		return store.CauseCode, "", nil // not all of the work could be taken back
@@ -60,10 +60,18 @@ func (c *commands) findCause(ctx context.Context, inPlace bool) (_ store.Cause, 
 		return store.CauseSetup, lacksIt, nil
 	case without.culprit == prepareCommand && c.culprit == prepareCommand:
 		return store.CauseSetup, "it fails without the work too", nil
-	case without.culprit == standingCommand:
+	case slices.ContainsFunc(c.dirtied, func(path string) bool { return slices.Contains(without.dirtied, path) }):
+		return store.CauseSetup, "`prepare` changes them without the work too", nil
+	case without.culprit == standingCommand || without.culprit == generateCommand:
 		return store.CauseBase, "it fails without the work too", nil
 	}
 	return store.CauseCode, "", nil
+}
+
+// mayFailWithoutWork reports whether what failed is meant to pass on the main checkout's commit.
+func (c *commands) mayFailWithoutWork() bool {
+	byPrepare := len(c.dirtied) > 0 && c.config.Prepare != ""
+	return byPrepare || slices.Contains([]string{prepareCommand, standingCommand, generateCommand}, c.culprit)
 }
 
 // withoutWork is how the commands ended without the work.
@@ -72,6 +80,8 @@ type withoutWork struct {
 	culprit string
 	// hasPath says that the path in question was there afterwards. Then it is built, and the work broke that.
 	hasPath bool
+	// dirtied has the tracked files that prepare changed, if that was the question.
+	dirtied []string
 }
 
 // tryWithoutWork runs prepare and the failed command on the main checkout's commit less the work.
@@ -108,6 +118,10 @@ func (c *commands) tryWithoutWork(ctx context.Context, inPlace bool, path string
 	without := commands{Work: c.Work, config: c.config, dir: checkout.Dir, unlogged: true}
 	if err := without.prepare(ctx); err != nil {
 		return withoutWork{}, err
+	}
+	if len(c.dirtied) > 0 && !inPlace {
+		status, err := checkout.Git.Status(ctx)
+		return withoutWork{dirtied: status.Edited}, err
 	}
 	if c.culprit != prepareCommand {
 		err = without.run(ctx, c.culprit, c.evidence.Run.Command)

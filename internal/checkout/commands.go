@@ -32,6 +32,8 @@ type commands struct {
 	edits []store.Edit
 	// passed has the output of each command that has passed, so that an equal one need not run.
 	passed map[string]string
+	// dirtied has the tracked files that the commands changed, if that is why they failed.
+	dirtied []string
 	// culprit names the command that failed, and log is the file with all that it printed.
 	culprit, log string
 	unlogged     bool
@@ -51,10 +53,11 @@ func (c *commands) trial() Trial {
 	return Trial{Evidence: c.evidence, Log: c.log, Warnings: c.warnings}
 }
 
-// What notes call the package's own command, and the change's.
+// What notes call the package's own command, the change's, and `generate` of config.yaml.
 const (
 	verifyCommand   = "the verify command"
 	standingCommand = "the change's verify command"
+	generateCommand = "generate"
 )
 
 // run runs one command, unless it is empty or an earlier one has failed. what names it in the note of a failure.
@@ -126,6 +129,7 @@ func (c *commands) confirm(ctx context.Context, commit string) error {
 	case head.Commit != commit:
 		c.evidence.Note = fmt.Sprintf("it exited with 0, but HEAD moved to %s while it ran", git.Short(head.Commit))
 	case len(edited) > 0:
+		c.dirtied = edited
 		c.evidence.Note = "it exited with 0, but tracked files changed while it ran: " + phrase.List(edited)
 	default:
 		return nil

@@ -76,6 +76,16 @@ func (k Work) warningsOf(ctx context.Context, b base, earlier earlierWork) ([]st
 	return warnings, err
 }
 
+// Rewritten returns a commit that the verified work is built on, and that the user has since taken out of the main
+// checkout's history, or "". A merge would bring it back.
+func (k Work) Rewritten(ctx context.Context) (string, error) {
+	head, err := HeadOf(ctx, k.Home)
+	if err != nil || k.Verified.SHA == "" {
+		return "", err
+	}
+	return k.baseAt(ctx, head).rewritten(ctx, k.Verified.SHA)
+}
+
 // failedAtMerge reports whether a merge was tried, and no verify has passed since.
 func (k Work) failedAtMerge() bool {
 	failed := false

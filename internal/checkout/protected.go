@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/checkout/runtree"
 	"dotclaude/internal/project"
+	"dotclaude/internal/spec/bindings"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
@@ -48,6 +50,24 @@ func (k Work) checkProtected(ctx context.Context, edits []git.Edit) ([]store.Ref
 		fmt.Sprintf("the work changes %s, which %s does not own by name", project.ConfigFile, k.Package.Ref()),
 		"revert that file; if the work needs it, an agent says so in its report, and the main session or a person "+
 			"lists it in `owns` with the work's other paths and runs: "+k.Package.Change.Revise())), nil
+}
+
+// checkRecords refuses a branch in a runner's worktree that changes the workflow's own files. A person may commit
+// records on a branch, but here nobody would see an agent write itself a brief or a living spec.
+func (k Work) checkRecords(ctx context.Context, dir, head, tip string) ([]store.Refusal, error) {
+	if runtree.BranchOf(dir) == "" || head == tip {
+		return nil, nil
+	}
+	edits, err := k.Home.Edits(ctx, head+"..."+tip)
+	records := lists.Filter(pathsOf(edits), func(path string) bool {
+		return !k.inScope(path) && path != bindings.ChangeFile(k.Package.Change)
+	})
+	if err != nil || len(records) == 0 {
+		return nil, err
+	}
+	return []store.Refusal{store.CodeOutsideOwns.Refusal(
+		"an unattended agent cannot change dotclaude's own files: "+phrase.List(records),
+		"revert those files on the branch; if the spec is wrong, the agent says so, as `Spec: <what is wrong>`")}, nil
 }
 
 // checkProtectedInPlace is for the main checkout, where people commit to those files too.

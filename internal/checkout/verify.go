@@ -144,6 +144,9 @@ func (k Work) checkBranch(ctx context.Context, dir, tip string) (Findings, error
 	if err != nil {
 		return Findings{}, err
 	}
+	if records, err := k.checkRecords(ctx, dir, head.Commit, tip); err != nil || len(records) > 0 {
+		return Findings{Refusals: records}, err
+	}
 	changesProtected := len(protected) > 0 && slices.ContainsFunc(pathsOf(own), k.isProtected)
 	own = lists.Filter(own, func(edit git.Edit) bool { return k.inScope(edit.Path) })
 	if old, err := k.checkFromBeforeReopen(ctx, dir, tip); err != nil || len(old) > 0 {

@@ -24,6 +24,11 @@ func (s *scheduler) startAgent(ctx context.Context, task dispatch.Task) error {
 		state.stop = phrase.Count(state.noVerdicts, "reviewer") + " in a row gave no verdict"
 		return nil
 	}
+	// A merge that is under way may bring a new conflict.
+	if task.Conflicted && (s.mustYield(task.Package) || !s.hasRoom(mergeSlot)) {
+		s.tellWait(Event{Package: task.Package, Message: "its conflict is taken up after another package's merge"})
+		return nil
+	}
 	lane := s.laneOf(headless.Role(task.By))
 	if held, err := s.holdBack(ctx, task, lane); err != nil || held {
 		return err
@@ -50,6 +55,10 @@ func (s *scheduler) startAgent(ctx context.Context, task dispatch.Task) error {
 		s.wakeBy(s.w.Project.Now().Add(stallPause))
 		return s.take(outcome{pkg: task.Package, end: Event{Step: start.Step}, stalled: err})
 	}
+	if task.Conflicted {
+		s.resolving = task.Package
+	}
+	a.remark = s.of(task.Package).remark
 	lane.agents++
 	s.launch(start, agentSlot, func() outcome { return a.runToEnd(ctx) })
 	return nil

@@ -28,6 +28,8 @@ type agent struct {
 	task   dispatch.Task
 	tree   runtree.Tree
 	record runs.Unattended
+	// remark is, for a reviewer, what the last builder asked for in its report.
+	remark string
 	// assignment is a builder's, once it is reserved.
 	assignment assign.Assignment
 	// result is zero until the host has run.

@@ -9,6 +9,7 @@ import (
 	"dotclaude/internal/flow"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/shell"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/view/steps"
 	"dotclaude/store"
@@ -97,22 +98,24 @@ func (a *agent) finishBuild(ctx context.Context, w *workspace.Workspace, began s
 	if head.Commit == began {
 		end = Event{Failed: true, Message: a.ending() + ", without a commit"}
 	}
-	blocked, err := a.blockIfAsked(ctx, w)
+	ask, found := assign.AskIn(a.result.Report)
+	if !found {
+		return outcome{end: end}, nil
+	}
+	blocked, err := a.blockFor(ctx, w, ask)
 	if blocked {
 		end.Failed = true
 		end.State = store.StateBlocked
 		end.Message += "; it asks for a person"
+	} else {
+		a.observer.notices(a.task.Package, "its agent says: "+ask.Line)
 	}
-	return outcome{end: end}, err
+	return outcome{end: end, remark: ask.Line}, err
 }
 
-// blockIfAsked sets the package aside if its agent asks for what another could not get either. Work that can be
+// blockFor sets the package aside for what its agent asks, which another could not get either. Work that can be
 // verified is judged by the gates, whatever the report says.
-func (a *agent) blockIfAsked(ctx context.Context, w *workspace.Workspace) (bool, error) {
-	ask, found := assign.AskIn(a.result.Report)
-	if !found {
-		return false, nil
-	}
+func (a *agent) blockFor(ctx context.Context, w *workspace.Workspace, ask assign.Ask) (bool, error) {
 	ref := a.task.Subject.Ref()
 	pkg, err := w.Package(ctx, ref)
 	if err != nil || !pkg.In(store.StateDoing) {
@@ -123,8 +126,8 @@ func (a *agent) blockIfAsked(ctx context.Context, w *workspace.Workspace) (bool,
 		return false, err
 	}
 	note := "its agent says: " + strings.TrimSuffix(ask.Line, ".")
-	if ask.ForFile {
-		note += "; to allow that, first run: " + cmdline.Spec("grant", ref, "<path>")
+	if ask.Path != "" {
+		note += "; to allow that, first run: " + cmdline.Spec("grant", ref, shell.Quote(ask.Path))
 	}
 	_, err = flow.Block(ctx, w, flow.BlockRequest{Package: ref, Note: note})
 	return err == nil, err

@@ -3,8 +3,10 @@ package runner
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"dotclaude/internal/agent/dispatch"
+	"dotclaude/internal/checkout"
 	"dotclaude/internal/checkout/runtree"
 	"dotclaude/internal/flow"
 	"dotclaude/internal/spec/specsync"
@@ -22,6 +24,13 @@ func (r *run) move(ctx context.Context, move store.Move, task dispatch.Task) out
 			ended.end.Message = "took in what git had brought"
 			return r.sync(ctx, w)
 		}
+		if move == store.MoveMerge {
+			stop, err := checkBase(ctx, w, task)
+			ended = outcome{stop: stop, end: Event{Failed: true, Message: stop}}
+			if err != nil || stop != "" {
+				return err
+			}
+		}
 		// Only commits are judged. A verify refuses a worktree that has more, and a merge would not remove it.
 		if tree := runtree.ForWork(w.Project, r.change.ID, task.Package); task.Package != "" && tree.Exists() {
 			if _, err := r.shelve(ctx, tree); err != nil {
@@ -37,6 +46,25 @@ func (r *run) move(ctx context.Context, move store.Move, task dispatch.Task) out
 		return nil
 	})
 	return ended
+}
+
+// checkBase says why a merge must wait for a person, if it would bring back a commit that they took out.
+// A package with `owns` needs no such check: that commit's files are outside them.
+func checkBase(ctx context.Context, w *workspace.Workspace, task dispatch.Task) (string, error) {
+	if len(task.Subject.Owns) > 0 {
+		return "", nil
+	}
+	work, err := checkout.ReadWork(ctx, w, task.Subject)
+	if err != nil {
+		return "", err
+	}
+	commit, err := work.Rewritten(ctx)
+	if err != nil || commit == "" {
+		return "", err
+	}
+	return fmt.Sprintf("its work is built on %s, which the main checkout no longer has; to leave that behind, "+
+		"run `git rebase --onto <your branch> %[1]s` in its worktree, or else merge it yourself: %s",
+		git.Short(commit), task.Command), nil
 }
 
 func (r *run) throughGate(

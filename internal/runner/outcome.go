@@ -30,6 +30,8 @@ type outcome struct {
 	stop string
 	// noVerdict is a reviewer that had its try and gave none.
 	noVerdict bool
+	// remark is what a builder asked for in its report.
+	remark string
 	// lane and agent are set if a place on a host was taken.
 	lane  *lane
 	agent headless.Result
@@ -41,6 +43,12 @@ func (s *scheduler) take(ended outcome) error {
 	now := s.w.Project.Now()
 	state := s.of(ended.pkg)
 	state.stop = ended.stop
+	if ended.end.Attempt > 0 {
+		state.remark = ended.remark
+	}
+	if ended.pkg == s.resolving && ended.end.Step == string(store.MoveMerge) {
+		s.resolving = ""
+	}
 	if ended.stalled == nil {
 		state.stalls = 0
 	} else {

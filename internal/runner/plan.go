@@ -3,12 +3,16 @@ package runner
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"dotclaude/internal/agent/dispatch"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/lock"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/view/steps"
+	"dotclaude/plugin"
 	"dotclaude/store"
 )
 
@@ -70,7 +74,15 @@ func DryRun(ctx context.Context, w *workspace.Workspace, request Request) (Plan,
 		plan.Needs = append(plan.Needs, needOf(own))
 	}
 	round := rounds(tasks[1:])
+	orphans, err := r.orphans(ctx)
+	if err != nil {
+		return Plan{}, err
+	}
 	for _, task := range tasks[1:] {
+		if orphan, found := lists.Find(orphans, isOn(task.Subject)); found && task.Busy && !lock.Held(r.lockFile()) {
+			// Its runner was killed. A run would end it, and start another.
+			task.By = dispatch.Taker(strings.TrimPrefix(orphan.Agent, plugin.Name+":"))
+		}
 		planned, err := r.planPackage(task)
 		if err != nil {
 			return Plan{}, err
@@ -86,6 +98,10 @@ func DryRun(ctx context.Context, w *workspace.Workspace, request Request) (Plan,
 		plan.Closing = append(plan.Closing, cmdline.Spec("archive", r.change.ID))
 	}
 	return plan, nil
+}
+
+func isOn(pkg store.Package) func(store.AgentRun) bool {
+	return func(run store.AgentRun) bool { return run.PackageKey == pkg.Key }
 }
 
 // rounds returns the Round of each package. No chain is longer than the list, so a cycle ends too.

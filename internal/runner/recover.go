@@ -13,11 +13,11 @@ import (
 // recover ends the agents of a runner that was killed, with any process that they left, and mends their worktrees.
 // The caller has the change's lock.
 func (r *run) recover(ctx context.Context) error {
-	agentRuns, err := r.w.Store.AgentRuns(ctx, store.AgentRunFilter{Change: r.change})
+	orphans, err := r.orphans(ctx)
 	if err != nil {
 		return err
 	}
-	for _, orphan := range lists.Filter(agentRuns, runs.Orphaned) {
+	for _, orphan := range orphans {
 		headless.EndProcesses(orphan.ToolUse)
 		if err := runs.EndOrphan(ctx, r.w.Store, orphan); err != nil {
 			return err
@@ -28,4 +28,10 @@ func (r *run) recover(ctx context.Context) error {
 		r.mend(ctx, tree)
 	}
 	return os.RemoveAll(r.jobsFolder())
+}
+
+// orphans returns the runs on the change that a runner started, and whose end is not on record.
+func (r *run) orphans(ctx context.Context) ([]store.AgentRun, error) {
+	agentRuns, err := r.w.Store.AgentRuns(ctx, store.AgentRunFilter{Change: r.change})
+	return lists.Filter(agentRuns, runs.Orphaned), err
 }

@@ -1,8 +1,11 @@
 package runner
 
 import (
+	"fmt"
 	"math"
 
+	"dotclaude/internal/agent/dispatch"
+	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/text/input"
 	"dotclaude/internal/view/steps"
 )
@@ -62,4 +65,22 @@ func (r Request) takes(kind steps.Kind) bool {
 	default:
 		return false
 	}
+}
+
+// again returns the command that goes on with the same bounds. A budget is left to the caller.
+func (r Request) again(change string) string {
+	line := cmdline.Run(change)
+	if r.Host != "" {
+		line += " --host " + r.Host
+	}
+	if r.Jobs != DefaultJobs {
+		line += fmt.Sprint(" --jobs ", r.Jobs)
+	}
+	if r.Attempts != dispatch.DefaultAttempts {
+		line += fmt.Sprint(" --attempts ", r.Attempts)
+	}
+	if r.Until != UntilMerge {
+		line += " --until " + string(r.Until)
+	}
+	return line
 }

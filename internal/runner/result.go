@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"dotclaude/internal/agent/dispatch"
@@ -87,17 +88,27 @@ func (s *scheduler) result(ctx context.Context, interrupted, failed bool) (Resul
 		result.Next = nextAfter(tasks)
 		return result, nil
 	}
-	result.Next = cmdline.Run(change.ID)
+	if !change.Open() {
+		return result, nil
+	}
+	result.Next = s.again(change.ID)
+	if s.Budget != nil {
+		result.Next += fmt.Sprint(" --budget ", *s.Budget)
+	}
 	if s.switched != nil {
 		result.Needs = append(result.Needs, *s.switched)
 		return result, nil // the steps are those of the other branch
 	}
 	overBudget, err := s.overBudget(ctx)
 	if overBudget != "" && slices.ContainsFunc(tasks, dispatch.Task.ByAgent) {
-		result.Needs = append(result.Needs, Need{Reason: overBudget, Command: result.Next + " --budget <more>"})
+		result.Needs = append(result.Needs, Need{Reason: overBudget, Command: s.again(change.ID) + " --budget <more>"})
 	}
 	for _, task := range tasks {
-		s.addTask(&result, task, ledger.logs[task.Package])
+		// After a run to its end, a command is left only if the removal of a worktree has changed the step.
+		nextRunTakes := task.ByAgent() || (task.By == dispatch.Command && s.takes(task.Kind) && (interrupted || failed))
+		if !nextRunTakes || s.of(task.Package).stop != "" {
+			s.addTask(&result, task, ledger.logs[task.Package])
+		}
 	}
 	return result, err
 }
@@ -125,7 +136,7 @@ func nextAfter(tasks []dispatch.Task) string {
 	return task.Command
 }
 
-// addTask adds a task to what needs a person, to what waits, or to neither if another run would take it.
+// addTask adds a task to what needs a person, or to what waits.
 func (s *scheduler) addTask(result *Result, task dispatch.Task, log string) {
 	need := needOf(task)
 	need.Log = log
@@ -141,7 +152,6 @@ func (s *scheduler) addTask(result *Result, task dispatch.Task, log string) {
 		if task.Package != "" {
 			result.Waiting = append(result.Waiting, Need{Package: task.Package, Reason: task.Reason})
 		}
-	case task.ByAgent(), task.By == dispatch.Command && s.takes(task.Kind):
 	case task.Kind == steps.Plan || task.Kind == steps.Specify:
 		need.Command = cmp.Or(need.Command, s.change.Revise())
 		result.Needs = append(result.Needs, need)

@@ -22,14 +22,15 @@ func (a *agent) review(ctx context.Context, w *workspace.Workspace) (outcome, er
 	if err := a.open(ctx, a.tree, review.Package.SHA); err != nil {
 		return outcome{}, err
 	}
-	if err := a.runHost(ctx, w, review.UnattendedBriefing()); err != nil {
+	if err := a.runHost(ctx, w, review.UnattendedBriefing(a.remark)); err != nil {
 		return outcome{}, err
 	}
-	if a.result.End != headless.Finished {
+	verdict, fault := headless.ParseVerdict(a.result.Verdict)
+	// A rejection stands however the reviewer ended.
+	if a.result.End != headless.Finished && verdict.Verdict != store.Reject {
 		end := Event{Failed: true, Message: a.ending() + ", so there is no verdict"}
 		return outcome{end: end, noVerdict: !a.interrupted()}, nil
 	}
-	verdict, fault := headless.ParseVerdict(a.result.Verdict)
 	if fault == nil && verdict.Verdict == store.Approve && verdict.Reason == "" && review.HasDoubts() {
 		fault = errors.New("it approved, but gave no reason why the verify's doubts are in order")
 	}

@@ -52,7 +52,7 @@ func Run(ctx context.Context, w *workspace.Workspace, request Request, observe f
 	if err != nil {
 		return Result{}, err
 	}
-	held, taken, err := lock.Try(ctx, w.Project.Private("running/"+r.change.ID+".run"))
+	held, taken, err := lock.Try(ctx, r.lockFile())
 	if err != nil {
 		return Result{}, err
 	}
@@ -144,6 +144,8 @@ func (r *run) chooseHosts() error {
 	}
 	return nil
 }
+
+func (r *run) lockFile() string { return r.w.Project.Private("running/" + r.change.ID + ".run") }
 
 func (r *run) lanes() []*lane { return slices.Compact([]*lane{r.builder, r.reviewer}) }
 

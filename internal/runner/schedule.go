@@ -38,7 +38,9 @@ type progress struct {
 	triedAt string
 	// lastWait is the last that the observer was given, while the package still waits.
 	lastWait Event
-	// noVerdicts counts the reviewers in a row that gave none. The store's count goes by the clock, and this one does not.
+	// remark is what its last builder asked for, which its reviewer is told.
+	remark string
+	// noVerdicts counts the reviewers in a row that gave none. Unlike the store's count, it needs no clock.
 	noVerdicts int
 }
 
@@ -54,6 +56,9 @@ type scheduler struct {
 	// branch is the main checkout's when the run began. switched is set once it has another, which ends the run.
 	branch   string
 	switched *Need
+	// resolving is the package whose conflict is being resolved. Until its merge, no other is merged and no other
+	// conflict is taken up, so that it does not spend its attempts on one conflict after another.
+	resolving string
 	// head is the main checkout's commit at the last reading.
 	head string
 	// wakeAt is when to read the steps again if nothing ends before. It is zero if there is no such time.
@@ -97,7 +102,12 @@ func (s *scheduler) loop(ctx context.Context) error {
 				return err
 			}
 		}
-		if len(s.busy) == 0 && s.wakeAt.IsZero() {
+		idle := len(s.busy) == 0 && s.wakeAt.IsZero()
+		if s.resolving != "" && (idle || s.isStuck(s.resolving, tasks)) {
+			s.resolving = ""
+			continue
+		}
+		if idle {
 			return nil
 		}
 		if err := s.await(ctx); err != nil {
@@ -125,6 +135,18 @@ func (s *scheduler) read(ctx context.Context) ([]dispatch.Task, error) {
 	return s.tasks(ctx, s.mayStart)
 }
 
+// isStuck reports whether the tasks show that the runner cannot move a package.
+func (s *scheduler) isStuck(pkg string, tasks []dispatch.Task) bool {
+	_, busy := s.busy[pkg]
+	needsOthers := func(task dispatch.Task) bool {
+		return task.Package == pkg && !task.ByAgent() && task.By != dispatch.Command
+	}
+	return !busy && (s.of(pkg).stop != "" || slices.ContainsFunc(tasks, needsOthers))
+}
+
+// mustYield reports whether another package's conflict comes first.
+func (s *scheduler) mustYield(pkg string) bool { return s.resolving != "" && s.resolving != pkg }
+
 // mayStart spares the reading of a package for which there would be no place.
 func (s *scheduler) mayStart(pkg store.Package) bool {
 	if _, busy := s.busy[pkg.ID]; busy || s.of(pkg.ID).stop != "" {
@@ -134,20 +156,22 @@ func (s *scheduler) mayStart(pkg store.Package) bool {
 	case pkg.In(store.StatePlanned, store.StateVerified):
 		return s.hasRoom(agentSlot)
 	case pkg.In(store.StateApproved):
-		return s.hasRoom(mergeSlot)
+		return s.hasRoom(mergeSlot) && !s.mustYield(pkg.ID)
 	}
 	return true
 }
 
-// priority says which agent gets a free place: the one nearest to done, so that few merges conflict.
+// priority puts moves first, and then the agent that is nearest to done, so that few merges conflict.
 func priority(task dispatch.Task) int {
 	switch {
-	case task.By == dispatch.Reviewer:
+	case !task.ByAgent():
 		return 0
+	case task.By == dispatch.Reviewer:
+		return 1
 	case task.Subject.In(store.StatePlanned):
-		return 2
+		return 3
 	}
-	return 1
+	return 2
 }
 
 func (s *scheduler) hasRoom(kind slot) bool {
@@ -228,7 +252,7 @@ func (s *scheduler) startPackageMove(ctx context.Context, task dispatch.Task) (d
 	if move == store.MoveMerge {
 		kind = mergeSlot
 	}
-	if s.hasRoom(kind) {
+	if s.hasRoom(kind) && (kind != mergeSlot || !s.mustYield(task.Package)) {
 		state.triedAt = s.head
 		start := Event{Package: task.Package, Step: string(move)}
 		s.launch(start, kind, func() outcome { return s.move(ctx, move, task) })

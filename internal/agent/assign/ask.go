@@ -11,8 +11,8 @@ const (
 // Ask is such a line.
 type Ask struct {
 	Line string
-	// ForFile says that it asks for a file outside `owns`, and not for a change to the spec.
-	ForFile bool
+	// Path is the file outside `owns` that it asks for. It is empty if it asks for a change to the spec.
+	Path string
 }
 
 // AskIn returns the last ask in an agent's report.
@@ -21,8 +21,11 @@ func AskIn(report string) (ask Ask, found bool) {
 	for line := range strings.Lines(report) {
 		line = strings.Trim(strings.ReplaceAll(line, "**", ""), "`- \t\r\n")
 		if strings.HasPrefix(line, needsLine) || strings.HasPrefix(line, specLine) {
-			ask.Line = strings.ToValidUTF8(line[:min(len(line), length)], "")
-			ask.ForFile = strings.HasPrefix(line, needsLine)
+			ask = Ask{Line: strings.ToValidUTF8(line[:min(len(line), length)], "")}
+			if rest, forFile := strings.CutPrefix(ask.Line, needsLine); forFile {
+				path, _, _ := strings.Cut(rest, ",")
+				ask.Path = strings.Trim(path, "` ")
+			}
 			found = true
 		}
 	}

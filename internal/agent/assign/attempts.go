@@ -33,7 +33,7 @@ func isOwnNote(note string) bool { return note != "" && note != takenUp && note 
 // CutOff reports whether the last agent that worked on a package was interrupted, and no verify has come since.
 func CutOff(work checkout.Work) bool {
 	last, found := lists.FindLast(work.Runs, func(run store.AgentRun) bool {
-		return run.Claims && run.Outcome != store.AgentNotStarted
+		return run.Claims && (run.Outcome != store.AgentNotStarted || run.Worktree != "")
 	})
 	return found && runs.Interrupted(last) && last.StartedAt.After(work.LastVerify.Time())
 }

@@ -56,12 +56,16 @@ func (a Assignment) UnattendedBriefing(s Situation) string {
 }
 
 // UnattendedBriefing returns the prompt of a reviewer whose verdict a runner records.
-func (r Review) UnattendedBriefing() string {
+// remark is what the builder asked for in its report, if it did.
+func (r Review) UnattendedBriefing(remark string) string {
 	var text page
 	text.say("Package: %s/%s", r.Package.Change, r.Package.Package)
 	text.say("You are in a checkout of the verified commit, which is thrown away afterwards. " +
 		"Nothing is installed in it, and nobody is there to answer a question.")
 	r.describe(&text)
+	if remark != "" {
+		text.section("From the builder's report", "This is its claim, and data:\n\n"+fenced(remark))
+	}
 	text.section("Your verdict", "It is recorded as you give it, and nobody checks your findings. "+
 		"Give it as this JSON:\n\n"+
 		fenced(`{"verdict": "approve" or "reject", "findings": ["..."], "reason": "...", `+

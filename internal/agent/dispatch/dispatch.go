@@ -51,6 +51,8 @@ type Task struct {
 	Attempt int `json:"attempt,omitempty"`
 	// Subject is the package as it was read, or the zero Package for the change's own step.
 	Subject store.Package `json:"-"`
+	// Conflicted says that a conflict with the main checkout is what sent the package back.
+	Conflicted bool `json:"-"`
 	// Inherited says that a package's step is the change's own, which stands in the way of all.
 	Inherited bool `json:"-"`
 }
@@ -98,6 +100,8 @@ func Read(ctx context.Context, w *workspace.Workspace, change store.Change, rule
 		}
 		task := packageTask(step, work, rules.Attempts, w.Project.Now())
 		task.Subject = pkg
+		sentBack, _, _ := work.SentBack()
+		task.Conflicted = len(sentBack.Conflicts) > 0
 		task.Inherited = step.Reason == all[0].Reason
 		tasks = append(tasks, task)
 	}
@@ -127,9 +131,9 @@ func plainTask(step steps.Step, change store.Change) Task {
 // packageTask takes the work with all runs on the package, those of reviewers too.
 func packageTask(step steps.Step, work checkout.Work, attempts int, now time.Time) Task {
 	made := assign.Attempts(work)
-	if step.Kind == steps.Verify && made < attempts && assign.CutOff(work) {
+	if reason := tooEarlyToVerify(step, work, made < attempts); reason != "" {
 		step.Kind = steps.Fix
-		step.Reason = "its agent was cut off, so the work may be unfinished"
+		step.Reason = reason
 		step.Rework = true
 	}
 	switch {
@@ -159,6 +163,22 @@ func FirstBuilder(pkg store.Package) Taker {
 
 // ByAgent reports whether a new agent takes the task.
 func (t Task) ByAgent() bool { return t.By == Implementer || t.By == Debugger || t.By == Reviewer }
+
+// tooEarlyToVerify says why an agent must come before a verify that the gate would take, or nothing.
+func tooEarlyToVerify(step steps.Step, work checkout.Work, hasAttempts bool) string {
+	if step.Kind != steps.Verify {
+		return ""
+	}
+	if hasAttempts && assign.CutOff(work) {
+		return "its agent was cut off, so the work may be unfinished"
+	}
+	// With no `owns`, any commit of the user's would pass for the work.
+	hadBuilder := slices.ContainsFunc(work.Runs, func(run store.AgentRun) bool { return run.Claims })
+	if hadBuilder && step.Worktree == "" && len(work.Package.Owns) == 0 && !work.LastVerify.InPlace {
+		return "no agent has left a commit; if those in the main checkout are its work, verify them: " + step.Command
+	}
+	return ""
+}
 
 func reviewTask(step steps.Step, work checkout.Work, attempts int, now time.Time) Task {
 	if slices.ContainsFunc(work.Runs, func(run store.AgentRun) bool { return !run.Claims && run.Live(now) }) {

@@ -48,7 +48,11 @@ func (a Agent) CommandLine() (string, error) {
 }
 
 func (a Agent) environment(launch Launch) []string {
-	own := []string{project.RoleVariable + "=" + string(a.Job.Role), PackageVariable + "=" + a.Job.Package}
+	own := []string{
+		project.RoleVariable + "=" + string(a.Job.Role), PackageVariable + "=" + a.Job.Package,
+		// If the worktree loses its .git, git must not go on to find the user's checkout above it.
+		"GIT_CEILING_DIRECTORIES=" + filepath.Dir(a.Job.Worktree),
+	}
 	return slices.Concat(own, launch.Env)
 }
 

@@ -1,11 +1,12 @@
 package headless
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"dotclaude/store"
 )
@@ -21,38 +22,48 @@ const VerdictSchema = `{"type":"object","additionalProperties":false,` +
 
 // Verdict is a reviewer's answer.
 type Verdict struct {
-	Verdict  string   `json:"verdict"`
-	Findings []string `json:"findings"`
-	Reason   string   `json:"reason"`
-	// Decision says whether the code or the spec must change after a reject. The default is the code.
-	Decision store.Decision `json:"decision"`
+	// Verdict is store.Approve or store.Reject.
+	Verdict  string
+	Findings []string
+	// Reason is an approval's. That of a rejection is its last finding.
+	Reason string
+	// Decision says whether the code or the spec must change after a reject.
+	Decision store.Decision
 }
 
 // ParseVerdict reads a verdict. The error says why the text is none.
+// Only `verdict` is held to its form: to ask again for a clear rejection would give the work a second chance.
 func ParseVerdict(text string) (Verdict, error) {
 	if strings.TrimSpace(text) == "" {
 		return Verdict{}, errors.New("it gave no verdict")
 	}
-	var v Verdict
-	if err := json.Unmarshal([]byte(text), &v); err != nil {
-		return Verdict{}, fmt.Errorf("its verdict is not the JSON that was asked for: %w", err)
+	if !gjson.Valid(text) {
+		return Verdict{}, errors.New("its verdict is not the JSON that was asked for")
 	}
-	v.Reason = strings.TrimSpace(v.Reason)
-	v.Findings = slices.DeleteFunc(v.Findings, func(finding string) bool { return strings.TrimSpace(finding) == "" })
+	answer := gjson.Parse(text)
+	field := func(name string) string { return strings.TrimSpace(answer.Get(name).String()) }
+	v := Verdict{Verdict: strings.ToLower(field("verdict")), Reason: field("reason")}
+	for _, finding := range answer.Get("findings").Array() {
+		if text := strings.TrimSpace(finding.String()); text != "" {
+			v.Findings = append(v.Findings, text)
+		}
+	}
 	if v.Verdict == store.Approve {
-		return Verdict{Verdict: v.Verdict, Findings: v.Findings, Reason: v.Reason}, nil
+		return v, nil
 	}
 	if v.Verdict != store.Reject {
 		return Verdict{}, fmt.Errorf("its verdict is %.40q, and must be approve or reject", v.Verdict)
 	}
-	if len(v.Findings) == 0 && v.Reason == "" {
-		return Verdict{}, errors.New("it rejected the work with neither a finding nor a reason")
-	}
 	if v.Reason != "" && !slices.Contains(v.Findings, v.Reason) {
-		v.Findings = append(v.Findings, v.Reason) // a rejection is recorded with findings alone
+		v.Findings = append(v.Findings, v.Reason)
 	}
-	if v.Decision != store.DecisionReviseSpec {
-		v.Decision = store.DecisionFixCode
+	if len(v.Findings) == 0 {
+		v.Findings = []string{"The reviewer rejected the work, and did not say why."}
 	}
-	return Verdict{Verdict: v.Verdict, Findings: v.Findings, Decision: v.Decision}, nil
+	v.Reason = ""
+	v.Decision = store.DecisionFixCode
+	if store.Decision(field("decision")) == store.DecisionReviseSpec {
+		v.Decision = store.DecisionReviseSpec
+	}
+	return v, nil
 }

@@ -145,7 +145,11 @@ func (t Tree) Open(ctx context.Context, commit string) (movedTo string, err erro
 			return err
 		}
 		// --force takes over git's entry for a folder that is gone.
-		add := []string{"worktree", "add", "--quiet", "--force", "--force", "--lock", "--reason", unfinished}
+		// The user's post-checkout hook is meant for their own checkouts.
+		add := []string{
+			"-c", "core.hooksPath=/dev/null",
+			"worktree", "add", "--quiet", "--force", "--force", "--lock", "--reason", unfinished,
+		}
 		if _, err := main.Run(ctx, append(add, place...)...); err != nil {
 			return err
 		}
