@@ -69,6 +69,9 @@ func rerunWithoutNetwork() (int, error) {
 			return 0, err
 		}
 	}
+	if err := linkCodex(bin); err != nil {
+		return 0, err
+	}
 	if err := withOutput("go", "build", "-o", bin+"/", "dotclaude/cmd/dotclaude").Run(); err != nil {
 		return 0, fmt.Errorf("build dotclaude: %w", err)
 	}
@@ -113,11 +116,16 @@ func linkHost(modules, dir string) error {
 // fetchPackages installs a version of the host and other packages into the user's cache, once, and returns their
 // node_modules.
 func fetchPackages(version string, others ...string) (string, error) {
+	return npmInstall("host-"+version, append(others, "@anthropic-ai/claude-code@"+version)...)
+}
+
+// npmInstall is fetchPackages for any packages. name is that of their folder in the cache.
+func npmInstall(name string, packages ...string) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
 	}
-	dir := filepath.Join(cache, "dotclaude", "host-"+version)
+	dir := filepath.Join(cache, "dotclaude", name)
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
 	}
@@ -131,11 +139,10 @@ func fetchPackages(version string, others ...string) (string, error) {
 	if _, err := os.Stat(filepath.Join(modules, ".package-lock.json")); err == nil {
 		return modules, nil
 	}
-	install := withOutput("npm", "install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund",
-		"@anthropic-ai/claude-code@"+version)
-	install.Args = append(install.Args, others...)
+	install := withOutput("npm", "install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund")
+	install.Args = append(install.Args, packages...)
 	if err := install.Run(); err != nil {
-		return "", fmt.Errorf("install Claude Code %s: %w", version, err)
+		return "", fmt.Errorf("install %s: %w", packages, err)
 	}
 	return modules, nil
 }
