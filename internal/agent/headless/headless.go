@@ -52,7 +52,7 @@ type Launch struct {
 	Args, Env []string
 	// Input is its standard input.
 	Input string
-	// Files are written into the job's folder first, by name.
+	// Files are written into the job's folder first, by name. One that starts with #! can be run.
 	Files map[string]string
 }
 

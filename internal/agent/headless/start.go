@@ -108,7 +108,11 @@ func (a Agent) fillFolder(launch Launch) error {
 		return err
 	}
 	for name, text := range launch.Files {
-		if err := os.WriteFile(filepath.Join(a.Job.Folder, name), []byte(text), 0o600); err != nil {
+		mode := os.FileMode(0o600)
+		if strings.HasPrefix(text, "#!") {
+			mode = 0o700
+		}
+		if err := os.WriteFile(filepath.Join(a.Job.Folder, name), []byte(text), mode); err != nil {
 			return err
 		}
 	}
