@@ -106,6 +106,12 @@ type Watcher interface {
 	Result(exit int, stderr string) Result
 }
 
+// Quitter is a Watcher whose host would try for minutes what cannot work.
+type Quitter interface {
+	// GivesUp is asked after each line. If so, the agent is ended, and Result says why.
+	GivesUp() bool
+}
+
 // End is how an agent's run ended.
 type End string
 

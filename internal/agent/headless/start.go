@@ -75,14 +75,21 @@ func (a Agent) Run(ctx context.Context) (Result, error) {
 	defer log.Close()
 
 	watcher := a.Host.Watch(a.Job, a.Sampled)
-	lines := &lineWriter{take: watcher.Line}
-	ran, err := shell.Run(ctx, shell.Command{
+	running, quit := context.WithCancel(ctx)
+	defer quit()
+	lines := &lineWriter{take: func(line []byte) {
+		watcher.Line(line)
+		if quitter, ok := watcher.(Quitter); ok && quitter.GivesUp() {
+			quit()
+		}
+	}}
+	ran, err := shell.Run(running, shell.Command{
 		Script: "exec " + a.script(launch), Dir: a.Job.Worktree, Timeout: a.Timeout,
 		Env:  append(a.environment(launch), RunVariable+"="+a.ID),
 		Live: log, Stdout: io.MultiWriter(log, lines),
 	})
 	EndProcesses(a.ID)
-	if err != nil && ctx.Err() == nil {
+	if err != nil && running.Err() == nil {
 		return Result{}, err
 	}
 	lines.flush()
