@@ -71,9 +71,15 @@ func isSandboxFault(output string) bool {
 	return strings.HasPrefix(output, "bwrap: ") || strings.HasPrefix(output, "sandbox-exec: ")
 }
 
-// metSandbox reports whether a command's output has the error of a forbidden write or socket.
-func metSandbox(output string) bool {
-	return mentions(output, "read-only file system", "operation not permitted")
+// sandboxErrors returns the lines of a command's output that tell of a forbidden write or socket.
+func sandboxErrors(output string) []string {
+	var found []string
+	for line := range strings.Lines(output) {
+		if mentions(line, "read-only file system", "operation not permitted") {
+			found = append(found, strings.TrimSpace(line))
+		}
+	}
+	return found
 }
 
 var (

@@ -53,6 +53,8 @@ func toolFlags(servers []server) []string {
 	flags := slices.Concat(
 		override("web_search", quote("disabled")),
 		override("features.apps", "false"),
+		// A plugin can bring servers of its own.
+		override("features.plugins", "false"),
 		override("agents.enabled", "false"),
 	)
 	if len(servers) == 0 {

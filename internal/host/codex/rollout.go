@@ -28,6 +28,8 @@ type rollout struct {
 
 	model, errorKind string
 	replies, tokens  int64
+	// sandboxErrors has the first such line of each tool call's output.
+	sandboxErrors []string
 	// limits is the newest sample, and unreported says that sampled has not had it.
 	limits     usage.Sample
 	unreported bool
@@ -83,6 +85,19 @@ func (r *rollout) take(line gjson.Result) {
 		r.tokens += billed(payload.Get("usage"))
 	case "event_msg":
 		r.takeEvent(payload)
+	case "response_item":
+		r.takeOutput(payload.Get("output"))
+	}
+}
+
+// takeOutput reads what a tool call returned, which is a text or a list of them.
+func (r *rollout) takeOutput(output gjson.Result) {
+	text := output.Str
+	for _, part := range output.Get("#.text").Array() {
+		text += "\n" + part.Str
+	}
+	if lines := sandboxErrors(text); len(lines) > 0 {
+		r.sandboxErrors = append(r.sandboxErrors, lines[0])
 	}
 }
 

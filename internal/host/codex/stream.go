@@ -11,6 +11,8 @@ import (
 	"dotclaude/internal/agent/headless"
 )
 
+const stoppedBySandbox = "stopped by the sandbox: "
+
 // watcher reads the events of `codex exec --json`.
 type watcher struct {
 	reviews bool
@@ -22,6 +24,8 @@ type watcher struct {
 	lastMessage string
 	tokens      int64
 	denied      []string
+	// streamedErrors are the sandboxErrors in all commands that had an event.
+	streamedErrors []string
 	// sandboxFault is why a command's sandbox did not start, and sandboxWorked says that another's did.
 	sandboxFault  string
 	sandboxWorked bool
@@ -69,8 +73,20 @@ func (w *watcher) command(item gjson.Result) {
 		return
 	}
 	w.sandboxWorked = true
-	if failed && metSandbox(output) {
-		w.deny("stopped by the sandbox: " + item.Get("command").Str)
+	lines := sandboxErrors(output)
+	w.streamedErrors = append(w.streamedErrors, lines...)
+	if failed && len(lines) > 0 {
+		w.deny(stoppedBySandbox + item.Get("command").Str)
+	}
+}
+
+// denyUnstreamed adds the commands that the sandbox stopped within moments, which leave no event. Only their output
+// is in the rollout, so that stands for them.
+func (w *watcher) denyUnstreamed() {
+	for _, line := range w.rollout.sandboxErrors {
+		if !slices.ContainsFunc(w.streamedErrors, func(streamed string) bool { return strings.Contains(line, streamed) }) {
+			w.deny(stoppedBySandbox + line)
+		}
 	}
 }
 
@@ -84,6 +100,7 @@ func (w *watcher) deny(call string) {
 
 func (w *watcher) Result(exit int, stderr string) headless.Result {
 	w.rollout.catchUp()
+	w.denyUnstreamed()
 	for _, refusal := range refusals(stderr) {
 		w.deny(refusal)
 	}

@@ -198,6 +198,24 @@ func TestRefusedCalls(t *testing.T) {
 	}
 }
 
+func TestACommandThatTheSandboxStoppedAtOnceIsFoundInTheRollout(t *testing.T) {
+	s := newSession(t)
+	const output = `{"type":"response_item","payload":{"output":%s}}` + "\n"
+	s.record(fmt.Sprintf(output, `[{"text":"Script completed"},{"text":"Exit 1\nsh: a: Read-only file system\n"}]`) +
+		fmt.Sprintf(output, `"sh: b: Read-only file system"`) +
+		fmt.Sprintf(output, `"sh: c: Read-only file system"`) +
+		fmt.Sprintf(output, `"1: EPERM means operation not permitted"`))
+	s.print(opening + ran("touch c", "failed", "sh: c: Read-only file system\n") +
+		ran("cat notes", "completed", "EPERM means operation not permitted\n") + completed)
+	want := []string{
+		"stopped by the sandbox: touch c",
+		"stopped by the sandbox: sh: a: Read-only file system", "stopped by the sandbox: sh: b: Read-only file system",
+	}
+	if got := s.Result(0, "").Denied; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestSamplesArriveWhileTheAgentWorks(t *testing.T) {
 	s := newSession(t)
 	soon := time.Unix(noon().Unix()+3600, 0)
