@@ -16,6 +16,8 @@ import (
 type denials struct {
 	// open describes the calls that have no result yet, by id.
 	open map[string]string
+	// called says that the agent has called a tool.
+	called bool
 	// ids are those of the calls in list.
 	ids, list []string
 }
@@ -25,6 +27,7 @@ func (d *denials) readCalls(message gjson.Result) {
 		d.open = map[string]string{}
 	}
 	for _, call := range message.Get(`content.#(type=="tool_use")#`).Array() {
+		d.called = true
 		d.open[call.Get("id").Str] = describeCall(call.Get("name").Str, call.Get("input"))
 	}
 }
@@ -41,21 +44,22 @@ func (d *denials) readToolResults(event gjson.Result) {
 		if !isOpen || !result.Get("is_error").Bool() {
 			continue
 		}
+		reason := unframed(result.Get("content").Str)
 		switch {
-		case isGuards(result.Get("content").Str):
+		case strings.HasPrefix(reason, hook.GuardPrefix):
 			d.add(id, call+" (by the guard)")
-		case slices.Contains(rejected, id):
+		case strings.HasPrefix(reason, hook.NotGranted), slices.Contains(rejected, id):
 			d.add(id, call)
 		}
 	}
 }
 
-// isGuards reports whether a tool's error is a refusal by the guard, and not a command's output that quotes one.
-func isGuards(text string) bool {
+// unframed takes the host's words off a hook's refusal. A command's output that only quotes one stays as it is.
+func unframed(text string) string {
 	if _, reason, framed := strings.Cut(text, " hook error: "); framed && strings.HasPrefix(text, "PreToolUse:") {
-		text = reason
+		return reason
 	}
-	return strings.HasPrefix(text, hook.GuardPrefix)
+	return text
 }
 
 func (d *denials) readResult(event gjson.Result) {

@@ -66,7 +66,8 @@ func (h host) Check(ctx context.Context) ([]string, error) {
 	if h.hooksRun() {
 		return nil, nil
 	}
-	return []string{"no guard is active for the host `claude`: " + h.hooksDisabledBy + " sets disableAllHooks"}, nil
+	return []string{"no guard is active for the host `claude`: " + h.hooksDisabledBy + " sets disableAllHooks, " +
+		"and so an agent may also do all that your permission rules allow"}, nil
 }
 
 func (h host) Launch(job headless.Job) (headless.Launch, error) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"dotclaude/internal/agent/headless"
+	"dotclaude/internal/checkout/runtree"
 	"dotclaude/internal/host/claude/consent"
 	"dotclaude/internal/host/claude/install"
 	"dotclaude/internal/sys/lists"
@@ -16,14 +17,18 @@ import (
 
 type object = map[string]any
 
-// settings returns what is laid over the user's settings. It has no rule that allows: the hook decides each call.
+// settings returns what is laid over the user's settings. The hook decides each command and each edit.
 func (h host) settings(job headless.Job, role plugin.Agent) object {
 	// An installed plugin would answer each event again, and may be of another version.
 	settings := object{"enabledPlugins": object{install.ID: false}}
+	change, pkg, _ := strings.Cut(job.Package, "/")
+	// The briefing may name this patch. Two slashes start an absolute path.
+	readShelf := "Read(/" + runtree.ForWork(h.Project, change, pkg).Shelf() + ")"
+	settings["permissions"] = object{"allow": []string{readShelf}}
 	if !h.hooksRun() {
 		// To turn hooks on for ours would turn on those that the user wants off.
 		settings["disableAllHooks"] = true
-		settings["permissions"] = fixedRules(job, role)
+		settings["permissions"] = fixedRules(job, role, readShelf)
 		return settings
 	}
 	const edits = "Edit|Write|NotebookEdit"
@@ -38,14 +43,14 @@ func (h host) settings(job headless.Job, role plugin.Agent) object {
 }
 
 // fixedRules stand in for the hook, with the least that lets the work be done.
-func fixedRules(job headless.Job, role plugin.Agent) object {
-	allow := []string{}
+func fixedRules(job headless.Job, role plugin.Agent, allow ...string) object {
 	for _, command := range commandsOf(job) {
 		// In a rule, a star would stand for any text.
 		if !strings.Contains(command, "*") {
 			allow = append(allow, "Bash("+command+")")
 		}
 	}
+	allow = append(allow, "Bash(dotclaude spec show *)", "Bash(dotclaude spec status *)")
 	if role.Commits {
 		allow = append(allow, "Edit(./**)", "Bash(git add *)", "Bash(git commit *)")
 	}
@@ -69,14 +74,16 @@ func commandsOf(job headless.Job) []string {
 func describeRights(job headless.Job, role plugin.Agent) string {
 	may := "read the files of your worktree and its history"
 	if role.Commits {
-		may = "read and edit the files of your worktree, commit there with plain git commands (no `-C` or `-c`)"
+		may = "read and edit the files of your worktree, commit there with plain git commands " +
+			"(no `-C` or `-c`; stage files by name)"
 	}
 	text := "Nobody is there to approve a tool call, so one that would need approval is refused. You may " + may +
 		", and run these commands as they are written, from the worktree's root:\n\n"
 	for _, command := range commandsOf(job) {
 		text += "- " + markdown.Span(command) + "\n"
 	}
-	text += "\nIf the work needs a command that is refused, name it in your report.\n"
+	text += "\nSearch with Grep and Glob, not with `find` or `rg`. " +
+		"If the work needs a command that is refused, name it in your report.\n"
 	if job.Role == headless.Reviewer {
 		text += "\nGive your verdict by calling the StructuredOutput tool. One in plain text does not count.\n"
 	}

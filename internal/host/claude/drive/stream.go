@@ -3,6 +3,7 @@ package drive
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -23,6 +24,8 @@ type watcher struct {
 	model, said string
 	// trouble is the API error that the host is retrying or has given up at. A reply clears it.
 	trouble *apiError
+	// retries counts the failures of the request that the host is at.
+	retries int64
 	// result is the last event of a run that ended by itself.
 	result gjson.Result
 }
@@ -61,6 +64,7 @@ func (w *watcher) readSystem(event gjson.Result) {
 		}
 	case "api_retry":
 		w.trouble = retried(event)
+		w.retries = event.Get("attempt").Int()
 	}
 }
 
@@ -76,6 +80,7 @@ func (w *watcher) readAssistant(event gjson.Result) {
 		return
 	}
 	w.trouble = nil
+	w.retries = 0
 	w.denials.readCalls(message)
 	if w.replies == nil {
 		w.replies = map[string]int64{}
@@ -90,14 +95,24 @@ func (w *watcher) readAssistant(event gjson.Result) {
 	}
 }
 
+// GivesUp spares the three minutes for which the host retries a wrong key. The first tries may renew a token.
+// It also ends an agent that works without the hook, since only the user's rules would bound it.
+func (w *watcher) GivesUp() bool {
+	const tries = 3
+	return w.unguarded() || (w.trouble != nil && w.trouble.end() == headless.Unusable && w.retries >= tries)
+}
+
+func (w *watcher) unguarded() bool { return w.awaitsHook && w.denials.called }
+
 func (w *watcher) Result(exit int, stderr string) headless.Result {
 	result := headless.Result{
-		Report:  w.said,
-		Denied:  w.denials.list,
-		Model:   w.model,
-		Turns:   int64(len(w.replies)),
-		Tokens:  w.tokens(),
-		Dollars: figure(w.result.Get("total_cost_usd")),
+		Report: w.said,
+		Denied: w.denials.list,
+		Model:  w.model,
+		Turns:  int64(len(w.replies)),
+		Tokens: w.tokens(),
+		// The host's sum has the noise of floating point.
+		Dollars: math.Round(figure(w.result.Get("total_cost_usd"))*1e9) / 1e9,
 	}
 	result.End, result.Why = w.end(exit, stderr)
 	result.Why = headless.LastLine(result.Why)
@@ -130,8 +145,8 @@ func (w *watcher) end(exit int, stderr string) (headless.End, string) {
 	// A shell reports a signal as 128 and its number.
 	bySignal := exit < 0 || exit > 128
 	switch {
-	case w.awaitsHook && len(w.denials.list) > 0:
-		return headless.Unusable, "Claude Code did not run dotclaude's hook, and so refused the agent's calls; " +
+	case w.unguarded():
+		return headless.Unusable, "Claude Code did not run dotclaude's hook, which decides the agent's calls; " +
 			"look for a managed policy on hooks, CLAUDE_CODE_SAFE_MODE or CLAUDE_CODE_SIMPLE"
 	case succeeded:
 		return headless.Finished, ""

@@ -27,9 +27,9 @@ func unattendedHandlers(p Payload) []handler {
 	case p.Event == "SessionStart":
 		return []handler{greet}
 	case p.Event == "PreToolUse" && p.ToolName == "Bash":
-		return []handler{guardShell, allowByGrant, allowLongCheck}
+		return []handler{keepToGrant(guardShell), allowLongCheck}
 	case p.Event == "PreToolUse" && edits:
-		return []handler{guardFile, allowByGrant}
+		return []handler{keepToGrant(guardFile)}
 	case p.Event == "PostToolUse" && edits:
 		return []handler{noteUnownedEdit}
 	case p.Event == "PostToolBatch" && p.AgentID == "":
@@ -53,13 +53,33 @@ func sharedDir(call *Call) string {
 	return p.Main
 }
 
-// allowByGrant allows what the runner has granted. With nobody to ask, the host refuses what no rule allows.
-func allowByGrant(_ context.Context, call *Call) (Answer, error) {
-	path := call.Getenv(consent.GrantVariable)
-	if path == "" || call.Get("tool_input.dangerouslyDisableSandbox").Bool() {
+// NotGranted is the reason for refusing a call that the runner has not granted.
+const NotGranted = "dotclaude run has not granted this call, and nobody is there to approve it. Keep to your worktree, " +
+	"plain git commands and the commands in your instructions, and search with Read, Grep and Glob. " +
+	"If the work needs this call, name it in your report."
+
+// keepToGrant allows a call that passes the guard and that the runner has granted, and refuses any other.
+// Left to the host, a rule such as Bash(git *), which the user wrote for sessions that they watch, would allow more.
+func keepToGrant(guard handler) handler {
+	return func(ctx context.Context, call *Call) (Answer, error) {
+		answer, err := guard(ctx, call)
+		// An agent of the host `command` has no grant.
+		if err != nil || answer.Deny != "" || call.Getenv(consent.GrantVariable) == "" {
+			return answer, err
+		}
+		answer, err = allowByGrant(call)
+		if !answer.Allow {
+			answer.Deny = NotGranted
+		}
+		return answer, err
+	}
+}
+
+func allowByGrant(call *Call) (Answer, error) {
+	if call.Get("tool_input.dangerouslyDisableSandbox").Bool() {
 		return Answer{}, nil
 	}
-	grant, err := consent.ReadGrant(path)
+	grant, err := consent.ReadGrant(call.Getenv(consent.GrantVariable))
 	if err != nil {
 		return Answer{}, err
 	}
