@@ -20,7 +20,9 @@ type turn struct {
 	command string
 	// file gets text through the host's edit tool. With neither that nor a command, text ends the agent's work.
 	file, text string
-	verdict    Input
+	// reads is a file for the Read tool, which only Claude Code has.
+	reads   string
+	verdict Input
 	// status fails the request. resets makes that a usage limit.
 	status int
 	resets time.Time
@@ -158,6 +160,8 @@ func answerClaude(w http.ResponseWriter, t turn, model, id string) {
 		stream(w, Bash(t.command), model, id)
 	case t.file != "":
 		stream(w, Call("Write", Input{"file_path": t.file, "content": t.text + "\n"}), model, id)
+	case t.reads != "":
+		stream(w, Call("Read", Input{"file_path": t.reads}), model, id)
 	case t.verdict != nil:
 		stream(w, Call("StructuredOutput", t.verdict), model, id)
 	default:

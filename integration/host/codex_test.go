@@ -46,7 +46,7 @@ env_key = "SCRIPTED_KEY"
 wire_api = "responses"
 request_max_retries = 0
 stream_max_retries = 0
-# Else each agent ends with five seconds of trying to reach its maker.
+# Else each agent ends with five seconds of trying to send its metrics.
 [analytics]
 enabled = false
 `

@@ -1,8 +1,9 @@
 //go:build host
 
-// Package host tests the plugin inside the real Claude Code. Only the model's replies are scripted.
+// Package host tests the plugin inside the real Claude Code, and `dotclaude run` on that and on Codex.
+// Only the model's replies are scripted.
 //
-// The host is a pinned copy from npm. It runs with an empty environment and a scratch home, in a
+// Each host is a pinned copy from npm. It runs with an empty environment and a scratch home, in a
 // network namespace that has nothing but the scripted API, so the tests need Linux.
 package host
 

@@ -177,10 +177,11 @@ func takeThreePackagesToDone(t *testing.T, builder, reviewer string) {
 	// The limit was no attempt, and the host started no agent until the reset.
 	rig.Equal(events.Get(`#(event=="start")#|#(package=="P2")#|#(step=="implementer")#.attempt`).Raw, "[1,1,2]")
 	until := reset().UTC().Format(time.RFC3339)
-	rig.Contains(events.Get(`#(event=="wait")#|#(package=="P2")#.until`).Raw, until)
-	const early = `select count(*) from v_runs r join v_runs l on l.outcome = 'limited' and l.host = r.host
-		where r.started_at > l.ended_at and unixepoch(r.started_at) < unixepoch('%s')`
-	rig.Equal(rig.SQL(fmt.Sprintf(early, until)), "0")
+	wait := events.Get(`#(event=="wait")#|#(until=="` + until + `")#|#(package=="P2")`)
+	rig.Contains(wait.Get("message").Str, "starts no agent for now")
+	const early = "select count(*) from v_runs where host = '%s' " +
+		"and julianday(started_at) > julianday('%s') and julianday(started_at) < julianday('%s')"
+	rig.Equal(rig.SQL(fmt.Sprintf(early, builder, wait.Get("at").Str, until)), "0")
 
 	// Only Claude Code's samples are about the store's account.
 	want := map[string]string{"claude": "42.0\n100.0", "codex": "42.0"}
