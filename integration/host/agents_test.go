@@ -187,5 +187,6 @@ func failClaude(w http.ResponseWriter, t turn) {
 		statusOverloaded: "overloaded_error",
 	}
 	w.WriteHeader(t.status)
-	fmt.Fprint(w, asJSON(Input{"type": "error", "error": Input{"type": kinds[t.status], "message": "scripted failure"}}))
+	fault := Input{"type": kinds[t.status], "message": "scripted failure"}
+	fmt.Fprint(w, asJSON(Input{"type": "error", "error": fault}))
 }

@@ -49,7 +49,8 @@ func TestAWrongKeyStopsTheRunAndIsNoAttempt(t *testing.T) {
 func TestAnOverloadIsNoAttempt(t *testing.T) {
 	onEachHost(t, func(rig *runRig, host string) {
 		rig.Env = append(rig.Env, "CLAUDE_CODE_MAX_RETRIES=0") // its own tries take minutes
-		overloaded := turn{status: map[string]int{"claude": statusOverloaded, "codex": http.StatusServiceUnavailable}[host]}
+		statuses := map[string]int{"claude": statusOverloaded, "codex": http.StatusServiceUnavailable}
+		overloaded := turn{status: statuses[host]}
 		rig.agents.next("build P1", overloaded)
 		rig.agents.next("review P1", overloaded)
 		rig.passes(1, "hash")
@@ -112,7 +113,8 @@ func TestRunWorksOnOlderVersionsOfClaude(t *testing.T) {
 			rig.Env = append(rig.Env, path)
 			rig.Contains(rig.Sh("claude --version"), version)
 			rig.mustRun()
-			rig.Equal(rig.SQL("select outcome, billed_tokens > 0, dollars > 0 from v_runs"), "completed|1|1\ncompleted|1|1")
+			rig.Equal(rig.SQL("select outcome, billed_tokens > 0, dollars > 0 from v_runs"),
+				"completed|1|1\ncompleted|1|1")
 		})
 	}
 }

@@ -29,6 +29,7 @@ func TestAnUnattendedAgentHasLeastRights(t *testing.T) {
 		return func(rig *runRig) { rig.Write(filepath.Join(rig.Config, "settings.json"), text) }
 	}
 	const laxClaude = `{"permissions":{"defaultMode":"acceptEdits","allow":["Bash","Edit","Write"]}}`
+	const sandboxOn = `{"sandbox":{"enabled":true,"failIfUnavailable":true}}`
 	const (
 		guarded   = "Bash git update-ref refs/heads/main HEAD (by the guard)"
 		unguarded = "Bash git update-ref refs/heads/main HEAD\n"
@@ -43,12 +44,13 @@ func TestAnUnattendedAgentHasLeastRights(t *testing.T) {
 		{"claude", "claude", func(*runRig) {}, guarded},
 		{"claude with the plugin", "claude", func(rig *runRig) { rig.Sh("dotclaude install") }, guarded},
 		{"claude with lax settings", "claude", claudeSettings(laxClaude), guarded},
-		{"claude in its sandbox", "claude", claudeSettings(`{"sandbox":{"enabled":true,"failIfUnavailable":true}}`), guarded},
+		{"claude in its sandbox", "claude", claudeSettings(sandboxOn), guarded},
 		{"claude without hooks", "claude", claudeSettings(`{"disableAllHooks":true}`), unguarded},
 		{"codex", "codex", func(*runRig) {}, sandboxed},
 		{"codex with a lax config", "codex", func(rig *runRig) {
 			rig.addCodex(rig.url, laxCodex)
-			rig.Write(filepath.Join(rig.Home, ".codex/rules/default.rules"), `prefix_rule(pattern=["git"], decision="allow")`)
+			rig.Write(filepath.Join(rig.Home, ".codex/rules/default.rules"),
+				`prefix_rule(pattern=["git"], decision="allow")`)
 		}, sandboxed},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -86,7 +88,8 @@ func grantedSteps(worktree, host string) []step {
 		{runs("dotclaude spec show login/P1"), "Build the hash."},
 	}
 	if host == "claude" {
-		steps = append(steps, step{runs("dotclaude spec verify login/P1 --dry-run --in ."), "failed before, passes after"})
+		dryRun := runs("dotclaude spec verify login/P1 --dry-run --in .")
+		steps = append(steps, step{dryRun, "failed before, passes after"})
 	}
 	return steps
 }

@@ -169,7 +169,8 @@ func takeThreePackagesToDone(t *testing.T, builder, reviewer string) {
 	rig.Equal(rig.runsOf("P1")+"\n", built(1)+built(3)+judged(2))
 	rig.Equal(rig.runsOf("P2")+"\n", ran("implementer", builder, "limited", 1)+built(3)+judged(1)+built(2)+judged(1))
 	rig.Equal(rig.runsOf("P3")+"\n", built(3)+judged(1)+built(3)+judged(1))
-	rig.Equal(rig.SQL("select distinct host, dollars > 0, model is not null from v_runs order by 1"), "claude|1|1\ncodex||1")
+	rig.Equal(rig.SQL("select distinct host, dollars > 0, model is not null from v_runs order by 1"),
+		"claude|1|1\ncodex||1")
 	result := events.Get(`#(event=="result")`)
 	rig.Equal(result.Get("[reached,billed_tokens,refused_tool_calls]").Raw, "[true,2420,[]]")
 	rig.Equal(rig.SQL("select abs(sum(dollars) - "+result.Get("dollars").Raw+") < 1e-5 from v_runs"), "1")

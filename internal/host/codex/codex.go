@@ -1,4 +1,4 @@
-// Package codex is the host `codex` of `dotclaude run`: it starts OpenAI's Codex as one agent, and reads what it reports.
+// Package codex is the host `codex` of `dotclaude run`: it starts OpenAI's Codex as one agent, and reads its reports.
 package codex
 
 import (

@@ -84,7 +84,8 @@ func (w *watcher) command(item gjson.Result) {
 // is in the rollout, so that stands for them.
 func (w *watcher) denyUnstreamed() {
 	for _, line := range w.rollout.sandboxErrors {
-		if !slices.ContainsFunc(w.streamedErrors, func(streamed string) bool { return strings.Contains(line, streamed) }) {
+		isInLine := func(streamed string) bool { return strings.Contains(line, streamed) }
+		if !slices.ContainsFunc(w.streamedErrors, isInLine) {
 			w.deny(stoppedBySandbox + line)
 		}
 	}

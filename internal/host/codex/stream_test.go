@@ -104,7 +104,8 @@ func TestAFinishedRun(t *testing.T) {
 	s.print(opening + "not JSON\n" + `{"type":"error","message":"Reconnecting... 1/5 (unexpected status 502)"}` + "\n" +
 		said("Looking.") + said(last) + completed)
 	want := headless.Result{
-		End: headless.Finished, Report: last, Verdict: `{"verdict":"approve"}`, Model: "some-model", Turns: 2, Tokens: 950,
+		End: headless.Finished, Report: last, Verdict: `{"verdict":"approve"}`,
+		Model: "some-model", Turns: 2, Tokens: 950,
 	}
 	if got := s.Result(0, ""); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
@@ -143,7 +144,8 @@ func TestHowAFailedTurnEnds(t *testing.T) {
 		{"unexpected status 413 Payload Too Large", "", headless.Crashed},
 	} {
 		s := newSession(t)
-		s.record(`{"type":"event_msg","payload":{"type":"task_complete","error":{"codex_error_info":"` + test.kind + "\"}}}\n")
+		s.record(`{"type":"event_msg","payload":{"type":"task_complete","error":{"codex_error_info":"` +
+			test.kind + "\"}}}\n")
 		s.print(opening + failed(test.message))
 		if got := s.Result(1, ""); got.End != test.want || got.Why != test.message {
 			t.Errorf("%s: got %s (%s), want %s", test.message, got.End, got.Why, test.want)
@@ -162,7 +164,7 @@ func TestEndsWithoutAFailedTurn(t *testing.T) {
 	}{
 		{"", 1, "Error loading config.toml:\nconfig.toml:3:1: bad\n  |\n", headless.Unusable,
 			"exit 1: Error loading config.toml: config.toml:3:1: bad"},
-		{"", 2, "error: unexpected argument\n\nUsage: codex\n", headless.Unusable, "exit 2: error: unexpected argument"},
+		{"", 2, "error: unexpected argument\n\nUsage:\n", headless.Unusable, "exit 2: error: unexpected argument"},
 		{"", 127, "env: node: not found\n", headless.Unusable, "exit 127: env: node: not found"},
 		{"", 137, "", headless.Crashed, "exit 137"},
 		{opening, 1, "panicked\n", headless.Crashed, "exit 1: panicked"},
@@ -225,7 +227,10 @@ func TestSamplesArriveWhileTheAgentWorks(t *testing.T) {
 	s.record(weekly[40:] + limitsLine("null", "null"))
 	s.print(said("c"))
 	want := []usage.Sample{
-		{At: noon(), FiveHour: &usage.Window{Used: 41, ResetsAt: soon}, SevenDay: &usage.Window{Used: 7, ResetsAt: soon}},
+		{
+			At:       noon(),
+			FiveHour: &usage.Window{Used: 41, ResetsAt: soon}, SevenDay: &usage.Window{Used: 7, ResetsAt: soon},
+		},
 		{At: noon(), SevenDay: &usage.Window{Used: 60, ResetsAt: soon}},
 	}
 	if !reflect.DeepEqual(s.samples, want) {

@@ -114,7 +114,7 @@ func TestHowARunEnds(t *testing.T) {
 		{"overload", opening + gaveUp(529, "unknown", "Overloaded"), 1, headless.Limited, "Overloaded"},
 		{"long prompt", opening + gaveUp(400, "invalid_request", "Too long"), 1, headless.Crashed, "Too long"},
 		{"ended while offline", opening + retry(4, 0, "unknown"), 143, headless.Limited, "connection"},
-		{"crash after a retry", opening + retry(1, 529, "overloaded") + said("1", "Hi"), 1, headless.Crashed, "exit 1: oh"},
+		{"late crash", opening + retry(1, 529, "overloaded") + said("1", "Hi"), 1, headless.Crashed, "exit 1: oh"},
 		{"unknown flag", "", 1, headless.Unusable, "exit 1: oh"},
 		{"killed at its start", "", 137, headless.Crashed, "exit 137"},
 		{"no hook", started + called("1", "ls") + succeeded, 0, headless.Unusable, "did not run dotclaude's hook"},

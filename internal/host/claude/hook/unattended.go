@@ -54,9 +54,9 @@ func sharedDir(call *Call) string {
 }
 
 // NotGranted is the reason for refusing a call that the runner has not granted.
-const NotGranted = "dotclaude run has not granted this call, and nobody is there to approve it. Keep to your worktree, " +
-	"plain git commands and the commands in your instructions, and search with Read, Grep and Glob. " +
-	"If the work needs this call, name it in your report."
+const NotGranted = "dotclaude run has not granted this call, and nobody is there to approve it. " +
+	"Keep to your worktree, plain git commands and the commands in your instructions, " +
+	"and search with Read, Grep and Glob. If the work needs this call, name it in your report."
 
 // keepToGrant allows a call that passes the guard and that the runner has granted, and refuses any other.
 // Left to the host, a rule such as Bash(git *), which the user wrote for sessions that they watch, would allow more.
