@@ -52,7 +52,7 @@ type Launch struct {
 	Args, Env []string
 	// Input is its standard input.
 	Input string
-	// Files are written into the job's folder first, by name.
+	// Files are written into the job's folder first, by name. One that starts with #! can be run.
 	Files map[string]string
 }
 
@@ -104,6 +104,12 @@ type Watcher interface {
 	Line(line []byte)
 	// Result is called once, when the program has ended, for whatever reason. stderr is the end of that stream.
 	Result(exit int, stderr string) Result
+}
+
+// Quitter is a Watcher whose host would try for minutes what cannot work.
+type Quitter interface {
+	// GivesUp is asked after each line. If so, the agent is ended, and Result says why.
+	GivesUp() bool
 }
 
 // End is how an agent's run ended.

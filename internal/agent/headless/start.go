@@ -79,14 +79,21 @@ func (a Agent) Run(ctx context.Context) (Result, error) {
 	defer log.Close()
 
 	watcher := a.Host.Watch(a.Job, a.Sampled)
-	lines := &lineWriter{take: watcher.Line}
-	ran, err := shell.Run(ctx, shell.Command{
+	running, quit := context.WithCancel(ctx)
+	defer quit()
+	lines := &lineWriter{take: func(line []byte) {
+		watcher.Line(line)
+		if quitter, ok := watcher.(Quitter); ok && quitter.GivesUp() {
+			quit()
+		}
+	}}
+	ran, err := shell.Run(running, shell.Command{
 		Script: "exec " + a.script(launch), Dir: a.Job.Worktree, Timeout: a.Timeout,
 		Env:  append(a.environment(launch), RunVariable+"="+a.ID),
 		Live: log, Stdout: io.MultiWriter(log, lines),
 	})
 	EndProcesses(a.ID)
-	if err != nil && ctx.Err() == nil {
+	if err != nil && running.Err() == nil {
 		return Result{}, err
 	}
 	lines.flush()
@@ -112,7 +119,11 @@ func (a Agent) fillFolder(launch Launch) error {
 		return err
 	}
 	for name, text := range launch.Files {
-		if err := os.WriteFile(filepath.Join(a.Job.Folder, name), []byte(text), 0o600); err != nil {
+		mode := os.FileMode(0o600)
+		if strings.HasPrefix(text, "#!") {
+			mode = 0o700
+		}
+		if err := os.WriteFile(filepath.Join(a.Job.Folder, name), []byte(text), mode); err != nil {
 			return err
 		}
 	}
