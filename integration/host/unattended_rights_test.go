@@ -156,14 +156,14 @@ func TestAClaudeAgentFindsDotclaudeAndItsShelvedWork(t *testing.T) {
 	rig.agents.next("build P1", builds(1, "hash"), runs("echo draft > notes.txt"))
 	rig.agents.next("review P1", verdict("reject", "hash.txt:1 has no salt"))
 	second := rig.agents.next("build P1", runs("dotclaude spec show login/P1"),
-		turn{reads: filepath.Join(rig.Project, ".git/dotclaude/shelved/login.P1.patch")},
+		turn{reads: filepath.Join(rig.Project, ".git/dotclaude/shelved/login/P1.1.patch")},
 		runs("echo salt >> hash.txt && git commit -qam Salt"))
 	rig.agents.next("review P1", verdict("approve"))
 
 	rig.must(rig.Try("PATH="+tools, filepath.Join(bin, "dotclaude"), "run", "login"))
 
 	heard := rig.agents.heard(second)
-	rig.Contains(heard.prompt, "shelved/login.P1.patch")
+	rig.Contains(heard.prompt, "shelved/login/P1.1.patch")
 	rig.Contains(heard.results[0], "Build the hash.")
 	rig.Contains(heard.results[1], "+draft")
 }

@@ -61,7 +61,7 @@ func (r *run) newAgent(task dispatch.Task) (*agent, error) {
 		Job: headless.Job{
 			Role: role, Package: pkg.Ref(), Worktree: a.tree.Dir, GitPaths: a.tree.GitPaths(),
 			Commands: slices.Concat(checks, r.config.Run.Allow), Instructions: instructions,
-			Folder: r.jobsFolder() + "/" + pkg.ID,
+			Shelf: a.tree.Shelf(), Folder: r.jobsFolder() + "/" + pkg.ID,
 		},
 	}
 	a.record = runs.Unattended{ID: id, Bill: store.AgentBill{Host: a.lane.Name}}

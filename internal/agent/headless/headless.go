@@ -38,6 +38,8 @@ type Job struct {
 	// GitPaths are the folders outside Worktree that git writes for a commit there. None has a branch of the user's,
 	// or their git config.
 	GitPaths []string
+	// Shelf is a folder that it may read. Its briefing may name a patch there.
+	Shelf string
 	// Commands are what it may run besides git: the project's checks, and `run.allow`.
 	Commands []string
 	// Folder is an empty folder for the host's own files, which is removed when the agent has ended.

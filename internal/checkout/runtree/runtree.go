@@ -169,7 +169,8 @@ func (t Tree) Mend(ctx context.Context) (movedTo string, err error) {
 		}
 		// After the repository's folder was renamed, .git points nowhere. In a copy it points to the original, whose
 		// entry a repair would take over.
-		if _, err := git.Locate(t.Dir); err != nil {
+		found, _ := git.Locate(t.Dir) // that is the main checkout, if .git leads nowhere
+		if !textfile.SamePlace(found.Root, t.Dir) {
 			_, _ = main.Run(ctx, "worktree", "repair", t.Dir) // the next line tells whether it worked
 			if t.project.IsCheckout(t.Dir) {
 				return nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 
 	"dotclaude/internal/sys/git"
@@ -37,13 +38,15 @@ func (t Tree) operation(ctx context.Context) (string, error) {
 	return checkout.Operation(ctx)
 }
 
-// shelfName is that of the package within the shelf, and among the refs.
-func (t Tree) shelfName() string { return filepath.Base(filepath.Dir(t.Dir)) + "/" + t.Package }
+func (t Tree) change() string { return filepath.Base(filepath.Dir(t.Dir)) }
+
+// Shelf returns the change's folder on the shelf.
+func (t Tree) Shelf() string { return t.project.Private("shelved/" + t.change()) }
 
 // onShelf returns the newest of the package's entries with the suffix, or "", and the path for the next.
 func (t Tree) onShelf(suffix string) (newest, next string) {
 	for n := 1; ; n++ {
-		next = t.project.Private(fmt.Sprint("shelved/", t.shelfName(), ".", n, suffix))
+		next = filepath.Join(t.Shelf(), fmt.Sprint(t.Package, ".", n, suffix))
 		if !textfile.Exists(next) {
 			return newest, next
 		}
@@ -102,7 +105,7 @@ func (t Tree) abort(ctx context.Context) (ref string, err error) {
 	if err != nil {
 		return "", err
 	}
-	ref = shelfRefs + t.shelfName() + "/" + git.Short(head.Commit)
+	ref = shelfRefs + path.Join(t.change(), t.Package, git.Short(head.Commit))
 	if _, err := worktree.Run(ctx, "update-ref", ref, head.Commit); err != nil {
 		return "", err
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"dotclaude/internal/agent/headless"
-	"dotclaude/internal/checkout/runtree"
 	"dotclaude/internal/host/claude/consent"
 	"dotclaude/internal/host/claude/install"
 	"dotclaude/internal/sys/lists"
@@ -21,9 +20,8 @@ type object = map[string]any
 func (h host) settings(job headless.Job, role plugin.Agent) object {
 	// An installed plugin would answer each event again, and may be of another version.
 	settings := object{"enabledPlugins": object{install.ID: false}}
-	change, pkg, _ := strings.Cut(job.Package, "/")
-	// The briefing may name this patch. Two slashes start an absolute path.
-	readShelf := "Read(/" + runtree.ForWork(h.Project, change, pkg).Shelf() + ")"
+	// Two slashes start an absolute path.
+	readShelf := "Read(/" + job.Shelf + "/**)"
 	settings["permissions"] = object{"allow": []string{readShelf}}
 	if !h.hooksRun() {
 		// To turn hooks on for ours would turn on those that the user wants off.
