@@ -16,7 +16,7 @@ import (
 const (
 	firstBackoff = time.Second
 	maxBackoff   = 10 * time.Minute
-	// limitsTrusted is how many limits in a row are taken at their word. After that, no pause is shorter than a backoff.
+	// limitsTrusted is how many limits in a row are taken at their word. Later ones get at least a backoff.
 	limitsTrusted = 5
 )
 

@@ -70,12 +70,12 @@ func TestALaneKeepsToTheAllowanceOfItsAccount(t *testing.T) {
 		paused      bool
 		until       time.Time
 	}{
-		"used up":                 {account: headless.StoredAccount, stored: sample(100, 0), paused: true, until: reset},
-		"maybe the same account":  {account: headless.UnknownAccount, stored: sample(100, 0), paused: true, until: reset},
-		"old news of that":        {account: headless.UnknownAccount, stored: sample(100, time.Hour)},
-		"another account":         {account: headless.OwnAccount, stored: sample(100, 0)},
-		"its own, with room":      {account: headless.OwnAccount, own: sample(90, 0), agents: 1},
-		"its own, with none left": {account: headless.OwnAccount, own: sample(90, 0), agents: 2, paused: true},
+		"used up":        {account: headless.StoredAccount, stored: sample(100, 0), paused: true, until: reset},
+		"maybe the same": {account: headless.UnknownAccount, stored: sample(100, 0), paused: true, until: reset},
+		"old news":       {account: headless.UnknownAccount, stored: sample(100, time.Hour)},
+		"another":        {account: headless.OwnAccount, stored: sample(100, 0)},
+		"its own, room":  {account: headless.OwnAccount, own: sample(90, 0), agents: 1},
+		"its own, full":  {account: headless.OwnAccount, own: sample(90, 0), agents: 2, paused: true},
 	} {
 		p := &project.Project{Main: t.TempDir(), Getenv: func(string) string { return "" }}
 		p.Now = func() time.Time { return noon }

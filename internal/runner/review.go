@@ -48,7 +48,9 @@ func (a *agent) review(ctx context.Context, w *workspace.Workspace) (outcome, er
 // recordVerdict records a rejection before the run's end, so that no kill can lose it. An approval comes after that
 // end, which its gate looks for; to lose one costs only another review.
 func (a *agent) recordVerdict(ctx context.Context, w *workspace.Workspace, verdict headless.Verdict) (Event, error) {
-	request := flow.ReviewRequest{Verdict: verdict.Verdict, Findings: verdict.Findings, Decision: string(verdict.Decision)}
+	request := flow.ReviewRequest{
+		Verdict: verdict.Verdict, Findings: verdict.Findings, Decision: string(verdict.Decision),
+	}
 	end := Event{Failed: true, Message: "rejected: " + strings.Join(verdict.Findings, "; ")}
 	if verdict.Verdict == store.Approve {
 		// An approval has no findings, so remarks join its reason.

@@ -17,13 +17,14 @@ func TestAVerdictIsReadAsItWasMeant(t *testing.T) {
 		return Verdict{Verdict: store.Reject, Findings: findings, Decision: decision}
 	}
 	const code = store.DecisionFixCode
+	const silent = "The reviewer rejected the work, and did not say why."
 	for text, want := range map[string]Verdict{
 		`{"verdict":" Approve","reason":"fine"}`:                     {Verdict: store.Approve, Reason: "fine"},
 		`{"verdict":"reject","findings":["a"," "],"reason":"b"}`:     rejection(code, "a", "b"),
 		`{"verdict":"REJECT","findings":"a"}`:                        rejection(code, "a"),
 		`{"verdict":"reject","findings":[{"line":1}]}`:               rejection(code, `{"line":1}`),
 		`{"verdict":"reject","reason":"a","decision":"revise-spec"}`: rejection(store.DecisionReviseSpec, "a"),
-		`{"verdict":"reject"}`:                                       rejection(code, "The reviewer rejected the work, and did not say why."),
+		`{"verdict":"reject"}`:                                       rejection(code, silent),
 	} {
 		if got, err := ParseVerdict(text); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", text, got, err)
