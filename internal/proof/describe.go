@@ -2,9 +2,9 @@ package proof
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 )
@@ -13,11 +13,7 @@ import (
 func Describe(proof store.Proof) []string {
 	var lines []string
 	for _, binding := range proof.Bindings {
-		line := cmp.Or(binding.Requirement, "the fix") + ": " + DescribeBinding(binding)
-		if other := soleTestOf(proof, binding); other != "" {
-			line += "; it is also the only test of " + other
-		}
-		lines = append(lines, line)
+		lines = append(lines, cmp.Or(binding.Requirement, "the fix")+": "+DescribeBinding(binding))
 	}
 	switch {
 	case len(lines) > 0 || len(proof.Refused) > 0:
@@ -26,6 +22,7 @@ func Describe(proof store.Proof) []string {
 	default:
 		lines = append(lines, phrase.Count(proof.Passed, "test")+" passed, and none had to fail without the work")
 	}
+	lines = append(lines, sharedTestNotes(proof.Bindings)...)
 	if proof.Red.Count > 0 {
 		lines = append(lines, "note: red without the work too: "+proof.Red.String())
 	}
@@ -45,18 +42,37 @@ func Describe(proof store.Proof) []string {
 	return lines
 }
 
-// soleTestOf names another requirement that has nothing but this binding's test.
-func soleTestOf(proof store.Proof, binding store.Binding) string {
-	for _, other := range proof.Bindings {
-		if binding.Test == "" || other.Test != binding.Test || other.Requirement == binding.Requirement {
+// sharedTestNotes has a note for each test that several requirements share, if it is all that one of them has.
+func sharedTestNotes(bindings []store.Binding) []string {
+	var tests []string
+	requirementsOf := map[string][]string{}
+	testCount := map[string]int{}
+	for _, binding := range bindings {
+		if binding.Test == "" || binding.Requirement == "" {
 			continue
 		}
-		isAnother := func(b store.Binding) bool { return b.Requirement == other.Requirement && b.Test != other.Test }
-		if !slices.ContainsFunc(proof.Bindings, isAnother) {
-			return other.Requirement
+		if requirementsOf[binding.Test] == nil {
+			tests = append(tests, binding.Test)
 		}
+		requirementsOf[binding.Test] = append(requirementsOf[binding.Test], binding.Requirement)
+		testCount[binding.Requirement]++
 	}
-	return ""
+	var notes []string
+	for _, test := range tests {
+		sharing := requirementsOf[test]
+		alone := lists.Filter(sharing, func(requirement string) bool { return testCount[requirement] == 1 })
+		if len(sharing) < 2 || len(alone) == 0 {
+			continue
+		}
+		note := "note: " + phrase.List(sharing) + ` share "` + test + `"`
+		if len(alone) == len(sharing) {
+			note += " as their only test"
+		} else {
+			note += ", the only test of " + phrase.List(alone)
+		}
+		notes = append(notes, note+"; that is allowed, and nothing needs doing")
+	}
+	return notes
 }
 
 // DescribeBinding says what a binding shows, and no more.

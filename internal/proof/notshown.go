@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"dotclaude/internal/proof/testreport"
 	"dotclaude/internal/sys/lists"
@@ -36,6 +37,9 @@ func (j *judge) whyNotShown(ctx context.Context, s *showing) (why []string, fix 
 	if j.Type == store.TypeAdopt {
 		if len(s.problems) == 0 {
 			why = []string{"none that passes without the package's code is named for it"}
+		}
+		if nearest := j.nearestPassing(j.named(s.ID)); len(nearest) > 0 {
+			why = append(why, "the tests that pass, nearest name first, are "+list(nearest))
 		}
 		return why, fmt.Sprintf("name tests that pass in the change's proofs.yaml, as `%s: [<test>, ...]`", s.ID), nil
 	}
@@ -101,4 +105,28 @@ func (j *judge) whyNoneQualifies(before Result) string {
 		return list(idsOf(added)) + " was not seen to fail without the work: the run never reached it, or skipped it"
 	}
 	return "the work adds no test that runs, and none of the others failed without it"
+}
+
+// nearestPassing returns the ids of the passing tests. Those come first that share most words with the names that
+// match no test. It is empty if each name matches, and so none has to be looked up.
+func (j *judge) nearestPassing(names []string) []string {
+	unknown := lists.Filter(names, func(name string) bool { return len(j.after.Find(name)) == 0 })
+	if len(names) > 0 && len(unknown) == 0 {
+		return nil
+	}
+	wanted := strings.FieldsFunc(strings.ToLower(strings.Join(unknown, " ")), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+	ids := lists.Filter(idsOf(j.after.Tests()), j.passes)
+	likeness := map[string]int{}
+	for _, id := range ids {
+		lower := strings.ToLower(id)
+		for _, word := range wanted {
+			if strings.Contains(lower, word) {
+				likeness[id] += len(word) // a long word says more than "a" does
+			}
+		}
+	}
+	slices.SortStableFunc(ids, func(a, b string) int { return likeness[b] - likeness[a] })
+	return ids
 }
