@@ -181,7 +181,7 @@ func TestAdoptBindsRequirementsToTheTestsThatExist(t *testing.T) {
 
 	rig.noToolFailed("adopt", "reviewer")
 	rig.Contains(rig.Sent("adopt"), "as requirements that its tests show: the readme", "1 hold")
-	rig.Contains(rig.Sent("reviewer"), "The readme is not empty.", `"readme"`, "is empty unless tests were added")
+	rig.Contains(rig.Sent("reviewer"), "The readme is not empty.", `"readme"`, "records what the code does already")
 	rig.Equal(rig.Sh("git diff --name-only "+head+" HEAD -- . ':!.dotclaude'"), "")
 
 	rig.Sh(": > README.md && git commit -qam 'Empty the readme'")

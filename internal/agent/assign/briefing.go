@@ -110,14 +110,14 @@ func proofRule(pkg view.Package) string {
 	if len(pkg.Satisfies) > 0 {
 		example = pkg.Satisfies[0]
 	}
-	naming := fmt.Sprintf("Name each with a trailer in a commit message, one line for each test: "+
+	naming := fmt.Sprintf("Name each on a line of its own, anywhere in a commit message: "+
 		"`Proves: %s <the test's name, as the runner reports it>`. ", example)
 	switch {
 	case pkg.Type == store.TypeAdopt:
 		return "Each requirement needs a test that passes on the code as it is. " + naming + unbroken
 	case pkg.Type == store.TypeFix:
 		return "dotclaude runs your tests without your fix too, and one must run and fail there. " +
-			"If it shows a requirement, name it with a trailer in a commit message: " +
+			"If it shows a requirement, name it on a line of its own, anywhere in a commit message: " +
 			"`Proves: " + example + " <the test's name>`. " + unbroken
 	case len(pkg.Satisfies) == 0:
 		return unbroken

@@ -53,7 +53,7 @@ func proseOf(ctx context.Context, w *workspace.Workspace, digest string) (string
 	if errors.Is(err, store.ErrNotFound) {
 		return "", nil
 	}
-	prose := specfile.ProseOf(text)
+	prose := specfile.WithoutHints(specfile.ProseOf(text))
 	if len(prose) > proseLimit {
 		prose = strings.ToValidUTF8(prose[:proseLimit], "") + "\n\n(The rest is too long to be given here.)"
 	}

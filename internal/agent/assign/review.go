@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"dotclaude/internal/checkout"
+	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
@@ -17,7 +18,7 @@ import (
 type Review struct {
 	Package view.Package
 	Change  Change
-	// Diff is the git command that shows the work.
+	// Diff is the git command that shows the work. It is empty if the package made no commit.
 	Diff string
 }
 
@@ -45,6 +46,9 @@ func ReadReview(ctx context.Context, w *workspace.Workspace, pkg store.Package) 
 // diffCommand names commits and not HEAD, which moves with each merge, and is another one in each checkout.
 func diffCommand(ctx context.Context, work checkout.Work) (string, error) {
 	verified := git.Short(work.Verified.SHA)
+	if work.Verified.SHA == work.Start {
+		return "", nil
+	}
 	if work.Verified.InPlace {
 		paths := lists.Map(work.Package.Owns, shell.Quote)
 		if len(paths) == 0 {
@@ -66,16 +70,22 @@ func (r Review) Briefing(callers string) string {
 
 func (r Review) whereToLook(commit string) string {
 	show := "`git show " + commit + ":<path>`"
-	if r.Package.Type == store.TypeAdopt {
-		return "This package records what the code does already: the work is the requirements below, and the tests " +
-			"named for them. Read the tests and the code with " + show + ". " +
-			"`" + r.Diff + "` is empty unless tests were added."
+	adoption := "This package records what the code does already: the work is the requirements below, and the tests " +
+		"named for them. Read the tests and the code with " + show + "."
+	switch {
+	case r.Package.Type == store.TypeAdopt && r.Diff == "":
+		return adoption
+	case r.Package.Type == store.TypeAdopt:
+		return adoption + " `" + r.Diff + "` is empty unless tests were added."
+	case r.Diff == "":
+		return "The package made no commit. " + show + " shows any file."
 	}
 	return "`" + r.Diff + "` shows the work, and " + show + " any file of it."
 }
 
 func (r Review) describe(text *page) {
 	pkg := r.Package
+	pkg.Brief = specfile.WithoutStockSteps(pkg.Brief)
 	commit := git.Short(pkg.SHA)
 	text.say("dotclaude has verified %s/%s at %s, and adds what its gates hold. %s",
 		pkg.Change, pkg.Package, commit, r.whereToLook(commit))

@@ -152,6 +152,34 @@ func WithoutPointerToReason(brief string) string {
 	return pointerToReason.ReplaceAllString(brief, "")
 }
 
+var (
+	stepsSection = regexp.MustCompile(`(?s)## Steps\n.*?\n\n`)
+	commentBlock = regexp.MustCompile(`(?ms)^<!--.*?-->\n*`)
+)
+
+// WithoutStockSteps returns a brief's text for a reader who does not build it. Steps that its author edited stay.
+func WithoutStockSteps(brief string) string {
+	for _, changeType := range store.ChangeTypes() {
+		steps := stepsSection.FindString(fill("brief-" + string(changeType) + ".md"))
+		brief = strings.Replace(brief, steps, "", 1)
+	}
+	return brief
+}
+
+// WithoutHints returns the prose of change.md or design.md without the comments that its template gave the author.
+// The author's own comments stay.
+func WithoutHints(prose string) string {
+	hints := fill("change.md") + fill("design.md") + fill("requirement.md")
+	return commentBlock.ReplaceAllStringFunc(prose, func(comment string) string {
+		// A hint is known by its start, since names are filled in further on.
+		const start = 40
+		if len(comment) > start && strings.Contains(hints, comment[:start]) {
+			return ""
+		}
+		return comment
+	})
+}
+
 // Retyped returns a generated brief with the instructions for the change's type, unless its author has edited those.
 func (c *Change) Retyped(b Brief) Brief {
 	for _, other := range store.ChangeTypes() {

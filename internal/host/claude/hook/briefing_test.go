@@ -26,7 +26,7 @@ func TestAGeneratedBriefPointsToNoFile(t *testing.T) {
 			"size: trivial\ntype: "+changeType+"\nverify: true\n---\n\nIt is slow.\n\n### REQ-1: Fast\n\nIt is fast.\n")
 		r.run("spec", "specify", "login")
 		prompt := r.launch("a1")
-		r.contains(prompt, "It is slow.", "## Acceptance")
+		r.contains(prompt, "It is slow.", "## Steps", "## Acceptance")
 		r.lacks(prompt, ".dotclaude/")
 	}
 }
@@ -43,6 +43,23 @@ func TestAReviewerIsGivenTheBriefAndACommandThatShowsTheWork(t *testing.T) {
 	diff := "git diff " + head[:12] + "..." + commit[:12]
 	r.contains(prompt, "`"+diff+"`", "Users can log in.", "Build part 1.", "Part 1 SHALL say ok.")
 	r.equal(r.sh(diff+" --name-only"), "1.txt")
+}
+
+func TestTheReviewerOfAnAdoptionGetsNoEmptyDiffAndNoTemplateText(t *testing.T) {
+	r := newRepo(t)
+	r.run("spec", "specify", "login", "--size", "trivial", "--type", "adopt", "--verify", "true")
+	r.sh(`f=.dotclaude/spec/changes/login/change.md; text=$(sed -e 's/^\[NEEDS.*/It is fast./' ` +
+		`-e 's/^## Out of scope/It has no spec.\n\n<!-- Ask the team that owns it before a rewrite. -->\n\n&/' $f); ` +
+		`printf '%s\n' "$text" > $f`)
+	r.run("spec", "specify", "login")
+	r.run("spec", "implement", "P1")
+	r.run("spec", "verify", "P1")
+
+	prompt, _ := r.spawn("b", "dotclaude:reviewer", "Package: login/P1")
+	r.contains(prompt, "## Why\n\nIt has no spec.", "<!-- Ask the team", "It is fast.", "## Acceptance", "`git show ")
+	for _, leftover := range []string{"git diff", "## Steps", "Proves:", "Who has which problem", "standing check"} {
+		r.lacks(prompt, leftover)
+	}
 }
 
 func TestAnEditOutsideOwnsGetsANote(t *testing.T) {
