@@ -100,6 +100,9 @@ func plainTask(step steps.Step, change store.Change) Task {
 		return Task{Step: step, By: Person}
 	case step.Runnable():
 		return Task{Step: step, By: Command}
+	case step.Unbegun:
+		step.Reason = "it has no plan yet"
+		return Task{Step: step, By: MainSession}
 	case gate && change.In(store.StateSpecified):
 		step.Reason = "it has no plan yet, which comes first. For now the gate would say: " + step.Reason
 		return Task{Step: step, By: MainSession}

@@ -145,9 +145,21 @@ func (r *Reading) gateStep(ctx context.Context, reason string) (Step, error) {
 		fault.Message += fmt.Sprintf(" (and %s)", phrase.Count(len(reasons)-1, "other fault"))
 	}
 	step.Command = ""
+	step.Unbegun = r.lacksOnlyBriefs(reasons)
 	step.Reason = cure(fault, "").Reason
 	step.line = step.Reason
 	return step, nil
+}
+
+// lacksOnlyBriefs reports whether a specified change has no brief, and each reason of the gate comes from that.
+func (r *Reading) lacksOnlyBriefs(reasons []store.Refusal) bool {
+	isOtherFault := func(reason store.Refusal) bool {
+		return !reason.Is(store.CodeUncoveredRequirement) && !reason.Is(store.CodeNoPackages)
+	}
+	if !r.Change.In(store.StateSpecified) || slices.ContainsFunc(reasons, isOtherFault) {
+		return false
+	}
+	return len(r.w.Files(r.Change).BriefIDs()) == 0
 }
 
 func (r *Reading) gateRefusals(ctx context.Context, plan bool) (reasons []store.Refusal, asked bool, err error) {

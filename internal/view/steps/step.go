@@ -66,6 +66,8 @@ type Step struct {
 	Retry store.Move `json:"-"`
 	// Busy says that a Wait is for an agent or a process, and so ends by itself.
 	Busy bool `json:"-"`
+	// Unbegun says that a Plan has no brief yet, and that the gate has nothing else against it.
+	Unbegun bool `json:"-"`
 	// Obstacle is the code of the refusal that the step answers, if it answers one.
 	Obstacle store.Code `json:"-"`
 
