@@ -46,17 +46,25 @@ func readStore(ctx context.Context, dir string, access project.Access, read func
 }
 
 // Finished names the newest merge or accept since the session began, or is empty.
+// It is empty too once that change is closed, which leaves nothing to go on with.
 func (s *Session) Finished(ctx context.Context, dir string) (finished string, err error) {
 	if s.MergeDone {
 		return "", nil
 	}
 	err = readStore(ctx, dir, project.Access{Wait: 100 * time.Millisecond}, func(w *workspace.Workspace) error {
 		last, err := w.Store.LastFinish(ctx, s.Began)
-		switch {
-		case errors.Is(err, store.ErrNotFound):
+		if errors.Is(err, store.ErrNotFound) {
 			return nil
+		}
+		if err != nil {
+			return err
+		}
+		change, err := w.Change(ctx, last.ChangeID)
+		switch {
 		case err != nil:
 			return err
+		case !change.Open():
+			return nil
 		case last.PackageID == "":
 			finished = "the change " + last.ChangeID + " is accepted"
 		default:
