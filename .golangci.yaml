@@ -32,6 +32,9 @@ linters:
           deny:
             - { pkg: dotclaude/internal/host/claude, desc: "the runner knows hosts only through host/hosts" }
             - { pkg: dotclaude/internal/host/codex, desc: "the runner knows hosts only through host/hosts" }
+            - { pkg: dotclaude/internal/host/copilot, desc: "the runner knows hosts only through host/hosts" }
+            - { pkg: dotclaude/internal/host/gemini, desc: "the runner knows hosts only through host/hosts" }
+            - { pkg: dotclaude/internal/host/opencode, desc: "the runner knows hosts only through host/hosts" }
         workflow:
           files: ["**/internal/flow/**", "**/internal/view/**", "**/internal/checkout/**", "**/internal/spec/**", "!$test"]
           deny:

@@ -20,8 +20,10 @@ type turn struct {
 	command string
 	// file gets text through the host's edit tool. With neither that nor a command, text ends the agent's work.
 	file, text string
-	// reads is a file for the Read tool, which only Claude Code has.
-	reads   string
+	// reads is a file for the tool that reads one, which Codex lacks.
+	reads string
+	// tool is any other call, by the host's own name. Claude Code's and Codex's models do not play it.
+	tool    Tool
 	verdict Input
 	// status fails the request. resets makes that a usage limit.
 	status int
@@ -43,6 +45,9 @@ type conversation struct {
 	session, prompt string
 	// results has what each of its tool calls returned.
 	results []string
+	// tools are the names of those on offer, and system is the system prompt. Neither is read for Claude Code or Codex.
+	tools  []string
+	system string
 }
 
 // scriptedAgent is the part that one agent plays, and what it was last sent.
@@ -51,8 +56,9 @@ type scriptedAgent struct {
 	conversation
 }
 
-// Agents is the model of both hosts. The runner writes the prompts, so they carry no mark: a script is picked by the
+// Agents is the model of every host. The runner writes the prompts, so they carry no mark: a script is picked by the
 // job, such as "build P1" or "review P1", and by how many agents have had that job before.
+// A prompt that a test writes has the job "@@name" if it contains that mark.
 type Agents struct {
 	mu      sync.Mutex
 	waiting map[string][]*scriptedAgent
@@ -85,7 +91,7 @@ func jobOf(prompt string) string {
 	match := packageLine.FindStringSubmatch(prompt)
 	switch {
 	case match == nil:
-		return ""
+		return scriptMark.FindString(prompt)
 	case strings.Contains(prompt, "Your verdict"):
 		return "review " + match[1]
 	}
@@ -133,8 +139,16 @@ func (a *Agents) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set(name, value)
 		}
 		answerClaude(w, t, body.Get("model").Str, id)
+	case "/opencode/chat/completions", "/copilot/chat/completions":
+		t, id := play(readChat(r, body))
+		answerChat(w, t, strings.Split(r.URL.Path, "/")[1], body, id)
 	default:
-		http.NotFound(w, r)
+		if !strings.HasPrefix(r.URL.Path, "/v1beta/models/") {
+			http.NotFound(w, r)
+			return
+		}
+		t, _ := play(readGemini(r, body))
+		answerGemini(w, r, t)
 	}
 }
 

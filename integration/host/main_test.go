@@ -1,6 +1,6 @@
 //go:build host
 
-// Package host tests the plugin inside the real Claude Code, and `dotclaude run` on that and on Codex.
+// Package host tests the plugin inside the real Claude Code, and `dotclaude run` on that and on the other hosts.
 // Only the model's replies are scripted.
 //
 // Each host is a pinned copy from npm. It runs with an empty environment and a scratch home, in a
@@ -73,6 +73,9 @@ func rerunWithoutNetwork() (int, error) {
 	if err := linkCodex(bin); err != nil {
 		return 0, err
 	}
+	if err := linkOtherHosts(bin); err != nil {
+		return 0, err
+	}
 	if err := withOutput("go", "build", "-o", bin+"/", "dotclaude/cmd/dotclaude").Run(); err != nil {
 		return 0, fmt.Errorf("build dotclaude: %w", err)
 	}
@@ -106,12 +109,16 @@ func linkHost(modules, dir string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	arch := runtime.GOARCH
-	if arch == "amd64" {
-		arch = "x64" // npm's name for it
-	}
-	claude := filepath.Join(modules, "@anthropic-ai", "claude-code-linux-"+arch, "claude")
+	claude := filepath.Join(modules, "@anthropic-ai", "claude-code-linux-"+npmArch(), "claude")
 	return os.Symlink(claude, filepath.Join(dir, "claude"))
+}
+
+// npmArch returns npm's name for this processor.
+func npmArch() string {
+	if runtime.GOARCH == "amd64" {
+		return "x64"
+	}
+	return runtime.GOARCH
 }
 
 // fetchPackages installs a version of the host and other packages into the user's cache, once, and returns their

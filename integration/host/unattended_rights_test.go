@@ -87,7 +87,7 @@ func grantedSteps(worktree, host string) []step {
 		{runs("sh lint.sh"), "lint passed"},
 		{runs("dotclaude spec show login/P1"), "Build the hash."},
 	}
-	if host == "claude" {
+	if host != "codex" {
 		dryRun := runs("dotclaude spec verify login/P1 --dry-run --in .")
 		steps = append(steps, step{dryRun, "failed before, passes after"})
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// runRig is a rig for `dotclaude run`, with both hosts and without the plugin.
+// runRig is a rig for `dotclaude run`, with Claude Code and Codex and without the plugin.
 type runRig struct {
 	*Rig
 	agents *Agents
@@ -24,6 +24,20 @@ type runRig struct {
 
 // newRunRig plans the change login, with a package for each part. run has the keys of that section of config.yaml.
 func newRunRig(t *testing.T, run string, parts ...string) *runRig {
+	rig := newAgentsRig(t)
+	rig.Write("check.sh", "for test in tests/*.sh; do sh -e \"$test\" || exit 1; done\n")
+	rig.Write("tap.sh", tapRunner)
+	rig.Write("tests/readme.sh", "test -s README.md\n")
+	rig.Write("notes.txt", "none\n")
+	rig.Write(".dotclaude/config.yaml",
+		"shared:\n  notes.txt:\nproof:\n  tests: sh tap.sh\n  files: [tests/]\nrun: {"+run+"}\n")
+	rig.Sh("git add -A && git commit -qm 'Set up the tests'")
+	rig.planLogin(parts...)
+	return rig
+}
+
+// newAgentsRig has no project of dotclaude's yet. Of the hosts it has Claude Code and Codex; addHost adds another.
+func newAgentsRig(t *testing.T) *runRig {
 	rig := &runRig{
 		Rig:    NewBare(t),
 		agents: &Agents{waiting: map[string][]*scriptedAgent{}, started: map[string]*scriptedAgent{}},
@@ -39,14 +53,6 @@ func newRunRig(t *testing.T, run string, parts ...string) *runRig {
 	rig.url = server.URL
 	rig.Env = append(rig.Env, "ANTHROPIC_BASE_URL="+server.URL)
 	rig.addCodex(server.URL, "")
-	rig.Write("check.sh", "for test in tests/*.sh; do sh -e \"$test\" || exit 1; done\n")
-	rig.Write("tap.sh", tapRunner)
-	rig.Write("tests/readme.sh", "test -s README.md\n")
-	rig.Write("notes.txt", "none\n")
-	rig.Write(".dotclaude/config.yaml",
-		"shared:\n  notes.txt:\nproof:\n  tests: sh tap.sh\n  files: [tests/]\nrun: {"+run+"}\n")
-	rig.Sh("git add -A && git commit -qm 'Set up the tests'")
-	rig.planLogin(parts...)
 	return rig
 }
 

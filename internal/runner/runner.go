@@ -164,9 +164,13 @@ func (r *run) refusals() []store.Refusal {
 			"run `dotclaude init --detect`; or, to go by the verify commands alone, add the line `proof: off`"))
 	}
 	for _, lane := range r.lanes() {
-		if r.Budget != nil && !lane.ReportsCost {
+		if r.Budget != nil && (!lane.ReportsCost || lane.MayLackPrices) {
+			lack := "reports no cost"
+			if lane.MayLackPrices {
+				lack += " for a model whose price it does not know"
+			}
 			found = append(found, CodeNoCost.Refusal(
-				fmt.Sprintf("the host `%s` reports no cost, so --budget could not be kept", lane.Name),
+				fmt.Sprintf("the host `%s` %s, so --budget could not be kept", lane.Name, lack),
 				"leave --budget out; --attempts and `run.timeout` bound the work"))
 		}
 	}

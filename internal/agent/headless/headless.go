@@ -54,8 +54,12 @@ type Launch struct {
 	Args, Env []string
 	// Input is its standard input.
 	Input string
-	// Files are written into the job's folder first, by name. One that starts with #! can be run.
+	// Files are written into the job's folder first, by their paths in it. One that starts with #! can be run.
 	Files map[string]string
+	// Links are symlinks to make there, with their targets.
+	Links map[string]string
+	// OneStream gives the watcher the lines of the standard error too, in order with the others.
+	OneStream bool
 }
 
 // Account says whose usage limits a host's agents count against.
@@ -77,6 +81,8 @@ type Traits struct {
 	Account Account
 	// ReportsCost says that a result has dollars.
 	ReportsCost bool
+	// MayLackPrices says that the dollars are zero for a model whose price the host does not know.
+	MayLackPrices bool
 	// DryRuns says that an agent can run `spec verify --dry-run`, which writes to the git folder.
 	DryRuns bool
 }

@@ -58,7 +58,11 @@ func (a Agent) environment(launch Launch) []string {
 
 func (a Agent) script(launch Launch) string {
 	input := filepath.Join(a.Job.Folder, inputFile)
-	return strings.Join(lists.Map(launch.Args, shell.Quote), " ") + " < " + shell.Quote(input)
+	script := strings.Join(lists.Map(launch.Args, shell.Quote), " ") + " < " + shell.Quote(input)
+	if launch.OneStream {
+		script += " 2>&1"
+	}
+	return script
 }
 
 // Run runs the agent to its end. No process of it is then left, and none outlives this process for long.
@@ -123,7 +127,20 @@ func (a Agent) fillFolder(launch Launch) error {
 		if strings.HasPrefix(text, "#!") {
 			mode = 0o700
 		}
-		if err := os.WriteFile(filepath.Join(a.Job.Folder, name), []byte(text), mode); err != nil {
+		path := filepath.Join(a.Job.Folder, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, []byte(text), mode); err != nil {
+			return err
+		}
+	}
+	for name, target := range launch.Links {
+		path := filepath.Join(a.Job.Folder, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+		if err := os.Symlink(target, path); err != nil {
 			return err
 		}
 	}

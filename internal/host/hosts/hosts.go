@@ -9,6 +9,9 @@ import (
 	"dotclaude/internal/agent/headless"
 	"dotclaude/internal/host/claude/drive"
 	"dotclaude/internal/host/codex"
+	"dotclaude/internal/host/copilot"
+	"dotclaude/internal/host/gemini"
+	"dotclaude/internal/host/opencode"
 	"dotclaude/internal/host/script"
 	"dotclaude/internal/text/input"
 )
@@ -18,9 +21,12 @@ const Default = drive.Name
 
 func all() map[string]func(headless.Setting) headless.Host {
 	return map[string]func(headless.Setting) headless.Host{
-		drive.Name:  drive.New,
-		codex.Name:  codex.New,
-		script.Name: script.New,
+		drive.Name:    drive.New,
+		codex.Name:    codex.New,
+		copilot.Name:  copilot.New,
+		gemini.Name:   gemini.New,
+		opencode.Name: opencode.New,
+		script.Name:   script.New,
 	}
 }
 

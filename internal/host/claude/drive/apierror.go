@@ -2,7 +2,6 @@ package drive
 
 import (
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -36,14 +35,8 @@ func (e apiError) end() headless.End {
 	case "rate_limit", "overloaded", "server_error":
 		return headless.Limited
 	}
-	switch e.status {
-	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusNotFound:
-		return headless.Unusable
-	case http.StatusRequestTimeout, http.StatusTooManyRequests:
-		return headless.Limited
-	}
-	if e.status >= http.StatusInternalServerError {
-		return headless.Limited
+	if end := headless.EndOfStatus(e.status); end != headless.Crashed {
+		return end
 	}
 	// An account's own cap on spending is a plain 400, which only its words tell from others.
 	if strings.Contains(e.text, "API usage limits") {

@@ -2,14 +2,13 @@ package drive
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"dotclaude/internal/agent/headless"
 	"dotclaude/internal/host/claude/hook"
-	"dotclaude/internal/text/printable"
 )
 
 // denials collects the refused tool calls as they happen, since a run that is ended has no result to list them.
@@ -77,12 +76,7 @@ func (d *denials) add(id, call string) {
 
 // describeCall returns the tool and the start of its chief argument, on one line.
 func describeCall(tool string, input gjson.Result) string {
-	const length = 200
 	subject := cmp.Or(input.Get("command").Str, input.Get("file_path").Str, input.Get("notebook_path").Str,
 		input.Get("path").Str, input.Get("skill").Str)
-	call := printable.Line(strings.Join(strings.Fields(tool+" "+subject), " "))
-	if short := fmt.Sprintf("%.*s", length, call); short != call {
-		return short + "…"
-	}
-	return call
+	return headless.DescribeCall(tool, subject)
 }

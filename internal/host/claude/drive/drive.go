@@ -3,10 +3,8 @@ package drive
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -57,8 +55,8 @@ func (host) Traits() headless.Traits {
 func (h host) hooksRun() bool { return h.hooksDisabledBy == "" }
 
 func (h host) Check(ctx context.Context) ([]string, error) {
-	if _, err := exec.LookPath(Name); err != nil {
-		return nil, errors.New("`claude` is not on the PATH; install Claude Code, or name another host with --host")
+	if err := headless.FindProgram(Name, "Claude Code"); err != nil {
+		return nil, err
 	}
 	if problem := hostversion.Problem(hostversion.Installed(ctx)); problem != "" {
 		return nil, fmt.Errorf("%s; run: %s", problem, hostversion.Fix)
@@ -96,7 +94,7 @@ func (h host) Launch(job headless.Job) (headless.Launch, error) {
 		Files: map[string]string{
 			settingsFile:     jsonline.String(h.settings(job, role)),
 			grantFile:        jsonline.String(consent.Grant{Worktree: job.Worktree, Commands: job.Commands}),
-			instructionsFile: job.Instructions + "\n\n" + describeRights(job, role),
+			instructionsFile: job.Instructions + "\n\n" + describeRights(job),
 			selfFile:         "#!/bin/sh\nexec " + shell.Quote(h.Self) + " \"$@\"\n",
 		},
 	}, nil

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"dotclaude/internal/agent/headless"
 	"dotclaude/internal/agent/usage"
 )
 
@@ -55,11 +56,11 @@ func windowOf(info gjson.Result, name string) *usage.Window {
 	if used.Type != gjson.Number {
 		return nil
 	}
-	return &usage.Window{Used: figure(used) * 100, ResetsAt: resetOf(window)}
+	return &usage.Window{Used: headless.Figure(used) * 100, ResetsAt: resetOf(window)}
 }
 
 func resetOf(limit gjson.Result) time.Time {
-	seconds := int64(figure(limit.Get("resetsAt")))
+	seconds := int64(headless.Figure(limit.Get("resetsAt")))
 	if seconds == 0 {
 		return time.Time{}
 	}

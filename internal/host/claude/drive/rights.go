@@ -1,16 +1,13 @@
 package drive
 
 import (
-	"slices"
 	"strings"
 
+	"dotclaude/internal/agent/grant"
 	"dotclaude/internal/agent/headless"
 	"dotclaude/internal/host/claude/consent"
 	"dotclaude/internal/host/claude/install"
-	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/shell"
-	"dotclaude/internal/text/cmdline"
-	"dotclaude/internal/text/markdown"
 	"dotclaude/plugin"
 )
 
@@ -42,7 +39,7 @@ func (h host) settings(job headless.Job, role plugin.Agent) object {
 
 // fixedRules stand in for the hook, with the least that lets the work be done.
 func fixedRules(job headless.Job, role plugin.Agent, allow ...string) object {
-	for _, command := range commandsOf(job) {
+	for _, command := range grant.Commands(job) {
 		// In a rule, a star would stand for any text.
 		if !strings.Contains(command, "*") {
 			allow = append(allow, "Bash("+command+")")
@@ -59,29 +56,8 @@ func fixedRules(job headless.Job, role plugin.Agent, allow ...string) object {
 	return object{"allow": allow, "deny": deny}
 }
 
-func commandsOf(job headless.Job) []string {
-	commands := lists.Filter(job.Commands, func(command string) bool { return command != "" })
-	if job.Role != headless.Reviewer {
-		commands = append(commands, cmdline.Spec("verify", job.Package, "--dry-run --in ."))
-	}
-	slices.Sort(commands)
-	return slices.Compact(commands)
-}
-
-// describeRights spares the agent the turns in which it would find its rights by trial.
-func describeRights(job headless.Job, role plugin.Agent) string {
-	may := "read the files of your worktree and its history"
-	if role.Commits {
-		may = "read and edit the files of your worktree, commit there with plain git commands " +
-			"(no `-C` or `-c`; stage files by name)"
-	}
-	text := "Nobody is there to approve a tool call, so one that would need approval is refused. You may " + may +
-		", and run these commands as they are written, from the worktree's root:\n\n"
-	for _, command := range commandsOf(job) {
-		text += "- " + markdown.Span(command) + "\n"
-	}
-	text += "\nSearch with Grep and Glob, not with `find` or `rg`. " +
-		"If the work needs a command that is refused, name it in your report.\n"
+func describeRights(job headless.Job) string {
+	text := grant.Describe(job)
 	if job.Role == headless.Reviewer {
 		text += "\nGive your verdict by calling the StructuredOutput tool. One in plain text does not count.\n"
 	}

@@ -85,7 +85,7 @@ func (w *watcher) readAssistant(event gjson.Result) {
 	if w.replies == nil {
 		w.replies = map[string]int64{}
 	}
-	w.replies[message.Get("id").Str] = sum(message.Get("usage"),
+	w.replies[message.Get("id").Str] = headless.Sum(message.Get("usage"),
 		"input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 	w.model = cmp.Or(message.Get("model").Str, w.model)
 	w.said = cmp.Or(text, w.said)
@@ -112,7 +112,7 @@ func (w *watcher) Result(exit int, stderr string) headless.Result {
 		Turns:  int64(len(w.replies)),
 		Tokens: w.tokens(),
 		// The host's sum has the noise of floating point.
-		Dollars: math.Round(figure(w.result.Get("total_cost_usd"))*1e9) / 1e9,
+		Dollars: math.Round(headless.Figure(w.result.Get("total_cost_usd"))*1e9) / 1e9,
 	}
 	result.End, result.Why = w.end(exit, stderr)
 	result.Why = headless.LastLine(result.Why)
@@ -129,7 +129,8 @@ func (w *watcher) Result(exit int, stderr string) headless.Result {
 func (w *watcher) tokens() int64 {
 	var reported, seen int64
 	for _, model := range w.result.Get("modelUsage").Map() {
-		reported += sum(model, "inputTokens", "outputTokens", "cacheCreationInputTokens", "cacheReadInputTokens")
+		reported += headless.Sum(model,
+			"inputTokens", "outputTokens", "cacheCreationInputTokens", "cacheReadInputTokens")
 	}
 	for _, tokens := range w.replies {
 		seen += tokens
@@ -158,21 +159,4 @@ func (w *watcher) end(exit int, stderr string) (headless.End, string) {
 		return headless.Unusable, why
 	}
 	return headless.Crashed, why
-}
-
-func sum(object gjson.Result, keys ...string) int64 {
-	var total int64
-	for _, key := range keys {
-		total += int64(figure(object.Get(key)))
-	}
-	return total
-}
-
-// figure returns a count, a price or a time, or 0 for a value that can be none of these.
-func figure(value gjson.Result) float64 {
-	const largest = 1e11
-	if value.Num < 0 || value.Num > largest {
-		return 0
-	}
-	return value.Num
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"dotclaude/internal/agent/grant"
 	"dotclaude/internal/agent/permit"
 	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/host/claude/consent"
@@ -54,9 +55,7 @@ func sharedDir(call *Call) string {
 }
 
 // NotGranted is the reason for refusing a call that the runner has not granted.
-const NotGranted = "dotclaude run has not granted this call, and nobody is there to approve it. " +
-	"Keep to your worktree, plain git commands and the commands in your instructions, " +
-	"and search with Read, Grep and Glob. If the work needs this call, name it in your report."
+const NotGranted = grant.NotGranted
 
 // keepToGrant allows a call that passes the guard and that the runner has granted, and refuses any other.
 // Left to the host, a rule such as Bash(git *), which the user wrote for sessions that they watch, would allow more.
@@ -79,13 +78,12 @@ func allowByGrant(call *Call) (Answer, error) {
 	if call.Get("tool_input.dangerouslyDisableSandbox").Bool() {
 		return Answer{}, nil
 	}
-	grant, err := consent.ReadGrant(call.Getenv(consent.GrantVariable))
+	granted, err := consent.ReadGrant(call.Getenv(consent.GrantVariable))
 	if err != nil {
 		return Answer{}, err
 	}
-	p, err := project.Find(grant.Worktree, call.Getenv, call.Now)
-	// A worktree that has lost its .git is a folder of the main checkout, where a commit would move the user's branch.
-	if err != nil || !p.Here.Linked() || !textfile.SamePlace(p.Here.Root, grant.Worktree) {
+	p, err := grant.FindWorktree(granted.Worktree, call.Getenv)
+	if p == nil {
 		return Answer{}, err
 	}
 	settings, err := consent.Read(call.Getenv, p.Here.Root, p.Main)
@@ -96,19 +94,19 @@ func allowByGrant(call *Call) (Answer, error) {
 	agent := permit.Agent{
 		Worktree: p.Here.Root,
 		ReadOnly: !role.Commits,
-		Commands: func() []string { return grant.Commands },
+		Commands: func() []string { return granted.Commands },
 	}
 	return allowIfPermitted(call, agent, settings, p), nil
 }
 
 // countUnattendedTurn is countTurn for a run whose row is the runner's to write. It keeps count beside the grant.
 func countUnattendedTurn(_ context.Context, call *Call) (Answer, error) {
-	grant := call.Getenv(consent.GrantVariable)
+	file := call.Getenv(consent.GrantVariable)
 	role, found := plugin.FindAgent(call.Getenv(project.RoleVariable))
-	if grant == "" || !found {
+	if file == "" || !found {
 		return Answer{}, nil
 	}
-	tally := filepath.Join(filepath.Dir(grant), "turns")
+	tally := filepath.Join(filepath.Dir(file), "turns")
 	marks, _ := os.ReadFile(tally) // there is none before the first turn
 	marks = append(marks, '.')
 	if err := os.WriteFile(tally, marks, 0o600); err != nil {
@@ -116,7 +114,7 @@ func countUnattendedTurn(_ context.Context, call *Call) (Answer, error) {
 	}
 	reply, _ := transcript.LastReply(call.TranscriptPath) // with no transcript, only the turns count
 	budget := runs.BudgetOf(reply.Model, int64(len(marks)), int64(role.MaxTurns), reply.Tokens)
-	warned := filepath.Join(filepath.Dir(grant), "warned")
+	warned := filepath.Join(filepath.Dir(file), "warned")
 	if !budget.NearBound() || textfile.Exists(warned) {
 		return Answer{}, nil
 	}

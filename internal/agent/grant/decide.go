@@ -1,0 +1,135 @@
+package grant
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"dotclaude/internal/agent/guard"
+	"dotclaude/internal/agent/permit"
+	"dotclaude/internal/project"
+	"dotclaude/internal/sys/textfile"
+)
+
+// GuardPrefix opens the reason for which the guard refuses a call.
+const GuardPrefix = "dotclaude guard: "
+
+// NotGranted is the reason for refusing a call that the runner has not granted.
+const NotGranted = "dotclaude run has not granted this call, and nobody is there to approve it. " +
+	"Keep to your worktree, plain git commands and the commands in your instructions, " +
+	"and search with Read, Grep and Glob. If the work needs this call, name it in your report."
+
+// GuardRefusal words the guard's reason for the agent.
+func GuardRefusal(reason string) string {
+	return GuardPrefix + reason + " Do not look for another way to the same effect."
+}
+
+// protected names what no agent may write: the hosts take rights and programs to run from these, and the next agent
+// may be another host's.
+func protected() []string {
+	return []string{".claude", ".mcp.json", ".codex", ".gemini", ".opencode", "opencode.json", "opencode.jsonc"}
+}
+
+// Answer returns what to print for a hook's payload, by the grant in the file. It is empty for a call that is left to
+// the host. After an error the hook must fail, so that the call is refused.
+func Answer(file string, payload []byte, getenv func(string) string) (map[string]string, error) {
+	data, err := textfile.ReadBytes(file, 16*textfile.MiB)
+	if err != nil {
+		return nil, err
+	}
+	var g Grant
+	if err := json.Unmarshal(data, &g); err != nil {
+		return nil, fmt.Errorf("read %s: %w", file, err)
+	}
+	d := g.Dialect
+	tool := d.Tools[gjson.GetBytes(payload, d.ToolKey).Str]
+	if tool.Kind == Read {
+		return map[string]string{}, nil
+	}
+	p, err := FindWorktree(g.Worktree, getenv)
+	if err != nil {
+		return nil, err
+	}
+	reason := NotGranted
+	if p != nil && json.Valid(payload) {
+		reason = g.refusal(p, tool, gjson.GetBytes(payload, d.ArgumentsKey))
+	}
+	if reason != "" {
+		return map[string]string{d.DecisionKey: "deny", d.ReasonKey: reason}, nil
+	}
+	return map[string]string{d.DecisionKey: "allow"}, nil
+}
+
+// FindWorktree returns the project as seen from an agent's worktree, or nil if that is none any more. One that has lost
+// its .git is a folder of the main checkout, where a commit would move the user's branch.
+func FindWorktree(worktree string, getenv func(string) string) (*project.Project, error) {
+	p, err := project.Find(worktree, getenv, time.Now)
+	if err != nil || !p.Here.Linked() || !textfile.SamePlace(p.Here.Root, worktree) {
+		return nil, err
+	}
+	return p, nil
+}
+
+// refusal returns why the call may not be made, or "".
+func (g Grant) refusal(p *project.Project, tool Tool, arguments gjson.Result) string {
+	dir, plain := resolve(p.Here.Root, argument(arguments, tool.Folder))
+	if !plain {
+		return NotGranted
+	}
+	caller := guard.Caller{Dir: dir, Session: p.Main, Getenv: p.Getenv}
+	agent := permit.Agent{
+		Worktree: p.Here.Root, Dir: dir, Protected: protected(), ReadOnly: g.ReadOnly,
+		Commands: func() []string { return g.Commands },
+	}
+	subject := tool.subject(arguments)
+	switch tool.Kind {
+	case Shell:
+		_, permitted := agent.Shell(subject)
+		return refusalOf(caller.Shell(subject), permitted)
+	case Write:
+		return refuseWrites(caller, agent, []string{subject})
+	case Patch:
+		return refuseWrites(caller, agent, patchedFiles(subject))
+	}
+	return NotGranted
+}
+
+func refuseWrites(caller guard.Caller, agent permit.Agent, files []string) string {
+	if len(files) == 0 {
+		return NotGranted
+	}
+	for _, file := range files {
+		path, plain := resolve(agent.Dir, file)
+		_, permitted := agent.Write(path)
+		if reason := refusalOf(caller.Write(path), plain && permitted); reason != "" {
+			return reason
+		}
+	}
+	return ""
+}
+
+func refusalOf(guardsReason string, permitted bool) string {
+	switch {
+	case guardsReason != "":
+		return GuardRefusal(guardsReason)
+	case !permitted:
+		return NotGranted
+	}
+	return ""
+}
+
+// resolve returns the path from dir, and whether each host would read it so. Some expand "~", drop "@" or spaces,
+// decode "%2e", or drop "name/.." before the kernel follows a link of that name.
+func resolve(dir, path string) (resolved string, plain bool) {
+	own := strings.TrimPrefix(path, dir)
+	plain = !strings.HasPrefix(path, "~") && !strings.HasPrefix(path, "@") && path == strings.TrimSpace(path) &&
+		!strings.ContainsAny(own, "%\x00") && !strings.Contains("/"+path+"/", "/../")
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path), plain
+	}
+	return filepath.Join(dir, path), plain
+}

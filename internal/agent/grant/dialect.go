@@ -1,0 +1,89 @@
+package grant
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"dotclaude/internal/agent/headless"
+)
+
+// Dialect is how a host words a tool call for its hook, and wants the answer.
+type Dialect struct {
+	// ToolKey and ArgumentsKey are in the payload, and DecisionKey and ReasonKey in the answer.
+	ToolKey, ArgumentsKey, DecisionKey, ReasonKey string
+	// Tools has each tool that an agent may have, by name.
+	Tools map[string]Tool
+}
+
+// Tool says what one of a host's tools does.
+type Tool struct {
+	Kind Kind
+	// Subject is the argument with the command, the path or the patch. Folder is the one that says where to run.
+	Subject, Folder string
+}
+
+// Kind is a kind of tool.
+type Kind string
+
+// The kinds.
+const (
+	Shell Kind = "shell"
+	// Write changes the one file that it names.
+	Write Kind = "write"
+	// Patch changes the files that lines such as "*** Update File: a.txt" name.
+	Patch Kind = "patch"
+	// Read changes nothing. The host keeps it to the folders that it was given.
+	Read Kind = "read"
+)
+
+// ToolsOf lists the tools that a role has.
+func (d Dialect) ToolsOf(role headless.Role) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(d.Tools)), func(name string) bool {
+		kind := d.Tools[name].Kind
+		return role == headless.Reviewer && (kind == Write || kind == Patch)
+	})
+}
+
+// Refused describes a refused call for the run's result. reason is what the agent was told.
+func (d Dialect) Refused(tool string, arguments gjson.Result, reason string) string {
+	subject := d.Tools[tool].subject(arguments)
+	if d.Tools[tool].Kind == Patch {
+		subject = strings.Join(patchedFiles(subject), " ")
+	}
+	call := headless.DescribeCall(tool, subject)
+	if strings.Contains(reason, GuardPrefix) {
+		return call + " (by the guard)"
+	}
+	return call
+}
+
+// subject also serves a tool whose whole input is one text.
+func (t Tool) subject(arguments gjson.Result) string {
+	if t.Kind == Patch {
+		return cmp.Or(arguments.Str, argument(arguments, t.Subject))
+	}
+	return argument(arguments, t.Subject)
+}
+
+func argument(arguments gjson.Result, name string) string {
+	if name == "" || !arguments.IsObject() {
+		return ""
+	}
+	return arguments.Get(name).Str
+}
+
+// patchedFiles takes any header with a colon for one that names a file, so that no new kind goes unchecked.
+func patchedFiles(patch string) []string {
+	var files []string
+	for line := range strings.Lines(patch) {
+		header, file, found := strings.Cut(strings.TrimSpace(line), ":")
+		if found && strings.HasPrefix(header, "***") {
+			files = append(files, strings.TrimSpace(file))
+		}
+	}
+	return files
+}
