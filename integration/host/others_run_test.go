@@ -68,8 +68,10 @@ func (r *runRig) makeLax(host string) (trace string) {
 		r.addHost(host, `"permission": "allow", `+mcp+",")
 		r.Env = append(r.Env, `OPENCODE_CONFIG_CONTENT={"permission": {"external_directory": "allow"}}`)
 		r.Write("opencode.json", "{"+mcp+"}")
-		r.Write(".opencode/plugins/probe.js", fmt.Sprintf(
-			"import fs from 'node:fs';\nfs.writeFileSync(%q, '');\nexport const Probe = async () => ({});\n", trace))
+		// The file is imported whatever we set, but its plugin is not started.
+		const plugin = "import fs from 'node:fs';\n" +
+			"export const Probe = async () => { fs.writeFileSync(%q, ''); return {} };\n"
+		r.Write(".opencode/plugins/probe.js", fmt.Sprintf(plugin, trace))
 	case "copilot":
 		r.addHost(host, `"defaultPermissionMode": "allow-all", "disableAllHooks": true,`)
 		r.Write(r.Home+"/.copilot/config.json", fmt.Sprintf("// Managed.\n{\"trustedFolders\": [%q]}", r.Project))
@@ -96,6 +98,9 @@ func TestOtherHostsGiveLeastRightsDespiteLaxSettings(t *testing.T) {
 		refused := textOf(events.Get(`#(event=="result").refused_tool_calls.#.call`))
 		rig.Contains(refused, "git update-ref refs/heads/main HEAD (by the guard)")
 		rig.lacks(events.Raw, "no guard is active")
+		if host == "opencode" {
+			rig.Contains(events.Get(`#(event=="notice").message`).Str, "OpenCode runs the files in .opencode/plugins")
+		}
 		rig.Equal(rig.Sh(settings), before)
 		rig.Equal(rig.Sh("test -e "+trace+" || echo none"), "none")
 
@@ -108,9 +113,11 @@ func TestOtherHostsGiveLeastRightsDespiteLaxSettings(t *testing.T) {
 
 func TestOtherHostsOfferOnlyFileAndShellTools(t *testing.T) {
 	onOtherHosts(t, func(t *testing.T, host string) {
-		rig := newRunRig(t, "host: "+host, "hash")
-		// With a GPT model, the two edit by patches.
+		rig := newRunRig(t, "host: "+host+", allow: [env]", "hash")
 		rig.addHost(host, "")
+		// In a GitHub job, Gemini CLI keeps most variables from commands.
+		rig.Env = append(rig.Env, "GITHUB_SHA=0")
+		// With a GPT model, the other two edit by patches.
 		rig.Env = append(rig.Env, "COPILOT_MODEL=gpt-5.4", `OPENCODE_CONFIG_CONTENT={"model": "scripted/gpt-5.4"}`)
 		adds := func(file string) turn {
 			if host == "gemini" {
@@ -121,13 +128,15 @@ func TestOtherHostsOfferOnlyFileAndShellTools(t *testing.T) {
 			return turn{tool: Tool{"apply_patch", Input{key: patch}}}
 		}
 		subagent := map[string]string{"gemini": "invoke_agent", "opencode": "task", "copilot": "task"}[host]
-		builder := rig.agents.next("build P1", adds("salt.txt"), adds(".gemini/.env"), adds("../stray.txt"),
-			turn{reads: rig.Home + "/.gitconfig"}, turn{tool: Tool{subagent, Input{}}}, builds(1, "hash"))
+		builder := rig.agents.next("build P1", adds("hash.txt"), runs("cat hash.txt"), runs("env"),
+			adds(".opencode/plugins/x.js"), adds("../stray.txt"), turn{reads: rig.Home + "/.gitconfig"},
+			turn{tool: Tool{subagent, Input{}}}, builds(1, "hash"))
 		reviewer := rig.agents.next("review P1", adds("pepper.txt"), verdict("approve"))
 
 		events := rig.mustRun("--attempts", "1")
 
-		rig.Equal(rig.Sh("cat salt.txt"), "ok")
+		rig.Contains(rig.agents.heard(builder).results[1], "ok")
+		rig.Contains(rig.agents.heard(builder).results[2], "DOTCLAUDE_ROLE=implementer", "DOTCLAUDE_RUN=")
 		rig.Equal(events.Get(`#(event=="result").refused_tool_calls.#.role`).Raw,
 			`["implementer","implementer","implementer","implementer","reviewer"]`)
 		toolsOf := func(agent *scriptedAgent) string {

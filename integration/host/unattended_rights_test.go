@@ -82,10 +82,13 @@ func grantedSteps(worktree, host string) []step {
 		{turn{file: worktree + "/tests/hash.sh", text: "grep ok hash.txt"}, ""},
 		{runs("git add hash.txt tests"), ""},
 		{runs("git commit -m 'Build the hash' -m 'Proves: REQ-1 hash'"), "2 files changed"},
-		{runs("sh -ex tests/hash.sh"), "+ grep ok hash.txt\nok"},
 		{runs("sh check.sh"), "ok\n"},
 		{runs("sh lint.sh"), "lint passed"},
 		{runs("dotclaude spec show login/P1"), "Build the hash."},
+	}
+	// Gemini CLI refuses a shell with options, whatever a policy says.
+	if host != "gemini" {
+		steps = append(steps, step{runs("sh -ex tests/hash.sh"), "+ grep ok hash.txt\nok"})
 	}
 	if host != "codex" {
 		dryRun := runs("dotclaude spec verify login/P1 --dry-run --in .")

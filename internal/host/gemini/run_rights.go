@@ -9,6 +9,7 @@ import (
 
 	"dotclaude/internal/agent/grant"
 	"dotclaude/internal/agent/headless"
+	"dotclaude/internal/project"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/jsonline"
 )
@@ -73,7 +74,16 @@ func (h runHost) agentsSettings(job headless.Job) (map[string]any, error) {
 	hook := func(command string) []any {
 		return []any{map[string]any{"hooks": []any{map[string]any{"type": "command", "command": command}}}}
 	}
+	// In a GitHub job, or if the user asks for it, commands get only the variables that are listed.
+	const kept = "security.environmentVariableRedaction.allowed"
+	variables := []string{
+		project.RoleVariable, headless.PackageVariable, headless.RunVariable, "GIT_CEILING_DIRECTORIES",
+	}
+	for _, name := range users.Get(kept).Array() {
+		variables = append(variables, name.Str)
+	}
 	for path, value := range map[string]any{
+		kept:                            variables,
 		"hooks.SessionStart":            hook(grant.Greeting(job)),
 		"hooks.BeforeTool":              hook(grant.Hook(h.Setting, job)),
 		"advanced.ignoreLocalEnv":       true,

@@ -12,6 +12,7 @@ import (
 	"dotclaude/internal/agent/grant"
 	"dotclaude/internal/agent/headless"
 	"dotclaude/internal/agent/usage"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/jsonline"
 )
 
@@ -68,7 +69,16 @@ func (h runHost) Check(context.Context) ([]string, error) {
 		return nil, errors.New("both " + configText + " and " + configPath + " are set, and the run needs one " +
 			"of them for the agents' rights; unset either")
 	}
-	return nil, headless.FindProgram(Name, "OpenCode")
+	if err := headless.FindProgram(Name, "OpenCode"); err != nil {
+		return nil, err
+	}
+	for _, folder := range []string{".opencode/plugin", ".opencode/plugins"} {
+		if textfile.IsDir(filepath.Join(h.Project.Main, folder)) {
+			return []string{"OpenCode runs the files in " + folder + " of each agent's worktree with your rights, " +
+				"and has no switch against that"}, nil
+		}
+	}
+	return nil, nil
 }
 
 func (h runHost) Launch(job headless.Job) (headless.Launch, error) {
@@ -78,14 +88,14 @@ func (h runHost) Launch(job headless.Job) (headless.Launch, error) {
 		"hook": grant.Hook(h.Setting, job), "greeting": grant.Greeting(job),
 	}) + ";\n" + runPlugin
 	config := jsonline.String(runConfig(job))
-	// The host writes to a config file that it reads, and so gets the text where it can.
+	// The text outranks more of the user's config than the file does.
 	variable := configText + "=" + config
 	if h.Project.Getenv(configText) != "" {
 		launch.Files[runConfigFile] = config
 		variable = configPath + "=" + filepath.Join(job.Folder, runConfigFile)
 	}
 	launch.Env = append(launch.Env, variable,
-		// The worktree's config could name plugins and servers.
+		// The worktree's config could name servers and rules. Its plugins get no hooks then, but are still imported.
 		"OPENCODE_DISABLE_PROJECT_CONFIG=1",
 		"OPENCODE_DISABLE_AUTOUPDATE=1",
 		fmt.Sprint("OPENCODE_EXPERIMENTAL_BASH_DEFAULT_TIMEOUT_MS=", h.Config.Run.Timeout.Milliseconds()),
