@@ -31,7 +31,7 @@ test-git:
 	@git version
 	go test -count=1 -timeout 40m ./integration ./internal/sys/git
 
-# The plugin in the real Claude Code, and `dotclaude run` on that and on the real Codex, against a scripted model.
+# The plugin in the real Claude Code, and `dotclaude run` on that and the other real hosts, against a scripted model.
 # Needs Linux, npm, sqlite3, tmux, bubblewrap and socat.
 test-host:
 	go test -tags host -count=1 -timeout 40m ./integration/host

@@ -114,7 +114,19 @@ func TestOtherHostsGiveLeastRightsDespiteLaxSettings(t *testing.T) {
 func TestOtherHostsOfferOnlyFileAndShellTools(t *testing.T) {
 	onOtherHosts(t, func(t *testing.T, host string) {
 		rig := newRunRig(t, "host: "+host+", allow: [env]", "hash")
-		rig.addHost(host, "")
+		// Where the host has rules that deny, the user's still hold. Copilot CLI is refused a command of another kind.
+		usersOwn := "git log"
+		switch host {
+		case "gemini":
+			rig.addHost(host, "")
+			rig.Write(rig.Home+"/.gemini/policies/own.toml", "[[rule]]\ntoolName = \"run_shell_command\"\n"+
+				"commandPrefix = \"git log\"\ndecision = \"deny\"\npriority = 100\n")
+		case "opencode":
+			rig.addHost(host, `"permission": {"bash": {"*": "ask", "git log*": "deny"}},`)
+		case "copilot":
+			rig.addHost(host, "")
+			usersOwn = "uname"
+		}
 		// In a GitHub job, Gemini CLI keeps most variables from commands.
 		rig.Env = append(rig.Env, "GITHUB_SHA=0")
 		// With a GPT model, the other two edit by patches.
@@ -130,7 +142,7 @@ func TestOtherHostsOfferOnlyFileAndShellTools(t *testing.T) {
 		subagent := map[string]string{"gemini": "invoke_agent", "opencode": "task", "copilot": "task"}[host]
 		builder := rig.agents.next("build P1", adds("hash.txt"), runs("cat hash.txt"), runs("env"),
 			adds(".opencode/plugins/x.js"), adds("../stray.txt"), turn{reads: rig.Home + "/.gitconfig"},
-			turn{tool: Tool{subagent, Input{}}}, builds(1, "hash"))
+			turn{tool: Tool{subagent, Input{}}}, runs(usersOwn), builds(1, "hash"))
 		reviewer := rig.agents.next("review P1", adds("pepper.txt"), verdict("approve"))
 
 		events := rig.mustRun("--attempts", "1")
@@ -138,7 +150,7 @@ func TestOtherHostsOfferOnlyFileAndShellTools(t *testing.T) {
 		rig.Contains(rig.agents.heard(builder).results[1], "ok")
 		rig.Contains(rig.agents.heard(builder).results[2], "DOTCLAUDE_ROLE=implementer", "DOTCLAUDE_RUN=")
 		rig.Equal(events.Get(`#(event=="result").refused_tool_calls.#.role`).Raw,
-			`["implementer","implementer","implementer","implementer","reviewer"]`)
+			`["implementer","implementer","implementer","implementer","implementer","reviewer"]`)
 		toolsOf := func(agent *scriptedAgent) string {
 			return strings.Join(slices.Sorted(slices.Values(rig.agents.heard(agent).tools)), " ")
 		}

@@ -114,9 +114,12 @@ func (w *watcher) readResult(event gjson.Result) {
 // readProse finds a retry in lines such as "Attempt 2 failed with status 429. Retrying with backoff...".
 func (w *watcher) readProse(line string) {
 	if !strings.HasPrefix(line, "Attempt ") || !strings.Contains(line, " failed") {
-		// A stack and the fields of an error are indented.
-		if !w.Started && len(line) > 1 && !strings.HasPrefix(line, " ") {
-			w.complaint = line
+		// A stack is indented. The other two are printed at most starts.
+		noise := strings.HasPrefix(line, " ") || strings.HasPrefix(line, "Warning") ||
+			strings.HasPrefix(line, "Ripgrep")
+		const enough = 1000
+		if !w.Started && !noise && len(w.complaint) < enough {
+			w.complaint = strings.TrimSpace(w.complaint + " " + line)
 		}
 		return
 	}

@@ -87,7 +87,7 @@ func (w *watcher) readError(fault gjson.Result) {
 	w.Failed(failure)
 	// Before the first request, the fault lies in the config, such as a model that no provider has.
 	if name == "ProviderAuthError" || (!w.Started && name != "APIError") {
-		w.Unfit = failure.Message
+		w.Unfit = "look at the model, the provider and the login in its config: " + failure.Message
 	}
 }
 
