@@ -2,6 +2,9 @@
 //
 // Text that several skills or agents share is kept once, in fragments/. A line
 // `<!-- include: NAME -->` stands for fragments/NAME.md, and Files fills it in.
+//
+// Other hosts get the same skills and agents, in their Dialect. Text that depends on the host stands in
+// `<!-- if: FEATURE -->`, an optional `<!-- else -->`, and `<!-- end -->`, within a line or around lines.
 package plugin
 
 import (
@@ -40,20 +43,27 @@ func Files() (map[string]string, error) {
 // Fragment returns a piece of shared text, for a prompt that the program writes itself.
 func Fragment(name string) (string, error) { return expand("fragments/" + name + ".md") }
 
-// expand returns the text of an embedded file, with each include line replaced by its fragment.
-func expand(name string) (string, error) {
+// expand returns the text of an embedded file as the plugin has it.
+func expand(name string) (string, error) { return expandFor(name, features{plugin: true, subagents: true}) }
+
+// expandFor returns the text of an embedded file for a host, with each include line replaced by its fragment.
+func expandFor(name string, host features) (string, error) {
 	data, err := source.ReadFile(name)
 	if err != nil {
 		return "", err
 	}
+	chosen, err := choose(string(data), host)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", name, err)
+	}
 	var text strings.Builder
-	for line := range strings.Lines(string(data)) {
+	for line := range strings.Lines(chosen) {
 		rest, isInclude := strings.CutPrefix(line, "<!-- include: ")
 		if !isInclude {
 			text.WriteString(line)
 			continue
 		}
-		fragment, err := Fragment(strings.TrimSuffix(rest, " -->\n"))
+		fragment, err := expandFor("fragments/"+strings.TrimSuffix(rest, " -->\n")+".md", host)
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", name, err)
 		}
