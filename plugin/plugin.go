@@ -44,7 +44,9 @@ func Files() (map[string]string, error) {
 func Fragment(name string) (string, error) { return expand("fragments/" + name + ".md") }
 
 // expand returns the text of an embedded file as the plugin has it.
-func expand(name string) (string, error) { return expandFor(name, features{plugin: true, subagents: true}) }
+func expand(name string) (string, error) {
+	return expandFor(name, features{plugin: true, subagents: true})
+}
 
 // expandFor returns the text of an embedded file for a host, with each include line replaced by its fragment.
 func expandFor(name string, host features) (string, error) {

@@ -10,12 +10,14 @@ import (
 	"dotclaude/internal/cli/speccmd"
 )
 
-// fastPath returns the command for a line that Claude Code runs many times a minute, else nil.
+// fastPath returns the command for a line that a host runs many times a minute, else nil.
 // These skip the command tree and the signal handler, which together cost more than their work.
 func fastPath(args []string) func(context.Context, *command.Env) error {
 	switch {
 	case len(args) == 1 && args[0] == "hook":
 		return hookcmd.RunHook
+	case len(args) == 3 && args[0] == "hook" && args[1] == "--host":
+		return func(ctx context.Context, env *command.Env) error { return hookcmd.RunHookOf(ctx, env, args[2]) }
 	case len(args) == 1 && args[0] == "statusline":
 		return func(ctx context.Context, env *command.Env) error { return hookcmd.RunStatusLine(ctx, env, "") }
 	case len(args) == 3 && args[0] == "statusline" && args[1] == "--then":

@@ -46,7 +46,8 @@ func Examine(ctx context.Context, p *project.Project, version string) Result {
 		leftovers(ctx, p),
 		scratchCheckouts(p),
 		installation(ctx, p, version),
-		[]Finding{claudeVersion(ctx, p)})
+		[]Finding{claudeVersion(ctx, p)},
+		otherHosts(p))
 	failed := slices.ContainsFunc(findings, func(f Finding) bool { return !f.OK })
 	return Result{OK: !failed, Findings: findings}
 }

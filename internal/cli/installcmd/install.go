@@ -11,27 +11,34 @@ import (
 	"dotclaude/internal/host/claude/hostversion"
 	"dotclaude/internal/host/claude/install"
 	"dotclaude/internal/host/claude/setup"
+	"dotclaude/internal/host/hosts"
 	"dotclaude/internal/text/input"
 )
 
 // New returns the command.
 func New(env *command.Env) *cobra.Command {
-	var dir string
+	var dir, host string
 	var remove bool
 	cmd := &cobra.Command{
 		Use:   "install",
-		Short: "Install the plugin into Claude Code",
+		Short: "Install the plugin into Claude Code, or the workflow into another host",
 		Long: "Writes the plugin, with a copy of this program, as a local marketplace in Claude Code's\n" +
 			"configuration folder, and registers it through the claude command. Run it again after an update.\n" +
 			"Before --remove, run `dotclaude setup settings --remove` if you ran setup: " +
-			"its status line calls that copy.",
+			"its status line calls that copy.\n" +
+			"With --host, it gives that host the skills, the agents, the MCP server and the guards, in your home\n" +
+			"folder. Your other settings stay as they are, and --remove gives back the same bytes.",
 		Example: `  dotclaude install
   dotclaude install --remove
+  dotclaude install --host ` + hosts.Kits()[0].Name + `
   dotclaude install --dir /tmp/plugin && claude --plugin-dir /tmp/plugin`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("dir") && dir == "" {
 				return input.Errorf("--dir needs a folder")
+			}
+			if host != hosts.Default {
+				return runForHost(env, host, dir, remove)
 			}
 			result, err := run(cmd.Context(), env, dir, remove)
 			if err != nil {
@@ -44,6 +51,9 @@ func New(env *command.Env) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&dir, "dir", "", "only write the plugin to `DIR`, for claude --plugin-dir")
+	cmd.Flags().StringVar(&host, "host", hosts.Default, "the host's `NAME`: "+strings.Join(hosts.Installable(), ", "))
+	_ = cmd.RegisterFlagCompletionFunc("host", // the flag exists
+		cobra.FixedCompletions(hosts.Installable(), cobra.ShellCompDirectiveNoFileComp))
 	cmd.Flags().BoolVar(&remove, "remove", false, "undo the install")
 	_ = cmd.MarkFlagDirname("dir") // the flag exists
 	return cmd

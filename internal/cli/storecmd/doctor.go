@@ -10,7 +10,7 @@ import (
 func examine(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
-		Short: "Check the store, the journals, git and the plugin, and say how to mend each finding",
+		Short: "Check the store, the journals, git and each installed host, and say how to mend each finding",
 		Long: "Runs every check and mends nothing. " +
 			"It exits 1 if one of them fails; advice, marked !, does not fail.",
 		Example: "  dotclaude doctor",

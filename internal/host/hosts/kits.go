@@ -1,0 +1,31 @@
+package hosts
+
+import (
+	"dotclaude/internal/host/codex"
+	"dotclaude/internal/host/kit"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/input"
+)
+
+// Kits lists the hosts that `dotclaude install --host` serves, besides the Default with its plugin.
+func Kits() []kit.Host {
+	return []kit.Host{
+		codex.Kit(),
+	}
+}
+
+// Installable names the hosts that `dotclaude install --host` takes.
+func Installable() []string {
+	return append([]string{Default}, lists.Map(Kits(), func(host kit.Host) string { return host.Name })...)
+}
+
+// Kit returns one of the Kits. where says where the name was given, for the error.
+func Kit(where, name string) (kit.Host, error) {
+	if host, found := lists.Find(Kits(), func(host kit.Host) bool { return host.Name == name }); found {
+		return host, nil
+	}
+	if err := input.OneOf(where, name, Installable()...); err != nil {
+		return kit.Host{}, err
+	}
+	return kit.Host{}, input.Errorf("%s needs the name of a host", where)
+}

@@ -1,0 +1,118 @@
+package kit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"dotclaude/internal/agent/guard"
+	"dotclaude/internal/agent/opening"
+	"dotclaude/internal/project"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/jsonline"
+	"dotclaude/plugin"
+)
+
+// payloadLimit is the size of the largest payload, in bytes.
+const payloadLimit = 64 * textfile.MiB
+
+// Event is a hook's payload, in words that are true on any host. The zero Event asks for nothing.
+type Event struct {
+	// Start is set for the start of a session. Any other event is a tool call that is about to run.
+	Start bool
+	// Dir is the session's folder, and WorkDir the one that the call names for itself. Either may be empty.
+	Dir, WorkDir string
+	// Subagent says that a subagent makes the call. Agent is its name, such as dotclaude-planner, if that is known.
+	Subagent bool
+	Agent    string
+
+	// Command is the script of a shell tool.
+	Command string
+	// Writes has the files that an edit changes.
+	Writes []string
+	// Tool is the bare name of a tool of dotclaude's MCP server, and Arguments are its own.
+	Tool      string
+	Arguments gjson.Result
+}
+
+// Answer is what dotclaude wants of the host. At most one field is set.
+type Answer struct {
+	// Deny refuses the call, with this reason.
+	Deny string
+	// Context is told to the model at the start of a session.
+	Context string
+}
+
+// Process is the environment of a hook's process.
+type Process struct {
+	Getenv func(string) string
+	Now    func() time.Time
+	Dir    string
+}
+
+// ServeHook reads one payload and writes the answer, if there is any. A refusal is an answer, and no error.
+func (h Host) ServeHook(ctx context.Context, in io.Reader, out io.Writer, process Process) (err error) {
+	// A panic exits 2, which hosts take for a refusal.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	data, err := textfile.ReadAll("the hook payload", in, payloadLimit)
+	if err != nil {
+		return err
+	}
+	payload := gjson.ParseBytes(data)
+	if !payload.IsObject() || !gjson.ValidBytes(data) {
+		return fmt.Errorf("the input is not the JSON payload of a %s hook", h.Title)
+	}
+	event := h.ReadEvent(payload)
+	event.Dir = cmp.Or(event.Dir, process.Dir)
+	var answer Answer
+	switch {
+	case !event.Start:
+		answer.Deny = guard.Denial(objection(event, process))
+	case !event.Subagent && process.Getenv(project.RoleVariable) == "": // a runner briefs its own agents
+		answer.Context, err = opening.Briefing(ctx, event.Dir, process.Getenv, process.Now, h.Dialect.Skill)
+	}
+	if wire := h.WriteAnswer(answer); wire != nil && err == nil {
+		return jsonline.Write(out, wire)
+	}
+	return err
+}
+
+// objection returns why the call may not run, or "".
+func objection(event Event, process Process) string {
+	caller := guard.Caller{
+		Dir:     textfile.JoinRelative(event.Dir, event.WorkDir),
+		Session: event.Dir,
+		Getenv:  process.Getenv,
+		Planner: event.Agent == plugin.Prefix+"planner",
+	}
+	role := process.Getenv(project.RoleVariable)
+	if role != "" {
+		// An agent of `dotclaude run` starts in a worktree of its own, which is not the checkout to keep it out of.
+		caller.Session = ""
+		if p, err := project.Find(event.Dir, process.Getenv, process.Now); err == nil {
+			caller.Session = p.Main
+		}
+		agent, _ := plugin.FindAgent(role)
+		caller.Builder = agent.Commits
+	}
+	for _, file := range event.Writes {
+		if reason := caller.Write(file); reason != "" {
+			return reason
+		}
+	}
+	switch {
+	case !event.Subagent && role == "":
+		return ""
+	case event.Tool != "":
+		return guard.ServerTool(event.Tool, event.Arguments.Get("dry_run").Type == gjson.True)
+	}
+	return caller.Shell(event.Command)
+}
