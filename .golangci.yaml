@@ -32,6 +32,10 @@ linters:
           deny:
             - { pkg: dotclaude/internal/host/claude, desc: "the runner knows hosts only through host/hosts" }
             - { pkg: dotclaude/internal/host/codex, desc: "the runner knows hosts only through host/hosts" }
+        kits:
+          files: ["**/internal/cli/**", "**/internal/doctor/**", "**/internal/host/kit/**", "!$test"]
+          deny:
+            - { pkg: dotclaude/internal/host/codex, desc: "other hosts are known only through host/hosts" }
         workflow:
           files: ["**/internal/flow/**", "**/internal/view/**", "**/internal/checkout/**", "**/internal/spec/**", "!$test"]
           deny:
