@@ -10,8 +10,8 @@ import (
 )
 
 func TestADialectHasOnlyWhatIsTrueOnItsHost(t *testing.T) {
-	claudes := regexp.MustCompile(`<!--|dotclaude:|\$ARGUMENTS|\$HOST|AskUserQuestion|hook|handoff|spawn|end your turn|` +
-		`dotclaude-(implementer|debugger)|dotclaude usage`)
+	claudes := regexp.MustCompile(`<!--|dotclaude:|\$ARGUMENTS|\$HOST|AskUserQuestion|hook|handoff|spawn|` +
+		`end your turn|dotclaude-(implementer|debugger)|dotclaude usage`)
 	reference := regexp.MustCompile("[`$]dotclaude-[a-z]+")
 	for _, subagents := range []bool{true, false} {
 		dialect := plugin.Dialect{Host: "other", Invoke: "$", Subagents: subagents, StartsSkills: true}
@@ -29,7 +29,8 @@ func TestADialectHasOnlyWhatIsTrueOnItsHost(t *testing.T) {
 		}
 		for _, skill := range skills {
 			known = append(known, "$"+skill.Name)
-			if !strings.Contains(skill.Body, "the tool of the same name") || !strings.HasSuffix(skill.Description, "by name.") {
+			if !strings.Contains(skill.Body, "the tool of the same name") ||
+				!strings.HasSuffix(skill.Description, "by name.") {
 				t.Errorf("%s lacks the note on the server, or on who starts it", skill.Name)
 			}
 		}

@@ -36,7 +36,8 @@ func printForHost(p *command.Printer, host kit.Host, result kit.Result) {
 	case result.Removed:
 		p.Line("There is nothing to remove from %s.", result.Folder)
 	case len(result.Changed) > 0:
-		p.Line("Installed for %s: changed %s in %s.", host.Title, phrase.Count(len(result.Changed), "file"), result.Folder)
+		files := phrase.Count(len(result.Changed), "file")
+		p.Line("Installed for %s: changed %s in %s.", host.Title, files, result.Folder)
 	default:
 		p.Line("There is nothing to update in %s.", result.Folder)
 	}

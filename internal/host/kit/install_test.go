@@ -28,8 +28,10 @@ func newSite(t *testing.T, entries ...kit.Entry) *site {
 
 func (s *site) host() kit.Host {
 	return kit.Host{
-		Name:     "test",
-		Folder:   func(getenv func(string) string) string { return kit.HomeFolder(getenv, "TEST_HOME", ".config/test") },
+		Name: "test",
+		Folder: func(getenv func(string) string) string {
+			return kit.HomeFolder(getenv, "TEST_HOME", ".config/test")
+		},
 		Contents: func(kit.Source) kit.Contents { return s.contents },
 	}
 }
@@ -102,7 +104,8 @@ func entries(format kit.Format, command string) []kit.Entry {
 		return all
 	}
 	hook := kit.Object{"run": command + " mark"}
-	return append(all, kit.Entry{File: "settings", Format: format, Path: []string{"hooks", "pre"}, Mark: " mark", Value: hook})
+	return append(all,
+		kit.Entry{File: "settings", Format: format, Path: []string{"hooks", "pre"}, Mark: " mark", Value: hook})
 }
 
 func (s *site) command(format kit.Format) string {
@@ -126,17 +129,21 @@ func (s *site) command(format kit.Format) string {
 func TestRemoveGivesBackTheSameBytesAfterAnUpdate(t *testing.T) {
 	strict := []string{
 		"", "\n", " \n\n", "{}", "{ }\n", "{\n}\n", `{"a":1}`, `{ "a": 1 }`, "{\n\t\"a\": [1, 2]\n\n}\n",
-		`{"servers": { }, "hooks": {"pre": [ ]}}`, "{\n  \"hooks\": {\n    \"pre\": [{\"run\": \"x\"} ]\n  }\n}\n",
+		`{"servers": { }, "hooks": {"pre": [ ]}}`,
+		"{\n  \"hooks\": {\n    \"pre\": [{\"run\": \"x\"} ]\n  }\n}\n",
 		"{\"a\": 1\n , \"servers\": {\"b\": {} \n} }",
 	}
 	samples := map[kit.Format][]string{
 		kit.JSON: strict,
 		kit.JSONC: append([]string{
-			"// top\n{\n  \"a\": 1 // why\n}\n// end\n", "{\n  \"a\": 1, // why\n  // \"b\": 2,\n}\n", "{ // none\n}",
-			"{/* none */}", "{\"a\":1 // why\n}", "{\"a\":1 /* x */ ,}", "{\n  \"hooks\": {\"pre\": [\n // none\n ],},\n}\n",
+			"// top\n{\n  \"a\": 1 // why\n}\n// end\n", "{\n  \"a\": 1, // why\n  // \"b\": 2,\n}\n",
+			"{ // none\n}",
+			"{/* none */}", "{\"a\":1 // why\n}", "{\"a\":1 /* x */ ,}",
+			"{\n  \"hooks\": {\"pre\": [\n // none\n ],},\n}\n",
 		}, strict...),
 		kit.TOML: {
-			"", "\n", "# only\n", "# only", "a = 1", "a = 1\n\n\n", "a = 1 # why\n  ", "[servers]\n", "servers.b.c = 1\n",
+			"", "\n", "# only\n", "# only", "a = 1", "a = 1\n\n\n", "a = 1 # why\n  ", "[servers]\n",
+			"servers.b.c = 1\n",
 			"[servers.b]\nc = 1\n\n[[d]]\n", "a = '''\n[servers.ours]\n'''\n",
 		},
 	}

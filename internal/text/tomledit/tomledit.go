@@ -166,7 +166,8 @@ func Lines(table map[string]any) []string {
 		inner, isTable := table[key].(map[string]any)
 		if !isTable {
 			// JSON's values are TOML's too, but that TOML wants this one character escaped.
-			own = append(own, dotted([]string{key})+" = "+strings.ReplaceAll(jsonline.String(table[key]), "\x7f", `\u007f`))
+			value := strings.ReplaceAll(jsonline.String(table[key]), "\x7f", `\u007f`)
+			own = append(own, dotted([]string{key})+" = "+value)
 			continue
 		}
 		for _, line := range Lines(inner) {
