@@ -23,6 +23,8 @@ type turn struct {
 	// reads is a file for the Read tool, which only Claude Code has.
 	reads   string
 	verdict Input
+	// item is any other call of Codex, as the Responses API has it.
+	item Input
 	// status fails the request. resets makes that a usage limit.
 	status int
 	resets time.Time

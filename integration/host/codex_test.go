@@ -5,6 +5,7 @@ package host
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -82,6 +83,8 @@ func answerCodex(w http.ResponseWriter, t turn, id string) {
 	// The default model has one tool, whose input is JavaScript that calls the others.
 	item := Input{"type": "custom_tool_call", "call_id": "call_" + id, "name": "exec"}
 	switch {
+	case t.item != nil:
+		maps.Copy(item, t.item)
 	case t.command != "":
 		const script = `let r = await tools.exec_command({cmd: %s, yield_time_ms: 30000});
 			text("Exit code " + r.exit_code + "\n" + r.output)`
