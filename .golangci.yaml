@@ -23,6 +23,11 @@ linters:
           deny:
             - { pkg: dotclaude/internal/cli, desc: "nothing builds on a front end" }
             - { pkg: dotclaude/internal/board, desc: "nothing builds on a front end" }
+        mcp:
+          files: ["!**/internal/mcp/**", "!**/cmd/dotclaude-mcp/**", "!$test"]
+          deny:
+            - { pkg: dotclaude/internal/mcp, desc: "only dotclaude-mcp links the server, which would slow every hook" }
+            - { pkg: github.com/modelcontextprotocol, desc: "only dotclaude-mcp links the MCP library" }
         agent:
           files: ["**/internal/agent/**", "!$test"]
           deny:

@@ -1,7 +1,7 @@
 # `make test` and `make demo` need only Go, git and make.
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
-LDFLAGS := -s -w -X dotclaude/internal/cli.version=$(VERSION)
+LDFLAGS := -s -w -X dotclaude/internal/cli.version=$(VERSION) -X dotclaude/internal/mcp.version=$(VERSION)
 # The board serves plain HTTP on loopback, and HTTP/2 would add to the start-up of every hook.
 GOOPTS := -trimpath -tags nethttpomithttp2
 # CI passes TESTFLAGS=-race, which needs a C compiler.
@@ -36,9 +36,9 @@ test-git:
 test-host:
 	go test -tags host -count=1 -timeout 40m ./integration/host
 
-# Parallel packages in a real npm project with husky. Needs npm, and its registry.
+# Parallel packages in a real npm project with husky, and the MCP inspector on the server. Needs npm, and its registry.
 test-npm:
-	go test -tags npm -count=1 -run TestNpm ./integration
+	go test -tags npm -count=1 -run TestNpm ./integration ./integration/mcp
 
 # Proof with the real test runners, from `init --detect` on. Needs npm, its registry, and a PYTHON that has pytest,
 # venv, setuptools and wheel.

@@ -40,8 +40,10 @@ func (t *tx) groundOf(ctx context.Context, pkg packageMove, byAgent bool) (Groun
 }
 
 // personalGround goes by names alone. Where one is missing, nobody can be told from the implementer.
+// Nor can a client of the MCP server: its host may withhold the variables that name the user, who then looks like
+// someone else.
 func personalGround(lineage []Event, approver string, byAgent bool) Ground {
-	if actor.Person(approver) == "" {
+	if actor.Person(approver) == "" || actor.IsClient(approver) {
 		return ""
 	}
 	var ground Ground

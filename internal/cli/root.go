@@ -9,6 +9,7 @@ import (
 	"dotclaude/internal/cli/hookcmd"
 	"dotclaude/internal/cli/importcmd"
 	"dotclaude/internal/cli/installcmd"
+	"dotclaude/internal/cli/mcpcmd"
 	"dotclaude/internal/cli/reportcmd"
 	"dotclaude/internal/cli/rulescmd"
 	"dotclaude/internal/cli/runcmd"
@@ -29,6 +30,7 @@ func Root(env *command.Env) *cobra.Command {
 	root.AddCommand(installcmd.New(env), hookcmd.Hook(env), hookcmd.StatusLine(env), hookcmd.Usage(env))
 	root.AddCommand(handoffcmd.New(env))
 	root.AddCommand(rulescmd.New(env))
+	root.AddCommand(mcpcmd.New(env))
 	root.AddCommand(searchcmd.New(env), reportcmd.New(env), boardcmd.New(env))
 	root.AddCommand(setupcmd.New(env))
 	root.AddCommand(skillcmd.New(env))

@@ -38,6 +38,8 @@ type Project struct {
 	Main string
 	// Unattended says that moves are made by `dotclaude run`, and not by the user who started it.
 	Unattended bool
+	// Client names the host whose agent makes the moves through the MCP server. It is empty for any other caller.
+	Client string
 
 	Getenv func(string) string
 	Now    func() time.Time
@@ -107,11 +109,16 @@ func (p *Project) Present(change store.Change) bool {
 }
 
 // Actor names who runs this process: DOTCLAUDE_ACTOR, else the user, marked when a program acts for them.
+// A client of the MCP server is marked under either name.
 func (p *Project) Actor() string {
-	if name := p.Getenv("DOTCLAUDE_ACTOR"); name != "" {
-		return name
-	}
+	chosen := p.Getenv("DOTCLAUDE_ACTOR")
 	user := cmp.Or(p.Getenv("GIT_AUTHOR_NAME"), p.Getenv("USER"), p.Getenv("LOGNAME"), "user")
+	if p.Client != "" {
+		return actor.ClientFor(p.Client, cmp.Or(actor.Person(chosen), user))
+	}
+	if chosen != "" {
+		return chosen
+	}
 	if p.Unattended {
 		return actor.RunnerFor(user)
 	}
@@ -121,5 +128,5 @@ func (p *Project) Actor() string {
 	return user
 }
 
-// RunByAgent reports whether Claude Code or a runner makes the moves, whatever DOTCLAUDE_ACTOR calls it.
-func (p *Project) RunByAgent() bool { return p.Unattended || p.Getenv("CLAUDECODE") != "" }
+// RunByAgent reports whether an agent or a runner makes the moves, whatever DOTCLAUDE_ACTOR calls it.
+func (p *Project) RunByAgent() bool { return p.Unattended || p.Client != "" || p.Getenv("CLAUDECODE") != "" }

@@ -32,7 +32,7 @@ func recordsMove(words []string) bool {
 		return specRecordsMove(args.operand(1), dryRun)
 	case "sync", "import":
 		return !dryRun
-	case "hook", "restore", "commit", "resolve":
+	case "hook", "restore", "commit", "resolve", "mcp":
 		return true
 	}
 	return false

@@ -37,16 +37,14 @@ func New(env *command.Env) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				for _, fault := range result.Skipped {
-					env.Warn("not searched: " + fault)
-				}
+				env.WarnEach(result.Warnings())
 				return env.Print(result, func(p *command.Printer) { printResult(p, query, result) })
 			})
 		},
 	}
 	cmd.Flags().StringVar(&query.Kind, "kind", "", "only texts of one `KIND`: "+strings.Join(search.Kinds(), ", "))
 	cmd.Flags().StringVar(&query.Change, "change", "", "only the texts of the change `ID`")
-	cmd.Flags().IntVar(&query.Limit, "limit", 10, "list at most `N` texts")
+	cmd.Flags().IntVar(&query.Limit, "limit", search.DefaultLimit, "list at most `N` texts")
 	// These fail only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc("kind", command.Choices(search.Kinds()...))
 	_ = cmd.RegisterFlagCompletionFunc("change", completeChange(env))

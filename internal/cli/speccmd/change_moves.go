@@ -5,6 +5,7 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
+	"dotclaude/internal/spec/access"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/store"
 )
@@ -42,13 +43,12 @@ Run it again after any later edit, to record the revision.`,
 	return cmd
 }
 
-// specifyAccess lets specify start a store, except in a linked worktree, which may start no change without --here.
 func specifyAccess(env *command.Env, request flow.SpecifyRequest) command.Access {
 	p, err := env.Project()
-	if err == nil && !p.InMain() && !request.Here {
-		return command.Edit
+	if err != nil {
+		return command.Create // the move reports it
 	}
-	return command.Create
+	return access.ToSpecify(p, request.Here)
 }
 
 func plan(env *command.Env) *cobra.Command {

@@ -8,11 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"dotclaude/internal/checkout"
 	"dotclaude/internal/cli/command"
-	"dotclaude/internal/project/hidden"
+	"dotclaude/internal/flow"
 	"dotclaude/internal/proof/check"
-	"dotclaude/internal/sys/git"
 	"dotclaude/internal/text/input"
 	"dotclaude/internal/text/natural"
 )
@@ -67,18 +65,7 @@ func runCheck(ctx context.Context, env *command.Env, request check.Request) (che
 	if err != nil {
 		return check.Result{}, err
 	}
-	request.Root = w.Project.Here.Root
-	if err := hidden.CheckWhole(ctx, request.Root); err != nil {
-		return check.Result{}, err
-	}
-	config, err := check.ReadConfig(request.Root)
-	if err != nil {
-		return check.Result{}, err
-	}
-	// In a linked worktree too, $DOTCLAUDE_MAIN is the main checkout.
-	tester := checkout.NewTester(w, git.In(w.Project.Main), config)
-	defer tester.Close()
-	return check.Run(ctx, tester, request)
+	return flow.CheckRequirements(ctx, w, request)
 }
 
 func completeRequirements(env *command.Env) cobra.CompletionFunc {

@@ -25,6 +25,8 @@ type Request struct {
 	Subject string
 	// HookOutput gets what the user's hooks print.
 	HookOutput io.Writer
+	// HookEnv is added to their environment.
+	HookEnv []string
 }
 
 // Result is what was committed. Commit is empty if there was nothing.

@@ -17,7 +17,7 @@ const CodeHookFailed store.Code = "hook-failed"
 
 // runHook runs one of the user's hooks, if they have it, as `git commit` would.
 func (c *commit) runHook(ctx context.Context, index git.Git, name string, args ...string) error {
-	index.Env = append(slices.Clone(index.Env), "GIT_EDITOR=:")
+	index.Env = slices.Concat(index.Env, c.request.HookEnv, []string{"GIT_EDITOR=:"})
 	index.Stderr = c.request.HookOutput
 	_, err := index.Run(ctx, append([]string{"hook", "run", "--ignore-missing", name, "--"}, args...)...)
 	if git.ExitCode(err) < 0 {

@@ -38,6 +38,9 @@ type Query struct {
 	Limit              int
 }
 
+// DefaultLimit is the Limit of a caller that names none.
+const DefaultLimit = 10
+
 // Check returns an *input.Error if the query makes no sense.
 func (q Query) Check() error {
 	if q.Kind != "" && !slices.Contains(Kinds(), q.Kind) {
@@ -58,6 +61,15 @@ type Result struct {
 	More bool `json:"more"`
 	// Skipped says which files could not be read, and why.
 	Skipped []string `json:"skipped,omitempty"`
+}
+
+// Warnings names what was skipped.
+func (r Result) Warnings() []string {
+	var warnings []string
+	for _, fault := range r.Skipped {
+		warnings = append(warnings, "not searched: "+fault)
+	}
+	return warnings
 }
 
 // Hit is one text that matches.
