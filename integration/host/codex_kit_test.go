@@ -149,3 +149,54 @@ func TestCodexStartsTheReviewerAndGuardsIt(t *testing.T) {
 	rig.Contains(results[2], "draft")
 	rig.Contains(results[3], "greet is draft")
 }
+
+// callsServer is a call of dotclaude's MCP server by Codex's default model.
+func callsServer(tool string, arguments Input) turn {
+	const script = `// @exec: {"yield_time_ms": 60000}` + "\ntext(JSON.stringify(await tools.mcp__dotclaude__%s(%s)))"
+	return turn{item: Input{"input": fmt.Sprintf(script, tool, asJSON(arguments))}}
+}
+
+func TestCodexTakesATrivialChangeToTheArchiveInsideItsSandbox(t *testing.T) {
+	rig := newCodexRig(t, "")
+	rig.trustHooks()
+	change, pkg := Input{"change": "greet"}, Input{"package": "greet/P1"}
+	commit := callsServer("commit", Input{"paths": []string{"greeting.txt"}, "message": "Greet"})
+
+	// Unasked, it can move, but can neither commit nor write history.
+	rig.script("@@first",
+		callsServer("specify", Input{"change": "greet", "size": "trivial", "verify": "grep -x Hello greeting.txt"}),
+		runs(`sed -i 's/Name the behaviour/Greeting/; s/^\[NEEDS.*/It says Hello./' `+
+			".dotclaude/spec/changes/greet/change.md"),
+		callsServer("specify", change),
+		callsServer("implement", pkg),
+		turn{file: "greeting.txt", text: "Hello"},
+		runs("git add greeting.txt"),
+		commit,
+		turn{file: ".dotclaude/spec/journal/forged.jsonl", text: "{}"})
+	rig.must(rig.Try("codex", "--no-daemon", "exec", "$dotclaude-quick greet the user @@first"))
+	request, results := rig.last("@@first")
+	rig.Contains(request, "Make this small change and take it through every gate", "the tool of the same name")
+	rig.Contains(results[5], "Read-only file system")
+	rig.Contains(results[6], "approval")
+	rig.Contains(results[7], "dotclaude guard: ", "recorded history")
+	rig.Equal(rig.SQL("select state from v_packages"), "doing")
+	rig.Equal(rig.Sh("git log --format=%s; find .dotclaude -name 'forged*'"), "first")
+
+	// The flag stands in for a user who approves each call.
+	rig.script("@@second",
+		commit,
+		callsServer("verify", pkg),
+		callsServer("review", Input{"package": "greet/P1", "verdict": "approve"}),
+		callsServer("merge", pkg),
+		callsServer("accept", change),
+		callsServer("archive", change),
+		callsServer("commit", Input{"records": true}))
+	const approve = `mcp_servers.dotclaude.default_tools_approval_mode="approve"`
+	rig.must(rig.Try("codex", "--no-daemon", "exec", "-c", approve, "go on @@second"))
+	rig.Equal(rig.SQL("select state from v_changes"), "archived")
+	rig.Contains(rig.Sh("git show HEAD:greeting.txt HEAD:.dotclaude/spec/specs/greet.md"), "Hello\n", "It says Hello.")
+	rig.Equal(rig.Sh("git status --short"), "")
+
+	rig.Sh("dotclaude install --host codex --remove")
+	rig.Equal(rig.Sh("codex mcp list --json"), "[]")
+}

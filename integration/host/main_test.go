@@ -73,7 +73,8 @@ func rerunWithoutNetwork() (int, error) {
 	if err := linkCodex(bin); err != nil {
 		return 0, err
 	}
-	if err := withOutput("go", "build", "-o", bin+"/", "dotclaude/cmd/dotclaude").Run(); err != nil {
+	build := withOutput("go", "build", "-o", bin+"/", "dotclaude/cmd/dotclaude", "dotclaude/cmd/dotclaude-mcp")
+	if err := build.Run(); err != nil {
 		return 0, fmt.Errorf("build dotclaude: %w", err)
 	}
 

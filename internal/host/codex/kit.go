@@ -10,7 +10,6 @@ import (
 
 	"dotclaude/internal/agent/mcptool"
 	"dotclaude/internal/host/kit"
-	"dotclaude/internal/project"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/tomledit"
 	"dotclaude/plugin"
@@ -68,7 +67,7 @@ func serverEntry(source kit.Source) kit.Entry {
 		"command": source.Program,
 		"args":    []string{"mcp"},
 		// Codex gives a server only a few variables unless they are named.
-		"env_vars":         []string{project.RoleVariable},
+		"env_vars":         source.Variables,
 		"tool_timeout_sec": int(kit.ToolTimeout.Seconds()),
 		// Else Codex would go by a tool's annotations.
 		"default_tools_approval_mode": "prompt",

@@ -12,14 +12,14 @@ func (h Host) Diagnose(getenv func(string) string) []Finding {
 	if err != nil {
 		return nil
 	}
-	findings, err := h.diagnose(folder)
+	findings, err := h.diagnose(folder, getenv)
 	if err != nil {
 		return []Finding{{Message: err.Error(), Fix: "mend that, then run: " + h.installCommand()}}
 	}
 	return findings
 }
 
-func (h Host) diagnose(folder string) ([]Finding, error) {
+func (h Host) diagnose(folder string, getenv func(string) string) ([]Finding, error) {
 	old, installed, err := readRecord(folder)
 	if err != nil || !installed {
 		return nil, err
@@ -32,7 +32,7 @@ func (h Host) diagnose(folder string) ([]Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	findings := h.programFindings(old.Program)
+	findings := h.programFindings(old.Program, getenv)
 	if names := p.found[missing]; len(names) > 0 {
 		findings = append(findings, Finding{Message: "missing: " + phrase.List(names), Fix: h.installCommand()})
 	}
@@ -46,11 +46,11 @@ func (h Host) diagnose(folder string) ([]Finding, error) {
 	return slices.Concat(findings, h.keptFindings(p), h.pending(source)), nil
 }
 
-func (h Host) programFindings(program string) []Finding {
+func (h Host) programFindings(program string, getenv func(string) string) []Finding {
 	switch {
 	case !isExecutable(program):
 		return []Finding{{Message: "its settings start " + program + ", which is gone", Fix: h.installCommand()}}
-	case !isExecutable(serverOf(program)):
+	case !hasServer(program, getenv):
 		message := "the MCP server " + serverOf(program) + " is missing"
 		return []Finding{{Message: message, Fix: "put it there, from the same release as dotclaude"}}
 	}

@@ -45,7 +45,7 @@ func (h Host) Install(getenv func(string) string) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	for _, found := range slices.Concat(h.keptFindings(p), h.programFindings(program)) {
+	for _, found := range slices.Concat(h.keptFindings(p), h.programFindings(program, getenv)) {
 		result.Warnings = append(result.Warnings, found.Message+"; "+found.Fix)
 	}
 	if !onPath {

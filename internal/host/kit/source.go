@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"dotclaude/internal/agent/mcptool"
+	"dotclaude/internal/project"
 	"dotclaude/internal/sys/shell"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/jsonline"
@@ -29,13 +31,16 @@ type Source struct {
 	// HookCommand is the shell line for each hook, and HookMark the part of it that never changes.
 	HookCommand, HookMark string
 	// Approved names the server's tools that may be approved in advance.
-	Approved       []string
+	Approved []string
+	// Variables are those that the server reads, for a host that passes on only the ones that are named.
+	Variables      []string
 	Skills, Agents []plugin.Text
 }
 
 func (h Host) source(folder, program string) (Source, error) {
 	mark := " hook --host " + h.Name
 	s := Source{Folder: folder, Program: program, HookCommand: shell.Quote(program) + mark, HookMark: mark}
+	s.Variables = []string{project.RoleVariable, "DOTCLAUDE_ACTOR", "GIT_AUTHOR_NAME"}
 	for _, tool := range mcptool.All() {
 		if tool.Effect != mcptool.Runs {
 			s.Approved = append(s.Approved, tool.Name)
@@ -80,7 +85,15 @@ func findProgram(getenv func(string) string) (path string, onPath bool, err erro
 	return running, false, nil
 }
 
-// serverOf returns the executable that `dotclaude mcp` starts.
+// hasServer reports whether `dotclaude mcp` finds its executable, beside the program or on the PATH.
+func hasServer(program string, getenv func(string) string) bool {
+	server := serverOf(program)
+	return isExecutable(server) || slices.ContainsFunc(filepath.SplitList(getenv("PATH")), func(dir string) bool {
+		return isExecutable(filepath.Join(dir, filepath.Base(server)))
+	})
+}
+
+// serverOf returns where `dotclaude mcp` looks first.
 func serverOf(program string) string {
 	return filepath.Join(filepath.Dir(textfile.RealPath(program)), plugin.Name+"-mcp")
 }
