@@ -47,6 +47,8 @@ func outputSchema(values []any) (*jsonschema.Schema, error) {
 			Type: "array", Items: &jsonschema.Schema{Type: "object"},
 			Description: "The moves of packages that came with this one, each with these same fields.",
 		},
+		// Nor does it know that Go writes a number as a key.
+		reflect.TypeFor[map[int64]int64](): {Type: "object", AdditionalProperties: &jsonschema.Schema{Type: "integer"}},
 	}}
 	merged := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
 	for _, value := range append([]any{remarks{}}, values...) {

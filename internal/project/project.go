@@ -129,4 +129,6 @@ func (p *Project) Actor() string {
 }
 
 // RunByAgent reports whether an agent or a runner makes the moves, whatever DOTCLAUDE_ACTOR calls it.
-func (p *Project) RunByAgent() bool { return p.Unattended || p.Client != "" || p.Getenv("CLAUDECODE") != "" }
+func (p *Project) RunByAgent() bool {
+	return p.Unattended || p.Client != "" || p.Getenv("CLAUDECODE") != ""
+}
