@@ -23,6 +23,11 @@ linters:
           deny:
             - { pkg: dotclaude/internal/cli, desc: "nothing builds on a front end" }
             - { pkg: dotclaude/internal/board, desc: "nothing builds on a front end" }
+        mcp:
+          files: ["!**/internal/mcp/**", "!**/cmd/dotclaude-mcp/**", "!$test"]
+          deny:
+            - { pkg: dotclaude/internal/mcp, desc: "only dotclaude-mcp links the server, which would slow every hook" }
+            - { pkg: github.com/modelcontextprotocol, desc: "only dotclaude-mcp links the MCP library" }
         agent:
           files: ["**/internal/agent/**", "!$test"]
           deny:
@@ -35,6 +40,13 @@ linters:
             - { pkg: dotclaude/internal/host/copilot, desc: "the runner knows hosts only through host/hosts" }
             - { pkg: dotclaude/internal/host/gemini, desc: "the runner knows hosts only through host/hosts" }
             - { pkg: dotclaude/internal/host/opencode, desc: "the runner knows hosts only through host/hosts" }
+        kits:
+          files: ["**/internal/cli/**", "**/internal/doctor/**", "**/internal/host/kit/**", "!$test"]
+          deny:
+            - { pkg: dotclaude/internal/host/codex, desc: "other hosts are known only through host/hosts" }
+            - { pkg: dotclaude/internal/host/copilot, desc: "other hosts are known only through host/hosts" }
+            - { pkg: dotclaude/internal/host/gemini, desc: "other hosts are known only through host/hosts" }
+            - { pkg: dotclaude/internal/host/opencode, desc: "other hosts are known only through host/hosts" }
         workflow:
           files: ["**/internal/flow/**", "**/internal/view/**", "**/internal/checkout/**", "**/internal/spec/**", "!$test"]
           deny:

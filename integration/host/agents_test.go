@@ -25,6 +25,8 @@ type turn struct {
 	// tool is any other call, by the host's own name. Claude Code's and Codex's models do not play it.
 	tool    Tool
 	verdict Input
+	// item is any other call of Codex, as the Responses API has it.
+	item Input
 	// status fails the request. resets makes that a usage limit.
 	status int
 	resets time.Time

@@ -15,18 +15,10 @@ import (
 	"dotclaude/internal/sys/textfile"
 )
 
-// GuardPrefix opens the reason for which the guard refuses a call.
-const GuardPrefix = "dotclaude guard: "
-
 // NotGranted is the reason for refusing a call that the runner has not granted.
 const NotGranted = "dotclaude run has not granted this call, and nobody is there to approve it. " +
 	"Keep to your worktree, plain git commands and the commands in your instructions, " +
 	"and search with Read, Grep and Glob. If the work needs this call, name it in your report."
-
-// GuardRefusal words the guard's reason for the agent.
-func GuardRefusal(reason string) string {
-	return GuardPrefix + reason + " Do not look for another way to the same effect."
-}
 
 // protected names what no agent may write: the hosts take rights and programs to run from these, and the next agent
 // may be another host's.
@@ -115,7 +107,7 @@ func refuseWrites(caller guard.Caller, agent permit.Agent, files []string) strin
 func refusalOf(guardsReason string, permitted bool) string {
 	switch {
 	case guardsReason != "":
-		return GuardRefusal(guardsReason)
+		return guard.Denial(guardsReason)
 	case !permitted:
 		return NotGranted
 	}

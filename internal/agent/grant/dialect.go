@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"dotclaude/internal/agent/guard"
 	"dotclaude/internal/agent/headless"
 )
 
@@ -55,7 +56,7 @@ func (d Dialect) Refused(tool string, arguments gjson.Result, reason string) str
 		subject = strings.Join(patchedFiles(subject), " ")
 	}
 	call := headless.DescribeCall(tool, subject)
-	if strings.Contains(reason, GuardPrefix) {
+	if strings.Contains(reason, guard.Prefix) {
 		return call + " (by the guard)"
 	}
 	return call
