@@ -108,12 +108,12 @@ func TestTheReportsFigures(t *testing.T) {
 		Rework: report.Rework{Packages: 3, FailedVerifies: 1, Rejections: 2, FailedMerges: 1, Seconds: 120 * 60},
 		Agents: []report.Agent{
 			// The resumed agent's 80,000 tokens include its first 50,000, so 40,000 + 80,000. 20 + 10 + 25 minutes.
-			{Agent: implementer, Model: "sonnet", Runs: 3, Turns: 35, Tokens: 120_000, Seconds: 55 * 60},
+			{Agent: implementer, Host: "claude", Model: "sonnet", Runs: 3, Turns: 35, Tokens: 120_000, Seconds: 55 * 60},
 			// The spawn that never started is no run.
-			{Agent: implementer, Model: "opus", Runs: 1, Turns: 8, Tokens: 30_000, Seconds: 20 * 60},
-			{Agent: reviewer, Model: "opus", Runs: 1, Turns: 4, Tokens: 15_000, Seconds: 8 * 60},
+			{Agent: implementer, Host: "claude", Model: "opus", Runs: 1, Turns: 8, Tokens: 30_000, Seconds: 20 * 60},
+			{Agent: reviewer, Host: "claude", Model: "opus", Runs: 1, Turns: 4, Tokens: 15_000, Seconds: 8 * 60},
 			// It still runs, so from 185 until now.
-			{Agent: debugger, Model: "opus", Runs: 1, Turns: 3, Tokens: 9_000, Seconds: 15 * 60},
+			{Agent: debugger, Host: "claude", Model: "opus", Runs: 1, Turns: 3, Tokens: 9_000, Seconds: 15 * 60},
 		},
 	}
 	// All but P2 passed their first verify. P1 and P4 passed their first review, and so both. P5 never tried.
@@ -125,7 +125,9 @@ func TestTheReportsFigures(t *testing.T) {
 	p.expectReport(want, "sums")
 
 	// The whole project also has the run that named no package.
-	explorer := report.Agent{Agent: "Explore", Model: "haiku", Runs: 1, Turns: 2, Tokens: 1_000, Seconds: 60}
+	explorer := report.Agent{
+		Agent: "Explore", Host: "claude", Model: "haiku", Runs: 1, Turns: 2, Tokens: 1_000, Seconds: 60,
+	}
 	want.Change = ""
 	want.Agents = append(want.Agents, explorer)
 	p.expectReport(want)
