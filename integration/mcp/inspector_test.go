@@ -43,6 +43,6 @@ func TestNpmInspectorListsAndCallsTheTools(t *testing.T) {
 	p.same(call("accept", "change=greet")["to"], "accepted")
 	p.same(call("archive", "change=greet")["to"], "archived")
 	p.same(call("commit", "records=true")["commit"], p.sh("git rev-parse HEAD"))
-	p.contains(call("check"), "REQ-1")
+	p.contains(call("check")["error"], "has no `proof.tests`")
 	p.contains(p.output(inspect("resources/read", "--uri", "dotclaude://specs/greet")), "says Hello")
 }

@@ -61,9 +61,9 @@ func TestOldJobsAreForgotten(t *testing.T) {
 	signals.write("go", "")
 	c.call("job", first)
 	for range 31 {
-		c.call("check", nil)
+		c.refused("wrong-state", "merge", p1)
 	}
 	c.call("job", first)
-	c.call("check", nil)
+	c.refused("wrong-state", "merge", p1)
 	c.refused("unknown-job", "job", first)
 }

@@ -120,12 +120,22 @@ func TestTheServerGoesOnAfterBadInput(t *testing.T) {
 	w.same(len(w.rest()), 0)
 }
 
-func TestAHostMayInitializeAfterItsDiscoverSucceeded(t *testing.T) {
-	w := newClaim(t, "true").start()
-	discovered := w.ask(`{"jsonrpc":"2.0","id":0,"method":"server/discover","params":{"_meta":{` +
-		`"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{},` +
-		`"io.modelcontextprotocol/clientInfo":{"name":"wire","version":"1"}}}}`)
-	w.contains(discovered["result"], "2025-06-18")
+func TestAHostDiscoversFirst(t *testing.T) {
+	p := newClaim(t, "true")
+	request := func(method, params, version string) string {
+		return fmt.Sprintf(`{"jsonrpc":"2.0","id":0,"method":%q,"params":{%s"_meta":{`+
+			`"io.modelcontextprotocol/protocolVersion":%q,"io.modelcontextprotocol/clientCapabilities":{},`+
+			`"io.modelcontextprotocol/clientInfo":{"name":"wire","version":"1"}}}}`, method, params, version)
+	}
+	w := p.start()
+	w.contains(w.ask(request("server/discover", "", "2026-07-28"))["result"], "instructions:")
+	w.contains(w.ask(request("tools/call", `"name":"status",`, "2026-07-28"))["result"], "id:greet")
+	w.in.Close()
+	w.same(len(w.rest()), 0)
+
+	// After an error it falls back to the older handshake.
+	w = p.start()
+	w.contains(w.ask(request("server/discover", "", "2099-01-01")), "error:")
 	w.contains(w.ask(initialize), "protocolVersion:2025-06-18")
 	w.contains(w.ask(toolCall("status", `{}`))["result"], "id:greet")
 	w.in.Close()

@@ -8,6 +8,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
+const proofConfig = "proof:\n  tests: sh test.sh\n  files: [test.sh]\n"
+
 var (
 	greet   = object{"change": "greet"}
 	p1      = object{"package": "greet/P1"}
@@ -51,6 +53,7 @@ func TestATrivialChangeReachesTheArchiveWithTheValuesOfTheCommandLine(t *testing
 	c.same(c.sh("git status --porcelain"), "")
 	c.same(c.call("status", greet)["status"], "archived")
 	c.same(c.call("search", object{"query": "hello"}), c.cli("search", "hello"))
+	c.write(".dotclaude/config.yaml", proofConfig)
 	c.same(c.call("check", nil)["requirements"], c.cli("spec", "check")["requirements"])
 }
 
@@ -78,10 +81,11 @@ func TestAWarningFromStderrReachesTheCaller(t *testing.T) {
 
 func TestABrokenRequirementIsAToolErrorWithTheFindings(t *testing.T) {
 	c := newRepository(t).connect()
-	c.write(".dotclaude/config.yaml", "proof:\n  tests: sh test.sh\n  files: [test.sh]\n")
+	c.write(".dotclaude/config.yaml", proofConfig)
 	c.write("test.sh", `echo '<testsuite><testcase name="greets"><failure/></testcase></testsuite>' `+
 		`>"$DOTCLAUDE_REPORTS/all.xml"; exit 1`)
-	c.write(".dotclaude/spec/specs/greet.md", "# greet\n\n## REQ-1: Greeting\n\nIt greets.\n")
+	c.write(".dotclaude/spec/specs/greet.md",
+		"---\nschema: dotclaude-spec/2\nkind: spec\ncapability: greet\n---\n\n### REQ-1: Greeting\n\nIt greets.\n")
 	c.write(".dotclaude/spec/proofs/greet.yaml", "REQ-1:\n  - greets\n")
 	c.sh("git add -A && git commit -qm Specify")
 	value, _ := c.result("check", object{"names": []string{"REQ-1"}}, true)

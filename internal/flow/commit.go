@@ -78,7 +78,8 @@ func CommitPaths(ctx context.Context, p *project.Project, request CommitRequest)
 	if len(present) > 0 {
 		script = fmt.Sprintf("git add --pathspec-file-nul --pathspec-from-file=%s/add && %s", quoted, script)
 	}
-	// As a script, git gets the time to unlock the index when ctx ends, and no hook outlives it.
+	// As a script, no hook outlives ctx. The trap makes the shell wait for git, which then unlocks the index.
+	script = "trap : TERM; " + script
 	ended, err := shell.Run(ctx, shell.Command{Script: script, Dir: p.Here.Root, Live: request.Output})
 	if err != nil {
 		return records.Result{}, err
