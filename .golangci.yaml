@@ -70,6 +70,9 @@ linters:
   exclusions:
     # Closing a file that was only read, and printing to a terminal, have no useful failure.
     presets: [std-error-handling]
+    rules:
+      # The protocol has deprecated roots, and hosts still name their folders with them.
+      - { path: mcp/, linters: [staticcheck], text: "the roots feature is deprecated" }
 formatters:
   enable: [gofmt]
 issues:

@@ -25,7 +25,7 @@ func (p place) connectAs(version string, roots ...string) client {
 	p.Helper()
 	host := sdk.NewClient(&sdk.Implementation{Name: "codex-mcp-client", Version: "1"}, nil)
 	for _, root := range roots {
-		host.AddRoots(&sdk.Root{URI: "file://" + root}) //nolint:staticcheck // hosts still offer roots
+		host.AddRoots(&sdk.Root{URI: "file://" + root})
 	}
 	server := p.command("dotclaude", "mcp")
 	server.Stderr = os.Stderr

@@ -66,7 +66,9 @@ func CommitPaths(ctx context.Context, p *project.Project, request CommitRequest)
 		_, err := os.Lstat(filepath.Join(p.Here.Root, path))
 		return err == nil
 	})
-	files := map[string]string{"add": pathspecs(present), "commit": pathspecs(request.Paths), "message": request.Message}
+	files := map[string]string{
+		"add": pathspecs(present), "commit": pathspecs(request.Paths), "message": request.Message,
+	}
 	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			return records.Result{}, err
@@ -93,7 +95,8 @@ func CommitPaths(ctx context.Context, p *project.Project, request CommitRequest)
 
 // pathspecs marks each path as literal. git's option for that would pass to the hooks, and break their patterns.
 func pathspecs(paths []string) string {
-	return strings.Join(lists.Map(paths, func(path string) string { return ":(literal)" + filepath.Clean(path) }), "\x00")
+	literal := func(path string) string { return ":(literal)" + filepath.Clean(path) }
+	return strings.Join(lists.Map(paths, literal), "\x00")
 }
 
 func describeHead(ctx context.Context, repository git.Git) (records.Result, error) {

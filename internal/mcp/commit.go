@@ -22,7 +22,8 @@ type commitArguments struct {
 
 func commit(ctx context.Context, c *call, a commitArguments) (any, error) {
 	if !a.Records {
-		return whole(flow.CommitPaths(ctx, c.project, flow.CommitRequest{Paths: a.Paths, Message: a.Message, Output: c}))
+		request := flow.CommitRequest{Paths: a.Paths, Message: a.Message, Output: c}
+		return whole(flow.CommitPaths(ctx, c.project, request))
 	}
 	if len(a.Paths) > 0 {
 		return nil, input.Errorf("records goes without paths")

@@ -42,7 +42,7 @@ func changeMove(
 
 type specifyArguments struct {
 	changeArguments
-	Size       string `json:"size,omitempty" jsonschema:"Of a new change. Default medium. Only large has many packages."`
+	Size       string `json:"size,omitempty" jsonschema:"Of a new change. Default medium. Only large needs plan."`
 	Type       string `json:"type,omitempty" jsonschema:"Of a new change. Default feature."`
 	Capability string `json:"capability,omitempty" jsonschema:"The living spec that it adds to. Default: the id."`
 	Verify     string `json:"verify,omitempty" jsonschema:"A shell command that must pass after every merge."`
