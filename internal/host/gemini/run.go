@@ -1,5 +1,5 @@
 // Package gemini has what dotclaude knows of Google's Gemini CLI. The files named run* make it a host of
-// `dotclaude run`.
+// `dotclaude run`, and the others serve `dotclaude install --host`.
 package gemini
 
 import (
