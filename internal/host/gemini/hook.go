@@ -1,9 +1,13 @@
 package gemini
 
 import (
+	"path/filepath"
+	"strings"
+
 	"github.com/tidwall/gjson"
 
 	"dotclaude/internal/host/kit"
+	"dotclaude/internal/sys/textfile"
 )
 
 // The events and tools that the hooks ask for.
@@ -27,10 +31,35 @@ func readEvent(payload gjson.Result) kit.Event {
 	switch payload.Get("tool_name").Str {
 	case shellTool:
 		event.Command, event.WorkDir = input.Get("command").Str, input.Get("dir_path").Str
-	case writeTool, editTool:
-		event.Writes = []string{input.Get("file_path").Str}
+	case writeTool:
+		event.Writes = spellings(input.Get("file_path").Str)
+	case editTool:
+		for _, file := range spellings(input.Get("file_path").Str) {
+			event.Writes = append(event.Writes, completeToJournal(event.Dir, file))
+		}
 	}
 	return event
+}
+
+// spellings returns the paths that a tool may take a file for. It may drop the "@" by which a prompt names a file.
+func spellings(file string) []string {
+	if bare, found := strings.CutPrefix(file, "@"); found {
+		return []string{file, strings.TrimLeft(bare, "/")}
+	}
+	return []string{file}
+}
+
+// completeToJournal returns the journal whose path ends in file, or else file. The edit tool searches the session's
+// folder in that way for a relative path that does not exist.
+func completeToJournal(dir, file string) string {
+	if filepath.IsAbs(file) || textfile.Exists(filepath.Join(dir, file)) {
+		return file
+	}
+	journal := filepath.Join(dir, ".dotclaude", "spec", "journal", filepath.Base(file))
+	if strings.HasSuffix(journal, file) && textfile.Exists(journal) {
+		return journal
+	}
+	return file
 }
 
 func writeAnswer(answer kit.Answer) any {
