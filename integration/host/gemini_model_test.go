@@ -5,6 +5,7 @@ package host
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,6 +29,10 @@ func readGemini(r *http.Request, body gjson.Result) conversation {
 		}
 	}
 	c.session = r.Header.Get("X-Session-Id")
+	// A subagent runs in its session's process. Only it has this tool.
+	if slices.Contains(c.tools, "complete_task") {
+		c.session += scriptMark.FindString(c.prompt)
+	}
 	return c
 }
 
