@@ -1,5 +1,5 @@
 // Package copilot has what dotclaude knows of GitHub's Copilot CLI. The files named run* make it a host of
-// `dotclaude run`.
+// `dotclaude run`, and the others one of `dotclaude install`.
 package copilot
 
 import (
@@ -42,7 +42,7 @@ func (h runHost) Launch(job headless.Job) (headless.Launch, error) {
 		return headless.Launch{}, err
 	}
 	launch.Env = append(launch.Env,
-		"COPILOT_HOME="+filepath.Join(job.Folder, agentsHome),
+		homeVariable+"="+filepath.Join(job.Folder, agentsHome),
 		// Each of these would load the worktree's own files, and the first would allow every call.
 		"COPILOT_ALLOW_ALL=false", "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=false",
 		"GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP=false", "GITHUB_COPILOT_PROMPT_MODE_EXTENSIONS=false",

@@ -37,9 +37,8 @@ func runDialect() grant.Dialect {
 
 // addAgentsHome adds the hooks, and from the user's files what picks the account and the model, or confines.
 func (h runHost) addAgentsHome(job headless.Job, files, links map[string]string) error {
-	home := cmp.Or(h.Project.Getenv("COPILOT_HOME"), filepath.Join(h.Project.Getenv("HOME"), ".copilot"))
-	// Older versions keep the settings in config.json too.
-	for _, name := range []string{"config.json", "settings.json"} {
+	home := cmp.Or(h.Project.Getenv(homeVariable), filepath.Join(h.Project.Getenv("HOME"), homeName))
+	for _, name := range settingsFiles() {
 		users, err := headless.ReadSettings(filepath.Join(home, name))
 		if err != nil {
 			return err
@@ -50,7 +49,7 @@ func (h runHost) addAgentsHome(job headless.Job, files, links map[string]string)
 			"proxyUrl", "proxyKerberosServicePrincipal", "http", "sandbox"))
 	}
 	hook := func(command string) []any { return []any{map[string]any{"type": "command", "bash": command}} }
-	files[agentsHome+"/hooks/dotclaude.json"] = jsonline.String(map[string]any{"version": 1, "hooks": map[string]any{
+	files[agentsHome+"/"+hooksFile] = jsonline.String(map[string]any{"version": 1, "hooks": map[string]any{
 		"sessionStart": hook(grant.Greeting(job)), "preToolUse": hook(grant.Hook(h.Setting, job)),
 	}})
 	for _, name := range []string{"providers.json", "copilot-instructions.md"} {

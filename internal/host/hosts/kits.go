@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"dotclaude/internal/host/codex"
+	"dotclaude/internal/host/copilot"
 	"dotclaude/internal/host/kit"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/input"
@@ -11,6 +12,7 @@ import (
 func Kits() []kit.Host {
 	return []kit.Host{
 		codex.Kit(),
+		copilot.Kit(),
 	}
 }
 
