@@ -30,8 +30,9 @@ func readChat(r *http.Request, body gjson.Result) conversation {
 			c.results = append(c.results, textOf(message))
 		}
 	}
-	// Copilot CLI sends no id, but puts the time into the first prompt.
+	// Copilot CLI sends no id, but puts the time into the first prompt. A briefing may come before that.
 	c.session = r.Header.Get("X-Session-Id") + textOf(body.Get(`messages.#(role=="user")`))
+	c.session += textOf(body.Get(`messages.#(role=="user")#|#(content%"*<current_datetime>*")`))
 	return c
 }
 
