@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"dotclaude/internal/host/codex"
+	"dotclaude/internal/host/copilot"
 	"dotclaude/internal/host/gemini"
 	"dotclaude/internal/host/kit"
 	"dotclaude/internal/sys/lists"
@@ -13,6 +14,7 @@ func Kits() []kit.Host {
 	return []kit.Host{
 		codex.Kit(),
 		gemini.Kit(),
+		copilot.Kit(),
 	}
 }
 
