@@ -8,7 +8,7 @@ GOOPTS := -trimpath -tags nethttpomithttp2
 TESTFLAGS ?=
 
 .PHONY: build demo dist stress bench bench-peers install test test-git test-host test-browser test-npm test-runners
-.PHONY: lint generate check-generated check-compat check-workflow
+.PHONY: lint check-plugins generate check-generated check-compat check-workflow
 
 build:
 	CGO_ENABLED=0 go build $(GOOPTS) -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -70,9 +70,15 @@ stress:
 		echo "$$file $$name"; go test "./$${file%/*}" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit 1; done
 
 # The board in real Chromium, and a type check of its script. Needs chromium and npm.
-test-browser:
+test-browser: check-plugins
 	npx --yes --package typescript@5.9.3 -- tsc --project internal/board/assets
 	go test -tags browser -count=1 -timeout 20m -run Browser ./integration/board
+
+# A type check of the plugins for OpenCode, against its published types. Needs npm.
+check-plugins:
+	npm install --prefix .cache/types --no-save --ignore-scripts --no-audit --no-fund \
+		typescript@5.9.3 @types/node@22.20.8 @opencode-ai/plugin@1.19.3
+	.cache/types/node_modules/.bin/tsc --project internal/host/opencode
 
 lint:
 	golangci-lint run ./...

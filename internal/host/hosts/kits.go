@@ -3,6 +3,7 @@ package hosts
 import (
 	"dotclaude/internal/host/codex"
 	"dotclaude/internal/host/kit"
+	"dotclaude/internal/host/opencode"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/input"
 )
@@ -11,6 +12,7 @@ import (
 func Kits() []kit.Host {
 	return []kit.Host{
 		codex.Kit(),
+		opencode.Kit(),
 	}
 }
 

@@ -1,4 +1,5 @@
-// Package opencode has what dotclaude knows of OpenCode. The files named run* make it a host of `dotclaude run`.
+// Package opencode has what dotclaude knows of OpenCode. The files named run* make it a host of `dotclaude run`,
+// and the others serve `dotclaude install --host`.
 package opencode
 
 import (

@@ -1,14 +1,24 @@
 // The plugin of one agent of `dotclaude run`. A line that defines `job` is put before it.
 import { spawnSync } from "node:child_process";
 
+/** @type {(script: string, input?: string) => import("node:child_process").SpawnSyncReturns<string>} */
 const sh = (script, input) => spawnSync("/bin/sh", ["-c", script], { input, encoding: "utf8" });
 
-// tell adds an event to the stream.
+/**
+ * Adds an event to the stream.
+ * @param {string} type
+ * @param {object} fields
+ */
 const tell = (type, fields) => console.log(JSON.stringify({ type: `dotclaude.${type}`, ...fields }));
 
-// narrowed allows a tool, except where the user denies it. The last rule that matches wins.
-// Nobody can be asked, so the hook decides in their place; but it does not decide reads.
+/**
+ * Allows a tool, except where the user denies it. The last rule that matches wins.
+ * Nobody can be asked, so the hook decides in their place; but it does not decide reads.
+ * @param {string} tool
+ * @param {Rule} usersRule
+ */
 function narrowed(tool, usersRule = {}) {
+  /** @type {Record<string, string>} */
   const rules = tool === "read" ? { "*": "allow", "*.env": "deny", "*.env.*": "deny", "*.env.example": "allow" }
     : { "*": "allow" };
   for (const [pattern, action] of Object.entries(typeof usersRule === "string" ? { "*": usersRule } : usersRule)) {
@@ -18,9 +28,12 @@ function narrowed(tool, usersRule = {}) {
   return rules;
 }
 
+/** @type {import("@opencode-ai/plugin").Plugin} */
 export const DotclaudeRun = async () => ({
-  async config(config) {
+  async config(loaded) {
+    const config = /** @type {Required<Settings>} */ (loaded);
     config.mcp = {};
+    /** @type {Rules} */
     const permission = { "*": "deny", external_directory: { "*": "deny", [`${job.shelf}/*`]: "allow" } };
     for (const tool of job.tools) permission[tool] = narrowed(tool, config.permission?.[tool]);
     config.agent[job.agent].permission = permission;
@@ -39,7 +52,7 @@ export const DotclaudeRun = async () => ({
   },
 
   async event({ event }) {
-    const status = event.type === "session.status" && event.properties.status;
+    const status = event.type === "session.status" ? event.properties.status : undefined;
     if (status?.type === "retry") tell("retry", { message: status.message, next: status.next });
   },
 });

@@ -1,0 +1,47 @@
+package opencode
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"dotclaude/internal/agent/grant"
+	"dotclaude/internal/agent/mcptool"
+	"dotclaude/internal/host/kit"
+)
+
+// serverPrefix starts OpenCode's name for each tool of the MCP server.
+const serverPrefix = mcptool.Server + "_"
+
+// readEvent reads what kit_plugin.mjs sends.
+func readEvent(payload gjson.Result) kit.Event {
+	event := kit.Event{
+		Start:    payload.Get("start").Bool(),
+		Dir:      payload.Get("directory").Str,
+		Subagent: payload.Get("subagent").Bool(),
+		Agent:    payload.Get("agent").Str,
+	}
+	name, arguments := payload.Get("tool").Str, payload.Get("args")
+	tool := runDialect().Tools[name]
+	switch {
+	case tool.Kind == grant.Shell:
+		event.Command, event.WorkDir = arguments.Get(tool.Subject).Str, arguments.Get(tool.Folder).Str
+	case tool.Kind == grant.Write:
+		event.Writes = []string{arguments.Get(tool.Subject).Str}
+	case tool.Kind == grant.Patch:
+		event.Writes = grant.PatchedFiles(arguments.Get(tool.Subject).Str)
+	case strings.HasPrefix(name, serverPrefix):
+		event.Tool, event.Arguments = strings.TrimPrefix(name, serverPrefix), arguments
+	}
+	return event
+}
+
+func writeAnswer(answer kit.Answer) any {
+	switch {
+	case answer.Deny != "":
+		return kit.Object{"deny": answer.Deny}
+	case answer.Context != "":
+		return kit.Object{"context": answer.Context}
+	}
+	return nil
+}
