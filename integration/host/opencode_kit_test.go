@@ -75,6 +75,7 @@ func TestOpenCodeGuardsOurAgentsAndAsksDespiteLaxRules(t *testing.T) {
 	main := rig.agents.next("@@main",
 		starts("dotclaude-reviewer", "@@review"),
 		starts("dotclaude-planner", "@@plan"),
+		starts("explore", "@@explore"),
 		callsInOpenCode("dotclaude_verify", Input{"package": "greet/P9"}),
 		callsInOpenCode("dotclaude_check", Input{}))
 	reviewer := rig.agents.next("@@review",
@@ -82,6 +83,7 @@ func TestOpenCodeGuardsOurAgentsAndAsksDespiteLaxRules(t *testing.T) {
 		callsInOpenCode("dotclaude_accept", Input{"change": "greet"}),
 		callsInOpenCode("dotclaude_status", Input{"change": "greet"}))
 	planner := rig.agents.next("@@plan", turn{file: "code.txt", text: "code"})
+	explorer := rig.agents.next("@@explore")
 
 	stream := rig.ask("opencode", "@@main")
 
@@ -95,11 +97,14 @@ func TestOpenCodeGuardsOurAgentsAndAsksDespiteLaxRules(t *testing.T) {
 		t.Errorf("the reviewer can edit: %v", heard.tools)
 	}
 	rig.Contains(rig.agents.heard(planner).results[0], "dotclaude guard: ")
+	offered := strings.Join(rig.agents.heard(explorer).tools, " ")
+	rig.Contains(offered, "grep")
+	rig.lacks(offered, "dotclaude_check")
 
 	// What the user denies stays denied, and a tool is approved only by its whole name.
 	heard = rig.agents.heard(main)
 	rig.lacks(strings.Join(heard.tools, " "), "dotclaude_merge")
-	rig.Contains(heard.results[2], "greet")
+	rig.Contains(heard.results[3], "greet")
 	rig.Contains(stream, "The user rejected permission")
 }
 

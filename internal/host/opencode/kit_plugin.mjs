@@ -75,8 +75,11 @@ export const Dotclaude = async ({ client, directory }) => {
       unattended = Boolean(config.agent?.[kit.runAgent]);
       if (unattended) return;
       askFirst((config.permission ??= {}), "allow");
-      // An agent's own rules come after those.
-      for (const agent of Object.values(config.agent ?? {})) askFirst(agent.permission ?? {});
+      // Those rules would offer the tools to this built-in agent, which denies all that it does not list.
+      const explore = ((config.agent ??= {}).explore ??= {});
+      explore.permission = { ...Object.fromEntries(kit.asked.map((tool) => [tool, "deny"])), ...explore.permission };
+      // An agent's own rules come last.
+      for (const agent of Object.values(config.agent)) askFirst(agent.permission ?? {});
       const server = { type: "local", command: [kit.program, "mcp"], timeout: kit.timeout };
       config.mcp ??= {};
       config.mcp[kit.server] ??= server;
