@@ -5,6 +5,7 @@ import (
 	"dotclaude/internal/host/copilot"
 	"dotclaude/internal/host/gemini"
 	"dotclaude/internal/host/kit"
+	"dotclaude/internal/host/opencode"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/input"
 )
@@ -15,6 +16,7 @@ func Kits() []kit.Host {
 		codex.Kit(),
 		gemini.Kit(),
 		copilot.Kit(),
+		opencode.Kit(),
 	}
 }
 
