@@ -137,6 +137,26 @@ func TestALinkedWorktreeReadsAndCommitsButMakesNoMove(t *testing.T) {
 	c.same(c.call("commit", object{"paths": []string{"."}, "message": "Shorten"})["branch"], "work")
 }
 
+func TestAMoveWritesThroughNoLink(t *testing.T) {
+	outside := newFolder(t)
+	for _, link := range []string{
+		".dotclaude", ".dotclaude/.gitignore", ".dotclaude/spec", ".dotclaude/spec/changes/greet",
+	} {
+		c := newRepository(t).connect()
+		c.sh("mkdir -p " + filepath.Dir(link) + " && ln -s " + outside.dir + " " + link)
+		c.contains(c.refused("symlink", "specify", greet), link+" is a symlink")
+	}
+
+	c := newClaim(t, "true").connect()
+	c.sh("dotclaude spec verify P1 && dotclaude spec review P1 approve && dotclaude spec merge P1")
+	// No move writes to these two.
+	c.sh("touch empty && ln -s ../empty .dotclaude/config.yaml && mkdir .dotclaude/own && ln -s .. .dotclaude/own/up")
+	c.call("accept", greet)
+	c.sh("ln -s " + outside.dir + " .dotclaude/spec/specs")
+	c.refused("symlink", "archive", greet)
+	c.same(outside.sh("ls -A"), "")
+}
+
 func TestLivingSpecsAreTheOnlyResources(t *testing.T) {
 	c := newRepository(t).connect()
 	const spec = "# greet\n\n## REQ-1: Greeting\n\nIt greets.\n"

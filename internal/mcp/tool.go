@@ -72,6 +72,11 @@ func (s *server) add(protocol *sdk.Server, listed mcptool.Tool, t tool) error {
 		if err != nil {
 			return outcome{err: err}.render()
 		}
+		if listed.Effect == mcptool.Moves {
+			if err := checkNoLinks(p); err != nil {
+				return outcome{err: err}.render()
+			}
+		}
 		p.Client = clientName(request)
 		c := &call{project: p}
 		run := func(ctx context.Context) outcome { return c.finish(t.run(ctx, c, arguments)) }
