@@ -131,6 +131,7 @@ func TestCodexStartsTheReviewerAndGuardsIt(t *testing.T) {
 		callsFunction("mcp__dotclaude", "status", Input{"change": "greet"}),
 		callsFunction("functions", "exec_command",
 			Input{"cmd": "dotclaude spec show greet && dotclaude spec steps greet"}),
+		callsFunction("functions", "exec_command", Input{"cmd": "env"}),
 		turn{from: func() turn {
 			report()
 			return turn{text: "approve"}
@@ -148,6 +149,8 @@ func TestCodexStartsTheReviewerAndGuardsIt(t *testing.T) {
 	rig.Contains(results[1], "dotclaude guard: The tool `accept` records a move")
 	rig.Contains(results[2], "draft")
 	rig.Contains(results[3], "greet is draft")
+	// By this, an approval from an agent's shell is told from a person's.
+	rig.Contains(results[4], "CODEX_THREAD_ID=")
 }
 
 // callsServer is a call of dotclaude's MCP server by Codex's default model.

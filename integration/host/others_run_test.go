@@ -149,6 +149,9 @@ func TestOtherHostsOfferOnlyFileAndShellTools(t *testing.T) {
 
 		rig.Contains(rig.agents.heard(builder).results[1], "ok")
 		rig.Contains(rig.agents.heard(builder).results[2], "DOTCLAUDE_ROLE=implementer", "DOTCLAUDE_RUN=")
+		// By this, an approval from an agent's shell is told from a person's.
+		mark := map[string]string{"gemini": "GEMINI_CLI=1", "opencode": "OPENCODE=1", "copilot": "COPILOT_CLI=1"}[host]
+		rig.Contains(rig.agents.heard(builder).results[2], mark)
 		rig.Equal(events.Get(`#(event=="result").refused_tool_calls.#.role`).Raw,
 			`["implementer","implementer","implementer","implementer","implementer","reviewer"]`)
 		toolsOf := func(agent *scriptedAgent) string {

@@ -113,7 +113,7 @@ func TestMovesAreAnAgentsAndItsApprovalIsNotIndependent(t *testing.T) {
 	c.same(p.with("DOTCLAUDE_ACTOR=Bob").cli("spec", "review", "P1", "approve")["ground"], "other-person")
 }
 
-func TestAPersonMayApproveWhatTheirClientClaimed(t *testing.T) {
+func TestAPersonMayApproveWhatTheirClientClaimedAndItsShellMayNot(t *testing.T) {
 	c := newRepository(t).with("DOTCLAUDE_ACTOR=Ann").connect()
 	c.call("specify", object{"change": "greet", "size": "trivial", "verify": "true"})
 	c.fillTemplate()
@@ -121,6 +121,10 @@ func TestAPersonMayApproveWhatTheirClientClaimed(t *testing.T) {
 	c.call("implement", p1)
 	c.sh("echo Hello >greeting.txt && git add greeting.txt && git commit -qm Greet")
 	c.call("verify", p1)
+	for _, mark := range []string{"CODEX_THREAD_ID=1", "COPILOT_CLI=1", "GEMINI_CLI=1", "OPENCODE=1"} {
+		c.same(c.with(mark).cli("spec", "review", "P1", "approve")["independent"], false)
+		c.call("verify", p1)
+	}
 	c.same(c.cli("spec", "review", "P1", "approve")["ground"], "own-agent")
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -122,13 +123,19 @@ func (p *Project) Actor() string {
 	if p.Unattended {
 		return actor.RunnerFor(user)
 	}
-	if p.RunByAgent() {
+	if p.Getenv(claudeVariable) != "" {
 		return actor.AgentFor(user)
 	}
 	return user
 }
 
+// claudeVariable is set in the shell of Claude Code's agents.
+const claudeVariable = "CLAUDECODE"
+
 // RunByAgent reports whether an agent or a runner makes the moves, whatever DOTCLAUDE_ACTOR calls it.
 func (p *Project) RunByAgent() bool {
-	return p.Unattended || p.Client != "" || p.Getenv("CLAUDECODE") != ""
+	// Each host marks the shell of its agents, whether or not dotclaude is installed there.
+	marks := []string{claudeVariable, "CODEX_THREAD_ID", "COPILOT_CLI", "GEMINI_CLI", "OPENCODE"}
+	isSet := func(variable string) bool { return p.Getenv(variable) != "" }
+	return p.Unattended || p.Client != "" || slices.ContainsFunc(marks, isSet)
 }
