@@ -52,6 +52,8 @@ func personalGround(lineage []Event, approver string, byAgent bool) Ground {
 		case !event.Is(MoveImplement, MoveReopen):
 		case actor.Person(event.Actor) == "":
 			return ""
+		case actor.IsClient(event.Actor) && (byAgent || actor.IsAgent(approver)):
+			return "" // it may be the same agent, which has another name in its shell
 		case !actor.SamePerson(event.Actor, approver):
 			ground = cmp.Or(ground, GroundOtherPerson)
 		case byAgent || actor.IsAgent(approver) || !isAgentsClaim(event, lineage[i+1:]):

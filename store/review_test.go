@@ -67,6 +67,7 @@ func TestWhoIsIndependentOfTheImplementers(t *testing.T) {
 	decision := claim("ann")
 	decision.Decision = FixCode
 	reopen := Event{Move: string(MoveReopen), Actor: "bob"}
+	client := claim("codex via MCP for ann")
 	for name, c := range map[string]struct {
 		lineage  []Event
 		approver string
@@ -82,6 +83,9 @@ func TestWhoIsIndependentOfTheImplementers(t *testing.T) {
 		"a person on their session":     {[]Event{claim("claude for ann")}, "ann", false, GroundOwnAgent},
 		"a person on their subagent":    {[]Event{spawn}, "ann", false, GroundOwnAgent},
 		"an agent in a person's name":   {[]Event{spawn}, "ann", true, ""},
+		"a client's own shell":          {[]Event{client}, "Ann Lee", true, ""},
+		"an agent on a client's claim":  {[]Event{client}, "claude for Ann Lee", false, ""},
+		"a person on a client's claim":  {[]Event{client}, "bob", false, GroundOtherPerson},
 		"who was taken over from":       {[]Event{claim("ann"), claim("bob")}, "ann", false, ""},
 		"who took over":                 {[]Event{claim("ann"), claim("bob")}, "bob", false, ""},
 		"who took over from an agent":   {[]Event{spawn, claim("ann")}, "ann", false, ""},
