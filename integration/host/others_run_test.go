@@ -122,7 +122,8 @@ func TestOtherHostsOfferOnlyFileAndShellTools(t *testing.T) {
 			rig.Write(rig.Home+"/.gemini/policies/own.toml", "[[rule]]\ntoolName = \"run_shell_command\"\n"+
 				"commandPrefix = \"git log\"\ndecision = \"deny\"\npriority = 100\n")
 		case "opencode":
-			rig.addHost(host, `"permission": {"bash": {"*": "ask", "git log*": "deny"}},`)
+			rig.addHost(host, `"permission": {"*": "deny", "bash": {"*": "ask", "git log*": "deny"},
+				"edit": "ask", "read": "allow", "glob": "allow"},`)
 		case "copilot":
 			rig.addHost(host, "")
 			usersOwn = "uname"
@@ -161,7 +162,7 @@ func TestOtherHostsOfferOnlyFileAndShellTools(t *testing.T) {
 		rig.Equal(offered, map[string]string{
 			"gemini": "glob grep_search list_directory read_file replace run_shell_command write_file | " +
 				"glob grep_search list_directory read_file run_shell_command",
-			"opencode": "apply_patch bash glob grep read | bash glob grep read",
+			"opencode": "apply_patch bash glob read | bash glob read",
 			"copilot":  "apply_patch bash glob read_bash rg stop_bash view | bash glob read_bash rg stop_bash view",
 		}[host])
 	})

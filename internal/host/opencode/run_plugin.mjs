@@ -6,12 +6,19 @@ const sh = (script, input) => spawnSync("/bin/sh", ["-c", script], { input, enco
 // tell adds an event to the stream.
 const tell = (type, fields) => console.log(JSON.stringify({ type: `dotclaude.${type}`, ...fields }));
 
+// usersRules returns the user's [pattern, action] pairs for a tool: those for all tools, then its own.
+function usersRules(permission, tool) {
+  const byName = (rules = {}) => (typeof rules === "string" ? { "*": rules } : rules);
+  const key = tool === "write" || tool === "apply_patch" ? "edit" : tool;
+  return ["*", key].flatMap((name) => Object.entries(byName(byName(permission)[name])));
+}
+
 // narrowed allows a tool, except where the user denies it. The last rule that matches wins.
 // Nobody can be asked, so the hook decides in their place; but it does not decide reads.
-function narrowed(tool, usersRule = {}) {
+function narrowed(tool, permission) {
   const rules = tool === "read" ? { "*": "allow", "*.env": "deny", "*.env.*": "deny", "*.env.example": "allow" }
     : { "*": "allow" };
-  for (const [pattern, action] of Object.entries(typeof usersRule === "string" ? { "*": usersRule } : usersRule)) {
+  for (const [pattern, action] of usersRules(permission, tool)) {
     if (pattern !== "*") delete rules[pattern];
     rules[pattern] = action === "deny" || (action === "ask" && tool === "read" && pattern !== "*") ? "deny" : "allow";
   }
@@ -22,7 +29,7 @@ export const DotclaudeRun = async () => ({
   async config(config) {
     config.mcp = {};
     const permission = { "*": "deny", external_directory: { "*": "deny", [`${job.shelf}/*`]: "allow" } };
-    for (const tool of job.tools) permission[tool] = narrowed(tool, config.permission?.[tool]);
+    for (const tool of job.tools) permission[tool] = narrowed(tool, config.permission);
     config.agent[job.agent].permission = permission;
     sh(job.greeting);
   },
