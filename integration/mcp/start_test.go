@@ -2,6 +2,8 @@ package mcp
 
 import (
 	"os/exec"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -99,5 +101,17 @@ func TestOnlyTheServerLinksTheLibrary(t *testing.T) {
 	for line := range strings.Lines(listed) {
 		name, deps, _ := strings.Cut(line, " ")
 		p.must(strings.Contains(deps, library) == (name == "dotclaude/cmd/dotclaude-mcp"), "%s links %s", name, deps)
+	}
+}
+
+// Every hook call pays for what a package does as the program starts. One regular expression takes some 30 allocations.
+func TestNoPackageOfOursWorksAsTheCommandStarts(t *testing.T) {
+	p := newFolder(t)
+	trace := p.sh("GODEBUG=inittrace=1 dotclaude --version 2>&1")
+	inits := regexp.MustCompile(`(?m)^init dotclaude/.* (\d+) allocs$`).FindAllStringSubmatch(trace, -1)
+	p.must(len(inits) > 0, "no package of ours in %s", trace)
+	for _, match := range inits {
+		allocations, err := strconv.Atoi(match[1])
+		p.must(err == nil && allocations < 20, "%s", match[0])
 	}
 }

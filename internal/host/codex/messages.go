@@ -11,11 +11,10 @@ import (
 
 // This file has what Codex tells only in prose.
 
-var httpStatus = regexp.MustCompile(`(?:unexpected status|last status:) (\d{3})`)
-
 // endOf sorts a failed turn by its message, and by the kind of error that the rollout names, if any.
 // The kind alone will not do: it is the same for a limit that resets and for an account with no quota.
 func endOf(message, kind string) headless.End {
+	httpStatus := regexp.MustCompile(`(?:unexpected status|last status:) (\d{3})`)
 	if match := httpStatus.FindStringSubmatch(message); match != nil {
 		return endOfStatus(match[1])
 	}
@@ -46,11 +45,10 @@ func endOfStatus(status string) headless.End {
 	return headless.Crashed
 }
 
-var resetWords = regexp.MustCompile(`(?i)try again at (?:(\w{3} \d+)\w\w, (\d{4}) )?(\d+:\d\d [AP]M)`)
-
 // resetIn returns the time that a message names for trying again, or zero. Codex writes it in the local zone, with
 // no date if it is today, and without the seconds, so this is the end of that minute.
 func resetIn(message string, now time.Time) time.Time {
+	resetWords := regexp.MustCompile(`(?i)try again at (?:(\w{3} \d+)\w\w, (\d{4}) )?(\d+:\d\d [AP]M)`)
 	match := resetWords.FindStringSubmatch(message)
 	if match == nil {
 		return time.Time{}
@@ -82,13 +80,10 @@ func sandboxErrors(output string) []string {
 	return found
 }
 
-var (
-	toolError       = regexp.MustCompile(`codex_core::tools::router: error=(.*(?i:reject).*)`)
-	rejectedCommand = regexp.MustCompile(`Rejected\(\\"(.*)\\"\)`)
-)
-
 // refusals returns the calls that Codex refused to make. They leave no event, only a line on stderr.
 func refusals(stderr string) []string {
+	toolError := regexp.MustCompile(`codex_core::tools::router: error=(.*(?i:reject).*)`)
+	rejectedCommand := regexp.MustCompile(`Rejected\(\\"(.*)\\"\)`)
 	var found []string
 	for _, match := range toolError.FindAllStringSubmatch(stderr, -1) {
 		refusal := match[1]
@@ -100,11 +95,10 @@ func refusals(stderr string) []string {
 	return found
 }
 
-// errorLine takes the next line too after a colon, which is where Codex puts the place of a fault in its config.
-var errorLine = regexp.MustCompile(`(?m)^[Ee]rror\b(?:.*:\n)?.*`)
-
 // complaint returns why Codex gave up. Advice on usage follows that line, so it is not the last.
 func complaint(stderr string) string {
+	// After a colon it takes the next line too, where Codex puts the place of a fault in its config.
+	errorLine := regexp.MustCompile(`(?m)^[Ee]rror\b(?:.*:\n)?.*`)
 	if line := errorLine.FindString(stderr); line != "" {
 		return brief(line)
 	}

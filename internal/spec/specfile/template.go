@@ -143,22 +143,17 @@ func (c *Change) briefBody(changeType store.ChangeType) string {
 	return fill("brief-"+string(changeType.OrDefault())+".md", "{dir}", c.Dir)
 }
 
-var pointerToReason = regexp.MustCompile("## Context\n\nThe reason for the change is in `[^`\n]+`\\.\n\n")
-
 // WithoutPointerToReason returns a brief's text for a reader who is given the change's reason, and not its files.
 // Only a generated brief differs.
 func WithoutPointerToReason(brief string) string {
+	pointerToReason := regexp.MustCompile("## Context\n\nThe reason for the change is in `[^`\n]+`\\.\n\n")
 	brief = strings.Replace(brief, generatedMark+"\n\n", "", 1)
 	return pointerToReason.ReplaceAllString(brief, "")
 }
 
-var (
-	stepsSection = regexp.MustCompile(`(?s)## Steps\n.*?\n\n`)
-	commentBlock = regexp.MustCompile(`(?ms)^<!--.*?-->\n*`)
-)
-
 // WithoutStockSteps returns a brief's text for a reader who does not build it. Steps that its author edited stay.
 func WithoutStockSteps(brief string) string {
+	stepsSection := regexp.MustCompile(`(?s)## Steps\n.*?\n\n`)
 	for _, changeType := range store.ChangeTypes() {
 		steps := stepsSection.FindString(fill("brief-" + string(changeType) + ".md"))
 		brief = strings.Replace(brief, steps, "", 1)
@@ -169,6 +164,7 @@ func WithoutStockSteps(brief string) string {
 // WithoutHints returns the prose of change.md or design.md without the comments that its template gave the author.
 // The author's own comments stay.
 func WithoutHints(prose string) string {
+	commentBlock := regexp.MustCompile(`(?ms)^<!--.*?-->\n*`)
 	hints := fill("change.md") + fill("design.md") + fill("requirement.md")
 	return commentBlock.ReplaceAllStringFunc(prose, func(comment string) string {
 		// A hint is known by its start, since names are filled in further on.
