@@ -94,6 +94,18 @@ func TestTheCommandFindsTheServerAndPassesTheFolder(t *testing.T) {
 	p.contains(p.sh(onlyGit+"copied/dotclaude mcp 2>&1; test $? = 1"), "dotclaude-mcp is neither in")
 }
 
+func TestThePluginsCopyStartsTheServerOnThePathOrSaysWhatIsMissing(t *testing.T) {
+	p := newFolder(t).with("CLAUDE_CONFIG_DIR=" + t.TempDir())
+	p.write("calls", initialize+"\n")
+	p.sh("PATH=" + bin + " dotclaude install --dir plugin")
+	p.contains(p.sh("plugin/bin/dotclaude mcp <calls"), "instructions")
+	// The project's own file of that name is not run.
+	p.write("dotclaude-mcp", "#!/bin/sh\n")
+	said := p.sh("PATH=. plugin/bin/dotclaude mcp 2>&1; test $? = 1")
+	p.contains(said, "add the folder that has it to the PATH")
+	p.contains(said, "not with the copy in Claude Code's plugin")
+}
+
 func TestOnlyTheServerLinksTheLibrary(t *testing.T) {
 	p := newFolder(t)
 	const library = "github.com/modelcontextprotocol/go-sdk/mcp"

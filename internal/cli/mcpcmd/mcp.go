@@ -4,28 +4,26 @@ package mcpcmd
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"dotclaude/internal/agent/mcptool"
 	"dotclaude/internal/cli/command"
 )
-
-const serverName = "dotclaude-mcp"
 
 // New returns the command.
 func New(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve the workflow to an agent host, over MCP on stdio",
-		Long: "A host starts this command. It becomes " + serverName + ", from the folder of this executable " +
-			"or else from the PATH.\nThe project is that of the working folder, or else of the client's roots.",
+		Long: "A host starts this command. It becomes " + mcptool.Program + ", from the folder of this " +
+			"executable or else from the PATH.\nThe project is that of the working folder, or else of the client's roots.",
 		Example: "  dotclaude mcp\n  dotclaude mcp -C ~/src/app",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			server, err := findServer()
+			server, err := findServer(env.Getenv("PATH"))
 			if err != nil {
 				return err
 			}
@@ -35,22 +33,17 @@ func New(env *command.Env) *cobra.Command {
 	}
 }
 
-// findServer prefers the server that was built together with this executable.
-func findServer() (string, error) {
+func findServer(searchPath string) (string, error) {
 	self, err := os.Executable()
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("find this program: %w", err)
 	}
-	self, err = filepath.EvalSymlinks(self)
-	if err != nil {
-		return "", err
+	server, found := mcptool.FindProgram(self, searchPath)
+	if !found {
+		// Beside this program is no lasting place for it, if this is the copy in Claude Code's plugin.
+		return "", fmt.Errorf("%s is neither in %s nor on the PATH; add the folder that has it to the PATH. "+
+			"It comes with dotclaude, in the release archive's bin/ and from `make install`, "+
+			"but not with the copy in Claude Code's plugin", mcptool.Program, filepath.Dir(server))
 	}
-	dir := filepath.Dir(self)
-	for _, name := range []string{filepath.Join(dir, serverName), serverName} {
-		if server, err := exec.LookPath(name); err == nil {
-			return server, nil
-		}
-	}
-	return "", fmt.Errorf("%s is neither in %s nor on the PATH; "+
-		"copy it there from the release archive's bin/, or run `make install`", serverName, dir)
+	return server, nil
 }

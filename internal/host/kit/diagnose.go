@@ -3,6 +3,7 @@ package kit
 import (
 	"slices"
 
+	"dotclaude/internal/agent/mcptool"
 	"dotclaude/internal/text/phrase"
 )
 
@@ -47,11 +48,12 @@ func (h Host) diagnose(folder string, getenv func(string) string) ([]Finding, er
 }
 
 func (h Host) programFindings(program string, getenv func(string) string) []Finding {
+	server, hasServer := mcptool.FindProgram(program, getenv("PATH"))
 	switch {
-	case !isExecutable(program):
+	case !mcptool.IsExecutable(program):
 		return []Finding{{Message: "its settings start " + program + ", which is gone", Fix: h.installCommand()}}
-	case !hasServer(program, getenv):
-		message := "the MCP server " + serverOf(program) + " is missing"
+	case !hasServer:
+		message := "the MCP server " + server + " is missing"
 		return []Finding{{Message: message, Fix: "put it there, from the same release as dotclaude"}}
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -83,22 +82,4 @@ func findProgram(getenv func(string) string) (path string, onPath bool, err erro
 		}
 	}
 	return running, false, nil
-}
-
-// hasServer reports whether `dotclaude mcp` finds its executable, beside the program or on the PATH.
-func hasServer(program string, getenv func(string) string) bool {
-	server := serverOf(program)
-	return isExecutable(server) || slices.ContainsFunc(filepath.SplitList(getenv("PATH")), func(dir string) bool {
-		return isExecutable(filepath.Join(dir, filepath.Base(server)))
-	})
-}
-
-// serverOf returns where `dotclaude mcp` looks first.
-func serverOf(program string) string {
-	return filepath.Join(filepath.Dir(textfile.RealPath(program)), plugin.Name+"-mcp")
-}
-
-func isExecutable(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
 }
