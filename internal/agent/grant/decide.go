@@ -85,7 +85,7 @@ func (g Grant) refusal(p *project.Project, tool Tool, arguments gjson.Result) st
 	case Write:
 		return refuseWrites(caller, agent, []string{subject})
 	case Patch:
-		return refuseWrites(caller, agent, patchedFiles(subject))
+		return refuseWrites(caller, agent, PatchedFiles(subject))
 	}
 	return NotGranted
 }

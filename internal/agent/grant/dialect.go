@@ -53,7 +53,7 @@ func (d Dialect) ToolsOf(role headless.Role) []string {
 func (d Dialect) Refused(tool string, arguments gjson.Result, reason string) string {
 	subject := d.Tools[tool].subject(arguments)
 	if d.Tools[tool].Kind == Patch {
-		subject = strings.Join(patchedFiles(subject), " ")
+		subject = strings.Join(PatchedFiles(subject), " ")
 	}
 	call := headless.DescribeCall(tool, subject)
 	if strings.Contains(reason, guard.Prefix) {
@@ -77,8 +77,9 @@ func argument(arguments gjson.Result, name string) string {
 	return arguments.Get(name).Str
 }
 
-// patchedFiles takes any header with a colon for one that names a file, so that no new kind goes unchecked.
-func patchedFiles(patch string) []string {
+// PatchedFiles returns the files that a patch changes. It takes any header with a colon for one that names a file, so
+// that no new kind goes unchecked.
+func PatchedFiles(patch string) []string {
 	var files []string
 	for line := range strings.Lines(patch) {
 		header, file, found := strings.Cut(strings.TrimSpace(line), ":")

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"dotclaude/internal/agent/grant"
 	"dotclaude/internal/agent/mcptool"
 	"dotclaude/internal/host/kit"
 )
@@ -33,30 +34,17 @@ func readEvent(payload gjson.Result) kit.Event {
 	tool, input := payload.Get("tool_name").Str, payload.Get("tool_input")
 	switch {
 	case tool == editTool:
-		event.Writes = patchedFiles(input.Get("command").Str)
+		event.Writes = grant.PatchedFiles(input.Get("command").Str)
 	case tool == shellTool:
 		event.Command = input.Get("command").Str
 		// The shell has the edit tool as a command too.
 		if strings.Contains(event.Command, editTool) {
-			event.Writes = patchedFiles(event.Command)
+			event.Writes = grant.PatchedFiles(event.Command)
 		}
 	case strings.HasPrefix(tool, serverPrefix):
 		event.Tool, event.Arguments = strings.TrimPrefix(tool, serverPrefix), input
 	}
 	return event
-}
-
-// patchedFiles returns each file that a patch adds, changes, deletes or moves another to.
-func patchedFiles(patch string) []string {
-	var files []string
-	for line := range strings.Lines(patch) {
-		header, file, _ := strings.Cut(strings.TrimSpace(line), ": ")
-		switch header {
-		case "*** Add File", "*** Update File", "*** Delete File", "*** Move to":
-			files = append(files, strings.TrimSpace(file))
-		}
-	}
-	return files
 }
 
 func writeAnswer(answer kit.Answer) any {
