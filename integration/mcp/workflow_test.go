@@ -145,6 +145,7 @@ func TestAMoveWritesThroughNoLink(t *testing.T) {
 	outside := newFolder(t)
 	for _, link := range []string{
 		".dotclaude", ".dotclaude/.gitignore", ".dotclaude/spec", ".dotclaude/spec/changes/greet",
+		".dotclaude/Spec/specs",
 	} {
 		c := newRepository(t).connect()
 		c.sh("mkdir -p " + filepath.Dir(link) + " && ln -s " + outside.dir + " " + link)

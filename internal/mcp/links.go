@@ -31,6 +31,8 @@ func findLink(root string) (link string) {
 	// What is missing or cannot be listed is left to the move.
 	_ = filepath.WalkDir(filepath.Join(root, project.Dir), func(path string, entry fs.DirEntry, err error) error {
 		name, _ := filepath.Rel(root, path) // both are absolute
+		// The usual file system of macOS ignores case.
+		name = strings.ToLower(name)
 		switch {
 		case err != nil, name == project.ConfigFile:
 		case entry.Type()&fs.ModeSymlink != 0:
