@@ -229,6 +229,19 @@ func TestAnInstallPrunesWhatAnEarlierOneWrote(t *testing.T) {
 	s.isAs(before)
 }
 
+func TestRemoveBringsBackNoFileThatTheUserDeleted(t *testing.T) {
+	for _, text := range []string{"\n", "{ }"} {
+		s := newSite(t, entries(kit.JSON, "x")...)
+		s.write("other", "")
+		before := s.snapshot()
+		s.write("settings", text)
+		s.install()
+		s.check(os.Remove(s.path("settings")))
+		s.remove()
+		s.isAs(before)
+	}
+}
+
 func TestALinkAndAModeStay(t *testing.T) {
 	s := newSite(t, entries(kit.TOML, "x")...)
 	s.write("dotfiles/settings", "a = 1\n")

@@ -23,7 +23,9 @@ type settings interface {
 
 // parseSettings reads a file. The edits keep its origin up to date.
 func parseSettings(path string, format Format, file content, was *origin) (settings, error) {
-	was.Absent = was.Absent || !file.exists
+	if !file.exists {
+		*was = origin{Absent: true} // what it was before the user deleted it is not to come back
+	}
 	if format == TOML {
 		document, err := tomledit.Parse(path, file.data)
 		return tomlSettings{document, was}, err
