@@ -3,6 +3,7 @@ package grant
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"dotclaude/internal/agent/permit"
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/jsonline"
 )
 
 // NotGranted is the reason for refusing a call that the runner has not granted.
@@ -24,6 +26,19 @@ const NotGranted = "dotclaude run has not granted this call, and nobody is there
 // may be another host's.
 func protected() []string {
 	return []string{".claude", ".mcp.json", ".codex", ".gemini", ".opencode", "opencode.json", "opencode.jsonc"}
+}
+
+// Serve reads one payload, and writes its Answer.
+func Serve(file string, in io.Reader, out io.Writer, getenv func(string) string) error {
+	payload, err := textfile.ReadAll("the hook payload", in, 64*textfile.MiB)
+	if err != nil {
+		return err
+	}
+	answer, err := Answer(file, payload, getenv)
+	if err != nil {
+		return err
+	}
+	return jsonline.Write(out, answer)
 }
 
 // Answer returns what to print for a hook's payload, by the grant in the file. It is empty for a call that is left to

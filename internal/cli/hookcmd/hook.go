@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dotclaude/internal/agent/grant"
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/host/claude/hook"
 	"dotclaude/internal/host/hosts"
@@ -45,8 +46,12 @@ func RunHookOf(ctx context.Context, env *command.Env, name string) error {
 	return host.ServeHook(ctx, env.In, env.Out, kit.Process{Getenv: env.Getenv, Now: env.Now, Dir: env.Dir})
 }
 
-// RunHook is RunHookOf for Claude Code.
+// RunHook is RunHookOf without a host's name. The payload is Claude Code's, unless the hook is that of a runner's agent
+// on another host, whose grant says how to read it.
 func RunHook(ctx context.Context, env *command.Env) error {
+	if file := env.Getenv(grant.Variable); file != "" {
+		return grant.Serve(file, env.In, env.Out, env.Getenv)
+	}
 	return hook.Serve(ctx, env.In, env.Out, hook.Call{
 		Getenv: env.Getenv,
 		Now:    env.Now,

@@ -10,7 +10,6 @@ import (
 	"io"
 	"time"
 
-	"dotclaude/internal/agent/grant"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/jsonline"
 )
@@ -48,14 +47,6 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, call Call) error {
 	data, err := textfile.ReadAll("the hook payload", in, PayloadLimit)
 	if err != nil {
 		return err
-	}
-	// On other hosts, the hook of a runner's agent brings a grant that says how to read the payload.
-	if file := call.Getenv(grant.Variable); file != "" {
-		answer, err := grant.Answer(file, data, call.Getenv)
-		if err != nil {
-			return err
-		}
-		return jsonline.Write(out, answer)
 	}
 	call.Payload, err = parsePayload(data)
 	if err != nil {
