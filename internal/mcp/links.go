@@ -1,6 +1,8 @@
 package mcp
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -16,7 +18,11 @@ const codeSymlink store.Code = "symlink"
 // server would write through it from outside.
 func checkNoLinks(p *project.Project) error {
 	for _, root := range []string{p.Main, p.Here.Root} {
-		if link := findLink(root); link != "" {
+		link, err := findLink(root)
+		if err != nil {
+			return fmt.Errorf("look for symlinks: %w", err)
+		}
+		if link != "" {
 			return codeSymlink.Refuse(
 				link+" is a symlink, through which a move could write outside the checkout",
 				"put what it points to in its place, or make the move on the command line")
@@ -27,14 +33,16 @@ func checkNoLinks(p *project.Project) error {
 
 // findLink returns a link at any place that a move writes, or "". Those are the spec folder, the files beside it
 // except the config, and the folder that has them.
-func findLink(root string) (link string) {
-	// What is missing or cannot be listed is left to the move.
-	_ = filepath.WalkDir(filepath.Join(root, project.Dir), func(path string, entry fs.DirEntry, err error) error {
+func findLink(root string) (link string, err error) {
+	err = filepath.WalkDir(filepath.Join(root, project.Dir), func(path string, entry fs.DirEntry, err error) error {
 		name, _ := filepath.Rel(root, path) // both are absolute
 		// The usual file system of macOS ignores case.
 		name = strings.ToLower(name)
 		switch {
-		case err != nil, name == project.ConfigFile:
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return err // a folder that cannot be listed may still be written through
+		case name == project.ConfigFile:
 		case entry.Type()&fs.ModeSymlink != 0:
 			link = path
 			return fs.SkipAll
@@ -43,5 +51,5 @@ func findLink(root string) (link string) {
 		}
 		return nil
 	})
-	return link
+	return link, err
 }

@@ -19,7 +19,8 @@ func New(env *command.Env) *cobra.Command {
 		Use:   "mcp",
 		Short: "Serve the workflow to an agent host, over MCP on stdio",
 		Long: "A host starts this command. It becomes " + mcptool.Program + ", from the folder of this " +
-			"executable or else from the PATH.\nThe project is that of the working folder, or else of the client's roots.",
+			"executable or else from the PATH.\n" +
+			"The project is that of the working folder, or else of the client's roots.",
 		Example: "  dotclaude mcp\n  dotclaude mcp -C ~/src/app",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
