@@ -122,7 +122,8 @@ func TestOtherHostsOfferOnlyFileAndShellTools(t *testing.T) {
 			rig.Write(rig.Home+"/.gemini/policies/own.toml", "[[rule]]\ntoolName = \"run_shell_command\"\n"+
 				"commandPrefix = \"git log\"\ndecision = \"deny\"\npriority = 100\n")
 		case "opencode":
-			rig.addHost(host, `"permission": {"bash": {"*": "ask", "git log*": "deny"}},`)
+			rig.addHost(host, `"permission": {"*": "deny", "bash": {"*": "ask", "git log*": "deny"},
+				"edit": "ask", "read": "allow", "glob": "allow"},`)
 		case "copilot":
 			rig.addHost(host, "")
 			usersOwn = "uname"
@@ -149,6 +150,9 @@ func TestOtherHostsOfferOnlyFileAndShellTools(t *testing.T) {
 
 		rig.Contains(rig.agents.heard(builder).results[1], "ok")
 		rig.Contains(rig.agents.heard(builder).results[2], "DOTCLAUDE_ROLE=implementer", "DOTCLAUDE_RUN=")
+		// By this, an approval from an agent's shell is told from a person's.
+		mark := map[string]string{"gemini": "GEMINI_CLI=1", "opencode": "OPENCODE=1", "copilot": "COPILOT_CLI=1"}[host]
+		rig.Contains(rig.agents.heard(builder).results[2], mark)
 		rig.Equal(events.Get(`#(event=="result").refused_tool_calls.#.role`).Raw,
 			`["implementer","implementer","implementer","implementer","implementer","reviewer"]`)
 		toolsOf := func(agent *scriptedAgent) string {
@@ -158,7 +162,7 @@ func TestOtherHostsOfferOnlyFileAndShellTools(t *testing.T) {
 		rig.Equal(offered, map[string]string{
 			"gemini": "glob grep_search list_directory read_file replace run_shell_command write_file | " +
 				"glob grep_search list_directory read_file run_shell_command",
-			"opencode": "apply_patch bash glob grep read | bash glob grep read",
+			"opencode": "apply_patch bash glob read | bash glob read",
 			"copilot":  "apply_patch bash glob read_bash rg stop_bash view | bash glob read_bash rg stop_bash view",
 		}[host])
 	})

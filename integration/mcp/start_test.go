@@ -2,6 +2,8 @@ package mcp
 
 import (
 	"os/exec"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -92,6 +94,18 @@ func TestTheCommandFindsTheServerAndPassesTheFolder(t *testing.T) {
 	p.contains(p.sh(onlyGit+"copied/dotclaude mcp 2>&1; test $? = 1"), "dotclaude-mcp is neither in")
 }
 
+func TestThePluginsCopyStartsTheServerOnThePathOrSaysWhatIsMissing(t *testing.T) {
+	p := newFolder(t).with("CLAUDE_CONFIG_DIR=" + t.TempDir())
+	p.write("calls", initialize+"\n")
+	p.sh("PATH=" + bin + " dotclaude install --dir plugin")
+	p.contains(p.sh("plugin/bin/dotclaude mcp <calls"), "instructions")
+	// The project's own file of that name is not run.
+	p.write("dotclaude-mcp", "#!/bin/sh\n")
+	said := p.sh("PATH=. plugin/bin/dotclaude mcp 2>&1; test $? = 1")
+	p.contains(said, "add the folder that has it to the PATH")
+	p.contains(said, "not with the copy in Claude Code's plugin")
+}
+
 func TestOnlyTheServerLinksTheLibrary(t *testing.T) {
 	p := newFolder(t)
 	const library = "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -99,5 +113,17 @@ func TestOnlyTheServerLinksTheLibrary(t *testing.T) {
 	for line := range strings.Lines(listed) {
 		name, deps, _ := strings.Cut(line, " ")
 		p.must(strings.Contains(deps, library) == (name == "dotclaude/cmd/dotclaude-mcp"), "%s links %s", name, deps)
+	}
+}
+
+// Every hook call pays for what a package does as the program starts. One regular expression takes some 30 allocations.
+func TestNoPackageOfOursWorksAsTheCommandStarts(t *testing.T) {
+	p := newFolder(t)
+	trace := p.sh("GODEBUG=inittrace=1 dotclaude --version 2>&1")
+	inits := regexp.MustCompile(`(?m)^init dotclaude/.* (\d+) allocs$`).FindAllStringSubmatch(trace, -1)
+	p.must(len(inits) > 0, "no package of ours in %s", trace)
+	for _, match := range inits {
+		allocations, err := strconv.Atoi(match[1])
+		p.must(err == nil && allocations < 20, "%s", match[0])
 	}
 }

@@ -113,7 +113,7 @@ func TestMovesAreAnAgentsAndItsApprovalIsNotIndependent(t *testing.T) {
 	c.same(p.with("DOTCLAUDE_ACTOR=Bob").cli("spec", "review", "P1", "approve")["ground"], "other-person")
 }
 
-func TestAPersonMayApproveWhatTheirClientClaimed(t *testing.T) {
+func TestAPersonMayApproveWhatTheirClientClaimedAndItsShellMayNot(t *testing.T) {
 	c := newRepository(t).with("DOTCLAUDE_ACTOR=Ann").connect()
 	c.call("specify", object{"change": "greet", "size": "trivial", "verify": "true"})
 	c.fillTemplate()
@@ -121,6 +121,10 @@ func TestAPersonMayApproveWhatTheirClientClaimed(t *testing.T) {
 	c.call("implement", p1)
 	c.sh("echo Hello >greeting.txt && git add greeting.txt && git commit -qm Greet")
 	c.call("verify", p1)
+	for _, mark := range []string{"CODEX_THREAD_ID=1", "COPILOT_CLI=1", "GEMINI_CLI=1", "OPENCODE=1"} {
+		c.same(c.with(mark).cli("spec", "review", "P1", "approve")["independent"], false)
+		c.call("verify", p1)
+	}
 	c.same(c.cli("spec", "review", "P1", "approve")["ground"], "own-agent")
 }
 
@@ -135,6 +139,27 @@ func TestALinkedWorktreeReadsAndCommitsButMakesNoMove(t *testing.T) {
 	c.refused("linked-worktree", "specify", object{"change": "other"})
 	c.write("greeting.txt", "Hi\n")
 	c.same(c.call("commit", object{"paths": []string{"."}, "message": "Shorten"})["branch"], "work")
+}
+
+func TestAMoveWritesThroughNoLink(t *testing.T) {
+	outside := newFolder(t)
+	for _, link := range []string{
+		".dotclaude", ".dotclaude/.gitignore", ".dotclaude/spec", ".dotclaude/spec/changes/greet",
+		".dotclaude/Spec/specs",
+	} {
+		c := newRepository(t).connect()
+		c.sh("mkdir -p " + filepath.Dir(link) + " && ln -s " + outside.dir + " " + link)
+		c.contains(c.refused("symlink", "specify", greet), link+" is a symlink")
+	}
+
+	c := newClaim(t, "true").connect()
+	c.sh("dotclaude spec verify P1 && dotclaude spec review P1 approve && dotclaude spec merge P1")
+	// No move writes to these two.
+	c.sh("touch empty && ln -s ../empty .dotclaude/config.yaml && mkdir .dotclaude/own && ln -s .. .dotclaude/own/up")
+	c.call("accept", greet)
+	c.sh("ln -s " + outside.dir + " .dotclaude/spec/specs")
+	c.refused("symlink", "archive", greet)
+	c.same(outside.sh("ls -A"), "")
 }
 
 func TestLivingSpecsAreTheOnlyResources(t *testing.T) {

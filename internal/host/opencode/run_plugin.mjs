@@ -12,16 +12,30 @@ const sh = (script, input) => spawnSync("/bin/sh", ["-c", script], { input, enco
 const tell = (type, fields) => console.log(JSON.stringify({ type: `dotclaude.${type}`, ...fields }));
 
 /**
+ * Returns the user's [pattern, action] pairs for a tool: those for all tools, then its own.
+ * @param {Rules | string} permission
+ * @param {string} tool
+ */
+function usersRules(permission, tool) {
+  const byTool = typeof permission === "string" ? { "*": permission } : permission;
+  const key = tool === "write" || tool === "apply_patch" ? "edit" : tool;
+  return ["*", key].flatMap((name) => {
+    const rule = byTool[name] ?? {};
+    return Object.entries(typeof rule === "string" ? { "*": rule } : rule);
+  });
+}
+
+/**
  * Allows a tool, except where the user denies it. The last rule that matches wins.
  * Nobody can be asked, so the hook decides in their place; but it does not decide reads.
  * @param {string} tool
- * @param {Rule} usersRule
+ * @param {Rules | string} permission
  */
-function narrowed(tool, usersRule = {}) {
+function narrowed(tool, permission = {}) {
   /** @type {Record<string, string>} */
   const rules = tool === "read" ? { "*": "allow", "*.env": "deny", "*.env.*": "deny", "*.env.example": "allow" }
     : { "*": "allow" };
-  for (const [pattern, action] of Object.entries(typeof usersRule === "string" ? { "*": usersRule } : usersRule)) {
+  for (const [pattern, action] of usersRules(permission, tool)) {
     if (pattern !== "*") delete rules[pattern];
     rules[pattern] = action === "deny" || (action === "ask" && tool === "read" && pattern !== "*") ? "deny" : "allow";
   }
@@ -35,7 +49,7 @@ export const DotclaudeRun = async () => ({
     config.mcp = {};
     /** @type {Rules} */
     const permission = { "*": "deny", external_directory: { "*": "deny", [`${job.shelf}/*`]: "allow" } };
-    for (const tool of job.tools) permission[tool] = narrowed(tool, config.permission?.[tool]);
+    for (const tool of job.tools) permission[tool] = narrowed(tool, config.permission);
     config.agent[job.agent].permission = permission;
     sh(job.greeting);
   },
