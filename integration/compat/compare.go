@@ -51,7 +51,7 @@ func (c comparer) compareObjects(field string, released, current map[string]any)
 		case !present:
 			found = append(found, difference{inner, "is missing"})
 		case c.leeway.onlyTypeCounts(key, released[key]):
-			found = append(found, compareTypes(inner, released[key], value)...)
+			found = append(found, l.compareTypes(inner, released[key], value)...)
 		default:
 			found = append(found, c.compare(inner, released[key], value)...)
 		}
@@ -103,7 +103,7 @@ func keyOf(item any, field string) string {
 }
 
 // compareTypes compares the fields and types of two values, and not their contents or the lengths of their lists.
-func compareTypes(field string, released, current any) []difference {
+func (l leeway) compareTypes(field string, released, current any) []difference {
 	if typeName(released) != typeName(current) {
 		return []difference{retyped(field, released, current)}
 	}
@@ -116,21 +116,24 @@ func compareTypes(field string, released, current any) []difference {
 				found = append(found, difference{field + "." + key, "is missing"})
 				continue
 			}
-			found = append(found, compareTypes(field+"."+key, released[key], value)...)
+			if slices.Contains(l.anyType, key) {
+				continue
+			}
+			found = append(found, l.compareTypes(field+"."+key, released[key], value)...)
 		}
 	case []any:
 		for i, item := range released {
-			found = append(found, findItemOfType(fmt.Sprintf("%s[%d]", field, i), item, current.([]any))...)
+			found = append(found, l.findItemOfType(fmt.Sprintf("%s[%d]", field, i), item, current.([]any))...)
 		}
 	}
 	return found
 }
 
 // findItemOfType returns how the closest of the current items differs in type from a released one.
-func findItemOfType(field string, released any, current []any) []difference {
+func (l leeway) findItemOfType(field string, released any, current []any) []difference {
 	var closest []difference
 	for i, item := range current {
-		found := compareTypes(field, released, item)
+		found := l.compareTypes(field, released, item)
 		if i == 0 || len(found) < len(closest) {
 			closest = found
 		}

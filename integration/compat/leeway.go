@@ -11,6 +11,8 @@ type leeway struct {
 	words []string
 	// durations names the numbers that follow the clock. Only their type counts.
 	durations []string
+	// anyType names the fields, within those, that carry any JSON value. They must only be there.
+	anyType []string
 	// listKey, if set, is the field that identifies the items of a list that may grow.
 	listKey string
 }
@@ -37,6 +39,7 @@ func leewayFor(command string, ownProjects bool) leeway {
 	case is("setup"):
 		// The settings that setup proposes follow the commands and the host.
 		l.words = append(l.words, "notices", "changes", "steps")
+		l.anyType = []string{"old", "new"} // each has the type of its setting
 		l.listKey = "plugin"
 	case is("doctor"):
 		l.listKey = "check"
