@@ -51,7 +51,7 @@ func (c comparer) compareObjects(field string, released, current map[string]any)
 		case !present:
 			found = append(found, difference{inner, "is missing"})
 		case c.leeway.onlyTypeCounts(key, released[key]):
-			found = append(found, l.compareTypes(inner, released[key], value)...)
+			found = append(found, c.leeway.compareTypes(inner, released[key], value)...)
 		default:
 			found = append(found, c.compare(inner, released[key], value)...)
 		}
