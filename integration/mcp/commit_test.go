@@ -44,3 +44,40 @@ func TestAHookThatTurnsACommitDownIsHeard(t *testing.T) {
 	c.same(plain["output"], "lint new.go")
 	c.same(c.refused("hook-failed", "commit", object{"records": true})["output"], "lint")
 }
+
+func TestARefusedCommitLeavesTheIndexAsItWas(t *testing.T) {
+	const refuse = "printf '#!/bin/sh\\nexit 1\\n' >.git/hooks/pre-commit; chmod +x .git/hooks/pre-commit; "
+	for name, script := range map[string]string{
+		"a conflict": "git checkout -qb other; echo 2 >a; git commit -qam other; git checkout -q main; " +
+			"echo 3 >a; git commit -qam main; ! git merge other",
+		"a staged edit":       refuse + "echo staged >a; git add a; echo later >a; echo new >new",
+		"a staged removal":    "git rm -q --cached a",
+		"a deletion":          refuse + "rm a",
+		"a file now a folder": refuse + "rm a; mkdir a; echo 1 >a/b",
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := newRepository(t).connect()
+			c.sh("echo 1 >a; git add a; git commit -qm Add; " + script)
+			const index = "git ls-files --stage; git status --porcelain"
+			before := c.sh(index)
+			c.refused("commit-failed", "commit", object{"paths": []string{"."}, "message": "Change"})
+			c.same(c.sh(index), before)
+		})
+	}
+}
+
+func TestCommitsTakeTurns(t *testing.T) {
+	p := newClaim(t, "true")
+	first, second := p.connect(), p.connect()
+	p.write(".git/hooks/pre-commit", "#!/bin/sh\nsleep 0.3\n")
+	p.sh("touch x y z")
+	start := func(c client, path string) object {
+		return object{"job": c.call("commit", object{"paths": []string{path}, "message": path, "wait_seconds": 0})["job"]}
+	}
+	x, y, z := start(first, "x"), start(first, "y"), start(second, "z")
+	first.call("commit", object{"records": true})
+	p.same(first.call("job", x)["files"], []string{"x"})
+	p.same(first.call("job", y)["files"], []string{"y"})
+	p.same(second.call("job", z)["files"], []string{"z"})
+	p.same(p.sh("git status --porcelain"), "")
+}

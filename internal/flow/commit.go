@@ -51,6 +51,7 @@ func (r CommitRequest) Check() error {
 }
 
 // CommitPaths commits the paths as they are in the caller's checkout. What is staged elsewhere stays staged.
+// If nothing is committed, the index is as it was.
 func CommitPaths(ctx context.Context, p *project.Project, request CommitRequest) (records.Result, error) {
 	if err := request.Check(); err != nil {
 		return records.Result{}, err
@@ -74,23 +75,49 @@ func CommitPaths(ctx context.Context, p *project.Project, request CommitRequest)
 			return records.Result{}, err
 		}
 	}
-	quoted := shell.Quote(dir)
-	script := fmt.Sprintf("git commit --quiet --only --cleanup=whitespace --file=%s/message "+
-		"--pathspec-file-nul --pathspec-from-file=%[1]s/commit", quoted)
-	if len(present) > 0 {
-		script = fmt.Sprintf("git add --pathspec-file-nul --pathspec-from-file=%s/add && %s", quoted, script)
-	}
-	// As a script, no hook outlives ctx. The trap makes the shell wait for git, which then unlocks the index.
-	script = "trap : TERM; " + script
-	ended, err := shell.Run(ctx, shell.Command{Script: script, Dir: p.Here.Root, Live: request.Output})
+	repository := git.In(p.Here.Root)
+	before, err := indexEntries(ctx, repository)
 	if err != nil {
 		return records.Result{}, err
 	}
-	if ended.Exit != 0 {
-		message := fmt.Sprintf("git exited with %d, and nothing was committed", ended.Exit)
-		return records.Result{}, CodeCommitFailed.Refuse(message, "mend what its output names, then commit again")
+	quoted := shell.Quote(dir)
+	// git commit takes only files that the index knows. It stages their content itself, and only if it succeeds.
+	if len(present) > 0 {
+		add := fmt.Sprintf("git add --intent-to-add --pathspec-file-nul --pathspec-from-file=%s/add", quoted)
+		err = request.runGit(ctx, p.Here.Root, add)
 	}
-	return describeHead(ctx, git.In(p.Here.Root))
+	lasting := context.WithoutCancel(ctx)
+	after, listErr := indexEntries(lasting, repository)
+	if listErr != nil {
+		return records.Result{}, listErr
+	}
+	base, _ := repository.Commit(lasting, "HEAD") // there may be none yet
+	if err == nil {
+		commit := fmt.Sprintf("git commit --quiet --only --cleanup=whitespace --file=%s/message "+
+			"--pathspec-file-nul --pathspec-from-file=%[1]s/commit", quoted)
+		err = request.runGit(ctx, p.Here.Root, commit)
+	}
+	if err == nil {
+		return describeHead(ctx, repository)
+	}
+	if head, _ := repository.Commit(lasting, "HEAD"); ctx.Err() != nil && head != base {
+		return records.Result{}, err // it was stopped in a post-commit hook, and the commit stands
+	}
+	if undoErr := undoStaging(lasting, repository, before, after); undoErr != nil {
+		return records.Result{}, fmt.Errorf("nothing was committed, and the index is not as it was: %w", undoErr)
+	}
+	return records.Result{}, err
+}
+
+// runGit runs one git command of the commit.
+func (r CommitRequest) runGit(ctx context.Context, dir, command string) error {
+	// As a script, no hook outlives ctx. The trap makes the shell wait for git, which then unlocks the index.
+	ended, err := shell.Run(ctx, shell.Command{Script: "trap : TERM; " + command, Dir: dir, Live: r.Output})
+	if err != nil || ended.Exit == 0 {
+		return err
+	}
+	message := fmt.Sprintf("git exited with %d, and nothing was committed", ended.Exit)
+	return CodeCommitFailed.Refuse(message, "mend what its output names, then commit again")
 }
 
 // pathspecs marks each path as literal. git's option for that would pass to the hooks, and break their patterns.

@@ -21,6 +21,12 @@ type commitArguments struct {
 }
 
 func commit(ctx context.Context, c *call, a commitArguments) (any, error) {
+	// git fails where another commit has the index. This is not the lock of the records, which a hook may need.
+	turn, err := c.project.Lock(ctx, "mcp-commit", func() { c.caller().Options.Working("waiting for another commit") })
+	if err != nil {
+		return nil, err
+	}
+	defer turn.Release()
 	if !a.Records {
 		request := flow.CommitRequest{Paths: a.Paths, Message: a.Message, Output: c}
 		return whole(flow.CommitPaths(ctx, c.project, request))
