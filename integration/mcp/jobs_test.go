@@ -67,3 +67,44 @@ func TestOldJobsAreForgotten(t *testing.T) {
 	c.refused("wrong-state", "merge", p1)
 	c.refused("unknown-job", "job", first)
 }
+
+func TestAVerifyJoinsNoJobOfAnotherCommit(t *testing.T) {
+	for _, checkout := range []string{"main", "linked"} {
+		t.Run(checkout, func(t *testing.T) {
+			c, signals := newSlowClaim(t)
+			work := c.place
+			if checkout == "linked" {
+				work.dir = filepath.Join(t.TempDir(), "linked")
+				c.sh("git worktree add -q -b work " + work.dir)
+				work.sh("echo Hey >greeting.txt && git commit -qam Begin")
+			}
+			verify := object{"package": "P1", "in": work.dir, "wait_seconds": 0}
+			older := c.call("verify", verify)["job"]
+			signals.awaitFile("began")
+			work.sh("echo Hi >greeting.txt && git commit -qam Shorten")
+			newer := c.call("verify", verify)["job"]
+			c.must(newer != older, "it joined %s", older)
+			c.same(c.call("verify", verify)["job"], newer)
+			signals.write("go", "")
+			c.same(c.call("job", object{"job": newer})["sha"], work.sh("git rev-parse HEAD"))
+		})
+	}
+}
+
+func TestAMergeJoinsNoJobOfAnotherCommit(t *testing.T) {
+	c, signals := newSlowClaim(t)
+	signals.write("go", "")
+	c.call("verify", p1)
+	c.call("review", approve)
+	c.sh("git commit -q --allow-empty -m Other")
+	signals.sh("rm go began")
+	merge := object{"package": "P1", "wait_seconds": 0}
+	older := c.call("merge", merge)["job"]
+	signals.awaitFile("began")
+	c.same(c.call("merge", merge)["job"], older)
+	c.sh("echo Hi >greeting.txt && git commit -qm Shorten greeting.txt")
+	newer := c.call("merge", merge)["job"]
+	c.must(newer != older, "it joined %s", older)
+	signals.write("go", "")
+	c.refused("commit-moved", "job", object{"job": newer})
+}

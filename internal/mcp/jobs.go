@@ -48,8 +48,9 @@ type running struct {
 type job struct {
 	id string
 	// key is the same for calls that ask for the same work.
-	key  string
-	call *call
+	key   string
+	basis basis
+	call  *call
 	// outcome is set before done is closed.
 	outcome outcome
 	done    chan struct{}
@@ -84,7 +85,7 @@ type jobs struct {
 func newJobs(lifetime context.Context) *jobs { return &jobs{lifetime: lifetime} }
 
 func (s *server) runAsJob(
-	ctx context.Context, name string, c *call, arguments []byte, run func(context.Context) outcome,
+	ctx context.Context, name string, t tool, c *call, arguments []byte, run func(context.Context) outcome,
 ) outcome {
 	var wait waiting
 	var work map[string]any
@@ -93,24 +94,39 @@ func (s *server) runAsJob(
 	_ = json.Unmarshal(arguments, &work)
 	delete(work, waitArgument)
 	key := jsonline.String([]any{name, c.project.Here.Root, work})
-	return s.jobs.start(name, key, c, run).await(ctx, wait)
+	var on basis
+	if t.judges {
+		var judged subject
+		_ = json.Unmarshal(arguments, &judged)
+		// A call that is canceled at once still starts its job.
+		on = judged.basis(s.jobs.lifetime, c.project)
+	}
+	return s.jobs.start(name, key, on, c, run).await(ctx, wait)
 }
 
-// start returns the running job with the key, or else a new one. A model whose call was cut off tends to repeat it.
-func (js *jobs) start(name, key string, c *call, run func(context.Context) outcome) *job {
+// start returns the running job with the key and the basis, or else a new one. A model whose call was cut off tends to
+// repeat it. A new job first waits for those that do the same work on other commits.
+func (js *jobs) start(name, key string, on basis, c *call, run func(context.Context) outcome) *job {
 	js.mu.Lock()
 	defer js.mu.Unlock()
-	if same, found := lists.Find(js.active, func(j *job) bool { return j.key == key }); found {
+	earlier := lists.Filter(js.active, func(j *job) bool { return j.key == key })
+	if same, found := lists.Find(earlier, func(j *job) bool { return j.basis == on }); found {
 		js.newest = same.id
 		return same
 	}
 	// A counter would give the id of an earlier server's job to another.
-	j := &job{id: name + "-" + strings.ToLower(rand.Text()[:8]), key: key, call: c, done: make(chan struct{})}
+	id := name + "-" + strings.ToLower(rand.Text()[:8])
+	j := &job{id: id, key: key, basis: on, call: c, done: make(chan struct{})}
 	js.active = append(js.active, j)
 	js.newest = j.id
 	js.group.Go(func() {
 		defer js.finish(j)
 		defer recoverAs(&j.outcome.err)
+		for _, other := range earlier {
+			c.caller().Options.Working("waiting for " + other.id + ", which began on another commit")
+			<-other.done
+			c.caller().Options.Working("")
+		}
 		j.outcome = run(js.lifetime)
 	})
 	return j

@@ -20,6 +20,8 @@ type tool struct {
 	values []any
 	// onlyAdds is set for a move that appends to history, and rewrites no file.
 	onlyAdds bool
+	// judges is set for a tool whose result is about a commit.
+	judges bool
 	handler
 }
 
@@ -83,7 +85,7 @@ func (s *server) add(protocol *sdk.Server, listed mcptool.Tool, t tool) error {
 		if listed.Effect != mcptool.Runs {
 			return run(ctx).render()
 		}
-		return s.runAsJob(ctx, listed.Name, c, arguments, run).render()
+		return s.runAsJob(ctx, listed.Name, t, c, arguments, run).render()
 	})
 	return nil
 }

@@ -55,7 +55,7 @@ func (s *server) tools() map[string]tool {
 		"verify": {
 			description: "Run a package's verify command and the project's tests on its committed work, and record " +
 				"how they ended." + mayTakeLong,
-			values: []any{running{}, flow.Result{}}, handler: handle(verify),
+			values: []any{running{}, flow.Result{}}, judges: true, handler: handle(verify),
 		},
 		"review": {
 			description: "Record the review of a verified package. A reject needs findings and a decision. " +
@@ -65,7 +65,7 @@ func (s *server) tools() map[string]tool {
 		"merge": {
 			description: "Merge an approved package into the main checkout, if the result passes the project's " +
 				"commands." + mayTakeLong,
-			values: []any{running{}, flow.Result{}}, handler: handle(merge),
+			values: []any{running{}, flow.Result{}}, judges: true, handler: handle(merge),
 		},
 		"accept": {
 			description: "Accept a change whose packages are all done or dropped.",
@@ -79,7 +79,7 @@ func (s *server) tools() map[string]tool {
 		"check": {
 			description: "Run the project's tests at HEAD, and say whether each living requirement still holds." +
 				mayTakeLong,
-			values: []any{running{}, check.Result{}}, handler: handle(checkRequirements),
+			values: []any{running{}, check.Result{}}, judges: true, handler: handle(checkRequirements),
 		},
 	}
 }
