@@ -6,7 +6,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -41,6 +40,8 @@ type Project struct {
 	Unattended bool
 	// Client names the host whose agent makes the moves through the MCP server. It is empty for any other caller.
 	Client string
+	// ForAgent says that the caller is known to be an agent of some host. It does not change the Actor.
+	ForAgent bool
 
 	Getenv func(string) string
 	Now    func() time.Time
@@ -134,8 +135,5 @@ const claudeVariable = "CLAUDECODE"
 
 // RunByAgent reports whether an agent or a runner makes the moves, whatever DOTCLAUDE_ACTOR calls it.
 func (p *Project) RunByAgent() bool {
-	// Each host marks the shell of its agents, whether or not dotclaude is installed there.
-	marks := []string{claudeVariable, "CODEX_THREAD_ID", "COPILOT_CLI", "GEMINI_CLI", "OPENCODE"}
-	isSet := func(variable string) bool { return p.Getenv(variable) != "" }
-	return p.Unattended || p.Client != "" || slices.ContainsFunc(marks, isSet)
+	return p.Unattended || p.ForAgent || p.Client != "" || p.Getenv(claudeVariable) != ""
 }

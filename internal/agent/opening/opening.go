@@ -40,6 +40,7 @@ func Briefing(
 	if err != nil {
 		return "", err
 	}
+	p.ForAgent = true
 	status, err := readStatus(ctx, p)
 	switch {
 	case err == nil:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"dotclaude/internal/host/hosts"
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/access"
 	"dotclaude/internal/spec/workspace"
@@ -22,7 +23,14 @@ const (
 )
 
 // Project finds the project that the command runs in.
-func (e *Env) Project() (*project.Project, error) { return project.Find(e.Dir, e.Getenv, e.Now) }
+func (e *Env) Project() (*project.Project, error) {
+	p, err := project.Find(e.Dir, e.Getenv, e.Now)
+	if err != nil {
+		return nil, err
+	}
+	p.ForAgent = hosts.InAgentShell(e.Getenv)
+	return p, nil
+}
 
 // WithWorkspace opens the project's store and files for the time of one call.
 func (e *Env) WithWorkspace(ctx context.Context, level Access, run func(w *workspace.Workspace) error) error {

@@ -35,6 +35,7 @@ func Kit() kit.Host {
 	return kit.Host{
 		Name:        Name,
 		Title:       "Copilot CLI",
+		Variable:    "COPILOT_CLI",
 		Dialect:     plugin.Dialect{Host: Name, Invoke: "/", Subagents: true},
 		Folder:      func(getenv func(string) string) string { return kit.HomeFolder(getenv, homeVariable, homeName) },
 		Contents:    contents,

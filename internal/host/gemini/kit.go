@@ -24,6 +24,7 @@ func Kit() kit.Host {
 	return kit.Host{
 		Name:        Name,
 		Title:       "Gemini CLI",
+		Variable:    "GEMINI_CLI",
 		Dialect:     plugin.Dialect{Host: Name, Invoke: "/", Arguments: "{{args}}", Subagents: true},
 		Folder:      usersFolder,
 		Contents:    contents,

@@ -1,6 +1,8 @@
 package hosts
 
 import (
+	"slices"
+
 	"dotclaude/internal/host/codex"
 	"dotclaude/internal/host/copilot"
 	"dotclaude/internal/host/gemini"
@@ -18,6 +20,11 @@ func Kits() []kit.Host {
 		copilot.Kit(),
 		opencode.Kit(),
 	}
+}
+
+// InAgentShell reports whether the environment is that of an agent of one of the Kits.
+func InAgentShell(getenv func(string) string) bool {
+	return slices.ContainsFunc(Kits(), func(host kit.Host) bool { return getenv(host.Variable) != "" })
 }
 
 // Installable names the hosts that `dotclaude install --host` takes.

@@ -17,6 +17,8 @@ import (
 type Host struct {
 	// Name is as --host takes it, and Title as its makers write it.
 	Name, Title string
+	// Variable is one that it sets in the shell of its agents, whether or not dotclaude is installed there.
+	Variable string
 	// Dialect is that of its skills and agents.
 	Dialect plugin.Dialect
 	// Folder returns its folder in the user's home, which need not exist. See HomeFolder.

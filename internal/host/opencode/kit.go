@@ -21,6 +21,7 @@ func Kit() kit.Host {
 	return kit.Host{
 		Name:        Name,
 		Title:       "OpenCode",
+		Variable:    "OPENCODE",
 		Dialect:     plugin.Dialect{Host: Name, Invoke: "/", Arguments: "$ARGUMENTS", Subagents: true},
 		Folder:      folder,
 		Contents:    contents,
