@@ -65,6 +65,17 @@ func personalGround(lineage []Event, approver string, byAgent bool) Ground {
 	return ground
 }
 
+// adviseClient replaces the fix of a self-review for a client of the MCP server. No other person counts there, and its
+// host may not report a reviewer agent's run.
+func adviseClient(refusals []Refusal, approver string) {
+	for i, refusal := range refusals {
+		if refusal.Is(CodeSelfReview) && actor.IsClient(approver) {
+			refusals[i].Fix = "have a person who did not write it approve with `dotclaude spec review` in their own " +
+				"terminal, not through MCP; or ask the user to start `dotclaude run`, whose reviewer agent counts"
+		}
+	}
+}
+
 // isAgentsClaim reports whether an agent did the work that followed a claim. No agent can be started on a package that
 // failed its verify, is blocked or is done before someone has claimed or reopened it, so that alone is no work.
 func isAgentsClaim(claim Event, later []Event) bool {

@@ -65,7 +65,9 @@ func (t *tx) gateReview(
 			return nil, err
 		}
 		event.Independent = new(event.Ground != "")
-		return t.approveRefusals(ctx, moving, event, verdict.NeedsIndependence)
+		refusals, err := t.approveRefusals(ctx, moving, event, verdict.NeedsIndependence)
+		adviseClient(refusals, t.options.Actor)
+		return refusals, err
 	})
 	if err != nil {
 		return packageMove{}, Event{}, err

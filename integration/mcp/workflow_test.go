@@ -63,6 +63,21 @@ func TestPlanRefusesADraft(t *testing.T) {
 	c.same(c.refused("wrong-state", "plan", greet), c.cli("spec", "plan", "greet"))
 }
 
+func TestPlanTakesALargeChangesBriefs(t *testing.T) {
+	c := newRepository(t).connect()
+	files := c.call("specify", object{"change": "greet", "size": "large", "verify": "true"})["files"]
+	for _, file := range files.([]any) {
+		c.sh(`sed -i.old 's/Name the behaviour/Greeting/; s/\[NEEDS.*/It greets./' ` + file.(string))
+		c.sh("rm " + file.(string) + ".old")
+	}
+	c.call("specify", greet)
+	c.write(".dotclaude/spec/changes/greet/packages/P1.md", "---\nschema: dotclaude-spec/2\nkind: package\nid: P1\n"+
+		"title: Greet\nwave: 1\nowns: [greeting.txt]\nsatisfies: [REQ-1]\nverify: test -e greeting.txt\n---\n\n"+
+		"## Goal\n\nIt greets.\n\n## Acceptance\n\ngreeting.txt is there.\n")
+	c.same(c.call("plan", greet)["to"], "planned")
+	c.same(c.call("implement", p1)["to"], "doing")
+}
+
 func TestARefusalHasItsCodeItsFixAndWhatWasRecorded(t *testing.T) {
 	c := newClaim(t, "echo not yet; false").connect()
 	c.same(c.refused("wrong-state", "merge", p1), c.cli("spec", "merge", "P1"))
@@ -109,7 +124,11 @@ func TestMovesAreAnAgentsAndItsApprovalIsNotIndependent(t *testing.T) {
 	c.call("verify", p1)
 	c.contains(c.sh("dotclaude spec log greet --json"), `"actor":"codex via MCP for `+account.Username+`"`)
 	c.refused("self-review", "review", approve)
-	p.with("DOTCLAUDE_ACTOR=Bob").connect().refused("self-review", "review", approve)
+	bob := p.with("DOTCLAUDE_ACTOR=Bob").connect()
+	for _, advice := range []object{bob.refused("self-review", "review", approve), bob.call("status", nil)} {
+		c.contains(advice, "`dotclaude spec review` in their own terminal")
+		c.contains(advice, "`dotclaude run`")
+	}
 	c.same(p.with("DOTCLAUDE_ACTOR=Bob").cli("spec", "review", "P1", "approve")["ground"], "other-person")
 }
 
@@ -145,7 +164,7 @@ func TestAMoveWritesThroughNoLink(t *testing.T) {
 	outside := newFolder(t)
 	for _, link := range []string{
 		".dotclaude", ".dotclaude/.gitignore", ".dotclaude/spec", ".dotclaude/spec/changes/greet",
-		".dotclaude/Spec/specs",
+		".dotclaude/Spec/specs", ".dotclaude/spec/changes",
 	} {
 		c := newRepository(t).connect()
 		c.sh("mkdir -p " + filepath.Dir(link) + " && ln -s " + outside.dir + " " + link)
@@ -159,6 +178,10 @@ func TestAMoveWritesThroughNoLink(t *testing.T) {
 	c.call("accept", greet)
 	c.sh("ln -s " + outside.dir + " .dotclaude/spec/specs")
 	c.refused("symlink", "archive", greet)
+	c.sh("cd .dotclaude/spec && rm specs && mkdir specs && ln -s " + outside.dir + "/mine.md specs/greet.md")
+	c.contains(c.refused("symlink", "archive", greet), "greet.md is a symlink")
+	c.sh("cd .dotclaude/spec && rm specs/greet.md && ln -sf " + outside.dir + "/journal journal/greet-*")
+	c.contains(c.refused("symlink", "implement", p1), ".jsonl is a symlink")
 	c.same(outside.sh("ls -A"), "")
 }
 
