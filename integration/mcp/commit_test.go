@@ -72,7 +72,8 @@ func TestCommitsTakeTurns(t *testing.T) {
 	p.write(".git/hooks/pre-commit", "#!/bin/sh\nsleep 0.3\n")
 	p.sh("touch x y z")
 	start := func(c client, path string) object {
-		return object{"job": c.call("commit", object{"paths": []string{path}, "message": path, "wait_seconds": 0})["job"]}
+		arguments := object{"paths": []string{path}, "message": path, "wait_seconds": 0}
+		return object{"job": c.call("commit", arguments)["job"]}
 	}
 	x, y, z := start(first, "x"), start(first, "y"), start(second, "z")
 	first.call("commit", object{"records": true})
