@@ -7,6 +7,9 @@ import (
 
 // checkDotclaude returns why a subagent may not run dotclaude with these arguments, or "".
 func checkDotclaude(words []string) string {
+	if reason := checkUsersCommand(words); reason != "" {
+		return reason
+	}
 	if !recordsMove(words) {
 		return ""
 	}
@@ -16,9 +19,26 @@ func checkDotclaude(words []string) string {
 		"Say in your report what should be recorded."
 }
 
+// checkUsersCommand returns the reason against a command that starts agents or changes a host's settings, or "".
+func checkUsersCommand(words []string) string {
+	const advice = ", which a subagent may not do. If the work needs it, say so in your report."
+	args := parseDotclaude(words)
+	if args.asksForHelp() {
+		return ""
+	}
+	writesSettings := args.operand(0) == "setup" && args.operand(1) == "settings" && args.has("--apply", "--remove")
+	switch {
+	case args.operand(0) == "run" && !IsDryRun(words):
+		return "starts agents and records moves" + advice
+	case args.operand(0) == "install", writesSettings && !IsDryRun(words):
+		return "changes what is installed or set in the user's host" + advice
+	}
+	return ""
+}
+
 func parseDotclaude(words []string) arguments {
 	return parseArguments(words, "-C", "--directory", "--in", "--note", "--reason", "--finding", "--verify",
-		"-m", "--message")
+		"-m", "--message", "--host", "--dir", "--scope", "--jobs", "--attempts", "--budget", "--until")
 }
 
 func recordsMove(words []string) bool {
