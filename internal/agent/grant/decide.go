@@ -63,7 +63,7 @@ func Answer(file string, payload []byte, getenv func(string) string) (map[string
 	}
 	reason := NotGranted
 	if p != nil && json.Valid(payload) {
-		reason = g.refusal(p, tool, gjson.GetBytes(payload, d.ArgumentsKey))
+		reason = g.refusal(p, tool, d.Arguments(gjson.ParseBytes(payload)))
 	}
 	if reason != "" {
 		return map[string]string{d.DecisionKey: "deny", d.ReasonKey: reason}, nil

@@ -62,6 +62,15 @@ func (d Dialect) Refused(tool string, arguments gjson.Result, reason string) str
 	return call
 }
 
+// Arguments returns those of the call in a payload. A host may send the object as a string of JSON.
+func (d Dialect) Arguments(payload gjson.Result) gjson.Result {
+	arguments := payload.Get(d.ArgumentsKey)
+	if inner := gjson.Parse(arguments.Str); inner.IsObject() && gjson.Valid(arguments.Str) {
+		return inner
+	}
+	return arguments
+}
+
 // subject also serves a tool whose whole input is one text.
 func (t Tool) subject(arguments gjson.Result) string {
 	if t.Kind == Patch {

@@ -17,7 +17,7 @@ const serverPrefix = mcptool.Server + "-"
 // readEvent tells the events apart by their fields, since a payload does not name its own.
 func readEvent(payload gjson.Result) kit.Event {
 	dialect := runDialect()
-	name, arguments := payload.Get(dialect.ToolKey).Str, payload.Get(dialect.ArgumentsKey)
+	name, arguments := payload.Get(dialect.ToolKey).Str, dialect.Arguments(payload)
 	event := kit.Event{
 		Start:    name == "" && payload.Get("source").Exists(),
 		Dir:      payload.Get("cwd").Str,
