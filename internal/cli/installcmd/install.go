@@ -17,7 +17,8 @@ import (
 
 // New returns the command.
 func New(env *command.Env) *cobra.Command {
-	var dir, host string
+	var dir string
+	host := hosts.Default
 	var remove bool
 	cmd := &cobra.Command{
 		Use:   "install",
@@ -51,7 +52,7 @@ func New(env *command.Env) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&dir, "dir", "", "only write the plugin to `DIR`, for claude --plugin-dir")
-	cmd.Flags().StringVar(&host, "host", hosts.Default, "the host's `NAME`: "+strings.Join(hosts.Installable(), ", "))
+	command.SingleFlag(cmd, &host, "host", "the host's `NAME`: "+strings.Join(hosts.Installable(), ", "))
 	_ = cmd.RegisterFlagCompletionFunc("host", // the flag exists
 		cobra.FixedCompletions(hosts.Installable(), cobra.ShellCompDirectiveNoFileComp))
 	cmd.Flags().BoolVar(&remove, "remove", false, "undo the install")

@@ -58,8 +58,8 @@ func New(env *command.Env) *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&request.Host, "host", "", "the `NAME` of the agents' host: "+strings.Join(hosts.Names(), ", ")+
-		" (default: run.host in config.yaml, else "+hosts.Default+")")
+	command.SingleFlag(cmd, &request.Host, "host", "the `NAME` of the agents' host: "+
+		strings.Join(hosts.Names(), ", ")+" (default: run.host in config.yaml, else "+hosts.Default+")")
 	flags.IntVar(&request.Jobs, "jobs", runner.DefaultJobs, "at most `N` agents at once")
 	flags.IntVar(&request.Attempts, "attempts", dispatch.DefaultAttempts,
 		"at most `N` agents for a package; the last is the debugger")
