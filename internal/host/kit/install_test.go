@@ -265,6 +265,7 @@ func TestAFaultChangesNothing(t *testing.T) {
 		{kit.JSONC, "{\n\"a\" 1}", "line 2, column 5: invalid JSON: invalid character '1'"},
 		{kit.TOML, "a = 1\nb = \n", "settings:2: invalid TOML"},
 		{kit.TOML, "a = 1\n\na = 2\n", "settings:3: invalid TOML"},
+		{kit.TOML, "a = 1\n[[servers]]\nb = 1\n", "settings:2: servers is an array, and must be a table"},
 		{kit.TOML, "a = 1\nservers = {}\n", "settings:2: the table servers.ours cannot be added"},
 	}
 	for _, c := range cases {
@@ -287,6 +288,18 @@ func TestAWriteThatFailsTakesTheOthersBack(t *testing.T) {
 	before := s.snapshot()
 	if _, err := s.host().Install(s.getenv); err == nil {
 		t.Error("the install passed")
+	}
+	s.isAs(before)
+}
+
+func TestRemoveRefusesATableThatIsInAnArray(t *testing.T) {
+	s := newSite(t, entries(kit.TOML, "x")...)
+	s.install()
+	s.write("settings", "[[servers]]\n"+s.read("settings"))
+	before := s.snapshot()
+	_, err := s.host().Remove(s.getenv)
+	if err == nil || !strings.Contains(err.Error(), "settings:1: servers is an array") {
+		t.Errorf("got %v", err)
 	}
 	s.isAs(before)
 }

@@ -138,6 +138,9 @@ func (p *plan) planSettings(name string, format Format, wanted []Entry) error {
 }
 
 func (p *plan) planEntry(document settings, entry Entry, wanted []Entry) error {
+	if err := document.check(entry); err != nil {
+		return err
+	}
 	old, isInstalled := lists.Find(p.old.Entries, entry.samePlace)
 	want, isWanted := lists.Find(wanted, entry.samePlace)
 	found := judge(document.get(entry), old.json(), want.json(), jsonedit.Equal)

@@ -11,6 +11,8 @@ import (
 
 // settings is a settings file that is being edited.
 type settings interface {
+	// check fails if the file has no sound place for the entry.
+	check(Entry) error
 	// get returns what stands in the entry's place, as JSON, or "".
 	get(Entry) string
 	// put adds the entry, or replaces what stands in its place.
@@ -46,6 +48,8 @@ type tomlSettings struct {
 	*tomledit.Document
 	was *origin
 }
+
+func (s tomlSettings) check(e Entry) error { return s.CheckParents(e.Path) }
 
 func (s tomlSettings) get(e Entry) string {
 	value := s.Value(e.Path...)
@@ -88,6 +92,9 @@ func (s jsonSettings) find(e Entry) (parent jsonedit.Path, index int) {
 	}
 	return parent, -1
 }
+
+// check leaves it to put, since no entry can hide in a container of the wrong kind.
+func (s jsonSettings) check(Entry) error { return nil }
 
 func (s jsonSettings) get(e Entry) string {
 	parent, index := s.find(e)

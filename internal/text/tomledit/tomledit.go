@@ -81,6 +81,25 @@ func (d *Document) Append(path []string, table map[string]any) error {
 	if d.read(text) == nil {
 		return nil
 	}
+	return d.parentFault(path)
+}
+
+// CheckParents fails if an array stands on the way to a table. A header below [[name]] is valid TOML, but its table
+// belongs to the array's last item, where Value does not find it.
+func (d *Document) CheckParents(path []string) error {
+	for depth := 1; depth < len(path); depth++ {
+		if _, isArray := d.Value(path[:depth]...).([]any); isArray {
+			fault := d.parentFault(path[:depth+1])
+			fault.Cause = fmt.Sprintf("%[1]s is an array, and must be a table; write [%[1]s.<name>] for each item",
+				dotted(path[:depth]))
+			return fault
+		}
+	}
+	return nil
+}
+
+// parentFault points at the value that is in the way of a table.
+func (d *Document) parentFault(path []string) *textfile.Fault {
 	fault := &textfile.Fault{File: d.name, Line: 1}
 	for _, e := range d.expressions() {
 		if len(e.path) < len(path) && hasPrefix(path, e.path) {
