@@ -303,3 +303,16 @@ func TestRemoveRefusesATableThatIsInAnArray(t *testing.T) {
 	}
 	s.isAs(before)
 }
+
+func TestACommentInAJSONEntryIsAnEdit(t *testing.T) {
+	for _, comment := range []string{"// mine\n", "/* mine */"} {
+		s := newSite(t, entries(kit.JSONC, "/old")[0])
+		s.install()
+		edited := strings.Replace(s.read("settings"), `"command"`, comment+`"command"`, 1)
+		s.write("settings", edited)
+		s.contents.Entries = entries(kit.JSONC, "/new")[:1]
+		s.install()
+		s.equal(s.remove().Warnings[0], "kept servers.ours in settings, which was changed after the install")
+		s.equal(s.read("settings"), edited)
+	}
+}

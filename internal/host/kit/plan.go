@@ -144,6 +144,9 @@ func (p *plan) planEntry(document settings, entry Entry, wanted []Entry) error {
 	old, isInstalled := lists.Find(p.old.Entries, entry.samePlace)
 	want, isWanted := lists.Find(wanted, entry.samePlace)
 	found := judge(document.get(entry), old.json(), want.json(), jsonedit.Equal)
+	if found == stale && document.losesComment(entry) {
+		found = edited
+	}
 	p.found[found] = append(p.found[found], fmt.Sprintf("%s in %s", strings.Join(entry.Path, "."), entry.File))
 	if found == edited || found == foreign {
 		if isInstalled {

@@ -15,6 +15,8 @@ type settings interface {
 	check(Entry) error
 	// get returns what stands in the entry's place, as JSON, or "".
 	get(Entry) string
+	// losesComment reports whether put or drop would delete a comment.
+	losesComment(Entry) bool
 	// put adds the entry, or replaces what stands in its place.
 	put(Entry) error
 	// drop takes out what stands in its place.
@@ -59,6 +61,8 @@ func (s tomlSettings) get(e Entry) string {
 	return jsonline.String(value)
 }
 
+func (s tomlSettings) losesComment(Entry) bool { return false }
+
 func (s tomlSettings) put(e Entry) error {
 	if err := s.Remove(e.Path); err != nil {
 		return err
@@ -102,6 +106,11 @@ func (s jsonSettings) get(e Entry) string {
 		return ""
 	}
 	return s.Children(parent)[index].JSON
+}
+
+func (s jsonSettings) losesComment(e Entry) bool {
+	parent, index := s.find(e)
+	return index >= 0 && s.Children(parent)[index].Commented
 }
 
 func (s jsonSettings) put(e Entry) error {

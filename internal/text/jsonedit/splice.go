@@ -22,6 +22,8 @@ type Child struct {
 	Key string
 	// JSON is its value without comments.
 	JSON string
+	// Commented says that it has a comment inside, which Change and Cut would delete.
+	Commented bool
 }
 
 // ParseCommented is Parse for JSON that may have comments and trailing commas.
@@ -55,7 +57,11 @@ func (d *Document) Children(path Path) []Child {
 	for _, child := range d.spans(path) {
 		value := child.value.Clone()
 		value.Minimize()
-		children = append(children, Child{Key: child.key, JSON: string(value.Pack())})
+		bare := string(value.Pack())
+		// Outside of strings, only a comment has a slash.
+		slashes := bytes.Count(d.source[child.start:child.value.EndOffset], []byte("/"))
+		commented := slashes > strings.Count(child.key+bare, "/")
+		children = append(children, Child{Key: child.key, JSON: bare, Commented: commented})
 	}
 	return children
 }
