@@ -33,7 +33,7 @@ func (h Host) diagnose(folder string, getenv func(string) string) ([]Finding, er
 	if err != nil {
 		return nil, err
 	}
-	findings := h.programFindings(old.Program, getenv)
+	findings := slices.Concat(h.programFindings(old.Program, getenv), h.goneFindings(p, source, getenv))
 	if names := p.found[missing]; len(names) > 0 {
 		findings = append(findings, Finding{Message: "missing: " + phrase.List(names), Fix: h.installCommand()})
 	}

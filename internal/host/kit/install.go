@@ -45,7 +45,8 @@ func (h Host) Install(getenv func(string) string) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	for _, found := range slices.Concat(h.keptFindings(p), h.programFindings(program, getenv)) {
+	findings := slices.Concat(h.keptFindings(p), h.goneFindings(p, source, getenv), h.programFindings(program, getenv))
+	for _, found := range findings {
 		result.Warnings = append(result.Warnings, found.Message+"; "+found.Fix)
 	}
 	if !onPath {

@@ -51,7 +51,12 @@ type plan struct {
 	changes   []change
 	// found names the files and entries in each state.
 	found map[state][]string
+	// kept has the files and entries that the user has edited.
+	kept []keptText
 }
+
+// keptText is the text of a file, or the JSON of an entry.
+type keptText struct{ name, text string }
 
 func makePlan(folder string, old record, wanted Contents) (*plan, error) {
 	p := &plan{folder: folder, old: old, next: newRecord(), found: map[state][]string{}}
@@ -86,6 +91,9 @@ func (p *plan) planFiles(wanted map[string]string) error {
 		follows := slices.ContainsFunc(kept, func(folder string) bool { return strings.HasPrefix(name, folder) })
 		if !follows {
 			p.found[found] = append(p.found[found], name)
+		}
+		if found == edited && path.Ext(name) != ".md" { // prose starts no program
+			p.kept = append(p.kept, keptText{name, string(file.data)})
 		}
 		if follows || found == edited || found == foreign {
 			if path.Base(name) == skillFile {
@@ -147,7 +155,11 @@ func (p *plan) planEntry(document settings, entry Entry, wanted []Entry) error {
 	if found == stale && document.losesComment(entry) {
 		found = edited
 	}
-	p.found[found] = append(p.found[found], fmt.Sprintf("%s in %s", strings.Join(entry.Path, "."), entry.File))
+	name := fmt.Sprintf("%s in %s", strings.Join(entry.Path, "."), entry.File)
+	p.found[found] = append(p.found[found], name)
+	if found == edited {
+		p.kept = append(p.kept, keptText{name, document.get(entry)})
+	}
 	if found == edited || found == foreign {
 		if isInstalled {
 			p.next.Entries = append(p.next.Entries, old)
