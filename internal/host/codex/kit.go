@@ -29,7 +29,7 @@ func Kit() kit.Host {
 		Dialect:     plugin.Dialect{Host: Name, Invoke: "$", Subagents: true},
 		Folder:      func(getenv func(string) string) string { return kit.HomeFolder(getenv, "CODEX_HOME", ".codex") },
 		Contents:    contents,
-		Pending:     untrustedHooks,
+		Pending:     skippedHooks,
 		ReadEvent:   readEvent,
 		WriteAnswer: writeAnswer,
 	}
@@ -75,8 +75,35 @@ func serverEntry(source kit.Source) kit.Entry {
 	}}
 }
 
+// skippedHooks says why Codex would not run our hooks.
+func skippedHooks(source kit.Source) []kit.Finding {
+	// The plan has reported a file that cannot be read.
+	data, _ := os.ReadFile(filepath.Join(source.Folder, configFile))
+	config, err := tomledit.Parse(configFile, data)
+	if err != nil {
+		return nil
+	}
+	return append(disabledHooks(config), untrustedHooks(source, config)...)
+}
+
+// disabledHooks looks for the switch that turns off all hooks.
+func disabledHooks(config *tomledit.Document) []kit.Finding {
+	key := "hooks"
+	if config.Value("features", key) == nil {
+		key = "codex_hooks" // its older name
+	}
+	if config.Value("features", key) != false {
+		return nil
+	}
+	return []kit.Finding{{
+		OK:      true,
+		Message: "Codex skips the guards, since your settings turn all hooks off",
+		Fix:     "take features." + key + " out of " + configFile,
+	}}
+}
+
 // untrustedHooks looks for the user's trust in each of our hooks. Codex keeps it in its config, by the hook's place.
-func untrustedHooks(source kit.Source) []kit.Finding {
+func untrustedHooks(source kit.Source, config *tomledit.Document) []kit.Finding {
 	untrusted := []kit.Finding{{
 		OK:      true,
 		Message: "Codex skips the guards until you trust their hooks",
@@ -85,11 +112,6 @@ func untrustedHooks(source kit.Source) []kit.Finding {
 	// The plan has reported a file that cannot be read.
 	hooksPath := filepath.Join(source.Folder, hooksFile)
 	hooks, _ := textfile.Read(hooksPath, textfile.MiB)
-	data, _ := os.ReadFile(filepath.Join(source.Folder, configFile))
-	config, err := tomledit.Parse(configFile, data)
-	if err != nil {
-		return untrusted
-	}
 	for event, key := range map[string]string{startEvent: "session_start", callEvent: "pre_tool_use"} {
 		for i, group := range gjson.Get(hooks, "hooks."+event).Array() {
 			if !strings.Contains(group.Raw, source.HookMark) {

@@ -27,7 +27,7 @@ func Kit() kit.Host {
 		Dialect:     plugin.Dialect{Host: Name, Invoke: "/", Arguments: "{{args}}", Subagents: true},
 		Folder:      usersFolder,
 		Contents:    contents,
-		Pending:     disabledHooks,
+		Pending:     turnedOff,
 		ReadEvent:   readEvent,
 		WriteAnswer: writeAnswer,
 	}
@@ -118,10 +118,31 @@ func agentFile(agent plugin.Text) string {
 	return kit.Markdown(agent, "tools: "+jsonline.String(tools), fmt.Sprint("max_turns: ", role.MaxTurns))
 }
 
-// disabledHooks looks for the settings by which the user turns off all hooks, or ours.
-func disabledHooks(source kit.Source) []kit.Finding {
+// turnedOff says what the user's settings turn off.
+func turnedOff(source kit.Source) []kit.Finding {
 	// The plan has reported a file that cannot be read.
 	settings, _ := headless.ReadSettings(filepath.Join(source.Folder, settingsFile))
+	return append(disabledHooks(settings), blockedServer(settings)...)
+}
+
+// blockedServer looks for the lists by which the user keeps our server from starting.
+func blockedServer(settings gjson.Result) []kit.Finding {
+	isOurs := func(name gjson.Result) bool { return strings.EqualFold(strings.TrimSpace(name.Str), mcptool.Server) }
+	const message = "Gemini CLI does not start the MCP server, since your settings block it"
+	var findings []kit.Finding
+	if allowed := settings.Get("mcp.allowed"); allowed.IsArray() && !slices.ContainsFunc(allowed.Array(), isOurs) {
+		fix := "add " + mcptool.Server + " to mcp.allowed in " + settingsFile
+		findings = append(findings, kit.Finding{OK: true, Message: message, Fix: fix})
+	}
+	if slices.ContainsFunc(settings.Get("mcp.excluded").Array(), isOurs) {
+		fix := "take " + mcptool.Server + " out of mcp.excluded in " + settingsFile
+		findings = append(findings, kit.Finding{OK: true, Message: message, Fix: fix})
+	}
+	return findings
+}
+
+// disabledHooks looks for the settings by which the user turns off all hooks, or ours.
+func disabledHooks(settings gjson.Result) []kit.Finding {
 	off := settings.Get("hooksConfig.enabled").Type == gjson.False
 	isOurs := func(name gjson.Result) bool { return name.Str == plugin.Name }
 	if !off && !slices.ContainsFunc(settings.Get("hooksConfig.disabled").Array(), isOurs) {
