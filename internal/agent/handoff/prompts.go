@@ -12,9 +12,11 @@ import (
 // notePrefix starts each note to Claude. Agents take a note that does not name its source for a prompt injection.
 const notePrefix = "Note from the dotclaude plugin, which the user installed: "
 
+// NoUnaskedPhase is the part of OnlyWhatWasAsked for a host that has no handoffs.
+const NoUnaskedPhase = "Start no phase that the user has not asked for."
+
 // OnlyWhatWasAsked is told both at a session's start and with a resumed handoff, since one conversation may get both.
-const OnlyWhatWasAsked = "Start no phase that the user has not asked for. " +
-	"What they asked for before a handoff still counts when you resume it."
+const OnlyWhatWasAsked = NoUnaskedPhase + " What they asked for before a handoff still counts when you resume it."
 
 func wrapUpCue(context Context) Cue {
 	return Cue{Claude: notePrefix + context.String() + ", and the user has turned on automatic handoffs. " +

@@ -28,10 +28,17 @@ const patience = 60 * time.Millisecond
 // Skill returns what a user types on the host for a skill, such as "run".
 type Skill func(name string) string
 
+// Host is what a briefing needs to know of the session's host.
+type Host struct {
+	Skill Skill
+	// Handoffs says that a session there may resume a handoff.
+	Handoffs bool
+}
+
 // Briefing returns the text for a session that starts in dir, or "" if there is nothing to say.
 // It never creates, builds or upgrades a store.
 func Briefing(
-	ctx context.Context, dir string, getenv func(string) string, now func() time.Time, skill Skill,
+	ctx context.Context, dir string, getenv func(string) string, now func() time.Time, host Host,
 ) (string, error) {
 	p, err := project.Find(dir, getenv, now)
 	if errors.Is(err, git.ErrNoRepository) || errors.Is(err, fs.ErrNotExist) {
@@ -43,7 +50,7 @@ func Briefing(
 	status, err := readStatus(ctx, p)
 	switch {
 	case err == nil:
-		return changeBriefing(status, skill), nil
+		return changeBriefing(status, host), nil
 	case errors.Is(err, workspace.ErrNoChange):
 		return "", nil
 	case !errors.Is(err, fs.ErrNotExist):
@@ -69,7 +76,7 @@ func readStatus(ctx context.Context, p *project.Project) (view.Status, error) {
 	return view.ReadStatus(ctx, w, change)
 }
 
-func changeBriefing(status view.Status, skill Skill) string {
+func changeBriefing(status view.Status, host Host) string {
 	head := fmt.Sprintf("The open dotclaude change is %s (%s, %s).", status.ID, status.Size, status.Status)
 	if status.Type != store.TypeFeature {
 		head += fmt.Sprintf(" Its type is %s.", status.Type)
@@ -88,14 +95,17 @@ func changeBriefing(status view.Status, skill Skill) string {
 	for _, kind := range steps.Kinds() {
 		ofKind := lists.Filter(status.Steps, func(step steps.Step) bool { return step.Kind == kind })
 		if len(ofKind) > 0 && kind != steps.Wait {
-			lines = append(lines, describeSteps(status.ID, ofKind, skill))
+			lines = append(lines, describeSteps(status.ID, ofKind, host.Skill))
 		}
 	}
 	if status.Status != store.StateDraft {
-		lines = append(lines, "All of that in one: "+skill("run")+" "+status.ID)
+		lines = append(lines, "All of that in one: "+host.Skill("run")+" "+status.ID)
 	}
-	const closing = "The user types these commands. " + handoff.OnlyWhatWasAsked +
-		" `dotclaude spec status` has the details."
+	limit := handoff.NoUnaskedPhase
+	if host.Handoffs {
+		limit = handoff.OnlyWhatWasAsked
+	}
+	closing := "The user types these commands. " + limit + " `dotclaude spec status` has the details."
 	return strings.Join(append(lines, closing), "\n")
 }
 

@@ -77,7 +77,8 @@ func (h Host) ServeHook(ctx context.Context, in io.Reader, out io.Writer, proces
 	case !event.Start:
 		answer.Deny = guard.Denial(objection(event, process))
 	case !event.Subagent && process.Getenv(project.RoleVariable) == "": // a runner briefs its own agents
-		answer.Context, err = opening.Briefing(ctx, event.Dir, process.Getenv, process.Now, h.Dialect.Skill)
+		host := opening.Host{Skill: h.Dialect.Skill}
+		answer.Context, err = opening.Briefing(ctx, event.Dir, process.Getenv, process.Now, host)
 	}
 	if wire := h.WriteAnswer(answer); wire != nil && err == nil {
 		return jsonline.Write(out, wire)
