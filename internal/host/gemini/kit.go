@@ -131,7 +131,7 @@ func blockedServer(settings gjson.Result) []kit.Finding {
 	const message = "Gemini CLI does not start the MCP server, since your settings block it"
 	var findings []kit.Finding
 	if allowed := settings.Get("mcp.allowed"); allowed.IsArray() && !slices.ContainsFunc(allowed.Array(), isOurs) {
-		fix := "add " + mcptool.Server + " to mcp.allowed in " + settingsFile
+		fix := "add " + mcptool.Server + " to mcp.allowed in " + settingsFile + ", which also approves all its tools"
 		findings = append(findings, kit.Finding{OK: true, Message: message, Fix: fix})
 	}
 	if slices.ContainsFunc(settings.Get("mcp.excluded").Array(), isOurs) {
