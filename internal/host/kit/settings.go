@@ -11,8 +11,12 @@ import (
 
 // settings is a settings file that is being edited.
 type settings interface {
+	// check fails if the file has no sound place for the entry.
+	check(Entry) error
 	// get returns what stands in the entry's place, as JSON, or "".
 	get(Entry) string
+	// losesComment reports whether put or drop would delete a comment.
+	losesComment(Entry) bool
 	// put adds the entry, or replaces what stands in its place.
 	put(Entry) error
 	// drop takes out what stands in its place.
@@ -47,6 +51,8 @@ type tomlSettings struct {
 	was *origin
 }
 
+func (s tomlSettings) check(e Entry) error { return s.CheckParents(e.Path) }
+
 func (s tomlSettings) get(e Entry) string {
 	value := s.Value(e.Path...)
 	if value == nil {
@@ -54,6 +60,8 @@ func (s tomlSettings) get(e Entry) string {
 	}
 	return jsonline.String(value)
 }
+
+func (s tomlSettings) losesComment(Entry) bool { return false }
 
 func (s tomlSettings) put(e Entry) error {
 	if err := s.Remove(e.Path); err != nil {
@@ -89,12 +97,20 @@ func (s jsonSettings) find(e Entry) (parent jsonedit.Path, index int) {
 	return parent, -1
 }
 
+// check leaves it to put, since no entry can hide in a container of the wrong kind.
+func (s jsonSettings) check(Entry) error { return nil }
+
 func (s jsonSettings) get(e Entry) string {
 	parent, index := s.find(e)
 	if index < 0 {
 		return ""
 	}
 	return s.Children(parent)[index].JSON
+}
+
+func (s jsonSettings) losesComment(e Entry) bool {
+	parent, index := s.find(e)
+	return index >= 0 && s.Children(parent)[index].Commented
 }
 
 func (s jsonSettings) put(e Entry) error {
