@@ -45,7 +45,7 @@ func unrulySite(t *testing.T) *site {
 	s.write("../agent.sh", unrulyAgent)
 	s.write("list", "")
 	s.write(".dotclaude/config.yaml",
-		"proof: off\nshared:\n  list:\nrun:\n  host: command\n  command: sh \"$HOME/agent.sh\"\n  timeout: 3s\n")
+		"proof: off\nshared:\n  list:\nrun:\n  host: command\n  command: sh \"$HOME/agent.sh\"\n  timeout: 5s\n")
 	s.sh("git add -A && git commit -qm Begin && dotclaude spec specify c --size large --type chore --verify true")
 	s.write(changes+"c/change.md", frontMatter("change", "id: c", "type: chore", "size: large", "verify: true")+"# c\n")
 	s.sh("rm -rf " + changes + "c/requirements && dotclaude spec specify c")
