@@ -109,7 +109,8 @@ func TestTheReportsFigures(t *testing.T) {
 		Agents: []report.Agent{
 			// The resumed agent's 80,000 tokens include its first 50,000, so 40,000 + 80,000. 20 + 10 + 25 minutes.
 			{
-				Agent: implementer, Host: "claude", Model: "sonnet", Runs: 3, Turns: 35, Tokens: 120_000, Seconds: 55 * 60,
+				Agent: implementer, Host: "claude", Model: "sonnet", Runs: 3, Turns: 35,
+				Tokens: 120_000, Seconds: 55 * 60,
 			},
 			// The spawn that never started is no run.
 			{Agent: implementer, Host: "claude", Model: "opus", Runs: 1, Turns: 8, Tokens: 30_000, Seconds: 20 * 60},
