@@ -122,8 +122,9 @@ func (s *site) ending() string {
 		"AND outcome IN ('completed', 'failed', 'timed-out')"
 	return s.query(
 		"SELECT id, state FROM v_packages ORDER BY id",
-		// Which of P4 and P5 meets the conflict is up to chance.
-		"SELECT 'attempts:', replace(package_id, 'P5', 'P4'), count(*) "+attempts+" GROUP BY 2",
+		"SELECT 'attempts:', package_id, count(*) "+attempts+" AND package_id NOT IN ('P4', 'P5') GROUP BY 2",
+		// These two conflict only if both begin before either is merged.
+		"SELECT 'at most one conflict:', count(*) <= 3 "+attempts+" AND package_id IN ('P4', 'P5')",
 		fmt.Sprint("SELECT 'over the cap:', package_id ", attempts, " GROUP BY 2 HAVING count(*) > ", attemptCap),
 		"SELECT 'without an end:', id FROM v_runs WHERE outcome IN ('running', 'expired')",
 	) + s.sh(`git grep '' HEAD -- list 'P*'; git status --short -- . ':!.dotclaude'
