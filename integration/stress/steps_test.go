@@ -47,7 +47,8 @@ func recordSteps(t *testing.T, s *site) []step {
 	s.sh("rm .dotclaude/store.db*")
 	r.record("spec list", "")
 	downgrade(s)
-	r.record("spec status", "")
+	// A read would go on with a store that is upgraded far enough, and leave the rest to a writer.
+	r.record("sync", "")
 	return r.steps
 }
 
@@ -139,7 +140,13 @@ func downgrade(s *site) {
 		WHERE sql IS NOT NULL AND name NOT IN (SELECT name FROM main.sqlite_schema)`
 	var script string
 	s.check(first.QueryRow(listDrops, s.path(".dotclaude/store.db")).Scan(&script))
-	_, err = first.Exec(script + "; DELETE FROM live.goose_db_version WHERE version_id > 1")
+	// A later migration replaces some of the first one's views with others that need its tables.
+	const listViews = `SELECT group_concat(
+		'DROP VIEW live.' || name || ';' || replace(sql, 'CREATE VIEW ', 'CREATE VIEW live.') || char(10), ';')
+		FROM main.sqlite_schema WHERE type = 'view'`
+	var views string
+	s.check(first.QueryRow(listViews).Scan(&views))
+	_, err = first.Exec(script + ";" + views + "; DELETE FROM live.goose_db_version WHERE version_id > 1")
 	s.check(err)
 	s.check(first.Close())
 }
