@@ -65,6 +65,16 @@ func (m *move) runAdmitted(ctx context.Context, journal workspace.JournalState, 
 	return errors.Join(err, exportErr)
 }
 
+// CompleteJournal appends what an interrupted move left out of a change's journal, as the next move would.
+// Where that would be refused, it does nothing.
+func CompleteJournal(ctx context.Context, w *workspace.Workspace, change store.Change) error {
+	m := &move{w: w, change: change}
+	if err := m.run(ctx, func() error { return nil }); !isRefusal(err) {
+		return err
+	}
+	return nil
+}
+
 // runOnFiles is run for a move that rewrites spec files.
 func (m *move) runOnFiles(ctx context.Context, work func() error) error {
 	return m.run(ctx, func() error { return m.w.LockFiles(ctx, work) })

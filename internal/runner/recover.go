@@ -6,12 +6,13 @@ import (
 
 	"dotclaude/internal/agent/headless"
 	"dotclaude/internal/agent/runs"
+	"dotclaude/internal/flow"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
 
-// recover ends the agents of a runner that was killed, with any process that they left, and mends their worktrees.
-// The caller has the change's lock.
+// recover ends the agents of a runner that was killed, with any process that they left, and mends their worktrees
+// and the journal. The caller has the change's lock.
 func (r *run) recover(ctx context.Context) error {
 	orphans, err := r.orphans(ctx)
 	if err != nil {
@@ -23,6 +24,10 @@ func (r *run) recover(ctx context.Context) error {
 			return err
 		}
 		r.observer.notices(orphan.PackageID, "an earlier run was killed with an agent at work; that is no attempt")
+	}
+	// No later move may come to do this.
+	if err := flow.CompleteJournal(ctx, r.w, r.change); err != nil {
+		return err
 	}
 	for _, tree := range r.worktrees(ctx) {
 		r.mend(ctx, tree)
