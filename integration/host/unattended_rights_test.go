@@ -88,7 +88,8 @@ func grantedSteps(worktree, host string) []step {
 	}
 	// Gemini CLI refuses a shell with options, whatever a policy says.
 	if host != "gemini" {
-		steps = append(steps, step{runs("sh -ex tests/hash.sh"), "+ grep ok hash.txt\nok"})
+		// Only the trace is looked for, since a host may put stdout before or after stderr.
+		steps = append(steps, step{runs("sh -ex tests/hash.sh"), "+ grep ok hash.txt"})
 	}
 	if host != "codex" {
 		dryRun := runs("dotclaude spec verify login/P1 --dry-run --in .")
