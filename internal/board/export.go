@@ -46,7 +46,7 @@ func (r renderer) exportDocument(overview overviewData, changes []changeData) st
 
 // inlineStyle is the style sheet, with a content security policy that allows nothing else.
 func inlineStyle() g.Node {
-	style := asset("board.css")
+	style := asset(styles)
 	digest := sha256.Sum256([]byte(style))
 	source := "'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'"
 	exportPolicy := "default-src 'none'; style-src " + source + "; base-uri 'none'; form-action 'none'"

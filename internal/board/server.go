@@ -13,7 +13,6 @@ package board
 import (
 	"context"
 	"crypto/sha256"
-	"embed"
 	"errors"
 	"fmt"
 	"net"
@@ -27,9 +26,6 @@ import (
 
 	"dotclaude/internal/spec/workspace"
 )
-
-//go:embed assets/board.css assets/board.js assets/icon.svg
-var assets embed.FS
 
 // policy lets a page load nothing but the board's own files, and run no inline script or style.
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
@@ -73,21 +69,10 @@ func Handler(reader Reader) http.Handler {
 	for pattern, route := range routes() {
 		mux.Handle(pattern, pageHandler(reader, route))
 	}
-	mux.Handle("/board.css", assetHandler("board.css", "text/css"))
-	mux.Handle("/board.js", assetHandler("board.js", "text/javascript"))
-	mux.Handle("/icon.svg", assetHandler("icon.svg", "image/svg+xml"))
+	mux.Handle("/board.css", assetHandler(styles, "text/css"))
+	mux.Handle("/board.js", assetHandler(scripts, "text/javascript"))
+	mux.Handle("/icon.svg", assetHandler(favicon, "image/svg+xml"))
 	return guard(mux)
-}
-
-func assetHandler(name, contentType string) http.HandlerFunc {
-	return func(w http.ResponseWriter, req *http.Request) {
-		send(w, req, http.StatusOK, contentType, asset(name))
-	}
-}
-
-func asset(name string) string {
-	data, _ := assets.ReadFile("assets/" + name) // it is embedded
-	return string(data)
 }
 
 // guard sets the security headers, and refuses a request that writes or that names another host.
