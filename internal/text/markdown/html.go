@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
 	g "maragu.dev/gomponents"
@@ -15,22 +16,40 @@ const lowestHeading = 6
 
 // HTML renders a text for a page, with its highest heading at the level top. Raw HTML is shown as text and
 // comments are left out. An image becomes a link, and a link that is not to the web or to mail becomes text.
-func HTML(text string, top int) g.Group {
+func HTML(text string, top int) g.Group { return render(text, top, g.Text) }
+
+// InlineHTML renders one line, such as the text of a heading, without a block around it.
+func InlineHTML(line string) g.Node { return renderer{write: g.Text}.inline(line) }
+
+// Plain returns the words of one line without its markup.
+func Plain(line string) string {
+	var plain strings.Builder
+	collect := func(piece string) g.Node {
+		plain.WriteString(piece)
+		return nil
+	}
+	renderer{write: collect}.inline(line)
+	return plain.String()
+}
+
+func render(text string, top int, write func(string) g.Node) g.Group {
 	source := []byte(text)
-	root := parse(source)
+	root := parseForPage(source)
 	highest := lowestHeading
 	for node := range root.Children() {
 		if heading, ok := node.(*ast.Heading); ok {
 			highest = min(highest, heading.Level)
 		}
 	}
-	return renderer{source: source, top: top, shift: top - highest}.children(root)
+	return renderer{source: source, top: top, shift: top - highest, write: write}.children(root)
 }
 
 type renderer struct {
 	source []byte
 	// top is the highest level that a heading gets, and shift is added to the level of each.
 	top, shift int
+	// write gets each piece of the text's own words, in order.
+	write func(string) g.Node
 }
 
 func (r renderer) children(parent ast.Node) g.Group {
@@ -56,26 +75,30 @@ func (r renderer) node(node ast.Node) g.Node {
 	case *ast.ThematicBreak:
 		return h.Hr()
 	case *ast.CodeBlock:
-		return h.Pre(h.Code(g.Text(node.Value.Str(r.source))))
+		return h.Pre(h.Code(r.write(node.Value.Str(r.source))))
 	case *ast.HTMLBlock:
 		rest := afterComment(node.Value.Str(r.source))
-		return g.If(rest != "", h.P(ownDirection(), g.Text(rest)))
+		return g.If(rest != "", h.P(ownDirection(), r.write(rest)))
 	case *ast.RawHTML:
-		return g.Text(afterComment(node.Value.Str(r.source)))
+		return r.write(afterComment(node.Value.Str(r.source)))
 	case *ast.Text:
 		return r.text(node)
 	case *ast.CodeSpan:
-		return h.Code(g.Text(node.Value.Value(r.source)))
+		return h.Code(r.write(node.Value.Value(r.source)))
 	case *ast.Emphasis:
 		return h.Em(r.children(node))
 	case *ast.Strong:
 		return h.Strong(r.children(node))
+	case *strikethrough:
+		return h.S(r.children(node))
+	case *taskBox:
+		return h.Input(h.Type("checkbox"), h.Disabled(), g.If(node.ticked, h.Checked()), h.Aria("label", "Done"))
 	case *ast.Link:
 		return link(node.Destination.Value(r.source), r.children(node))
 	case *ast.Image:
 		return link(node.Destination.Value(r.source), g.Group{g.Text("[image] "), r.children(node)})
 	case *ast.AutoLink:
-		return link(node.Destination.Value(r.source), g.Group{g.Text(node.Label.Value(r.source))})
+		return link(node.Destination.Value(r.source), g.Group{r.write(node.Label.Value(r.source))})
 	}
 	return r.children(node)
 }
@@ -91,7 +114,7 @@ func (r renderer) heading(node *ast.Heading) g.Node {
 func (r renderer) paragraph(node *ast.Paragraph) g.Node {
 	rows := tableRows(node, r.source)
 	if rows != nil {
-		return table(rows)
+		return r.table(rows)
 	}
 	return h.P(ownDirection(), r.children(node))
 }
@@ -105,7 +128,7 @@ func (r renderer) list(node *ast.List) g.Node {
 
 func (r renderer) text(node *ast.Text) g.Node {
 	return g.Group{
-		g.Text(node.Value.Value(r.source)),
+		r.write(node.Value.Value(r.source)),
 		g.If(node.HardLineBreak(), h.Br()),
 		g.If(node.SoftLineBreak(), g.Text("\n")),
 	}
@@ -123,21 +146,21 @@ func link(destination string, label g.Group) g.Node {
 	return g.Group{label, g.Text(" ("), address, g.Text(")")}
 }
 
-func table(rows [][]string) g.Node {
-	head := h.THead(tableRow(h.Th, rows[0]))
-	body := h.TBody(g.Map(rows[1:], func(cells []string) g.Node { return tableRow(h.Td, cells) }))
+func (r renderer) table(rows [][]string) g.Node {
+	head := h.THead(r.tableRow(h.Th, rows[0]))
+	body := h.TBody(g.Map(rows[1:], func(cells []string) g.Node { return r.tableRow(h.Td, cells) }))
 	return h.Div(h.Class("scroll"), h.Table(head, body))
 }
 
-func tableRow(element func(...g.Node) g.Node, cells []string) g.Node {
-	return h.Tr(g.Map(cells, func(cell string) g.Node { return element(cellContent(cell)) }))
+func (r renderer) tableRow(element func(...g.Node) g.Node, cells []string) g.Node {
+	return h.Tr(g.Map(cells, func(cell string) g.Node { return element(r.inline(cell)) }))
 }
 
-// cellContent styles a cell's text. One that would start another kind of block, such as "-", stays plain.
-func cellContent(cell string) g.Node {
-	r := renderer{source: []byte(cell)}
-	if paragraph, ok := parse(r.source).FirstChild().(*ast.Paragraph); ok {
+// inline styles one line. One that would start another kind of block, such as "-", stays plain.
+func (r renderer) inline(line string) g.Node {
+	r.source = []byte(line)
+	if paragraph, ok := parseForPage(r.source).FirstChild().(*ast.Paragraph); ok {
 		return r.children(paragraph)
 	}
-	return g.Text(cell)
+	return r.write(line)
 }

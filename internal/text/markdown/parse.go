@@ -12,17 +12,22 @@ import (
 // maxStyled is the longest paragraph that gets emphasis, code and links. goldmark's time grows with its square.
 const maxStyled = 8 << 10
 
-// parse returns the whole tree, inline nodes included.
-func parse(source []byte) ast.Node {
+// parseForPage is parse with task boxes and strikethrough.
+func parseForPage(source []byte) ast.Node {
+	return parse(source, taskBoxParser{}, shortParser{strikethroughParser{}})
+}
+
+// parse returns the whole tree, inline nodes included. The extensions are asked before CommonMark's own parsers.
+func parse(source []byte, extensions ...parser.InlineParser) ast.Node {
 	var inlines []util.PrioritizedValue[parser.InlineParser]
 	links := parser.NewLinkParser()
-	for priority, inline := range []parser.InlineParser{
+	for priority, inline := range append(extensions,
 		shortParser{parser.NewCodeSpanParser()},
 		shortLinkParser{shortParser{links}, links.(parser.CloseBlocker)},
 		shortParser{parser.NewAutoLinkParser()},
 		shortParser{parser.NewRawHTMLParser()},
 		shortParser{parser.NewEmphasisParser()},
-	} {
+	) {
 		inlines = append(inlines, util.Prioritized(inline, priority))
 	}
 	return parser.New(

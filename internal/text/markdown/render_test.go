@@ -13,6 +13,13 @@ func TestHTML(t *testing.T) {
 		{"## A\n\n### B", "<h3>A</h3><h4>B</h4>"},
 		{"*a* **b** `<c>` &amp; \\*", "<p><em>a</em> <strong>b</strong> <code>&lt;c&gt;</code> &amp; *</p>"},
 		{"3. a\n4. b", `<ol start="3"><li><p>a</p></li><li><p>b</p></li></ol>`},
+		{"~~a *b*~~ ~c~ ~~~d~~~ `~~e~~` ~~f", "<p><s>a <em>b</em></s> ~c~ ~~~d~~~ <code>~~e~~</code> ~~f</p>"},
+		{
+			"- [ ] a\n- [X] b [x] c\n- [x](d)\n\n[ ] e",
+			`<ul><li><p><input type="checkbox" disabled aria-label="Done"> a</p></li>` +
+				`<li><p><input type="checkbox" disabled checked aria-label="Done"> b [x] c</p></li>` +
+				`<li><p>x (d)</p></li></ul><p>[ ] e</p>`,
+		},
 		{"```\n<b>\n```", "<pre><code>&lt;b&gt;\n</code></pre>"},
 		{"<script>alert(1)</script>", "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>"},
 		{"<!-- hint -->\n\na <!-- b --> <c>", "<p>a  &lt;c&gt;</p>"},

@@ -22,7 +22,7 @@ func Text(text string) string {
 	for text != "" {
 		r, length := utf8.DecodeRuneInString(text)
 		switch {
-		case r == '\x1b', r == controlSequence:
+		case r == '\x1b', r == controlSequence, r == systemCommand:
 			length = sequenceLength(text)
 		case strings.HasPrefix(text, "\r\n"), Reorders(r):
 		case strings.ContainsRune("\n\r\v\f\u0085\u2028\u2029", r):
@@ -43,8 +43,12 @@ func Reorders(r rune) bool {
 	return ('\u202a' <= r && r <= '\u202e') || ('\u2066' <= r && r <= '\u2069')
 }
 
-// controlSequence is the one-character form of ESC [.
-const controlSequence = '\u009b'
+// The one-character forms of ESC [, ESC ] and ESC \.
+const (
+	controlSequence  = '\u009b'
+	systemCommand    = '\u009d'
+	stringTerminator = '\u009c'
+)
 
 // sequenceLength returns the length of the escape sequence that the text starts with. Of one that is cut short it
 // counts only the introducer, so that no words are lost.
@@ -53,7 +57,7 @@ func sequenceLength(text string) int {
 	switch {
 	case strings.HasPrefix(text, "\x1b["), strings.HasPrefix(text, string(controlSequence)):
 		return introducer + throughFinal(text[introducer:], '?')
-	case len(text) > 1 && strings.ContainsRune("]PX^_", rune(text[1])):
+	case strings.HasPrefix(text, string(systemCommand)), len(text) > 1 && strings.ContainsRune("]PX^_", rune(text[1])):
 		return introducer + throughTerminator(text[introducer:])
 	}
 	return 1 + throughFinal(text[1:], '/')
@@ -76,13 +80,13 @@ func throughFinal(text string, lastParameter byte) int {
 // throughTerminator returns the length of a control string, such as a window's title or a link, with its terminator.
 // It is 0 if the line has none.
 func throughTerminator(text string) int {
-	end := strings.IndexAny(text, "\a\x1b\n")
+	end := strings.IndexAny(text, "\a\x1b\n"+string(stringTerminator))
 	switch {
 	case end < 0:
 		return 0
 	case text[end] == '\a':
 		return end + 1
-	case strings.HasPrefix(text[end:], "\x1b\\"):
+	case strings.HasPrefix(text[end:], "\x1b\\"), strings.HasPrefix(text[end:], string(stringTerminator)):
 		return end + 2
 	}
 	return 0

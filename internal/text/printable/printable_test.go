@@ -10,14 +10,15 @@ import (
 
 func TestLineTakesOutWhatSteers(t *testing.T) {
 	for text, want := range map[string]string{
-		"\x1b[31mred\x1b[0m text":                   "red text",
-		"\u009b2Jcleared":                           "cleared",
-		"a\x1b]0;title\a b":                         "a b",
-		"\x1b]8;;http://x\x1b\\link\x1b]8;;\x1b\\":  "link",
-		"\x1b]never ended":                          "never ended",
-		"\x1bcreset\x1b(B":                          "reset",
-		"pay \u202egpj.exe\u202c \u2067now\u2069":   "pay gpj.exe now",
-		" one\r\ntwo\rthree\u2028four\x00five\tsix": "one two three four five six",
+		"\x1b[31mred\x1b[0m text":                    "red text",
+		"\u009b2Jcleared":                            "cleared",
+		"a\x1b]0;title\a b":                          "a b",
+		"\x1b]8;;http://x\x1b\\link\x1b]8;;\x1b\\":   "link",
+		"\u009d8;;http://x\u009clink\u009d8;;\u009c": "link",
+		"\x1b]never ended":                           "never ended",
+		"\x1bcreset\x1b(B":                           "reset",
+		"pay \u202egpj.exe\u202c \u2067now\u2069":    "pay gpj.exe now",
+		" one\r\ntwo\rthree\u2028four\x00five\tsix":  "one two three four five six",
 		"end\x1b":    "end",
 		"raw \x9b2J": "raw \ufffd2J",
 	} {
