@@ -94,6 +94,9 @@ func (p *Project) GitCache() string { return p.Private("git-cache") }
 // is replaced.
 func (p *Project) JournalNote() string { return p.Private("journals-known") }
 
+// CheckNote returns the file with what `spec check` found last. It may be deleted at any time.
+func (p *Project) CheckNote() string { return p.Private("last-check") }
+
 // Lock waits for the repository's lock of that name. waiting, if not nil, is called when it has to wait.
 func (p *Project) Lock(ctx context.Context, name string, waiting func()) (lock.Lock, error) {
 	return lock.Acquire(ctx, p.Private(name+".lock"), waiting)

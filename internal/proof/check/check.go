@@ -71,6 +71,9 @@ type Requirement struct {
 	// Flaky has the tests that passed in only one run of two.
 	Flaky []string `json:"flaky,omitempty"`
 	Origin
+
+	// basis is as in [Answer].
+	basis string
 }
 
 // Failed reports whether it is broken or missing.

@@ -50,6 +50,7 @@ func readRequirements(root string, names []string) (requirements []Requirement, 
 		requirements = append(requirements, Requirement{
 			ID: r.ID(), Status: Untested, Tests: append([]string{}, bound[r.ID()]...),
 			Name: r.Name, Capability: r.Capability, File: r.File, Line: r.Line, Exempt: specfile.Untested(r.Text),
+			basis: basisOf(r.Digest, bound[r.ID()]),
 		})
 	}
 	return requirements, warnings, nil
