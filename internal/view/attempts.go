@@ -69,3 +69,18 @@ func Attempts(events []store.Event) [][]store.Event {
 	}
 	return attempts
 }
+
+// Label is a package's state or, while it is doing because its work failed or was rejected, that reason.
+// events are its own.
+func Label(pkg store.Package, events []store.Event) string {
+	attempts := Attempts(events)
+	if !pkg.In(store.StateDoing) || len(attempts) == 0 {
+		return pkg.State
+	}
+	last := attempts[len(attempts)-1]
+	reason := ReworkReason(last[len(last)-1])
+	if reason == "" || reason == Revised {
+		return pkg.State
+	}
+	return reason
+}

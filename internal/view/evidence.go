@@ -84,3 +84,20 @@ func (e Evidence) About(id string) Evidence {
 	e.Proof = &about
 	return e
 }
+
+// AboutWording is About, less the bindings that were made for another wording of the requirement.
+func (e Evidence) AboutWording(r store.Requirement) Evidence {
+	e = e.About(r.ID())
+	if e.Proof != nil {
+		e.Proof.Bindings = lists.Filter(e.Proof.Bindings, func(b store.Binding) bool { return b.Digest == r.Digest })
+	}
+	return e
+}
+
+// Tests returns those that the proof binds.
+func (e Evidence) Tests() []Test {
+	if e.Proof == nil {
+		return nil
+	}
+	return TestsOf(e.Proof.Bindings)
+}

@@ -64,7 +64,7 @@ func ReadRequirementHistory(ctx context.Context, w *workspace.Workspace, number 
 	return result, nil
 }
 
-// versionsInAll puts the archived changes first, and each group by time.
+// versionsInAll puts the changes that delivered it and are archived first, and each group by time.
 func versionsInAll(
 	ctx context.Context, w *workspace.Workspace, changes []store.Change, number int64,
 ) ([]Version, error) {
@@ -84,7 +84,7 @@ func versionsInAll(
 				versions[i].Reverted = true
 			}
 			others = append(others, versions)
-		case change.In(store.StateArchived):
+		case versions[0].isArchived():
 			archived = append(archived, versions)
 		default:
 			others = append(others, versions)
@@ -142,7 +142,7 @@ func importedVersions(p *project.Project, capability string, number int64) []Ver
 		v.Capability = capability
 		v.Change = ident.ArchivedID(folder)
 		v.State = store.StateArchived
-		v.Action = "imported"
+		v.Action = Imported
 		if at, dated := ident.ArchivedAt(folder); dated {
 			v.At = at.Format(store.TimeFormat)
 		}

@@ -30,6 +30,8 @@ type Version struct {
 	Reverted bool `json:"reverted,omitempty"`
 	// LeftOut says that a chore added it, so that it never goes to the living specs.
 	LeftOut bool `json:"left_out,omitempty"`
+	// Undelivered says that its change was accepted with no package done for it, so that it never goes there either.
+	Undelivered bool `json:"undelivered,omitempty"`
 	// Packages are those that were planned for this text.
 	Packages []Work `json:"packages"`
 	// Later has the tests that other packages bound to it, such as those of a fix.
@@ -38,7 +40,12 @@ type Version struct {
 	digest, base string
 }
 
-func (v Version) isArchived() bool { return v.State == store.StateArchived && !v.Reverted }
+// Imported is the action of a delta from another tool's archive.
+const Imported = "imported"
+
+func (v Version) isArchived() bool {
+	return v.State == store.StateArchived && !v.Reverted && !v.Undelivered
+}
 
 func versionOf(r store.Requirement) Version {
 	return Version{
@@ -68,6 +75,7 @@ func versionsIn(ctx context.Context, w *workspace.Workspace, change store.Change
 	}
 	id := store.Requirement{Number: number}.ID()
 	passed := wordingsIn(change, own, number)
+	undelivered := len(passed) > 0 && wentUndelivered(change, packages, passed[len(passed)-1].Requirement)
 	var versions []Version
 	for i, wording := range passed {
 		wording.Text, err = w.Store.Text(ctx, wording.Digest)
@@ -80,6 +88,7 @@ func versionsIn(ctx context.Context, w *workspace.Workspace, change store.Change
 		v.Action = wording.Action()
 		v.At = wording.at
 		v.LeftOut = !changeType.Archives(wording.Requirement)
+		v.Undelivered = undelivered
 		v.Superseded = i < len(passed)-1
 		coversWording := func(p store.Package) bool { return p.Covers[id] == wording.Digest }
 		for _, pkg := range lists.Filter(packages, coversWording) {
@@ -94,6 +103,17 @@ func versionsIn(ctx context.Context, w *workspace.Workspace, change store.Change
 		versions[len(versions)-1].At = archive.At
 	}
 	return versions, nil
+}
+
+// wentUndelivered reports whether the change's work is over, and none of it was for the requirement's last wording.
+// A history that skipped a gate may lack its packages, so there it takes one that was dropped.
+func wentUndelivered(change store.Change, packages []store.Package, r store.Requirement) bool {
+	delivers := func(p store.Package) bool { return p.Delivers(r) }
+	if !change.In(store.StateAccepted, store.StateArchived) || slices.ContainsFunc(packages, delivers) {
+		return false
+	}
+	wasDropped := func(p store.Package) bool { return p.In(store.StateCanceled) && p.Covers[r.ID()] == r.Digest }
+	return change.Proven || slices.ContainsFunc(packages, wasDropped)
 }
 
 // readLater finds the bindings of a version that none of its own packages made.

@@ -22,6 +22,8 @@ type Work struct {
 	Verify  *Verified `json:"verify,omitempty"`
 	Reviews []Review  `json:"reviews"`
 	Evidence
+	// Label is as [Label] gives it.
+	Label string `json:"-"`
 }
 
 // Verified is a verify run that passed.
@@ -57,7 +59,9 @@ func ReadWork(ctx context.Context, w *workspace.Workspace, pkg store.Package, ev
 func WorkOf(pkg store.Package, events []store.Event) Work {
 	work := Work{ID: pkg.ID, Title: pkg.Title, State: store.State(pkg.State), Proven: pkg.Proven, Reviews: []Review{}}
 	work.Evidence = EvidenceOf(pkg, events)
-	for _, e := range store.Lineage(events, pkg.ID) {
+	lineage := store.Lineage(events, pkg.ID)
+	work.Label = Label(pkg, lineage)
+	for _, e := range lineage {
 		switch {
 		case e.Is(store.MoveRevise):
 			// It only repeats the evidence before it.

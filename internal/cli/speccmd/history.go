@@ -19,7 +19,7 @@ func history(env *command.Env) *cobra.Command {
 		Use:   "history REQ-n",
 		Short: "Show each text of a requirement, with the work behind it",
 		Long: "Prints every wording, oldest first, with its change, packages, commits and verdicts. " +
-			"Open changes come last.",
+			"Open changes, and texts that were never delivered, come last.",
 		Example:           "  dotclaude spec history REQ-7",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeLiving(env),
@@ -68,6 +68,11 @@ func versionHeading(v view.Version) string {
 	verbs := map[string]string{
 		"add": "added by", "amend": "amended by", "remove": "removed by", "imported": "imported with",
 	}
+	if v.Undelivered {
+		verbs = map[string]string{
+			"add": "addition proposed by", "amend": "amendment proposed by", "remove": "removal proposed by",
+		}
+	}
 	heading := "from no change (imported, or edited by hand)"
 	if v.Reverted {
 		v.State = "reverted"
@@ -80,6 +85,8 @@ func versionHeading(v view.Version) string {
 		return heading + ", the living text"
 	case v.Superseded:
 		return heading + ", and then reworded"
+	case v.Undelivered:
+		return heading + ", undelivered, so left out of the living specs"
 	case v.LeftOut:
 		return heading + ", a chore, so left out of the living specs"
 	}

@@ -3,6 +3,7 @@ package shell
 import (
 	"io"
 	"strings"
+	"unicode/utf8"
 )
 
 // OutputLimit is how many bytes of a command's output are kept.
@@ -36,3 +37,6 @@ func (t *tail) String() string {
 	// The cut may fall inside a character, whose remaining bytes are dropped.
 	return strings.ToValidUTF8(text[len(text)-OutputLimit:], "")
 }
+
+// FillsLimit reports whether a Result's output is as long as any gets, so that what came before it was not kept.
+func FillsLimit(output string) bool { return len(output) > OutputLimit-utf8.UTFMax }
