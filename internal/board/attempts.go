@@ -11,6 +11,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"dotclaude/internal/sys/shell"
 	"dotclaude/internal/text/printable"
 	"dotclaude/internal/view"
 	"dotclaude/store"
@@ -47,6 +48,7 @@ func (r renderer) eventRow(event attemptEvent) g.Node {
 		g.If(event.Note != "", h.P(quoted(event.Note))),
 		g.If(len(event.Conflicts) > 0, h.P(conflicts(event.Conflicts))),
 		findingList(event.Findings),
+		g.If(event.Is(store.MoveVerify), verifyProof(view.Evidence{Proof: event.Proof}, true)),
 		outputDetails(event),
 	)
 	return h.Li(h.ID(event.ID), icon(outcome(event.Event)), description)
@@ -84,7 +86,7 @@ func verifyLine(event attemptEvent) g.Node {
 	}
 	took := time.Duration(event.DurationMS) * time.Millisecond
 	return quietLine(facts(
-		code(event.Verify.Command),
+		verifyCommand(event.Verify.Command),
 		g.Textf("exit %d", event.Verify.Exit),
 		g.If(took > 0, g.Text(duration(took))),
 		g.If(event.SHA != "", labeled("at ", commit(cmp.Or(event.Merged, event.SHA)))),
@@ -111,10 +113,32 @@ func outputDetails(event attemptEvent) g.Node {
 	if !event.hasOutput() {
 		return nil
 	}
+	output := event.output
+	var cutNotice g.Node
+	if shell.FillsLimit(output) {
+		output = withoutPartialLine(output)
+		cutNotice = quietLine(g.Textf("Its start is cut off: only the last %d KiB are kept.", shell.OutputLimit>>10))
+	}
 	return h.Details(g.If(event.In(store.StateDoing), h.Open()),
 		h.Summary(h.Class("quiet"), g.Text("Output")),
-		h.Div(h.Class("output"), h.TabIndex("0"), h.Pre(g.Text(plainOutput(event.output)))),
+		cutNotice,
+		outputBox(plainOutput(output)),
 	)
+}
+
+// withoutPartialLine drops the first line of an output that was cut, which may begin inside an escape sequence.
+// It keeps a line that is a good part of all there is.
+func withoutPartialLine(output string) string {
+	const longestDropped = 4 << 10
+	first, rest, found := strings.Cut(output, "\n")
+	if !found || len(first) > longestDropped {
+		return output
+	}
+	return rest
+}
+
+func outputBox(text string) g.Node {
+	return h.Div(h.Class("output"), h.TabIndex("0"), h.Pre(g.Text(text)))
 }
 
 // plainOutput drops the colours and cursor moves that test runners print.

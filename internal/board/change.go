@@ -17,7 +17,7 @@ import (
 )
 
 func (r renderer) changePage(data changeData) page {
-	body := g.Group{r.changeHeader(data), changeNotices(data), r.changeSections(data)}
+	body := g.Group{r.changeHeader(data), r.cancellation(data), changeNotices(data), r.changeSections(data)}
 	return page{title: data.Change.ID, tab: "/changes", body: body}
 }
 
@@ -26,7 +26,7 @@ func (r renderer) changeHeader(data changeData) g.Node {
 	details := facts(
 		g.If(data.Files.Title != change.ID, g.Text(change.ID)),
 		optionalText(change.Size),
-		g.If(change.Verify != "", labeled("each merge must pass ", code(change.Verify))),
+		g.If(change.Verify != "", labeled("each merge must pass ", verifyCommand(change.Verify))),
 		r.ago(parseTime(change.Touched)),
 	)
 	return pageHeader(h.ID(anchor(change, "")),
@@ -34,6 +34,20 @@ func (r renderer) changeHeader(data changeData) g.Node {
 		spread(r.heading(1, userText(data.Files.Title)), badge(change.State)),
 		h.P(details),
 		g.If(change.Open(), nextLine(data.status.NextStep)),
+	)
+}
+
+// cancellation says who canceled the change, when and why.
+func (r renderer) cancellation(data changeData) g.Node {
+	drop, found := view.Cancellation(data.Change, data.Events.Of(""))
+	if !found || drop.Note == "" {
+		return nil
+	}
+	by := g.If(drop.Actor != "", quietSpan(labeled(" by ", userText(drop.Actor))))
+	title := h.P(icon(drop.State), bold("Canceled"), by)
+	return h.Div(h.Class("card padded cancellation"), h.ID(drop.ID),
+		spread(title, r.ago(drop.Time())),
+		h.P(quoted(drop.Note)),
 	)
 }
 
@@ -126,6 +140,9 @@ func summary(counts view.Counts, figures report.Report) g.Node {
 }
 
 func progressTile(counts view.Counts) g.Node {
+	if counts.Total() == 0 {
+		return h.Div(h.Class("wide"), quietLine(g.Text("Packages canceled")), bigFigure(g.Textf("%d", counts.Canceled)))
+	}
 	return h.Div(h.Class("wide"),
 		quietLine(g.Text("Packages done")),
 		bigFigure(g.Textf("%d", counts.Done), h.Small(g.Textf(" of %d", counts.Total()))),

@@ -33,6 +33,7 @@ func (r renderer) changeRow(row listedChange) g.Node {
 		badge(change.State),
 		rowTitle(r.href(change, ""), bold(change.ID)),
 		quietLine(details),
+		g.If(row.dropReason != "", h.P(h.Class("cause reason"), userText(row.dropReason))),
 	)
 }
 

@@ -1,6 +1,8 @@
 package board
 
 import (
+	"strings"
+
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
@@ -8,11 +10,11 @@ import (
 	"dotclaude/store"
 )
 
-// coveringRow is a package's line below a requirement.
-func coveringRow(href string, work view.Work) g.Node {
+// coveringRow is a package's line below a requirement, with what its verify proved.
+func coveringRow(href string, work view.Work, proof g.Node) g.Node {
 	return h.Li(
-		badge(string(work.State)),
-		h.Div(link(href, rowName(work.ID, work.Title)), evidence(work)),
+		badge(work.Label),
+		h.Div(link(href, rowName(work.ID, work.Title)), evidence(work), proof),
 	)
 }
 
@@ -39,7 +41,13 @@ func evidence(work view.Work) g.Node {
 }
 
 func passedAt(verify, sha string) g.Node {
-	return g.Group{code(verify), g.Text(" passed"), g.If(sha != "", labeled(" at ", commit(sha)))}
+	return g.Group{verifyCommand(verify), g.Text(" passed"), g.If(sha != "", labeled(" at ", commit(sha)))}
+}
+
+// verifyCommand keeps the lines of a command that has several.
+func verifyCommand(command string) g.Node {
+	command = strings.TrimRight(command, "\n")
+	return h.Code(g.If(strings.Contains(command, "\n"), h.Class("lines")), g.Text(command))
 }
 
 func approvedBy(actor string) g.Node {

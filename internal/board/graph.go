@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,23 +16,28 @@ import (
 
 // The measures of a node, in pixels.
 const (
-	// nodeHeight has room for the id, the state and two lines of title. depsLineHeight is added for a line of deps.
-	nodeHeight     = 74
-	depsLineHeight = 18
-	nodePadding    = 11
-	nodeIconSize   = 14
-	cornerRadius   = 8
+	// nodeHeight has room for the id, the state and two lines of title. extraLineHeight is added for each other line.
+	nodeHeight      = 74
+	extraLineHeight = 18
+	nodePadding     = 11
+	nodeIconSize    = 14
+	cornerRadius    = 8
 )
+
+// These compare the bold fonts of a node's id and label with the one that textWidth measures.
+const idScale, labelScale = 1.25, 1.1
 
 // graph draws the packages of one change on one grid.
 type graph struct {
 	renderer
 	change store.Change
-	// reworkReasons says, by id, why each package that waits for rework was sent back.
-	reworkReasons map[string]string
-	grid          diagram.Grid
+	// labels has each package's state, or why it was sent back, by its id.
+	labels map[string]string
+	grid   diagram.Grid
 	// namesDeps says that each node has a line with its deps.
 	namesDeps bool
+	// labelDrop is how far the label stands below the id. It is 0 if each id leaves room for any label beside it.
+	labelDrop int
 }
 
 // graphSection draws the packages twice, for a wide screen and for a narrow one. The style sheet shows one.
@@ -47,28 +53,23 @@ func (r renderer) graphSection(data changeData) g.Node {
 }
 
 func (r renderer) newGraph(data changeData, grid diagram.Grid) graph {
+	gr := graph{renderer: r, change: data.Change, labels: map[string]string{}, grid: grid}
+	for _, pkg := range data.Packages {
+		gr.labels[pkg.ID] = view.Label(pkg, data.Events.Of(pkg.ID))
+	}
 	// In more than a few rows the eye cannot follow each arrow.
 	hasDeps := slices.ContainsFunc(data.Packages, func(pkg store.Package) bool { return len(pkg.Deps) > 0 })
-	namesDeps := hasDeps && len(data.Packages) > 3*grid.Columns
-	if namesDeps {
-		grid.Height += depsLineHeight
+	gr.namesDeps = hasDeps && len(data.Packages) > 3*grid.Columns
+	if gr.namesDeps {
+		gr.grid.Height += extraLineHeight
 	}
-	return graph{renderer: r, change: data.Change, reworkReasons: reworkReasons(data), grid: grid, namesDeps: namesDeps}
-}
-
-func reworkReasons(data changeData) map[string]string {
-	reasons := map[string]string{}
-	for _, pkg := range data.Packages {
-		if !pkg.In(store.StateDoing) {
-			continue
-		}
-		attempts := view.Attempts(data.Events.Of(pkg.ID))
-		if len(attempts) > 0 {
-			last := attempts[len(attempts)-1]
-			reasons[pkg.ID] = view.ReworkReason(last[len(last)-1])
-		}
+	// The widest label decides, so that a move does not change the layout.
+	room := gr.roomBeside(string(store.StateApproved))
+	if slices.ContainsFunc(data.Packages, func(pkg store.Package) bool { return idScale*textWidth(pkg.ID) > room }) {
+		gr.labelDrop = extraLineHeight
+		gr.grid.Height += extraLineHeight
 	}
-	return reasons
+	return gr
 }
 
 func (gr graph) picture(class string, deps view.Deps) g.Node {
@@ -139,12 +140,10 @@ func arrowPath(points []diagram.Point) string {
 }
 
 func (gr graph) node(box diagram.Box) g.Node {
-	label := box.State
+	label := cmp.Or(gr.labels[box.ID], box.State)
 	description := fmt.Sprintf("%s: %s, %s", box.ID, box.Title, box.State)
-	reason := gr.reworkReasons[box.ID]
-	if reason != "" && reason != view.Revised {
-		label = reason
-		description += ", " + reason
+	if label != box.State {
+		description += ", " + label
 	}
 	if len(box.Deps) > 0 {
 		description += ". Waits for " + strings.Join(box.Deps, ", ")
@@ -168,20 +167,30 @@ func (gr graph) node(box diagram.Box) g.Node {
 // innerWidth is the room for text in a node.
 func (gr graph) innerWidth() float64 { return float64(gr.grid.Width - 2*nodePadding) }
 
-// nodeHeader is the first line of a node: the id on the left, and the label and its icon on the right.
+// roomBeside is the width that a label and its icon leave of a line.
+func (gr graph) roomBeside(word string) float64 {
+	const gaps = 8
+	return gr.innerWidth() - nodeIconSize - gaps - labelScale*textWidth(word)
+}
+
+// nodeHeader is the top of a node: the id, and the label with its icon on its right or else below it.
 func (gr graph) nodeHeader(id, label string) g.Node {
-	// These compare the fonts of the id and the label with the one that textWidth measures.
-	const idScale, labelScale = 1.1, 0.9
 	word := label
 	if label == view.VerifyFailed || label == view.MergeFailed {
 		word = "failed"
 	}
 	iconLeft := gr.grid.Width - nodePadding - nodeIconSize
-	idWidth := (gr.innerWidth() - 22 - labelScale*textWidth(word)) / idScale
+	state := svgText("state", iconLeft-4, 21, word)
+	room := gr.roomBeside(word)
+	if gr.labelDrop > 0 {
+		iconLeft = nodePadding
+		state = svgText("state below", iconLeft+nodeIconSize+4, 21+gr.labelDrop, word)
+		room = gr.innerWidth()
+	}
 	return g.Group{
-		g.El("use", symbolHref(label), positionAttrs(iconLeft, 10), sizeAttrs(nodeIconSize, nodeIconSize)),
-		svgText("state", iconLeft-4, 21, word),
-		svgText("id", nodePadding, 22, truncate(id, idWidth)),
+		g.El("use", symbolHref(label), positionAttrs(iconLeft, 10+gr.labelDrop), sizeAttrs(nodeIconSize, nodeIconSize)),
+		state,
+		svgText("id", nodePadding, 22, truncate(id, room/idScale)),
 	}
 }
 
@@ -189,7 +198,7 @@ func (gr graph) nodeTitle(title string) g.Node {
 	const firstBaseline, lineHeight = 44, 17
 	var lines g.Group
 	for i, line := range wrap(title, gr.innerWidth(), 2) {
-		lines = append(lines, svgText("", nodePadding, firstBaseline+lineHeight*i, line))
+		lines = append(lines, svgText("", nodePadding, firstBaseline+gr.labelDrop+lineHeight*i, line))
 	}
 	return lines
 }

@@ -30,6 +30,8 @@ type listedChange struct {
 	// absent says that the change is open and its folder is not checked out.
 	absent   bool
 	reverted bool
+	// dropReason is set for a canceled change.
+	dropReason string
 }
 
 // changes lists the open changes, and then the finished ones.
@@ -91,9 +93,22 @@ func (l loader) listedChanges(changes []store.Change) ([]listedChange, error) {
 	for _, change := range changes {
 		row := listedChange{change: change, counts: counts[change.Key], reverted: reverts[change.Origin] != ""}
 		row.absent = change.Open() && !row.reverted && !l.ws.Project.Present(change)
+		row.dropReason, err = l.dropReason(change)
+		if err != nil {
+			return nil, err
+		}
 		rows = append(rows, row)
 	}
 	return rows, nil
+}
+
+func (l loader) dropReason(change store.Change) (string, error) {
+	if !change.In(store.StateCanceled) {
+		return "", nil
+	}
+	own, err := l.ws.Store.PackageEvents(l.ctx, store.Package{Change: change})
+	drop, _ := view.Cancellation(change, own)
+	return drop.Note, err
 }
 
 // changeData is what the page of one change shows.
@@ -103,6 +118,8 @@ type changeData struct {
 	deps      view.Deps
 	agentRuns []runs.Run
 	figures   report.Report
+	// living has those of its requirements that the living specs have, by number.
+	living map[int64]view.Proved
 	// about and design are the prose of change.md and design.md.
 	about, design string
 }
@@ -136,12 +153,17 @@ func (l loader) change(change store.Change) (changeData, error) {
 	if err != nil {
 		return changeData{}, err
 	}
+	living, err := contents.ReadLiving(l.ctx, l.ws)
+	if err != nil {
+		return changeData{}, err
+	}
 	return changeData{
 		ChangeDetail: contents,
 		status:       status,
 		deps:         deps,
 		agentRuns:    agentRuns,
 		figures:      figures,
+		living:       living,
 		about:        contents.Files.Prose("change.md"),
 		design:       contents.Files.Prose("design.md"),
 	}, nil

@@ -14,6 +14,8 @@ import (
 type packageData struct {
 	pkg     store.Package
 	details view.Package
+	// label is its state, or why it was sent back.
+	label string
 	// attempts are oldest first.
 	attempts []attempt
 	// step has no kind if the package or its change is finished.
@@ -48,7 +50,11 @@ func (l loader) packageNamed(ref string) (packageData, error) {
 	if err != nil {
 		return packageData{}, err
 	}
-	attempts, err := l.attempts(pkg)
+	events, err := l.ws.Store.PackageEvents(l.ctx, pkg)
+	if err != nil {
+		return packageData{}, err
+	}
+	attempts, err := l.attempts(events)
 	if err != nil {
 		return packageData{}, err
 	}
@@ -56,19 +62,16 @@ func (l loader) packageNamed(ref string) (packageData, error) {
 	if err != nil {
 		return packageData{}, err
 	}
-	data := packageData{pkg: pkg, details: details, attempts: attempts}
+	data := packageData{pkg: pkg, details: details, label: view.Label(pkg, events), attempts: attempts}
 	data.agentRuns = lists.Filter(changeRuns, func(run runs.Run) bool { return run.Package == pkg.ID })
 	data.step, err = steps.OfPackage(l.ctx, l.ws, pkg)
 	return data, err
 }
 
-func (l loader) attempts(pkg store.Package) ([]attempt, error) {
-	all, err := l.ws.Store.PackageEvents(l.ctx, pkg)
-	if err != nil {
-		return nil, err
-	}
+// attempts takes all of one package's events.
+func (l loader) attempts(all []store.Event) ([]attempt, error) {
 	var attempts []attempt
-	for _, events := range view.Attempts(view.GroupEvents(all).Of(pkg.ID)) {
+	for _, events := range view.Attempts(all) {
 		var one attempt
 		for _, event := range events {
 			output, err := l.ws.Store.Output(l.ctx, event)

@@ -33,7 +33,7 @@ func (r renderer) packageHeader(data packageData) g.Node {
 	changeLink := link(r.href(pkg.Change, ""), g.Text(pkg.Change.ID))
 	return pageHeader(
 		breadcrumbs(link("/changes", g.Text("Changes")), changeLink),
-		spread(r.heading(1, headingName(pkg.ID, pkg.Title)), badge(pkg.State)),
+		spread(r.heading(1, headingName(pkg.ID, pkg.Title)), badge(data.label)),
 		nextLine(data.step),
 	)
 }
@@ -58,7 +58,7 @@ func (r renderer) satisfiedRow(requirement view.Requirement) g.Node {
 func (r renderer) detailsSection(data packageData) g.Node {
 	details := data.details
 	list := h.Dl(h.Class("card padded"),
-		definition("Verify", codeLine(details.Verify)),
+		definition("Verify", g.If(details.Verify != "", h.P(verifyCommand(details.Verify)))),
 		definition("Owns", ownedPaths(details.Owns)),
 		definition("Waits for", r.depLines(data.pkg.Change, details.Deps)),
 		definition("Wave", g.Textf("%d", details.Wave)),

@@ -5,6 +5,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"dotclaude/internal/agent/runs"
+	"dotclaude/internal/proof/check"
 	"dotclaude/internal/view"
 	"dotclaude/internal/view/diagram"
 	"dotclaude/store"
@@ -23,30 +24,37 @@ const symbols = `<svg class="symbols" aria-hidden="true">` +
 	`<symbol id="i-blocked" viewBox="0 0 16 16"><path stroke-width="2" d="M4 4l8 8M12 4l-8 8"/></symbol>` +
 	`<symbol id="i-failed" viewBox="0 0 16 16"><path d="M8 2.2l6.3 11.2H1.7zM8 6.6v2.8M8 11.4v.1"/></symbol>` +
 	`<symbol id="i-canceled" viewBox="0 0 16 16"><circle cx="8" cy="8" r="6"/><path d="M3.8 12.2l8.4-8.4"/></symbol>` +
+	`<symbol id="i-weak" viewBox="0 0 16 16"><path stroke-width="2" d="M2.5 9c2-4 4-3 5.5-1s3.5 3 5.5-1"/></symbol>` +
 	`</svg>`
 
 // The labels that only the board has.
 const (
-	unproven = "unproven"
-	living   = "living"
+	unproven     = "unproven"
+	living       = "living"
+	undelivered  = "undelivered"
+	weak         = "weak"
+	weakEvidence = "weak evidence"
+	doubted      = "doubted"
 )
 
-// tone names the shape and colour of a label: a state, a reason to wait or the outcome of an agent run.
-// It is both a class in the style sheet and a part of an id in symbols.
+// tone names the shape and colour of a label: a state, a reason to wait, the outcome of an agent run or the
+// status of a requirement. It is both a class in the style sheet and a part of an id in symbols.
 func tone(label string) string {
 	switch label {
 	case runs.Running, view.Revised:
 		return "doing"
+	case weak, doubted:
+		return "weak"
 	case view.ToReview:
 		return "verified"
 	case view.ToMerge:
 		return "approved"
-	case runs.Completed, living:
+	case runs.Completed, living, string(check.Holds):
 		return "done"
 	case view.VerifyFailed, view.MergeFailed, view.Rejected, runs.Failed, runs.TurnLimit, runs.TimedOut,
-		diagram.Missing, unproven:
+		diagram.Missing, unproven, string(check.Broken): // check.Missing is the same word as diagram.Missing
 		return "failed"
-	case runs.Killed, runs.Limited, runs.Expired:
+	case runs.Killed, runs.Limited, runs.Expired, undelivered, string(check.Untested):
 		return "canceled"
 	}
 	return stateTone(store.State(label))

@@ -15,38 +15,47 @@ import (
 	"dotclaude/store"
 )
 
-// timeline draws a row for each package of a change, and on it a bar for each agent run. Agent runs stay in the
-// clone that made them, so without any it has a bar for each period in which a package was doing.
+// maxShortID is the longest id that fits the narrow column before the bars.
+const maxShortID = 4
+
+// timeline draws a row for each package of a change, and on it a bar for each agent run. A package that was
+// done by hand, or in another clone, has a bar for each period in which it was doing.
 type timeline struct {
 	renderer
 	change store.Change
-	// bars are in the order of their starts. byAgents says that they are agent runs.
-	bars     []runs.Run
-	byAgents bool
-	axis     axis
+	// bars are the agentRuns and the periods together. Each list is in the order of the starts.
+	bars, agentRuns, periods []runs.Run
+	axis                     axis
 }
 
 func (r renderer) timelineSection(data changeData) g.Node {
-	t := timeline{renderer: r, change: data.Change, bars: data.agentRuns, byAgents: len(data.agentRuns) > 0}
-	class := "card timeline"
-	if !t.byAgents {
-		t.bars = doingPeriods(data, r.now)
-		class += " spells"
-	}
+	t := timeline{renderer: r, change: data.Change, agentRuns: data.agentRuns, periods: doingPeriods(data, r.now)}
+	t.bars = slices.Concat(t.agentRuns, t.periods)
 	if len(t.bars) == 0 {
 		return nil
 	}
+	slices.SortStableFunc(t.bars, byStart)
 	t.axis = newAxis(t.bars)
+	class := "card timeline"
+	if !t.hasAgents() {
+		class += " spells"
+	}
+	if slices.ContainsFunc(t.bars, func(run runs.Run) bool { return len(run.Package) > maxShortID }) {
+		class += " long-ids"
+	}
 	chart := h.Div(h.Class(class), t.ruler(), t.rows(), t.legend())
 	return r.section(partAnchor(slug(data.Change), "timeline"), "Timeline", t.remark(), chart)
 }
 
+func byStart(a, b runs.Run) int { return a.Start.Compare(b.Start) }
+
+func (t timeline) hasAgents() bool { return len(t.agentRuns) > 0 }
+
 func (t timeline) remark() string {
-	most := maxConcurrent(t.bars)
-	if t.byAgents {
-		return "At most " + phrase.Count(most, "agent") + " at a time"
+	if t.hasAgents() {
+		return "At most " + phrase.Count(maxConcurrent(t.agentRuns), "agent") + " at a time"
 	}
-	return "At most " + phrase.Count(most, "package") + " doing at a time"
+	return "At most " + phrase.Count(maxConcurrent(t.periods), "package") + " doing at a time"
 }
 
 func (t timeline) ruler() g.Node {
@@ -64,9 +73,12 @@ func (t timeline) rulerMark(at time.Time) g.Node {
 
 func (t timeline) legend() g.Node {
 	text := "This clone has no agent runs for the change, so each bar is a time in which the package was doing."
-	if t.byAgents {
+	if t.hasAgents() {
 		text = "A filled bar is an agent that did the package's work. " +
 			"An outlined one is any other, such as its reviewer."
+	}
+	if t.hasAgents() && len(t.periods) > 0 {
+		text += " A thin one is a time in which the package was doing, with no agent of this clone on it."
 	}
 	if len(t.axis.pauses) > 0 {
 		text += " A grey band is a long pause, drawn short."
@@ -104,11 +116,14 @@ func (t timeline) rowFacts(bars []runs.Run) g.Node {
 	for _, run := range bars {
 		total += runLength(run)
 		name := runName(run)
+		if isPeriod(run) {
+			name = "no agent"
+		}
 		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
-	return facts(g.Text(duration(total)), g.If(t.byAgents, optionalText(strings.Join(names, ", "))))
+	return facts(g.Text(duration(total)), g.If(t.hasAgents(), optionalText(strings.Join(names, ", "))))
 }
 
 func (t timeline) bar(run runs.Run) g.Node {
@@ -116,9 +131,13 @@ func (t timeline) bar(run runs.Run) g.Node {
 	if !run.Claims {
 		class += " helper"
 	}
+	top, height := 9, 14
+	if isPeriod(run) && t.hasAgents() {
+		top, height = 13, 6
+	}
 	description := fmt.Sprintf("%s, from %s, for %s", runName(run), t.clock(run.Start), duration(runLength(run)))
 	return g.El("rect", h.Class(class),
-		t.extent(run.Start, run.End), intAttr("y", 9), intAttr("height", 14), intAttr("rx", 3),
+		t.extent(run.Start, run.End), intAttr("y", top), intAttr("height", height), intAttr("rx", 3),
 		tooltip(description),
 	)
 }
@@ -145,33 +164,48 @@ func runName(run runs.Run) string {
 
 func runLength(run runs.Run) time.Duration { return max(0, run.End.Sub(run.Start)) }
 
-// doingPeriods returns each period in which a package was doing, as if it were an agent run.
+// isPeriod tells a bar of doingPeriods from an agent run.
+func isPeriod(run runs.Run) bool { return run.AgentID == "" && run.Agent == string(store.StateDoing) }
+
+// doingPeriods returns, as if they were agent runs, the periods in which a package was doing with no agent on its work.
 func doingPeriods(data changeData, now time.Time) []runs.Run {
+	built := map[string]bool{}
+	for _, run := range data.agentRuns {
+		built[run.Package] = built[run.Package] || run.Claims
+	}
 	var periods []runs.Run
 	for _, pkg := range data.Packages {
-		events := data.Events.Of(pkg.ID)
-		for i, event := range events {
-			if !event.In(store.StateDoing) || !view.Dated(event) {
-				continue
-			}
-			period := runs.Run{Agent: event.State, Package: pkg.ID, Claims: true, Start: event.Time()}
-			switch {
-			case i+1 < len(events):
-				period.End = events[i+1].Time()
-				period.Outcome = runs.Completed
-			case data.Change.Open():
-				period.End = now
-				period.Outcome = runs.Running
-			default:
-				// The change was finished around the package, so the period has no known end.
-				continue
-			}
-			if period.End.After(period.Start) {
-				periods = append(periods, period)
-			}
+		if !built[pkg.ID] {
+			periods = append(periods, periodsOf(pkg, data.Events.Of(pkg.ID), now)...)
 		}
 	}
-	slices.SortStableFunc(periods, func(a, b runs.Run) int { return a.Start.Compare(b.Start) })
+	slices.SortStableFunc(periods, byStart)
+	return periods
+}
+
+func periodsOf(pkg store.Package, events []store.Event, now time.Time) []runs.Run {
+	var periods []runs.Run
+	for i, event := range events {
+		if !event.In(store.StateDoing) || !view.Dated(event) {
+			continue
+		}
+		period := runs.Run{Agent: event.State, Package: pkg.ID, Claims: true, Start: event.Time()}
+		switch {
+		case i+1 < len(events):
+			period.End = events[i+1].Time()
+			period.Outcome = runs.Completed
+		case pkg.Change.Open():
+			period.End = now
+			period.Outcome = runs.Running
+		default:
+			// The change was finished around the package, so the period has no known end.
+			continue
+		}
+		// A first period of no length still gives the package its row.
+		if period.End.After(period.Start) || (len(periods) == 0 && period.End.Equal(period.Start)) {
+			periods = append(periods, period)
+		}
+	}
 	return periods
 }
 

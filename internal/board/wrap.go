@@ -18,7 +18,7 @@ func wrap(text string, width float64, maxLines int) []string {
 			return append(lines, string(rest))
 		}
 		if len(lines) == maxLines-1 {
-			kept := string(rest[:max(0, fitting-1)])
+			kept := string(rest[:runesThatFit(rest, width-runeWidth('…'))])
 			return append(lines, strings.TrimSpace(kept)+"…")
 		}
 		end := lineEnd(rest, fitting)
@@ -64,7 +64,7 @@ func runeWidth(r rune) float64 {
 		return 0
 	case r >= firstCJK:
 		return 13.5
-	case strings.ContainsRune("mwMW@%&#<>=+~^ЖШЩЮжшщю", r):
+	case strings.ContainsRune("…mwMW@%&#<>=+~^ЖШЩЮжшщю", r):
 		return 12.5
 	case strings.ContainsRune("fijlrtI .,:;'!|()/-", r):
 		return 4.6
