@@ -60,20 +60,19 @@ func packageRoute(l loader, r renderer, req *http.Request) (page, error) {
 }
 
 func specsRoute(l loader, r renderer, _ *http.Request) (page, error) {
-	return r.specsPage(l.livingSpecs()), nil
+	return r.specsPage(l.specList()), nil
 }
 
 func specRoute(l loader, r renderer, req *http.Request) (page, error) {
-	capability := req.PathValue("capability")
-	spec, err := l.livingSpec(capability)
+	spec, err := l.specDetail(req.PathValue("capability"))
 	if err != nil {
 		return page{}, err
 	}
-	return r.specPage(capability, spec), nil
+	return r.specPage(spec), nil
 }
 
 func requirementRoute(l loader, r renderer, req *http.Request) (page, error) {
-	history, err := l.requirement(req.PathValue("id"))
+	history, err := l.comparedHistory(req.PathValue("id"))
 	if err != nil {
 		return page{}, err
 	}
