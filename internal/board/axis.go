@@ -59,6 +59,6 @@ func (a axis) position(at time.Time) string { return percent(a.offset(at), a.len
 
 // width is never too thin to see.
 func (a axis) width(start, end time.Time) string {
-	thinnest := a.length() / 300
+	thinnest := a.length() / 100
 	return percent(max(a.offset(end)-a.offset(start), thinnest), a.length())
 }

@@ -3,6 +3,7 @@ package board
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -131,17 +132,20 @@ func questionNotice(question textfile.Fault, changeDir string) g.Node {
 
 // summary is the change's progress and the main figures of its report.
 func summary(counts view.Counts, figures report.Report) g.Node {
-	return h.Div(h.Class("card summary"),
+	tiles := g.Group{
 		progressTile(counts),
 		firstTryTile(figures.FirstTry.Both),
 		reworkTile(figures.Rework),
 		tokensTile(figures.Agents),
-	)
+	}
+	hasTile := slices.ContainsFunc(tiles, func(tile g.Node) bool { return tile != nil })
+	return g.If(hasTile, h.Div(h.Class("card summary"), tiles))
 }
 
+// progressTile is left out if all packages are canceled.
 func progressTile(counts view.Counts) g.Node {
 	if counts.Total() == 0 {
-		return h.Div(h.Class("wide"), quietLine(g.Text("Packages canceled")), bigFigure(g.Textf("%d", counts.Canceled)))
+		return nil
 	}
 	return h.Div(h.Class("wide"),
 		quietLine(g.Text("Packages done")),

@@ -49,7 +49,15 @@ func (r renderer) graphSection(data changeData) g.Node {
 		r.newGraph(data, narrow).picture("narrow", data.deps),
 	)
 	id := partAnchor(slug(data.Change), "graph")
-	return r.section(id, "Packages", "Each arrow points to the package that waits", pictures)
+	remark := ""
+	if hasDeps(data.Packages) {
+		remark = "Each arrow points to the package that waits"
+	}
+	return r.section(id, "Packages", remark, pictures)
+}
+
+func hasDeps(packages []store.Package) bool {
+	return slices.ContainsFunc(packages, func(pkg store.Package) bool { return len(pkg.Deps) > 0 })
 }
 
 func (r renderer) newGraph(data changeData, grid diagram.Grid) graph {
@@ -58,8 +66,7 @@ func (r renderer) newGraph(data changeData, grid diagram.Grid) graph {
 		gr.labels[pkg.ID] = view.Label(pkg, data.Events.Of(pkg.ID))
 	}
 	// In more than a few rows the eye cannot follow each arrow.
-	hasDeps := slices.ContainsFunc(data.Packages, func(pkg store.Package) bool { return len(pkg.Deps) > 0 })
-	gr.namesDeps = hasDeps && len(data.Packages) > 3*grid.Columns
+	gr.namesDeps = hasDeps(data.Packages) && len(data.Packages) > 3*grid.Columns
 	if gr.namesDeps {
 		gr.grid.Height += extraLineHeight
 	}

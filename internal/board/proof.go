@@ -38,19 +38,26 @@ func doubtRow(text string) g.Node {
 }
 
 func testRow(label g.Node, test view.Test) g.Node {
-	name := g.If(test.Test != "", g.Group{code(test.Test), space()})
+	seen := g.Group{quietSpan(g.Text(test.Seen())), g.If(test.Weak(), warningTag(weak))}
+	if test.Problem != nil {
+		return failingTestRow(*test.Problem, g.If(test.Before != "", quietLine(g.Text("At its verify: "), seen)))
+	}
 	description := h.Div(
-		h.P(label, name, quietSpan(g.Text(test.Seen())), g.If(test.Weak(), warningTag(weak))),
+		h.P(label, g.If(test.Test != "", g.Group{code(test.Test), space()}), seen),
 		g.If(test.Flaky, quietLine(g.Text("Flaky: it passed in one run of two at the last check."))),
-		problemDetails(test.Problem),
 	)
 	return h.Li(icon(testLabel(test)), description)
 }
 
+// failingTestRow starts with the problem, whose message names the test.
+func failingTestRow(problem check.Problem, earlier g.Node) g.Node {
+	output := plainOutput(problem.Output)
+	message := h.P(h.Class("problem failed"), userText(problem.Message))
+	return h.Li(icon(string(check.Broken)), h.Div(message, earlier, g.If(output != "", outputBox(output))))
+}
+
 func testLabel(test view.Test) string {
 	switch {
-	case test.Problem != nil:
-		return string(check.Broken)
 	case test.Weak():
 		return weak
 	case test.Before == store.BeforeFailed:
@@ -61,17 +68,6 @@ func testLabel(test view.Test) string {
 
 func warningTag(text string) g.Node {
 	return g.Group{space(), h.Span(h.Class("tag doing"), g.Text(text))}
-}
-
-func problemDetails(problem *check.Problem) g.Node {
-	if problem == nil {
-		return nil
-	}
-	output := plainOutput(problem.Output)
-	return g.Group{
-		h.P(h.Class("problem failed"), userText(problem.Message)),
-		g.If(output != "", outputBox(output)),
-	}
 }
 
 // livingProof shows a living requirement's state at the last check, and its tests. It leaves out those that the

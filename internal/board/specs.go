@@ -56,10 +56,8 @@ func (r renderer) specPage(spec view.SpecDetail) page {
 			text = append(text, r.requirementCard(*part.Requirement, spec.Tally.HasTests()))
 			continue
 		}
-		text = append(text,
-			g.If(part.Heading != "", h.H2(h.Class("h2"), h.ID(partID(i)), h.Dir("auto"), markdown.InlineHTML(part.Heading))),
-			g.If(part.Prose != "", card(r.prose(part.Prose, 3))),
-		)
+		heading := h.H2(h.Class("h2"), h.ID(partID(i)), h.Dir("auto"), markdown.InlineHTML(part.Heading))
+		text = append(text, g.If(part.Heading != "", heading), g.If(part.Prose != "", card(r.prose(part.Prose, 3))))
 	}
 	contents := tableOfContents(spec)
 	body := g.Group{

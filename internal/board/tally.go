@@ -76,6 +76,6 @@ func tallyFacts(tally view.Tally) g.Node {
 		count := tally.ByStatus[status]
 		return g.If(count > 0, h.Span(h.Class("problem failed"), g.Text(statusCount(status, count))))
 	})
-	holding := g.Textf("%d of %d hold", tally.ByStatus[check.Holds], tally.Total)
+	holding := g.Textf("%d of %s", tally.ByStatus[check.Holds], statusCount(check.Holds, tally.Total))
 	return facts(append([]g.Node{holding}, failing...)...)
 }

@@ -134,6 +134,7 @@ func (t timeline) bar(run runs.Run) g.Node {
 	top, height := 9, 14
 	if isPeriod(run) && t.hasAgents() {
 		top, height = 13, 6
+		class += " thin"
 	}
 	description := fmt.Sprintf("%s, from %s, for %s", runName(run), t.clock(run.Start), duration(runLength(run)))
 	return g.El("rect", h.Class(class),

@@ -64,7 +64,8 @@ func ReadChangeDetail(ctx context.Context, w *workspace.Workspace, change store.
 	for _, r := range requirements {
 		by := satisfying[r.ID()]
 		delivered := slices.ContainsFunc(by, func(pkg store.Package) bool { return pkg.Delivers(r) })
-		covered := Covered{Requirement: r, By: by, Delivered: delivered, Undelivered: wentUndelivered(change, packages, r)}
+		covered := Covered{Requirement: r, By: by, Delivered: delivered}
+		covered.Undelivered = wentUndelivered(change, packages, r)
 		detail.Requirements = append(detail.Requirements, covered)
 	}
 	return detail, nil

@@ -27,7 +27,8 @@ func (strikethroughParser) Trigger() []byte { return []byte{'~'} }
 
 func (p strikethroughParser) Parse(_ ast.Node, reader text.Reader, pc parser.Context) ast.Node {
 	line, _ := reader.PeekLine()
-	if reader.PrecedingCharacter() == '~' || !bytes.HasPrefix(line, []byte("~~")) || bytes.HasPrefix(line, []byte("~~~")) {
+	tildes := len(line) - len(bytes.TrimLeft(line, "~"))
+	if tildes != 2 || reader.PrecedingCharacter() == '~' {
 		return nil
 	}
 	return parser.ParseDelimiter(reader, 2, p, pc)
