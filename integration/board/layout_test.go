@@ -1,0 +1,101 @@
+//go:build browser
+
+package board
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+func TestBrowserShowsProof(t *testing.T) {
+	b := newBrowser(t)
+	p := proved(t)
+	p.at(60).spec("check")
+	p.amendTimeout()
+	url, _ := b.serve(p)
+	b.open(url + "/specs/auth")
+	p.breakLockout()
+	p.at(120).exits(1, "spec", "check", "--bisect")
+	b.await("document.querySelector('#REQ-1 .badge').textContent == 'broken'")
+	b.visit("proof", url, map[string][]string{
+		"/specs":              {"1 broken"},
+		"/specs/auth":         {"Attempts is 6", "weak evidence", "needs a printer"},
+		"/changes/login":      {"failed before", "broken", "did-not-build"},
+		"/changes/shorter":    {"Doubt:", "Its living text"},
+		"/changes/shorter/P1": {"Doubt:"},
+		"/requirements/REQ-2": {"15 minutes", "30 minutes"},
+	})
+}
+
+// overprintedIDs finds each id in a graph that touches the word or the icon of its state.
+const overprintedIDs = `[...document.querySelectorAll('.node .id')].filter(id =>
+	[...id.parentNode.querySelectorAll('.state, use')].some(state => {
+		const a = id.getBoundingClientRect(), b = state.getBoundingClientRect();
+		return a.width && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+	})).map(id => id.textContent)`
+
+func TestBrowserKeepsLongIDsOffTheirStates(t *testing.T) {
+	b := newBrowser(t)
+	url, _ := b.serve(mostlyByHand(t))
+	b.visit("long-ids", url, map[string][]string{"/changes/move": {"switch-over", "Timeline"}})
+	for _, width := range []int64{375, 1280} {
+		b.do(chromedp.EmulateViewport(width, 800))
+		b.expect(overprintedIDs, "")
+	}
+}
+
+func TestBrowserHasContentsAtEachWidth(t *testing.T) {
+	b := newBrowser(t)
+	p := newProject(t, time.Now())
+	p.longSpec()
+	url, _ := b.serve(p)
+	b.visit("order", url, map[string][]string{"/specs/orders": {"Refunds"}})
+	const visibleLinks = `[...document.querySelectorAll('a[href="#REQ-13"]')].filter(a => a.checkVisibility())`
+	b.do(chromedp.EmulateViewport(1280, 400))
+	b.expect(visibleLinks+".length", "1")
+	b.do(chromedp.EmulateViewport(375, 400))
+	b.expect(visibleLinks+".length", "0")
+	b.expect("document.querySelector('.folded-contents summary').checkVisibility()", "true")
+	b.eval("document.querySelector('.folded-contents summary').click()")
+	b.eval(visibleLinks + "[0].click()")
+	const top = "document.getElementById('REQ-13').getBoundingClientRect().top"
+	b.await(top + " >= 0 && " + top + " < innerHeight")
+}
+
+func TestBrowserShowsTheLinesOfAVerify(t *testing.T) {
+	b := newBrowser(t)
+	url, _ := b.serve(noisy(t))
+	b.visit("noisy", url, map[string][]string{"/changes/noise/P1": {"64 KiB"}})
+	b.expect("document.querySelector('#attempts .lines').innerText", "set -e\ntest -d src\n./check src/noise")
+}
+
+func TestBrowserShowsWhatWasGivenUp(t *testing.T) {
+	b := newBrowser(t)
+	url, _ := b.serve(canceled(t))
+	b.visit("canceled", url, map[string][]string{
+		"/changes/rate-limits": {"load balancer"},
+		"/changes":             {"Nobody asked"},
+	})
+	url, _ = b.serve(undelivered(t))
+	b.visit("undelivered", url, map[string][]string{
+		"/requirements/REQ-2": {"undelivered", "living"},
+		"/changes/tighten":    {"undelivered"},
+	})
+}
+
+func TestBrowserMarksWhatDiffersInTheOpenSpecCorpus(t *testing.T) {
+	shared := os.Getenv("DOTCLAUDE_SHARED")
+	if shared == "" {
+		t.Skip("DOTCLAUDE_SHARED is not set")
+	}
+	b := newBrowser(t)
+	p := newProject(t, time.Now())
+	p.exits(0, "import", "openspec", filepath.Join(shared, "corpus", "openspec"))
+	url, _ := b.serve(p)
+	b.visit("marks", url, map[string][]string{"/requirements/REQ-21": {"Archive Process", "living"}})
+	b.expect("[...document.querySelectorAll('.version ins')].some(ins => ins.textContent.includes('rollback'))", "true")
+}
