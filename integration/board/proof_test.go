@@ -118,7 +118,8 @@ func TestRequirementsShowTheirProofAndTheLastCheck(t *testing.T) {
 		"untested exempt: needs a printer")
 	has(t, p.words("/specs/billing"), "holds weak evidence", "TestFee no verify ran it for this text")
 	has(t, p.words("/changes/login"),
-		"REQ-1 Lockout", strongTest+" holds "+checked, "REQ-2", weakTest, "holds weak evidence", "untested, as its text")
+		"REQ-1 Lockout", strongTest+" holds "+checked,
+		"REQ-2", weakTest, "holds weak evidence", "untested, as its text")
 	has(t, p.words("/requirements/REQ-1"), "living", "holds "+checked, "done P1", strongTest)
 	has(t, p.words("/changes/login/P2"), "Verify passed", "REQ-2 "+weakTest)
 	if broken := p.broken(); len(broken) > 0 {
