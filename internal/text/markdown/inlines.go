@@ -32,7 +32,7 @@ func (s *scanner) scanInlines(start, end int) {
 		case i+2 <= lastClose && strings.HasPrefix(text[i:], commentOpen):
 			// The search starts inside the opener, because <!--> is a whole comment.
 			stop := i + 2 + strings.Index(text[i+2:], commentClose) + len(commentClose)
-			s.blank(i, stop)
+			s.comment(i, stop)
 			i = stop
 		default:
 			i++

@@ -44,8 +44,10 @@ type Code struct {
 }
 
 // Scan reads a text with "\n" or "\r\n" line ends, in time proportional to its length.
-func Scan(text string) Outline {
-	s := scanner{text: text, source: []byte(text), prose: []byte(text), lineStarts: []int{0}}
+func Scan(text string) Outline { return scan(text).outline }
+
+func scan(text string) *scanner {
+	s := &scanner{text: text, source: []byte(text), prose: []byte(text), lineStarts: []int{0}}
 	// goldmark takes "\r" for content in places, such as after a list marker. A space is harmless.
 	for i := range len(text) {
 		if text[i] == '\n' {
@@ -59,7 +61,7 @@ func Scan(text string) Outline {
 	root, s.closedFences = parseBlocks(s.source)
 	s.visit(root, true)
 	s.outline.Prose = string(s.prose)
-	return s.outline
+	return s
 }
 
 type scanner struct {
@@ -68,6 +70,7 @@ type scanner struct {
 	lineStarts    []int
 	closedFences  map[ast.Node]bool
 	outline       Outline
+	comments      []extent
 }
 
 func (s *scanner) visit(parent ast.Node, top bool) {
@@ -146,7 +149,7 @@ func (s *scanner) commentBlock(node *ast.HTMLBlock, top bool) {
 	start := segments[0].Start
 	end := segments[len(segments)-1].Stop
 	if !strings.Contains(s.text[start:end], commentClose) {
-		s.blank(start, end)
+		s.comment(start, end)
 		if top {
 			s.outline.Unclosed = s.line(start)
 		}
