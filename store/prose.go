@@ -29,6 +29,8 @@ type Remark struct {
 	PackageID string
 	Note      string
 	Findings  []string
+	// EventID is the id of the event.
+	EventID string
 }
 
 // Prose returns the change's briefs, notes and findings, for a reader of many changes such as a search index.
@@ -56,5 +58,5 @@ func briefTextFrom(row db.BriefsOfChangeRow) BriefText {
 }
 
 func remarkFrom(event Event) Remark {
-	return Remark{PackageID: event.Package, Note: event.Note, Findings: event.Findings}
+	return Remark{PackageID: event.Package, Note: event.Note, Findings: event.Findings, EventID: event.ID}
 }

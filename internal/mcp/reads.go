@@ -52,7 +52,7 @@ func show(ctx context.Context, c *call, a showArguments) (any, error) {
 }
 
 type searchArguments struct {
-	Query  string `json:"query" jsonschema:"Plain words, with no query syntax."`
+	Query  string `json:"query" jsonschema:"Plain words. Double quotes mark a phrase to put first."`
 	Kind   string `json:"kind,omitempty" jsonschema:"Only texts of this kind."`
 	Change string `json:"change,omitempty" jsonschema:"Only the texts of this change."`
 	Limit  *int   `json:"limit,omitempty" jsonschema:"The most hits to return. Default 10."`

@@ -25,7 +25,7 @@ func (s *server) tools() map[string]tool {
 			values: []any{view.Change{}, view.Package{}}, handler: handle(show),
 		},
 		"search": {
-			description: "Find words in requirements, briefs, findings and notes, best first.",
+			description: "Find words in specs, requirements, briefs, findings and notes, best first.",
 			values:      []any{search.Result{}}, handler: handle(find),
 		},
 		"job": {

@@ -9,6 +9,8 @@ import (
 
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/text/input"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/internal/view/search"
 )
 
@@ -17,11 +19,13 @@ func New(env *command.Env) *cobra.Command {
 	var query search.Query
 	cmd := &cobra.Command{
 		Use:   "search <words>...",
-		Short: "Find words in requirements, briefs, findings and notes",
+		Short: "Find words in specs, requirements, briefs, findings and notes",
 		Long: "Lists the texts that have all the words, best first, or else those that have some.\n" +
-			"Case, accents and English endings do not count. The words are plain text, never query syntax.",
+			"Case, accents and English endings do not count. Texts that have the exact phrase come first.\n" +
+			"Double quotes say which of the words are the phrase. Nothing else is query syntax.",
 		Example: "  dotclaude search password reset\n" +
 			"  dotclaude search --kind finding timeout\n" +
+			"  dotclaude search '\"rate limit\" header' --page 2\n" +
 			"  dotclaude search 登录失败 --json\n" +
 			"  dotclaude search -- --dry-run",
 		Args:              cobra.MinimumNArgs(1),
@@ -31,6 +35,9 @@ func New(env *command.Env) *cobra.Command {
 			// Checked first, so that wrong usage needs no project.
 			if err := query.Check(); err != nil {
 				return err
+			}
+			if query.Page < 1 {
+				return input.Errorf("--page %d: it must be 1 or more", query.Page)
 			}
 			return env.WithWorkspace(cmd.Context(), command.Read, func(w *workspace.Workspace) error {
 				result, err := search.Find(cmd.Context(), w, query)
@@ -45,6 +52,7 @@ func New(env *command.Env) *cobra.Command {
 	cmd.Flags().StringVar(&query.Kind, "kind", "", "only texts of one `KIND`: "+strings.Join(search.Kinds(), ", "))
 	cmd.Flags().StringVar(&query.Change, "change", "", "only the texts of the change `ID`")
 	cmd.Flags().IntVar(&query.Limit, "limit", search.DefaultLimit, "list at most `N` texts")
+	cmd.Flags().IntVar(&query.Page, "page", 1, "list page `N`, where each page has --limit texts")
 	// These fail only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc("kind", command.Choices(search.Kinds()...))
 	_ = cmd.RegisterFlagCompletionFunc("change", completeChange(env))
@@ -61,8 +69,10 @@ func completeChange(env *command.Env) cobra.CompletionFunc {
 
 func printResult(p *command.Printer, query search.Query, result search.Result) {
 	if len(result.Hits) == 0 {
-		p.Line("Nothing matches `%s`.", query.Text)
-	} else if result.Partial {
+		printNoHits(p, query, result)
+		return
+	}
+	if result.Partial {
 		p.Line("No text has all the words. These have some:\n")
 	}
 	for i, hit := range result.Hits {
@@ -71,8 +81,25 @@ func printResult(p *command.Printer, query search.Query, result search.Result) {
 		}
 		printHit(p, hit)
 	}
+	if result.Pages > 1 {
+		p.Line("\nPage %d of %d. In all: %s.", result.Page, result.Pages, result.CountsInWords())
+	}
 	if result.More {
-		p.Line("\nThere are more. Add words, or raise --limit.")
+		p.Line("There are more. Add words, or --page %d.", result.Page+1)
+	}
+}
+
+func printNoHits(p *command.Printer, query search.Query, result search.Result) {
+	counts := result.CountsInWords()
+	switch {
+	case result.Total > 0:
+		p.Line("There is no page %d. The list has %s.", result.Page, phrase.Count(result.Pages, "page"))
+	case counts == "":
+		p.Line("Nothing matches `%s`.", query.Text)
+	case result.Partial:
+		p.Line("No %s matches `%s`. Without --kind, these have some of the words: %s.", query.Kind, query.Text, counts)
+	default:
+		p.Line("No %s matches `%s`. Without --kind: %s.", query.Kind, query.Text, counts)
 	}
 }
 

@@ -9,16 +9,33 @@ import (
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/text/frontmatter"
+	"dotclaude/internal/text/markdown"
 	"dotclaude/store"
 )
 
-// livingDocuments returns the requirements of one living spec.
+// headOf returns the part of a document whose words count most.
+func headOf(kind, id, title string) string {
+	if kind == Requirement || kind == Spec {
+		return id + " " + title
+	}
+	return title
+}
+
+// livingDocuments returns one living spec, with the prose around its requirements, and then each of those.
 func livingDocuments(p *project.Project, capability string) ([]document, error) {
 	spec := specfile.ReadSpec(p.Main, capability)
 	if !spec.Found && len(spec.Faults) > 0 {
 		return nil, &unreadable{spec.Faults[0]}
 	}
-	var documents []document
+	documents := []document{{
+		Kind:       Spec,
+		ID:         capability,
+		Capability: capability,
+		State:      Living,
+		File:       specfile.LivingFile(capability),
+		Line:       1,
+		Body:       markdown.WithoutComments(specfile.ProseOf(spec.Text)),
+	}}
 	for _, requirement := range spec.Requirements {
 		doc := requirementDocument(requirement)
 		doc.State = Living
@@ -58,6 +75,7 @@ func changeDocuments(
 	}
 	for i := range documents {
 		documents[i].Change = change.ID
+		documents[i].Folder = change.Folder
 		documents[i].State = change.State
 	}
 	return documents, nil
@@ -72,7 +90,7 @@ func requirementDocument(r store.Requirement) document {
 		File:       r.File,
 		Line:       int64(r.Line),
 		Title:      r.Name,
-		Body:       r.Text,
+		Body:       markdown.WithoutComments(r.Text),
 	}
 }
 
@@ -105,15 +123,20 @@ func briefDocument(p *project.Project, change store.Change, brief store.BriefTex
 		File:    path.Join(project.ChangesDir, change.Folder, "packages", brief.PackageID+".md"),
 		Line:    1,
 		Title:   brief.Title,
-		Body:    frontmatter.Body(text) + "\n" + strings.Join(brief.Owns, ", "),
+		Body:    markdown.WithoutComments(frontmatter.Body(text)) + "\n" + strings.Join(brief.Owns, ", "),
 	}
 }
 
 func remarkDocuments(change store.Change, remark store.Remark) []document {
 	var documents []document
 	add := func(kind, text string) {
-		id := path.Join(change.ID, remark.PackageID)
-		documents = append(documents, document{Kind: kind, ID: id, Package: remark.PackageID, Body: text})
+		documents = append(documents, document{
+			Kind:    kind,
+			ID:      path.Join(change.ID, remark.PackageID),
+			Package: remark.PackageID,
+			Event:   remark.EventID,
+			Body:    text,
+		})
 	}
 	for _, finding := range remark.Findings {
 		add(Finding, finding)

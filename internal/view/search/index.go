@@ -19,7 +19,7 @@ import (
 var schema string
 
 // format must change with the schema, and with how texts are split and folded.
-const format = 1
+const format = 2
 
 var errFormat = errors.New("the index has another format")
 
@@ -119,11 +119,12 @@ func refresh(ctx context.Context, q *db.Queries, all []source) (skipped []string
 			return nil, err
 		}
 	}
+	seen := spellings{}
 	for _, s := range all {
 		if _, ok := missing[s.name]; !ok {
 			continue
 		}
-		err := add(ctx, q, s)
+		err := add(ctx, q, s, seen)
 		if fault, ok := errors.AsType[*unreadable](err); ok {
 			skipped = append(skipped, fault.Error())
 			continue
@@ -132,7 +133,7 @@ func refresh(ctx context.Context, q *db.Queries, all []source) (skipped []string
 			return nil, err
 		}
 	}
-	return skipped, nil
+	return skipped, seen.save(ctx, q)
 }
 
 func remove(ctx context.Context, q *db.Queries, name string) error {
@@ -145,7 +146,7 @@ func remove(ctx context.Context, q *db.Queries, name string) error {
 	return q.SourceDelete(ctx, name)
 }
 
-func add(ctx context.Context, q *db.Queries, s source) error {
+func add(ctx context.Context, q *db.Queries, s source, seen spellings) error {
 	documents, err := s.read()
 	if err != nil {
 		return err
@@ -158,11 +159,11 @@ func add(ctx context.Context, q *db.Queries, s source) error {
 		if err != nil {
 			return err
 		}
-		head := d.Title
-		if d.Kind == Requirement {
-			head = d.ID + " " + d.Title
-		}
-		words := db.WordsInsertParams{Rowid: key, Head: join(split(head)), Rest: join(split(d.Body))}
+		head := split(headOf(d.Kind, d.ID, d.Title))
+		rest := split(d.Body)
+		seen.add(head)
+		seen.add(rest)
+		words := db.WordsInsertParams{Rowid: key, Head: join(head), Rest: join(rest)}
 		if err := q.WordsInsert(ctx, words); err != nil {
 			return err
 		}

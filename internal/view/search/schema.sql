@@ -11,7 +11,9 @@ CREATE TABLE documents (
   kind TEXT NOT NULL,
   id TEXT NOT NULL,
   change TEXT NOT NULL COLLATE NOCASE,
+  folder TEXT NOT NULL,
   package TEXT NOT NULL,
+  event TEXT NOT NULL,
   capability TEXT NOT NULL,
   state TEXT NOT NULL,
   digest TEXT NOT NULL,
@@ -25,3 +27,16 @@ CREATE INDEX documents_living ON documents (id, digest) WHERE state = 'living';
 
 -- The words of each document, already split and folded. Its rowid is the document's key.
 CREATE VIRTUAL TABLE words USING fts5(head, rest, tokenize = 'porter ascii');
+
+-- Each word that was ever indexed and may have an English ending. `words` can be asked only for stems, and the start
+-- of a word can be longer than its stem: "configurat" starts "configuration", whose stem is "configur".
+CREATE TABLE spellings (
+  key INTEGER PRIMARY KEY,
+  word TEXT NOT NULL UNIQUE
+) STRICT;
+
+-- The stem of each spelling. Its rowid is the spelling's key.
+CREATE VIRTUAL TABLE stems USING fts5(word, content = '', columnsize = 0, tokenize = 'porter ascii');
+CREATE TRIGGER spellings_stem AFTER INSERT ON spellings BEGIN
+  INSERT INTO stems (rowid, word) VALUES (new.key, new.word);
+END;

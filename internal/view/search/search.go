@@ -1,4 +1,4 @@
-// Package search finds words in a project's requirements, briefs, findings and notes.
+// Package search finds words in a project's specs, requirements, briefs, findings and notes.
 //
 // Its FTS5 index is a cache beside the store. Each search first brings it up to date.
 package search
@@ -12,6 +12,7 @@ import (
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/input"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/internal/view/search/db"
 )
 
@@ -24,18 +25,23 @@ const (
 	Brief       = "brief"
 	Finding     = "finding"
 	Note        = "note"
+	// Spec is a living spec's name, and its prose outside the requirements.
+	Spec = "spec"
 )
 
 // Kinds lists the kinds of text.
-func Kinds() []string { return []string{Requirement, Brief, Finding, Note} }
+func Kinds() []string { return []string{Requirement, Brief, Finding, Note, Spec} }
 
-// Living is the state of a requirement in a living spec.
+// Living is the state of a living spec, and of its requirements.
 const Living = "living"
 
 // Query is what to look for. An empty Kind or Change selects all.
 type Query struct {
 	Text, Kind, Change string
-	Limit              int
+	// Limit is the most hits on a page.
+	Limit int
+	// Page counts from 1. Zero is the first page too.
+	Page int
 }
 
 // DefaultLimit is the Limit of a caller that names none.
@@ -52,15 +58,33 @@ func (q Query) Check() error {
 	return nil
 }
 
-// Result is the best hits, best first.
+// Result is one page of the hits, best first.
 type Result struct {
 	Hits []Hit `json:"hits"`
-	// Partial says that no text has all the words, so the hits have some of them.
+	// Partial says that no text of any kind has all the words, so the hits have some of them.
 	Partial bool `json:"partial"`
-	// More says that the limit cut the list.
+	// More says that there is a next page.
 	More bool `json:"more"`
+	// Total counts the hits on all pages.
+	Total int `json:"total"`
+	// Page is the number of this page, and Pages that of the last one with hits.
+	Page  int `json:"page"`
+	Pages int `json:"pages"`
+	// Counts has the number of hits of each kind, whichever kind was asked for.
+	Counts map[string]int `json:"counts"`
 	// Skipped says which files could not be read, and why.
 	Skipped []string `json:"skipped,omitempty"`
+}
+
+// CountsInWords names the kinds that have hits, as in "2 requirements, 1 note".
+func (r Result) CountsInWords() string {
+	var counts []string
+	for _, kind := range Kinds() {
+		if r.Counts[kind] > 0 {
+			counts = append(counts, phrase.Count(r.Counts[kind], kind))
+		}
+	}
+	return phrase.List(counts)
 }
 
 // Warnings names what was skipped.
@@ -75,7 +99,7 @@ func (r Result) Warnings() []string {
 // Hit is one text that matches.
 type Hit struct {
 	Kind string `json:"kind"`
-	// ID is a requirement's id, a package's full name or a change's name.
+	// ID is a requirement's id, a package's full name, or the name of a change or a spec.
 	ID         string `json:"id"`
 	Title      string `json:"title,omitempty"`
 	Change     string `json:"change,omitempty"`
@@ -88,6 +112,16 @@ type Hit struct {
 	Snippet string `json:"snippet"`
 	// Spans is the snippet, cut at its matches.
 	Spans []Span `json:"-"`
+	// IDSpans and TitleSpans are the id and the title, cut likewise.
+	IDSpans    []Span `json:"-"`
+	TitleSpans []Span `json:"-"`
+	// Folder is that of its change, and Event the id of the event that has the finding or the note.
+	Folder string `json:"-"`
+	Event  string `json:"-"`
+	// Matches are the different pieces of the whole text that match, as they are written there.
+	Matches []string `json:"-"`
+	// Context is the few words around the best match, which tell it from the others.
+	Context string `json:"-"`
 }
 
 // Find runs a query. Where the index cannot be written, it is built in memory.
@@ -108,7 +142,7 @@ func Find(ctx context.Context, w *workspace.Workspace, query Query) (Result, err
 	}
 	var result Result
 	run := func(q *db.Queries, skipped []string) (err error) {
-		result, err = matchAllOrAny(ctx, q, query)
+		result, err = answer(ctx, q, query)
 		result.Skipped = skipped
 		return err
 	}
@@ -124,65 +158,44 @@ func Find(ctx context.Context, w *workspace.Workspace, query Query) (Result, err
 	return result, err
 }
 
-// matchAllOrAny returns the texts that have all the words or, if there is none, those that have any.
-func matchAllOrAny(ctx context.Context, q *db.Queries, query Query) (Result, error) {
-	allWords, anyWord := expressions(query.Text)
-	result, err := match(ctx, q, query, allWords)
+// answer runs the query on an index that is up to date.
+func answer(ctx context.Context, q *db.Queries, query Query) (Result, error) {
+	wanted, err := parse(ctx, q, query.Text)
 	if err != nil {
 		return Result{}, err
 	}
-	if len(result.Hits) > 0 || anyWord == allWords {
+	found, partial, err := rank(ctx, q, wanted, query.Change)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Hits: []Hit{}, Partial: partial, Page: max(query.Page, 1), Counts: countKinds(found)}
+	if query.Kind != "" {
+		found = slices.DeleteFunc(found, func(c candidate) bool { return c.Kind != query.Kind })
+	}
+	pages := slices.Collect(slices.Chunk(found, query.Limit))
+	result.Total = len(found)
+	result.Pages = len(pages)
+	result.More = result.Page < result.Pages
+	if result.Page > result.Pages {
 		return result, nil
 	}
-	result, err = match(ctx, q, query, anyWord)
-	if err != nil {
-		return Result{}, err
-	}
-	result.Partial = len(result.Hits) > 0
-	return result, nil
-}
-
-func match(ctx context.Context, q *db.Queries, query Query, expression string) (Result, error) {
-	result := Result{Hits: []Hit{}}
-	if expression == "" {
-		return result, nil
-	}
-	rows, err := q.DocumentsMatching(ctx, db.DocumentsMatchingParams{
-		Expression: expression,
-		Kind:       query.Kind,
-		Change:     query.Change,
-		Most:       int64(query.Limit) + 1, // the extra row shows that there are more
-	})
-	if err != nil {
-		return Result{}, err
-	}
-	result.More = len(rows) > query.Limit
-	for _, row := range rows[:min(len(rows), query.Limit)] {
-		marked, err := q.WordsMarked(ctx, db.WordsMarkedParams{Expression: expression, Key: row.Key})
+	for _, c := range pages[result.Page-1] {
+		hit, err := readHit(ctx, q, c, marking(wanted, c, partial))
 		if err != nil {
 			return Result{}, err
 		}
-		result.Hits = append(result.Hits, hitFrom(row, snippet(row.Body, marked)))
+		result.Hits = append(result.Hits, hit)
 	}
 	return result, nil
 }
 
-func hitFrom(row db.Document, spans []Span) Hit {
-	var text strings.Builder
-	for _, span := range spans {
-		text.WriteString(span.Text)
+func countKinds(found []candidate) map[string]int {
+	counts := map[string]int{}
+	for _, kind := range Kinds() {
+		counts[kind] = 0
 	}
-	return Hit{
-		Kind:       row.Kind,
-		ID:         row.ID,
-		Title:      row.Title,
-		Change:     row.Change,
-		Package:    row.Package,
-		Capability: row.Capability,
-		State:      row.State,
-		File:       row.File,
-		Line:       row.Line,
-		Snippet:    text.String(),
-		Spans:      spans,
+	for _, c := range found {
+		counts[c.Kind]++
 	}
+	return counts
 }

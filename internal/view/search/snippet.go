@@ -14,30 +14,16 @@ const (
 	snippetLead = 60
 )
 
-// snippet returns the part of the text with the most different matches, on one line. marked is the
-// text's folded words, as FTS5 returns them with each match in brackets.
-func snippet(text, marked string) []Span {
-	words := split(text)
+// snippet returns the part of the text with the most different matches, on one line.
+func (m markedText) snippet() []Span {
+	text, words, matched := m.text, m.words, m.matched
 	if len(words) == 0 {
 		return nil
 	}
-	matched := make([]bool, len(words))
-	inside := false
-	for i, folded := range strings.SplitN(marked, " ", len(words)) {
-		matched[i] = inside || strings.HasPrefix(folded, "[")
-		inside = matched[i] && !strings.HasSuffix(folded, "]")
-	}
-	first, last := window(words, matched)
+	first, last := window(words, m.best())
 
 	var spans []Span
-	add := func(text string, match bool) {
-		switch {
-		case len(spans) > 0 && spans[len(spans)-1].Match == match:
-			spans[len(spans)-1].Text += text
-		case text != "":
-			spans = append(spans, Span{Text: text, Match: match})
-		}
-	}
+	add := func(text string, match bool) { spans = appendSpan(spans, text, match) }
 	if first > 0 {
 		add("…", false)
 	} else {
@@ -57,25 +43,41 @@ func snippet(text, marked string) []Span {
 	return spans
 }
 
-// window picks the first and last word of the snippet.
-func window(words []word, matched []bool) (first, last int) {
-	most := 0
-	for i := range words {
-		if !matched[i] {
+// appendSpan adds text to the last span if that is of the same sort, and else as a new one.
+func appendSpan(spans []Span, text string, match bool) []Span {
+	switch {
+	case len(spans) > 0 && spans[len(spans)-1].Match == match:
+		spans[len(spans)-1].Text += text
+	case text != "":
+		spans = append(spans, Span{Text: text, Match: match})
+	}
+	return spans
+}
+
+// best returns the matched word that the most different matches follow within a snippet, or 0 if none matches.
+func (m markedText) best() int {
+	best, most := 0, 0
+	for i, start := range m.words {
+		if !m.matched[i] {
 			continue
 		}
 		different := map[string]bool{}
-		for j := i; j < len(words) && words[j].start-words[i].start < snippetSize-snippetLead; j++ {
-			if matched[j] {
-				different[words[j].folded] = true
+		for j := i; j < len(m.words) && m.words[j].start-start.start < snippetSize-snippetLead; j++ {
+			if m.matched[j] {
+				different[m.words[j].folded] = true
 			}
 		}
 		if len(different) > most {
-			first = i
+			best = i
 			most = len(different)
 		}
 	}
-	last = first
+	return best
+}
+
+// window picks the first and last word of the snippet around a word.
+func window(words []word, around int) (first, last int) {
+	first, last = around, around
 	matchStart := words[first].start
 	for first > 0 && matchStart-words[first-1].start <= snippetLead {
 		first--

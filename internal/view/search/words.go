@@ -86,34 +86,3 @@ func join(words []word) string {
 	}
 	return strings.Join(folded, " ")
 }
-
-// expressions returns the FTS5 query for all of what was typed, and a looser one for any part of it.
-// Only letters and digits get into them, inside quotes, so nothing that is typed can be syntax.
-func expressions(typed string) (allWords, anyWord string) {
-	var whole, parts []string
-	for _, field := range strings.Fields(typed) {
-		words := split(field)
-		if len(words) == 0 {
-			continue
-		}
-		whole = append(whole, phrase(words))
-		if !strings.ContainsFunc(field, unspaced) || len(words) < 3 {
-			parts = append(parts, phrase(words))
-			continue
-		}
-		// Nothing says where the words of such a run end, and most are two characters long.
-		for i := range len(words) - 1 {
-			parts = append(parts, phrase(words[i:i+2]))
-		}
-	}
-	return strings.Join(whole, " AND "), strings.Join(parts, " OR ")
-}
-
-// phrase matches the words in a row. The last may go on, unless it is short or ends in a digit, as REQ-7 does.
-func phrase(words []word) string {
-	last := []rune(words[len(words)-1].folded)
-	if len(last) >= 3 && !unicode.IsDigit(last[len(last)-1]) && !unspaced(last[0]) {
-		return `"` + join(words) + `"*`
-	}
-	return `"` + join(words) + `"`
-}

@@ -14,12 +14,8 @@ func searchOne(t *testing.T, text, typed string) string {
 	all := []source{{name: "one", stamp: "1", read: read}}
 	var shown strings.Builder
 	err := withIndex(t.Context(), ":memory:", all, func(q *db.Queries, _ []string) error {
-		allWords, anyWord := expressions(typed)
-		if _, err := match(t.Context(), q, Query{Limit: 1}, anyWord); err != nil {
-			return err
-		}
-		result, err := match(t.Context(), q, Query{Limit: 1}, allWords)
-		if err != nil {
+		result, err := answer(t.Context(), q, Query{Text: typed, Limit: 1})
+		if err != nil || result.Partial {
 			return err
 		}
 		for _, hit := range result.Hits {
@@ -63,6 +59,38 @@ func TestWordsAreFoundInAnyScript(t *testing.T) {
 		got := searchOne(t, c.text, c.typed)
 		if got != c.want {
 			t.Errorf("%q in %q gives %q, want %q", c.typed, c.text, got, c.want)
+		}
+	}
+}
+
+func TestEachStartOfAWordFindsIt(t *testing.T) {
+	words := []string{"configuration", "validation", "deployment", "generalizations", "dependencies", "running", "keys"}
+	for _, word := range words {
+		for end := 3; end <= len(word); end++ {
+			got := searchOne(t, "The "+word+" of src/"+word, word[:end]+" src/"+word[:end])
+			want := "The [" + word + "] of [src/" + word + "]"
+			if got != want {
+				t.Errorf("%q gives %q, want %q", word[:end], got, want)
+			}
+		}
+	}
+	got := searchOne(t, "The configuration is locked.", "locking configurat")
+	if got != "The [configuration] is [locked]." {
+		t.Errorf("an ending and a start together give %q", got)
+	}
+}
+
+func TestAPhraseIsMarkedAsAWhole(t *testing.T) {
+	const text = "The file in use is in the project, as the rule says."
+	for typed, want := range map[string]string{
+		`in the project`:           "The file in use is [in the project], as the rule says.",
+		`“in the project” rules`:   "The file in use is [in the project], as the [rule] says.",
+		`"the file" "the rule"`:    "[The file] in use is in the project, as [the rule] says.",
+		`"project file" "says" ""`: "The [file] in use is in the [project], as the rule [says].",
+	} {
+		got := searchOne(t, text, typed)
+		if got != want {
+			t.Errorf("%s gives %q, want %q", typed, got, want)
 		}
 	}
 }

@@ -22,6 +22,9 @@ func New(db DBTX) *Queries {
 func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	q := Queries{db: db}
 	var err error
+	if q.documentByKeyStmt, err = db.PrepareContext(ctx, documentByKey); err != nil {
+		return nil, fmt.Errorf("error preparing query DocumentByKey: %w", err)
+	}
 	if q.documentInsertStmt, err = db.PrepareContext(ctx, documentInsert); err != nil {
 		return nil, fmt.Errorf("error preparing query DocumentInsert: %w", err)
 	}
@@ -31,6 +34,9 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	if q.documentsMatchingStmt, err = db.PrepareContext(ctx, documentsMatching); err != nil {
 		return nil, fmt.Errorf("error preparing query DocumentsMatching: %w", err)
 	}
+	if q.documentsWithPhraseStmt, err = db.PrepareContext(ctx, documentsWithPhrase); err != nil {
+		return nil, fmt.Errorf("error preparing query DocumentsWithPhrase: %w", err)
+	}
 	if q.sourceDeleteStmt, err = db.PrepareContext(ctx, sourceDelete); err != nil {
 		return nil, fmt.Errorf("error preparing query SourceDelete: %w", err)
 	}
@@ -39,6 +45,12 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 	}
 	if q.sourcesAllStmt, err = db.PrepareContext(ctx, sourcesAll); err != nil {
 		return nil, fmt.Errorf("error preparing query SourcesAll: %w", err)
+	}
+	if q.spellingMissedStmt, err = db.PrepareContext(ctx, spellingMissed); err != nil {
+		return nil, fmt.Errorf("error preparing query SpellingMissed: %w", err)
+	}
+	if q.spellingsInsertStmt, err = db.PrepareContext(ctx, spellingsInsert); err != nil {
+		return nil, fmt.Errorf("error preparing query SpellingsInsert: %w", err)
 	}
 	if q.wordsDeleteStmt, err = db.PrepareContext(ctx, wordsDelete); err != nil {
 		return nil, fmt.Errorf("error preparing query WordsDelete: %w", err)
@@ -54,6 +66,11 @@ func Prepare(ctx context.Context, db DBTX) (*Queries, error) {
 
 func (q *Queries) Close() error {
 	var err error
+	if q.documentByKeyStmt != nil {
+		if cerr := q.documentByKeyStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing documentByKeyStmt: %w", cerr)
+		}
+	}
 	if q.documentInsertStmt != nil {
 		if cerr := q.documentInsertStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing documentInsertStmt: %w", cerr)
@@ -69,6 +86,11 @@ func (q *Queries) Close() error {
 			err = fmt.Errorf("error closing documentsMatchingStmt: %w", cerr)
 		}
 	}
+	if q.documentsWithPhraseStmt != nil {
+		if cerr := q.documentsWithPhraseStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing documentsWithPhraseStmt: %w", cerr)
+		}
+	}
 	if q.sourceDeleteStmt != nil {
 		if cerr := q.sourceDeleteStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing sourceDeleteStmt: %w", cerr)
@@ -82,6 +104,16 @@ func (q *Queries) Close() error {
 	if q.sourcesAllStmt != nil {
 		if cerr := q.sourcesAllStmt.Close(); cerr != nil {
 			err = fmt.Errorf("error closing sourcesAllStmt: %w", cerr)
+		}
+	}
+	if q.spellingMissedStmt != nil {
+		if cerr := q.spellingMissedStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing spellingMissedStmt: %w", cerr)
+		}
+	}
+	if q.spellingsInsertStmt != nil {
+		if cerr := q.spellingsInsertStmt.Close(); cerr != nil {
+			err = fmt.Errorf("error closing spellingsInsertStmt: %w", cerr)
 		}
 	}
 	if q.wordsDeleteStmt != nil {
@@ -136,31 +168,39 @@ func (q *Queries) queryRow(ctx context.Context, stmt *sql.Stmt, query string, ar
 }
 
 type Queries struct {
-	db                    DBTX
-	tx                    *sql.Tx
-	documentInsertStmt    *sql.Stmt
-	documentsDeleteStmt   *sql.Stmt
-	documentsMatchingStmt *sql.Stmt
-	sourceDeleteStmt      *sql.Stmt
-	sourceInsertStmt      *sql.Stmt
-	sourcesAllStmt        *sql.Stmt
-	wordsDeleteStmt       *sql.Stmt
-	wordsInsertStmt       *sql.Stmt
-	wordsMarkedStmt       *sql.Stmt
+	db                      DBTX
+	tx                      *sql.Tx
+	documentByKeyStmt       *sql.Stmt
+	documentInsertStmt      *sql.Stmt
+	documentsDeleteStmt     *sql.Stmt
+	documentsMatchingStmt   *sql.Stmt
+	documentsWithPhraseStmt *sql.Stmt
+	sourceDeleteStmt        *sql.Stmt
+	sourceInsertStmt        *sql.Stmt
+	sourcesAllStmt          *sql.Stmt
+	spellingMissedStmt      *sql.Stmt
+	spellingsInsertStmt     *sql.Stmt
+	wordsDeleteStmt         *sql.Stmt
+	wordsInsertStmt         *sql.Stmt
+	wordsMarkedStmt         *sql.Stmt
 }
 
 func (q *Queries) WithTx(tx *sql.Tx) *Queries {
 	return &Queries{
-		db:                    tx,
-		tx:                    tx,
-		documentInsertStmt:    q.documentInsertStmt,
-		documentsDeleteStmt:   q.documentsDeleteStmt,
-		documentsMatchingStmt: q.documentsMatchingStmt,
-		sourceDeleteStmt:      q.sourceDeleteStmt,
-		sourceInsertStmt:      q.sourceInsertStmt,
-		sourcesAllStmt:        q.sourcesAllStmt,
-		wordsDeleteStmt:       q.wordsDeleteStmt,
-		wordsInsertStmt:       q.wordsInsertStmt,
-		wordsMarkedStmt:       q.wordsMarkedStmt,
+		db:                      tx,
+		tx:                      tx,
+		documentByKeyStmt:       q.documentByKeyStmt,
+		documentInsertStmt:      q.documentInsertStmt,
+		documentsDeleteStmt:     q.documentsDeleteStmt,
+		documentsMatchingStmt:   q.documentsMatchingStmt,
+		documentsWithPhraseStmt: q.documentsWithPhraseStmt,
+		sourceDeleteStmt:        q.sourceDeleteStmt,
+		sourceInsertStmt:        q.sourceInsertStmt,
+		sourcesAllStmt:          q.sourcesAllStmt,
+		spellingMissedStmt:      q.spellingMissedStmt,
+		spellingsInsertStmt:     q.spellingsInsertStmt,
+		wordsDeleteStmt:         q.wordsDeleteStmt,
+		wordsInsertStmt:         q.wordsInsertStmt,
+		wordsMarkedStmt:         q.wordsMarkedStmt,
 	}
 }

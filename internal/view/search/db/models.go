@@ -8,7 +8,9 @@ type Document struct {
 	Kind       string
 	ID         string
 	Change     string
+	Folder     string
 	Package    string
+	Event      string
 	Capability string
 	State      string
 	Digest     string

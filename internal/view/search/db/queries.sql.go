@@ -7,9 +7,37 @@ import (
 	"context"
 )
 
+const documentByKey = `-- name: DocumentByKey :one
+SELECT "key", source, kind, id, change, folder, package, event, capability, state, digest, file, line, title, body FROM documents WHERE key = ?
+`
+
+func (q *Queries) DocumentByKey(ctx context.Context, key int64) (Document, error) {
+	row := q.queryRow(ctx, q.documentByKeyStmt, documentByKey, key)
+	var i Document
+	err := row.Scan(
+		&i.Key,
+		&i.Source,
+		&i.Kind,
+		&i.ID,
+		&i.Change,
+		&i.Folder,
+		&i.Package,
+		&i.Event,
+		&i.Capability,
+		&i.State,
+		&i.Digest,
+		&i.File,
+		&i.Line,
+		&i.Title,
+		&i.Body,
+	)
+	return i, err
+}
+
 const documentInsert = `-- name: DocumentInsert :execlastid
-INSERT INTO documents (source, kind, id, change, package, capability, state, digest, file, line, title, body)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO documents (
+  source, kind, id, change, folder, package, event, capability, state, digest, file, line, title, body
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
 type DocumentInsertParams struct {
@@ -17,7 +45,9 @@ type DocumentInsertParams struct {
 	Kind       string
 	ID         string
 	Change     string
+	Folder     string
 	Package    string
+	Event      string
 	Capability string
 	State      string
 	Digest     string
@@ -33,7 +63,9 @@ func (q *Queries) DocumentInsert(ctx context.Context, arg DocumentInsertParams) 
 		arg.Kind,
 		arg.ID,
 		arg.Change,
+		arg.Folder,
 		arg.Package,
+		arg.Event,
 		arg.Capability,
 		arg.State,
 		arg.Digest,
@@ -58,55 +90,84 @@ func (q *Queries) DocumentsDelete(ctx context.Context, source string) error {
 }
 
 const documentsMatching = `-- name: DocumentsMatching :many
-SELECT d."key", d.source, d.kind, d.id, d.change, d.package, d.capability, d.state, d.digest, d.file, d.line, d.title, d.body FROM words CROSS JOIN documents d
+SELECT d.key, d.source, d.kind, d.id, d.state,
+  CAST(bm25(words, 5.0, 1.0) * iif(d.state IN ('archived', 'canceled'), 0.5, 1.0) AS REAL) AS score
+FROM words CROSS JOIN documents d
 WHERE words MATCH ?1 AND d.key = words.rowid
-  AND (d.kind = ?2 OR ?2 = '')
-  AND (d.change = ?3 OR ?3 = '' AND NOT (d.state = 'archived' AND EXISTS (
+  AND (d.change = ?2 OR ?2 = '' AND NOT (d.state = 'archived' AND EXISTS (
     SELECT 1 FROM documents l WHERE l.state = 'living' AND l.id = d.id AND l.digest = d.digest)))
-ORDER BY bm25(words, 5.0, 1.0) * iif(d.state IN ('archived', 'canceled'), 0.5, 1.0), d.source, d.key
-LIMIT ?4
 `
 
 type DocumentsMatchingParams struct {
 	Expression string
-	Kind       string
 	Change     string
-	Most       int64
 }
 
-// A title counts five times, and history half. A living requirement stands for its copy in the archive.
-func (q *Queries) DocumentsMatching(ctx context.Context, arg DocumentsMatchingParams) ([]Document, error) {
-	rows, err := q.query(ctx, q.documentsMatchingStmt, documentsMatching,
-		arg.Expression,
-		arg.Kind,
-		arg.Change,
-		arg.Most,
-	)
+type DocumentsMatchingRow struct {
+	Key    int64
+	Source string
+	Kind   string
+	ID     string
+	State  string
+	Score  float64
+}
+
+// A lower score is better. A title counts five times, and history half.
+// A living requirement stands for its copy in the archive.
+func (q *Queries) DocumentsMatching(ctx context.Context, arg DocumentsMatchingParams) ([]DocumentsMatchingRow, error) {
+	rows, err := q.query(ctx, q.documentsMatchingStmt, documentsMatching, arg.Expression, arg.Change)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []Document
+	var items []DocumentsMatchingRow
 	for rows.Next() {
-		var i Document
+		var i DocumentsMatchingRow
 		if err := rows.Scan(
 			&i.Key,
 			&i.Source,
 			&i.Kind,
 			&i.ID,
-			&i.Change,
-			&i.Package,
-			&i.Capability,
 			&i.State,
-			&i.Digest,
-			&i.File,
-			&i.Line,
-			&i.Title,
-			&i.Body,
+			&i.Score,
 		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const documentsWithPhrase = `-- name: DocumentsWithPhrase :many
+SELECT rowid FROM words
+WHERE words MATCH ?1 AND instr(' ' || head || ' | ' || rest || ' ', ?2)
+`
+
+type DocumentsWithPhraseParams struct {
+	Expression string
+	Spaced     string
+}
+
+// The expression finds the phrase with any endings. `spaced` is its words, with a space before and after each.
+func (q *Queries) DocumentsWithPhrase(ctx context.Context, arg DocumentsWithPhraseParams) ([]int64, error) {
+	rows, err := q.query(ctx, q.documentsWithPhraseStmt, documentsWithPhrase, arg.Expression, arg.Spaced)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var rowid int64
+		if err := rows.Scan(&rowid); err != nil {
+			return nil, err
+		}
+		items = append(items, rowid)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err
@@ -167,6 +228,37 @@ func (q *Queries) SourcesAll(ctx context.Context) ([]Source, error) {
 	return items, nil
 }
 
+const spellingMissed = `-- name: SpellingMissed :one
+SELECT s.word FROM spellings s
+WHERE s.word > ?1 AND s.word < ?2
+  AND s.key NOT IN (SELECT stems.rowid FROM stems WHERE stems.stems MATCH ?3)
+ORDER BY s.word LIMIT 1
+`
+
+type SpellingMissedParams struct {
+	Above      string
+	Below      string
+	Expression string
+}
+
+// The first word between two bounds that the expression does not find.
+func (q *Queries) SpellingMissed(ctx context.Context, arg SpellingMissedParams) (string, error) {
+	row := q.queryRow(ctx, q.spellingMissedStmt, spellingMissed, arg.Above, arg.Below, arg.Expression)
+	var word string
+	err := row.Scan(&word)
+	return word, err
+}
+
+const spellingsInsert = `-- name: SpellingsInsert :exec
+INSERT OR IGNORE INTO spellings (word) SELECT value FROM json_each(?1)
+`
+
+// The words are a JSON array.
+func (q *Queries) SpellingsInsert(ctx context.Context, words interface{}) error {
+	_, err := q.exec(ctx, q.spellingsInsertStmt, spellingsInsert, words)
+	return err
+}
+
 const wordsDelete = `-- name: WordsDelete :exec
 DELETE FROM words WHERE rowid IN (SELECT d.key FROM documents d WHERE d.source = ?)
 `
@@ -192,7 +284,8 @@ func (q *Queries) WordsInsert(ctx context.Context, arg WordsInsertParams) error 
 }
 
 const wordsMarked = `-- name: WordsMarked :one
-SELECT CAST(highlight(words, 1, '[', ']') AS TEXT) FROM words WHERE words MATCH ?1 AND rowid = ?2
+SELECT CAST(highlight(words, 0, '[', ']') AS TEXT) AS head, CAST(highlight(words, 1, '[', ']') AS TEXT) AS rest
+FROM words WHERE words MATCH ?1 AND rowid = ?2
 `
 
 type WordsMarkedParams struct {
@@ -200,10 +293,15 @@ type WordsMarkedParams struct {
 	Key        int64
 }
 
+type WordsMarkedRow struct {
+	Head string
+	Rest string
+}
+
 // The document's words, with [ before each match and ] after it.
-func (q *Queries) WordsMarked(ctx context.Context, arg WordsMarkedParams) (string, error) {
+func (q *Queries) WordsMarked(ctx context.Context, arg WordsMarkedParams) (WordsMarkedRow, error) {
 	row := q.queryRow(ctx, q.wordsMarkedStmt, wordsMarked, arg.Expression, arg.Key)
-	var column_1 string
-	err := row.Scan(&column_1)
-	return column_1, err
+	var i WordsMarkedRow
+	err := row.Scan(&i.Head, &i.Rest)
+	return i, err
 }

@@ -1,0 +1,111 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"dotclaude/internal/view/search/db"
+)
+
+// candidate is a document that matches, with what decides its place.
+type candidate struct {
+	db.DocumentsMatchingRow
+	// named says that the query is its id.
+	named bool
+	// phrases are those of the query that it has word for word.
+	phrases [][]word
+}
+
+// rank returns the texts that have all the words, best first. If there is none, it returns those that have some,
+// and partial is true.
+func rank(ctx context.Context, q *db.Queries, wanted terms, change string) (found []candidate, partial bool, _ error) {
+	if len(wanted.all) == 0 {
+		return nil, false, nil
+	}
+	rows, err := q.DocumentsMatching(ctx, db.DocumentsMatchingParams{Expression: allOf(wanted.all), Change: change})
+	if err == nil && len(rows) == 0 && len(wanted.parts) > 1 {
+		rows, err = q.DocumentsMatching(ctx, db.DocumentsMatchingParams{Expression: anyOf(wanted.parts), Change: change})
+		partial = len(rows) > 0
+	}
+	if err != nil {
+		return nil, false, err
+	}
+	phrases, err := phrasesByDocument(ctx, q, wanted.phrases)
+	if err != nil {
+		return nil, false, err
+	}
+	found = make([]candidate, len(rows))
+	for i, row := range rows {
+		found[i] = candidate{DocumentsMatchingRow: row, named: isNamed(row, wanted), phrases: phrases[row.Key]}
+	}
+	liftLiving(found)
+	slices.SortFunc(found, bestFirst)
+	return found, partial, nil
+}
+
+// phrasesByDocument returns, by a document's key, the phrases that it has word for word.
+func phrasesByDocument(ctx context.Context, q *db.Queries, phrases [][]word) (map[int64][][]word, error) {
+	byKey := map[int64][][]word{}
+	for _, phrase := range phrases {
+		row := join(phrase)
+		keys, err := q.DocumentsWithPhrase(ctx, db.DocumentsWithPhraseParams{Expression: quote(row), Spaced: spaced(row)})
+		if err != nil {
+			return nil, err
+		}
+		for _, key := range keys {
+			byKey[key] = append(byKey[key], phrase)
+		}
+	}
+	return byKey, nil
+}
+
+// isNamed reports whether the query has the requirement's id, or is the spec's name. A name such as "auth" is also
+// an ordinary word, so it does not count among others.
+func isNamed(row db.DocumentsMatchingRow, wanted terms) bool {
+	switch row.Kind {
+	case Requirement:
+		return slices.Contains(wanted.pieces, join(split(row.ID)))
+	case Spec:
+		return strings.Join(wanted.pieces, " ") == join(split(row.ID))
+	}
+	return false
+}
+
+// liftLiving gives each living requirement the best score among its texts, so that no draft or earlier text comes
+// before it for being shorter.
+func liftLiving(found []candidate) {
+	best := map[string]float64{} // by id; all scores are below zero
+	for _, c := range found {
+		if c.Kind == Requirement {
+			best[c.ID] = min(best[c.ID], c.Score)
+		}
+	}
+	for i, c := range found {
+		if c.Kind == Requirement && c.State == Living {
+			found[i].Score = best[c.ID]
+		}
+	}
+}
+
+func bestFirst(a, b candidate) int {
+	return cmp.Or(
+		trueFirst(a.named, b.named),
+		cmp.Compare(len(b.phrases), len(a.phrases)),
+		cmp.Compare(a.Score, b.Score),
+		trueFirst(a.State == Living, b.State == Living),
+		cmp.Compare(a.Source, b.Source),
+		cmp.Compare(a.Key, b.Key),
+	)
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
