@@ -83,7 +83,7 @@ func TestPagesShowTheStore(t *testing.T) {
 	has(t, p.words("/requirements/REQ-2"),
 		"Amended by key-expiry", "90 days", "Added by api-keys", "living", "365 days", "done P1", "merged at")
 	has(t, p.get("/search?q=clocks&kind=finding", http.StatusOK),
-		`href="/changes/rate-limits/P1"`, "<mark>clock</mark>")
+		`href="/changes/rate-limits/P1?find=clock&`, "<mark>clock</mark>")
 
 	seen := p.followLinks("/", "/search?q=key", "/search?q=limit")
 	if !seen["/changes/rate-limits/P8"] || !seen["/requirements/REQ-1"] {
