@@ -38,7 +38,7 @@ ORDER BY s.word LIMIT 1;
 -- name: DocumentsMatching :many
 -- A lower score is better. A title counts five times, and history half.
 -- A living requirement stands for its copy in the archive.
-SELECT d.key, d.source, d.kind, d.id, d.state,
+SELECT d.key, d.source, d.kind, d.id, d.title, d.state,
   CAST(bm25(words, 5.0, 1.0) * iif(d.state IN ('archived', 'canceled'), 0.5, 1.0) AS REAL) AS score
 FROM words CROSS JOIN documents d
 WHERE words MATCH sqlc.arg(expression) AND d.key = words.rowid

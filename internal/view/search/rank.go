@@ -12,7 +12,7 @@ import (
 // candidate is a document that matches, with what decides its place.
 type candidate struct {
 	db.DocumentsMatchingRow
-	// named says that the query is its id.
+	// named says that the query is its id or its name.
 	named bool
 	// phrases are those of the query that it has word for word.
 	phrases [][]word
@@ -40,7 +40,6 @@ func rank(ctx context.Context, q *db.Queries, wanted terms, change string) (foun
 	for i, row := range rows {
 		found[i] = candidate{DocumentsMatchingRow: row, named: isNamed(row, wanted), phrases: phrases[row.Key]}
 	}
-	liftLiving(found)
 	slices.SortFunc(found, bestFirst)
 	return found, partial, nil
 }
@@ -61,40 +60,25 @@ func phrasesByDocument(ctx context.Context, q *db.Queries, phrases [][]word) (ma
 	return byKey, nil
 }
 
-// isNamed reports whether the query has the requirement's id, or is the spec's name. A name such as "auth" is also
-// an ordinary word, so it does not count among others.
+// isNamed reports whether the query has a requirement's id among its words, or is the name of a requirement or a
+// spec. A name such as "auth" is also an ordinary word, so it does not count among others.
 func isNamed(row db.DocumentsMatchingRow, wanted terms) bool {
+	whole := strings.Join(wanted.pieces, " ")
 	switch row.Kind {
 	case Requirement:
-		return slices.Contains(wanted.pieces, join(split(row.ID)))
+		return slices.Contains(wanted.pieces, join(split(row.ID))) || whole == join(split(row.Title))
 	case Spec:
-		return strings.Join(wanted.pieces, " ") == join(split(row.ID))
+		return whole == join(split(row.ID))
 	}
 	return false
-}
-
-// liftLiving gives each living requirement the best score among its texts, so that no draft or earlier text comes
-// before it for being shorter.
-func liftLiving(found []candidate) {
-	best := map[string]float64{} // by id; all scores are below zero
-	for _, c := range found {
-		if c.Kind == Requirement {
-			best[c.ID] = min(best[c.ID], c.Score)
-		}
-	}
-	for i, c := range found {
-		if c.Kind == Requirement && c.State == Living {
-			found[i].Score = best[c.ID]
-		}
-	}
 }
 
 func bestFirst(a, b candidate) int {
 	return cmp.Or(
 		trueFirst(a.named, b.named),
+		trueFirst(a.named && a.State == Living, b.named && b.State == Living),
 		cmp.Compare(len(b.phrases), len(a.phrases)),
 		cmp.Compare(a.Score, b.Score),
-		trueFirst(a.State == Living, b.State == Living),
 		cmp.Compare(a.Source, b.Source),
 		cmp.Compare(a.Key, b.Key),
 	)

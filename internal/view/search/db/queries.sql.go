@@ -90,7 +90,7 @@ func (q *Queries) DocumentsDelete(ctx context.Context, source string) error {
 }
 
 const documentsMatching = `-- name: DocumentsMatching :many
-SELECT d.key, d.source, d.kind, d.id, d.state,
+SELECT d.key, d.source, d.kind, d.id, d.title, d.state,
   CAST(bm25(words, 5.0, 1.0) * iif(d.state IN ('archived', 'canceled'), 0.5, 1.0) AS REAL) AS score
 FROM words CROSS JOIN documents d
 WHERE words MATCH ?1 AND d.key = words.rowid
@@ -108,6 +108,7 @@ type DocumentsMatchingRow struct {
 	Source string
 	Kind   string
 	ID     string
+	Title  string
 	State  string
 	Score  float64
 }
@@ -128,6 +129,7 @@ func (q *Queries) DocumentsMatching(ctx context.Context, arg DocumentsMatchingPa
 			&i.Source,
 			&i.Kind,
 			&i.ID,
+			&i.Title,
 			&i.State,
 			&i.Score,
 		); err != nil {
