@@ -145,8 +145,6 @@ func hitTarget(hit search.Hit) (href, id string) {
 		return specHref(hit.Capability), hit.ID
 	case hit.Kind == search.Requirement:
 		return changeHref(changeSlug, ""), partAnchor(changeSlug, hit.ID)
-	case hit.Package == "":
-		return changeHref(changeSlug, ""), ""
 	}
 	return changeHref(changeSlug, hit.Package), hit.Event
 }
