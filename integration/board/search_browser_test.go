@@ -127,7 +127,8 @@ func TestBrowserShowsTheMatchOfEachKindOfHit(t *testing.T) {
 			{"a note", "ibex", "/changes/open/P1", "ibex"},
 		} {
 			b.clickHit(board, c.query, 1)
-			got := b.eval(fmt.Sprintf("[location.pathname.endsWith(%q), %s, %s]", c.path, bestMatchText, bestMatchIsInView))
+			onPage := fmt.Sprintf("location.pathname.endsWith(%q)", c.path)
+			got := b.eval("[" + onPage + ", " + bestMatchText + ", " + bestMatchIsInView + "]")
 			if got != "true,"+c.match+",true" {
 				t.Errorf("%s, %d wide: on %s, the page, the match and whether it is in view are %s",
 					c.what, width, b.eval("location"), got)
@@ -198,7 +199,10 @@ func TestBrowserShowsTheMatchOfHitsInTheOpenSpecCorpus(t *testing.T) {
 	board, _ := b.serve(p)
 	b.do(chromedp.EmulateViewport(1280, 700))
 	for query, start := range map[string]string{
-		`"in the project"`: "in the project", "configurat": "configur", "REQ-138": "req-138", "cli-archive": "cli-archive",
+		`"in the project"`: "in the project",
+		"configurat":       "configur",
+		"REQ-138":          "req-138",
+		"cli-archive":      "cli-archive",
 	} {
 		b.open(board + "/search?q=" + url.QueryEscape(query))
 		count, err := strconv.Atoi(b.eval("Math.min(4, document.querySelectorAll('.hits > li').length)"))

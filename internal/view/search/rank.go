@@ -24,9 +24,11 @@ func rank(ctx context.Context, q *db.Queries, wanted terms, change string) (foun
 	if len(wanted.all) == 0 {
 		return nil, false, nil
 	}
-	rows, err := q.DocumentsMatching(ctx, db.DocumentsMatchingParams{Expression: allOf(wanted.all), Change: change})
+	params := db.DocumentsMatchingParams{Expression: allOf(wanted.all), Change: change}
+	rows, err := q.DocumentsMatching(ctx, params)
 	if err == nil && len(rows) == 0 && len(wanted.parts) > 1 {
-		rows, err = q.DocumentsMatching(ctx, db.DocumentsMatchingParams{Expression: anyOf(wanted.parts), Change: change})
+		params.Expression = anyOf(wanted.parts)
+		rows, err = q.DocumentsMatching(ctx, params)
 		partial = len(rows) > 0
 	}
 	if err != nil {
@@ -49,7 +51,8 @@ func phrasesByDocument(ctx context.Context, q *db.Queries, phrases [][]word) (ma
 	byKey := map[int64][][]word{}
 	for _, phrase := range phrases {
 		row := join(phrase)
-		keys, err := q.DocumentsWithPhrase(ctx, db.DocumentsWithPhraseParams{Expression: quote(row), Spaced: spaced(row)})
+		params := db.DocumentsWithPhraseParams{Expression: quote(row), Spaced: spaced(row)}
+		keys, err := q.DocumentsWithPhrase(ctx, params)
 		if err != nil {
 			return nil, err
 		}
