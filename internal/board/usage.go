@@ -65,14 +65,14 @@ func (r renderer) gaugesAndChart(newestFirst []usage.Sample) g.Node {
 }
 
 func (r renderer) gauge(l limit, window *usage.Window) g.Node {
-	reset := ""
-	if window.ResetsAt.After(r.now) {
-		reset = "resets " + r.clock(window.ResetsAt)
+	used, reset := window.Used, ""
+	if usage.HasReset(*window, r.now) {
+		used, reset = 0, "was reset "+r.clock(window.ResetsAt)
 	} else if !window.ResetsAt.IsZero() {
-		reset = "has since reset"
+		reset = "resets " + r.clock(window.ResetsAt)
 	}
 	key := h.SVG(h.Class("key"), decorative(), svgPath("curve "+l.class, "M0 5H18"))
-	return tile(g.Group{key, g.Text(l.name)}, fmt.Sprintf("%.0f%%", window.Used), reset)
+	return tile(g.Group{key, g.Text(l.name)}, usage.Percent(used), reset)
 }
 
 // chartSamples returns those within chartSpan of the newest, oldest first.

@@ -124,16 +124,16 @@ func (p *Project) Actor() string {
 	if p.Unattended {
 		return actor.RunnerFor(user)
 	}
-	if p.Getenv(claudeVariable) != "" {
+	if p.Getenv(ClaudeVariable) != "" {
 		return actor.AgentFor(user)
 	}
 	return user
 }
 
-// claudeVariable is set in the shell of Claude Code's agents.
-const claudeVariable = "CLAUDECODE"
+// ClaudeVariable is set in the shell of Claude Code's agents.
+const ClaudeVariable = "CLAUDECODE"
 
 // RunByAgent reports whether an agent or a runner makes the moves, whatever DOTCLAUDE_ACTOR calls it.
 func (p *Project) RunByAgent() bool {
-	return p.Unattended || p.ForAgent || p.Client != "" || p.Getenv(claudeVariable) != ""
+	return p.Unattended || p.ForAgent || p.Client != "" || p.Getenv(ClaudeVariable) != ""
 }

@@ -14,6 +14,9 @@ import (
 // MaxAge is how long a sample of limits counts as fresh.
 const MaxAge = 10 * time.Minute
 
+// CapVariable is the variable that tells the host how many agents to run at once.
+const CapVariable = "CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"
+
 // defaultCap is how many agents the host runs at once, unless it is told otherwise.
 const defaultCap = 20
 
@@ -41,7 +44,7 @@ func Current(p *project.Project, last *Sample) Allowance {
 
 // hostCap returns the most agents that the host runs at once.
 func hostCap(getenv func(string) string) int {
-	limit, err := strconv.ParseUint(getenv("CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"), 10, 31)
+	limit, err := strconv.ParseUint(getenv(CapVariable), 10, 31)
 	if err != nil || limit == 0 {
 		return defaultCap
 	}
@@ -66,7 +69,7 @@ func allow(sample *Sample, limit int, now time.Time) Allowance {
 
 // lowerTo lowers the allowance to the share of the cap that is left of a limit, unless that has been reset since.
 func (a *Allowance) lowerTo(name string, window *Window, now time.Time) {
-	if window == nil || (!window.ResetsAt.IsZero() && !window.ResetsAt.After(now)) {
+	if window == nil || HasReset(*window, now) {
 		return
 	}
 	percentLeft := 100 - max(window.Used, 0)
@@ -82,5 +85,13 @@ func (a *Allowance) lowerTo(name string, window *Window, now time.Time) {
 		a.Reason = fmt.Sprintf("%g%% of the %s limit is used", window.Used, name)
 	}
 }
+
+// HasReset reports whether the limit has gone back to 0 since it was sampled.
+func HasReset(window Window, now time.Time) bool {
+	return !window.ResetsAt.IsZero() && !window.ResetsAt.After(now)
+}
+
+// Percent writes a share in whole percent. It is rounded down, so that only a full limit reads 100%.
+func Percent(used float64) string { return fmt.Sprintf("%.0f%%", math.Floor(used+1e-6)) }
 
 func hasLimits(sample Sample) bool { return sample.FiveHour != nil || sample.SevenDay != nil }

@@ -40,13 +40,15 @@ func New(env *command.Env) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			opts.export = cmd.Flags().Changed("export")
+			env.UseHooksCap()
 			return run(cmd.Context(), env, opts)
 		},
 	}
 	flags := cmd.Flags()
 	flags.IntVar(&opts.port, "port", defaultPort, "listen on port `N`, or for 0 on any free one")
 	flags.BoolVar(&opts.open, "open", false, "open the board, or the exported file, in a browser")
-	flags.StringVar(&opts.file, "export", "", "write one self-contained HTML `FILE` (- for stdout), and serve nothing")
+	command.OutputFlag(cmd, &opts.file, "export",
+		"write one self-contained HTML `FILE` (- for stdout), and serve nothing")
 	cmd.MarkFlagsMutuallyExclusive("port", "export")
 	return cmd
 }
@@ -59,8 +61,8 @@ func run(ctx context.Context, env *command.Env, opts options) error {
 		return serve(ctx, env, opts.port, opts.open)
 	case opts.file == "":
 		return input.Errorf("--export needs a file's name")
-	case opts.file == "-" && (opts.open || env.JSON):
-		return input.Errorf("--export - prints the page, so it goes with neither --open nor --json")
+	case env.IsStdout(opts.file) && (opts.open || env.JSON):
+		return input.Errorf("--export %s prints the page, so it goes with neither --open nor --json", opts.file)
 	}
 	return export(ctx, env, opts.file, opts.open)
 }
@@ -92,24 +94,27 @@ func serve(ctx context.Context, env *command.Env, port int, open bool) error {
 }
 
 func export(ctx context.Context, env *command.Env, file string, open bool) error {
-	return env.WithWorkspace(ctx, command.Read, func(w *workspace.Workspace) error {
-		html, changes, err := board.Export(ctx, w)
-		if err != nil {
-			return err
-		}
-		if file == "-" {
-			_, err := fmt.Fprint(env.Out, html)
-			return err
-		}
-		if err := textfile.Replace(env.Path(file), []byte(html)); err != nil {
-			return err
-		}
-		if open {
-			defer browse(env, env.Path(file))
-		}
-		return env.Print(map[string]any{"file": env.Path(file), "changes": changes}, func(p *command.Printer) {
-			p.Line("Wrote %s, with the overview and %s.", file, phrase.Count(changes, "open change"))
-		})
+	var html string
+	var changes int
+	err := env.WithWorkspace(ctx, command.Read, func(w *workspace.Workspace) (err error) {
+		html, changes, err = board.Export(ctx, w)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if env.IsStdout(file) {
+		_, err := fmt.Fprint(env.Out, html)
+		return err
+	}
+	if err := textfile.Output(ctx, env.Path(file), []byte(html)); err != nil {
+		return err
+	}
+	if open {
+		defer browse(env, env.Path(file))
+	}
+	return env.Print(map[string]any{"file": env.Path(file), "changes": changes}, func(p *command.Printer) {
+		p.Line("Wrote %s, with the overview and %s.", file, phrase.Count(changes, "open change"))
 	})
 }
 

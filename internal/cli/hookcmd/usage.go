@@ -19,9 +19,9 @@ func Usage(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "usage",
 		Short: "Show how many agents may run, why, and the samples of the usage limits",
-		Long: "The allowance is the cap (CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS, else 20), " +
-			"scaled by what is left of the fuller\n" +
-			"usage limit. The plugin and the status line take the samples. The view v_usage has them all.",
+		Long: "The allowance is the cap (CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS in Claude Code's settings or the\n" +
+			"environment, else 20), scaled by what is left of the fuller usage limit.\n" +
+			"The plugin and the status line take the samples. The view v_usage has them all.",
 		Example: "  dotclaude usage\n  dotclaude usage --samples 50 --json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -29,6 +29,7 @@ func Usage(env *command.Env) *cobra.Command {
 			if err := query.Check(); err != nil {
 				return err
 			}
+			env.UseHooksCap()
 			return env.WithWorkspace(cmd.Context(), command.Read, func(w *workspace.Workspace) error {
 				report, err := runs.ReadUsage(cmd.Context(), w.Project, w.Store, query)
 				if err != nil {

@@ -51,7 +51,7 @@ func New(env *command.Env) *cobra.Command {
 			return env.Print(result, func(p *command.Printer) { printResult(p, result, dir != "") })
 		},
 	}
-	cmd.Flags().StringVar(&dir, "dir", "", "only write the plugin to `DIR`, for claude --plugin-dir")
+	command.OutputFlag(cmd, &dir, "dir", "only write the plugin to `DIR`, for claude --plugin-dir")
 	command.SingleFlag(cmd, &host, "host", "the host's `NAME`: "+strings.Join(hosts.Installable(), ", "))
 	_ = cmd.RegisterFlagCompletionFunc("host", // the flag exists
 		cobra.FixedCompletions(hosts.Installable(), cobra.ShellCompDirectiveNoFileComp))

@@ -90,6 +90,7 @@ func freeRuns(env *command.Env) *cobra.Command {
 		Example: "  dotclaude spec runs",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			env.UseHooksCap()
 			return env.WithWorkspace(cmd.Context(), command.Read, func(w *workspace.Workspace) error {
 				result, err := runs.ReadFree(cmd.Context(), w.Project, w.Store)
 				if err != nil {

@@ -35,6 +35,7 @@ func listSteps(env *command.Env) *cobra.Command {
 		ValidArgsFunction: env.CompleteIDs(command.OpenChanges),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
+			env.UseHooksCap()
 			return readChange(ctx, env, arg(args, 0), func(w *workspace.Workspace, change store.Change) error {
 				tasks, err := dispatch.Read(ctx, w, change, dispatch.Rules{Attempts: dispatch.DefaultAttempts})
 				if err != nil {

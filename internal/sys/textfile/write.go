@@ -1,6 +1,7 @@
 package textfile
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -8,7 +9,7 @@ import (
 )
 
 // Replace gives a file new content, so that a reader or a crash sees the old or the new and nothing between.
-// It creates missing folders, follows a symlink, and keeps an existing file's mode.
+// It creates missing folders, follows a symlink, and keeps an existing file's mode. It replaces only a regular file.
 func Replace(path string, data []byte) error {
 	if err := replace(path, data); err != nil {
 		return fmt.Errorf("write %s: %w", path, err)
@@ -22,6 +23,9 @@ func replace(path string, data []byte) error {
 	}
 	mode := fs.FileMode(0o644)
 	if info, err := os.Stat(path); err == nil {
+		if !info.Mode().IsRegular() && !info.IsDir() { // the rename refuses a folder by itself
+			return errors.New("it is a pipe, a socket or a device; put a regular file in its place")
+		}
 		mode = info.Mode().Perm()
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

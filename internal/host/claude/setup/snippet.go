@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"dotclaude/internal/agent/usage"
 	"dotclaude/internal/text/jsonedit"
 )
 
@@ -20,7 +21,7 @@ const (
 	// defaults stands for Claude Code's own rules in a list of auto mode, which otherwise replaces them.
 	defaults = "$defaults"
 
-	capKey     = "env.CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"
+	capKey     = "env." + usage.CapVariable
 	baseRefKey = "worktree.baseRef"
 	allowKey   = "permissions.allow"
 	denyKey    = "permissions.deny"

@@ -176,6 +176,5 @@ func appendPercent(parts []string, label string, percent *float64) []string {
 	if percent == nil {
 		return parts
 	}
-	// Rounded down, so that only a full limit reads 100.
-	return append(parts, fmt.Sprintf("%s %.0f%%", label, math.Floor(*percent+1e-6)))
+	return append(parts, label+" "+usage.Percent(*percent))
 }
