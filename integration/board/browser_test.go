@@ -13,11 +13,14 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+
+	"dotclaude/internal/agent/usage"
 )
 
 // browser is Chromium with one tab. Any error or warning on its console fails the test.
@@ -26,13 +29,15 @@ type browser struct {
 	ctx context.Context
 	// binary is dotclaude as it ships.
 	binary string
+	// home is the empty home folder of its processes.
+	home string
 
 	mutex    sync.Mutex
 	problems []string
 }
 
 func newBrowser(t *testing.T) *browser {
-	b := &browser{T: t, binary: filepath.Join(t.TempDir(), "dotclaude")}
+	b := &browser{T: t, binary: filepath.Join(t.TempDir(), "dotclaude"), home: t.TempDir()}
 	output, err := exec.Command("go", "build", "-o", b.binary, "dotclaude/cmd/dotclaude").CombinedOutput()
 	if err != nil {
 		t.Fatalf("build: %v\n%s", err, output)
@@ -95,18 +100,6 @@ func (b *browser) await(expression string) {
 	}
 }
 
-// eventually reports whether the condition becomes true within a minute.
-func eventually(condition func() bool) bool {
-	deadline := time.Now().Add(time.Minute)
-	for !condition() {
-		if time.Now().After(deadline) {
-			return false
-		}
-		time.Sleep(50 * time.Millisecond)
-	}
-	return true
-}
-
 func (b *browser) text() string { return b.eval("document.querySelector('main').textContent") }
 
 // console returns what the console has shown since the last call.
@@ -135,28 +128,51 @@ func (b *browser) open(url string) {
 	}
 }
 
+// command prepares a process that finds dotclaude on its PATH, and none of the user's settings.
+func (b *browser) command(name string, args ...string) *exec.Cmd {
+	cmd := exec.Command(name, args...)
+	cmd.Env = append(os.Environ(),
+		"HOME="+b.home, "CLAUDE_CONFIG_DIR=", "CLAUDE_PROJECT_DIR=", "CLAUDECODE=", usage.CapVariable+"=",
+		"PATH="+filepath.Dir(b.binary)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	return cmd
+}
+
+// server is a process of `dotclaude board`.
+type server struct {
+	*os.Process
+	url  string
+	stop func()
+}
+
 // serve runs `dotclaude board` until the test ends or stop is called.
 func (b *browser) serve(p *project) (url string, stop func()) {
 	b.Helper()
-	server := exec.Command(b.binary, "-C", p.dir, "board", "--port", "0", "--json")
-	server.Stderr = os.Stderr
-	out, err := server.StdoutPipe()
+	started := b.serveOn(p, "0")
+	return started.url, started.stop
+}
+
+func (b *browser) serveOn(p *project, port string) server {
+	b.Helper()
+	cmd := b.command(b.binary, "-C", p.dir, "board", "--port", port, "--json")
+	cmd.Stderr = os.Stderr
+	out, err := cmd.StdoutPipe()
 	p.must(err)
-	p.must(server.Start())
-	stop = sync.OnceFunc(func() {
-		p.must(server.Process.Signal(os.Interrupt))
-		p.must(server.Wait())
+	p.must(cmd.Start())
+	stop := sync.OnceFunc(func() {
+		p.must(cmd.Process.Signal(syscall.SIGCONT))
+		p.must(cmd.Process.Signal(os.Interrupt))
+		p.must(cmd.Wait())
 	})
 	p.Cleanup(stop)
 	var started struct{ URL string }
 	p.must(json.NewDecoder(bufio.NewReader(out)).Decode(&started))
-	return strings.TrimSuffix(started.URL, "/"), stop
+	return server{Process: cmd.Process, url: strings.TrimSuffix(started.URL, "/"), stop: stop}
 }
 
 // move runs a command in a process of its own.
 func (b *browser) move(p *project, args ...string) {
 	b.Helper()
-	output, err := exec.Command(b.binary, append([]string{"-C", p.dir, "spec"}, args...)...).CombinedOutput()
+	output, err := b.command(b.binary, append([]string{"-C", p.dir, "spec"}, args...)...).CombinedOutput()
 	if err != nil {
 		b.Fatalf("%v: %v\n%s", args, err, output)
 	}

@@ -106,7 +106,7 @@ func TestBrowserLeadsFromAnEmptyProjectToItsFirstChange(t *testing.T) {
 	p := newProject(t, time.Now())
 	url, _ := b.serve(p)
 	b.visit("empty", url, map[string][]string{"/specs": {"no living spec"}, "/search": {"Type some words"}})
-	b.visit("empty", url, map[string][]string{"/": {"No change is open", "dotclaude spec specify login"}})
+	b.visit("empty", url, map[string][]string{"/": {"No change is open", "dotclaude spec specify <id>"}})
 	b.eval("window.loaded = true")
 	b.move(p, "specify", "first")
 	b.await("window.loaded && document.querySelector('#open')?.textContent.includes('first')")

@@ -4,6 +4,7 @@ package board
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -40,6 +41,8 @@ type project struct {
 	dir        string
 	start, now time.Time
 	agents     int
+	// variables are added to the environment of its commands.
+	variables map[string]string
 }
 
 // check is each package's verify command. It prints the file `result` in a folder, and fails if that says FAIL.
@@ -88,6 +91,7 @@ func (p *project) sh(line string) {
 
 func (p *project) env() *command.Env {
 	variables := map[string]string{"USER": "demo"}
+	maps.Copy(variables, p.variables)
 	return &command.Env{
 		Dir:    p.dir,
 		Getenv: func(name string) string { return variables[name] },
@@ -226,4 +230,16 @@ func lacks(t testing.TB, text string, parts ...string) {
 			t.Errorf("%q is there: %s", part, text[max(0, i-80):min(len(text), i+160)])
 		}
 	}
+}
+
+// eventually reports whether the condition becomes true within a minute.
+func eventually(condition func() bool) bool {
+	deadline := time.Now().Add(time.Minute)
+	for !condition() {
+		if time.Now().After(deadline) {
+			return false
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	return true
 }

@@ -182,3 +182,18 @@ func wide(t testing.TB) *project {
 	p.spec("block", "port/P64", "--note", "Its tests are flaky.")
 	return p
 }
+
+// planned has the change `login`, with one package that is ready.
+func planned(t testing.TB) *project {
+	p := newProject(t, time.Now().Add(-time.Hour))
+	p.draftLogin()
+	p.briefLogin()
+	p.plan("login")
+	return p
+}
+
+func (p *project) draftLogin() {
+	p.draft("login", "auth", "# Lock accounts\n", "### REQ-1: Five tries\n\nThe sixth wrong password locks it.\n")
+}
+
+func (p *project) briefLogin() { p.brief("login/P1", "lock", "Count the tries", 1, "", "REQ-1") }

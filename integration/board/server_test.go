@@ -63,6 +63,20 @@ func TestTheServerOnlyReadsAndOnlyForLoopback(t *testing.T) {
 	has(t, p.exits(1, "board", "--port", "0"), "is corrupt")
 }
 
+func TestAnAddressMayEndInASlashOrHaveALowerCaseID(t *testing.T) {
+	p := planned(t)
+	for from, to := range map[string]string{
+		"/specs/": "/specs", "/changes/login/P1//": "/changes/login/P1", "/search/?q=a%2Fb/": "/search?q=a%2Fb/",
+		"/changes/a%2Fb/": "/changes/a%2Fb", "//example.com/": "/example.com", "/%5Cexample.com/": "/%5Cexample.com",
+	} {
+		response := p.request(http.MethodGet, "localhost", "http://localhost"+from)
+		if got := response.Header().Get("Location"); response.Code != http.StatusFound || got != to {
+			t.Errorf("%s: status %d to %q, want %q", from, response.Code, got, to)
+		}
+	}
+	has(t, p.words("/requirements/req-1"), "REQ-1 Five tries")
+}
+
 func TestBadCommandLines(t *testing.T) {
 	p := newProject(t, time.Now())
 	taken, err := board.Listen(0)

@@ -3,6 +3,7 @@ package board
 import (
 	"errors"
 	"net/http"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -31,8 +32,19 @@ func messagePage(title, message, fix string) page {
 	body := h.Div(h.Class("blank"),
 		h.H1(g.Text(title)),
 		h.P(g.Text(sentence(message))),
-		g.If(fix != "", h.P(command(fix))),
+		advice(fix),
 		h.P(link("/", g.Text("Back to the overview"))),
 	)
 	return page{title: title, body: body}
+}
+
+// advice shows a refusal's fix, which is a command or else words.
+func advice(fix string) g.Node {
+	switch {
+	case fix == "":
+		return nil
+	case strings.HasPrefix(fix, "dotclaude "):
+		return h.P(command(fix))
+	}
+	return h.P(reasonText(sentence(fix)))
 }

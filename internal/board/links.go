@@ -38,6 +38,16 @@ func specHref(capability string) string { return "/specs/" + url.PathEscape(capa
 
 func requirementHref(id string) string { return "/requirements/" + id }
 
+// runHref leads to the runs of a change. An export has no such page.
+func (r renderer) runHref(change store.Change) string {
+	if r.isExport() {
+		return ""
+	}
+	return "/runs/" + url.PathEscape(slug(change))
+}
+
+func logHref(file string) string { return "/logs/" + url.PathEscape(path.Base(file)) }
+
 // link is plain content if href is empty.
 func link(href string, content ...g.Node) g.Node {
 	if href == "" {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"dotclaude/internal/spec/specfile"
@@ -17,15 +18,18 @@ type loader struct {
 	ctx context.Context
 	ws  *workspace.Workspace
 	now time.Time
+	// sources gathers what the page is made from.
+	sources *sources
 }
 
 func newLoader(ctx context.Context, ws *workspace.Workspace) loader {
-	return loader{ctx: ctx, ws: ws, now: ws.Project.Now()}
+	return loader{ctx: ctx, ws: ws, now: ws.Project.Now(), sources: &sources{}}
 }
 
 // renderer returns one for the same project and the same moment.
 func (l loader) renderer() renderer {
-	return renderer{project: filepath.Base(l.ws.Project.Main), now: l.now}
+	p := l.ws.Project
+	return renderer{project: filepath.Base(p.Main), identity: identityOf(p), now: l.now, sources: l.sources}
 }
 
 func (l loader) livingSpecs() specfile.Living { return specfile.ReadLiving(l.ws.Project.Main) }
@@ -39,7 +43,7 @@ func (l loader) livingSpec(capability string) (specfile.Spec, error) {
 }
 
 func (l loader) requirement(id string) (view.RequirementHistory, error) {
-	number, ok := specfile.Number(id)
+	number, ok := specfile.Number(strings.ToUpper(id))
 	if !ok {
 		return view.RequirementHistory{}, notFoundError(fmt.Sprintf("%q is no requirement's id", id))
 	}

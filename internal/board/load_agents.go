@@ -2,6 +2,7 @@ package board
 
 import (
 	"dotclaude/internal/agent/runs"
+	"dotclaude/internal/agent/usage"
 	"dotclaude/store"
 )
 
@@ -9,7 +10,15 @@ import (
 const maxSamples = 2000
 
 func (l loader) agents() (runs.UsageReport, error) {
-	return runs.ReadUsage(l.ctx, l.ws.Project, l.ws.Store, runs.UsageQuery{Samples: maxSamples})
+	l.watchCap()
+	report, err := runs.ReadUsage(l.ctx, l.ws.Project, l.ws.Store, runs.UsageQuery{Samples: maxSamples})
+	for _, run := range report.Live {
+		l.sources.changesAt(parseTime(run.ExpiresAt))
+	}
+	if len(report.Samples) > 0 && l.now.Sub(report.Samples[0].At) <= usage.MaxAge {
+		l.sources.changesAt(report.Samples[0].At.Add(usage.MaxAge))
+	}
+	return report, err
 }
 
 // agentRuns returns those of the change, oldest first.

@@ -6,6 +6,7 @@ import (
 
 	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/view"
 	"dotclaude/internal/view/steps"
 	"dotclaude/store"
@@ -19,14 +20,18 @@ type overviewData struct {
 	// open is every open change whose files are checked out, and openRows the ones to list.
 	open     []store.Change
 	openRows []openChange
-	// waitingCount counts the packages that need a person, and waitingRows are the ones to list.
-	waitingCount int
-	waitingRows  []waitingPackage
+	// waitingCount counts what needs a person, idleCount the changes among that, and waitingRows are the ones to list.
+	waitingCount, idleCount int
+	waitingRows             []waitingRow
+	// runners are those at work.
+	runners []changeRuns
 	// lastFinished is read only if no change is open.
 	lastFinished []listedChange
 	// unknownChanges counts those that have a journal and are not in the store.
 	unknownChanges int
-	agents         runs.UsageReport
+	// syncStep takes those in.
+	syncStep steps.Step
+	agents   runs.UsageReport
 }
 
 type openChange struct {
@@ -35,16 +40,8 @@ type openChange struct {
 	files  *specfile.Change
 	// unsynced says that its journal is ahead of the store or cannot be read, and unproven that it skipped a gate.
 	unsynced, unproven bool
-	// step is set only if the row shows it.
+	// step has no kind if another row says what comes next.
 	step steps.Step
-}
-
-type waitingPackage struct {
-	pkg    store.Package
-	reason string
-	// event is the one that left the package waiting.
-	event store.Event
-	step  steps.Step
 }
 
 // overview cuts each list at shortListRows, unless all is set.
@@ -58,54 +55,59 @@ func (l loader) overview(all bool) (overviewData, error) {
 	if err != nil {
 		return overviewData{}, err
 	}
-	waiting, err := view.ReadWaiting(l.ctx, l.ws, open)
+	runners, err := l.runners(open)
 	if err != nil {
 		return overviewData{}, err
 	}
-	unknown, err := l.ws.NewJournals(l.ctx)
+	waiting, err := l.waiting(open, runners)
 	if err != nil {
 		return overviewData{}, err
 	}
-
-	data := overviewData{open: open, waitingCount: len(waiting), unknownChanges: len(unknown), agents: agents}
+	data := overviewData{open: open, waitingCount: len(waiting), agents: agents, runners: runners}
+	data.idleCount = len(lists.Filter(waiting, func(one view.Waiting) bool { return one.Reason == view.Idle }))
+	data.unknownChanges, data.syncStep, err = l.unknownChanges()
+	if err != nil {
+		return overviewData{}, err
+	}
 	if len(open) == 0 {
 		data.lastFinished, err = l.lastFinished()
 		return data, err
+	}
+	hasOwnRows := map[int64]bool{}
+	for _, one := range waiting {
+		hasOwnRows[one.Change.Key] = true
+	}
+	for _, run := range runners {
+		hasOwnRows[run.change.Key] = true
 	}
 	if !all {
 		waiting = shortList(waiting)
 		open = shortList(open)
 	}
-	data.waitingRows, err = l.waitingPackages(waiting)
+	data.waitingRows, err = l.waitingRows(waiting, runners)
 	if err != nil {
 		return overviewData{}, err
 	}
-	data.openRows, err = l.openChanges(open)
+	data.openRows, err = l.openChanges(open, hasOwnRows)
 	return data, err
+}
+
+func (l loader) unknownChanges() (int, steps.Step, error) {
+	unknown, err := l.ws.NewJournals(l.ctx)
+	if err != nil || len(unknown) == 0 {
+		return 0, steps.Step{}, err
+	}
+	next, err := steps.Start().Unsynced(l.ctx, l.ws, unknown[0])
+	return len(unknown), next.Next, err
 }
 
 func shortList[T any](items []T) []T { return items[:min(len(items), shortListRows)] }
 
-func (l loader) waitingPackages(waiting []view.Waiting) ([]waitingPackage, error) {
-	var rows []waitingPackage
-	for _, one := range waiting {
-		pkg, err := l.ws.Store.Package(l.ctx, one.Change, one.Package)
-		if err != nil {
-			return nil, err
-		}
-		step, err := steps.OfPackage(l.ctx, l.ws, pkg)
-		if err != nil {
-			return nil, err
-		}
-		rows = append(rows, waitingPackage{pkg: pkg, reason: one.Reason, event: one.Event, step: step})
-	}
-	return rows, nil
-}
-
-func (l loader) openChanges(changes []store.Change) ([]openChange, error) {
+// openChanges takes the keys of the changes whose next step stands in another list.
+func (l loader) openChanges(changes []store.Change, hasOwnRows map[int64]bool) ([]openChange, error) {
 	var rows []openChange
 	for _, change := range changes {
-		row, err := l.openChange(change)
+		row, err := l.openChange(change, hasOwnRows[change.Key])
 		if err != nil {
 			return nil, err
 		}
@@ -114,7 +116,8 @@ func (l loader) openChanges(changes []store.Change) ([]openChange, error) {
 	return rows, nil
 }
 
-func (l loader) openChange(change store.Change) (openChange, error) {
+func (l loader) openChange(change store.Change, hasOwnRows bool) (openChange, error) {
+	l.watchChange(change)
 	journal, err := l.ws.JournalState(l.ctx, change)
 	if err != nil {
 		return openChange{}, err
@@ -127,9 +130,10 @@ func (l loader) openChange(change store.Change) (openChange, error) {
 		change: change, counts: view.Count(packages), files: l.ws.Files(change),
 		unsynced: len(journal.Refusals()) > 0, unproven: len(view.Unproven(change, packages)) > 0,
 	}
-	if !row.showsStep() {
+	if hasOwnRows && !row.unsynced {
 		return row, nil
 	}
+	l.watchWork(packages...)
 	next, err := steps.Read(l.ctx, l.ws, change)
 	row.step = next.Next
 	return row, err

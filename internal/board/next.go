@@ -1,9 +1,12 @@
 package board
 
 import (
+	"strings"
+
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/view/steps"
 )
 
@@ -15,12 +18,37 @@ func nextLine(step steps.Step) g.Node {
 	return h.P(h.Class("next"), g.Text("Next "), stepInFull(step))
 }
 
-// stepInFull shows a step's commands, after its reason unless the one command says it all.
+// stepInFull shows a step's commands with its reason. The reason comes first if something must be done before them.
 func stepInFull(step steps.Step) g.Node {
 	if step.Runnable() {
-		return command(step.Command)
+		return g.Group{command(step.Command), space(), h.Span(g.Text("because "), reasonText(step.Reason))}
 	}
-	return g.Group{h.Span(h.B(g.Text(string(step.Kind)+":")), space(), userText(step.Reason)), stepCommands(step)}
+	text := step.Reason
+	if isItsOwnCure(step) {
+		text = strings.TrimSuffix(text, " "+step.Command)
+	}
+	reason := h.Span(h.Class("reason"), h.B(g.Text(string(step.Kind)+":")), space(), reasonText(text))
+	return g.Group{reason, stepCommands(step)}
+}
+
+// isItsOwnCure reports whether a step's reason ends by naming its command, so that nothing comes before that.
+func isItsOwnCure(step steps.Step) bool { return strings.HasSuffix(step.Reason, "run: "+step.Command) }
+
+// reasonText shows what a reason has between backticks as code.
+func reasonText(reason string) g.Node {
+	parts := strings.Split(reason, "`")
+	if len(parts)%2 == 0 {
+		return userText(reason)
+	}
+	var nodes g.Group
+	for i, part := range parts {
+		if i%2 == 1 {
+			nodes = append(nodes, code(part))
+		} else {
+			nodes = append(nodes, g.Text(part))
+		}
+	}
+	return g.El("bdi", nodes)
 }
 
 // stepCommands shows a step's choices, or else its command.
@@ -35,8 +63,11 @@ func stepCommands(step steps.Step) g.Node {
 	switch {
 	case len(nodes) > 0 || step.Command == "":
 		return nodes
-	case step.Kind == steps.Fix:
+	case step.Kind == steps.Fix && !isItsOwnCure(step):
 		return g.Group{space(), h.Span(g.Text("Then")), space(), command(step.Command)}
 	}
 	return g.Group{space(), command(step.Command)}
 }
+
+// atWork stands where a step would, while an agent or a process has the package.
+func atWork(text string) g.Node { return h.Span(icon(runs.Running), g.Text(text)) }

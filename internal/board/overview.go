@@ -24,7 +24,7 @@ func (r renderer) overviewPage(data overviewData) page {
 	agents := g.Group{r.agentsSection(data.agents, data.open), r.usageSection(data.agents)}
 	body := g.Group{
 		r.overviewHeader(data),
-		unknownChangesNotice(data.unknownChanges),
+		unknownChangesNotice(data.unknownChanges, data.syncStep),
 		split(r.workSections(data), agents),
 	}
 	return page{title: title, tab: "/", body: body}
@@ -32,26 +32,32 @@ func (r renderer) overviewPage(data overviewData) page {
 
 func (r renderer) overviewHeader(data overviewData) g.Node {
 	live := len(data.agents.Live)
+	packages := data.waitingCount - data.idleCount
 	totals := facts(
-		g.If(data.waitingCount > 0, g.Text(phrase.Count(data.waitingCount, "package")+" waiting")),
+		g.If(packages > 0, g.Text(phrase.Count(packages, "package")+" waiting")),
 		g.If(len(data.open) > 0, countText(len(data.open), "open change")),
+		g.If(data.idleCount > 0, g.Textf("%d idle", data.idleCount)),
 		g.If(live > 0, g.Text(phrase.Count(live, "agent")+" at work")),
 	)
 	return pageHeader(r.heading(1, g.Text("Overview")), h.P(totals))
 }
 
-func unknownChangesNotice(count int) g.Node {
+func unknownChangesNotice(count int, step steps.Step) g.Node {
 	if count == 0 {
 		return nil
 	}
-	return notice("Journals hold "+phrase.Count(count, "change")+" that the store lacks.", "dotclaude sync")
+	text := "Journals hold " + phrase.Count(count, "change") + " that the store lacks."
+	if !step.Runnable() {
+		text += " " + capitalize(step.Reason)
+	}
+	return notice(text, step.Command)
 }
 
 // workSections shows the open work. Without any, it shows what was done last, or else how to begin.
 func (r renderer) workSections(data overviewData) g.Node {
 	switch {
 	case len(data.open) > 0:
-		return g.Group{r.waitingSection(data), r.openSection(data)}
+		return g.Group{r.waitingSection(data), r.runnersSection(data.runners), r.openSection(data)}
 	case len(data.lastFinished) > 0:
 		finished := r.section("finished", "Last finished", "", r.changeList(data.lastFinished))
 		return g.Group{r.startNextSection(), finished}
@@ -62,7 +68,7 @@ func (r renderer) workSections(data overviewData) g.Node {
 func (r renderer) startNextSection() g.Node {
 	hint := h.Span(
 		g.Text("Start the next with "), command("/dotclaude:specify <id>"),
-		g.Text(" or "), command("dotclaude spec specify <id>"),
+		g.Text(" or "), command(steps.Start().Next.Line()),
 	)
 	return r.section("start", "No change is open", "", emptyCard(hint))
 }
@@ -71,9 +77,9 @@ func (r renderer) welcomeSection() g.Node {
 	intro := h.P(g.Text("A change takes an idea from requirements to merged code. This page follows it as it moves."))
 	instructions := h.Ol(h.Class("steps"),
 		instruction("Start one in Claude Code, or in a terminal.",
-			"/dotclaude:specify login", "dotclaude spec specify login"),
+			"/dotclaude:specify <id>", steps.Start().Next.Line()),
 		instruction("Write its requirements, and answer its open questions. Then set agents to work.",
-			"/dotclaude:implement login"),
+			"/dotclaude:implement <id>"),
 		instruction("Come back here to see what they are doing, and what needs you."),
 	)
 	return r.section("start", "No change is open", "", card(intro, instructions))
@@ -90,62 +96,6 @@ func showMoreRow(sectionID string, hidden int) g.Node {
 	}
 	return h.Li(h.Class("more"), link("/?all#"+sectionID, g.Textf("Show %d more", hidden)))
 }
-
-func (r renderer) waitingSection(data overviewData) g.Node {
-	const id, title = "needs", "Needs a person"
-	if data.waitingCount == 0 {
-		message := g.Text("No package is blocked, sent back, or waiting for a review or a merge.")
-		return r.section(id, title, "", emptyCard(icon(string(store.StateDone)), message))
-	}
-	rows := g.Map(data.waitingRows, func(row waitingPackage) g.Node { return r.waitingRow(row, data.agents.Live) })
-	more := showMoreRow(id, data.waitingCount-len(rows))
-	return r.section(id, title, strconv.Itoa(data.waitingCount), rowList(rows, more))
-}
-
-func (r renderer) waitingRow(row waitingPackage, live []runs.Live) g.Node {
-	pkg := row.pkg
-	why := cause(row.event)
-	description := h.Div(
-		rowTitle(r.href(pkg.Change, pkg.ID), rowName(pkg.Ref(), pkg.Title)),
-		// The reason of a fix says it already.
-		g.If(why != nil && row.step.Kind != steps.Fix, h.P(h.Class("cause"), why)),
-		h.P(waitingAction(row, live)),
-	)
-	id := "need:" + anchor(pkg.Change, pkg.ID)
-	return h.Li(h.Class("need"), h.ID(id), badge(row.reason), description, r.ago(row.event.Time()))
-}
-
-// waitingAction names the agent that works on the package, or else the next step.
-func waitingAction(row waitingPackage, live []runs.Live) g.Node {
-	run, found := lists.Find(live, func(run runs.Live) bool { return run.Package == row.pkg.Ref() })
-	if found {
-		return quietSpan(icon(runs.Running), g.Textf("The %s is on it", agentName(run.Agent)))
-	}
-	if row.step.Kind == steps.Review || row.step.Kind == steps.Decide {
-		// The row has said why already.
-		return stepCommands(row.step)
-	}
-	return stepInFull(row.step)
-}
-
-// cause says in a line why the event stopped its package.
-func cause(event store.Event) g.Node {
-	switch {
-	case len(event.Conflicts) > 0:
-		return conflicts(event.Conflicts)
-	case event.Failed():
-		note := g.If(event.Note != "", labeled(": ", userText(event.Note)))
-		return g.Group{code(event.Verify.Command), g.Textf(" exited with %d", event.Verify.Exit), note}
-	case event.Verdict == store.Reject && len(event.Findings) > 0:
-		others := len(event.Findings) - 1
-		return g.Group{userText(event.Findings[0]), g.If(others > 0, g.Textf(" (and %d more)", others))}
-	case event.Note != "":
-		return userText(event.Note)
-	}
-	return nil
-}
-
-func conflicts(paths []string) g.Node { return g.Text("Conflicts in " + strings.Join(paths, ", ")) }
 
 func (r renderer) openSection(data overviewData) g.Node {
 	const id = "open"
@@ -164,7 +114,7 @@ func (r renderer) openRow(row openChange) g.Node {
 		spread(rowTitle(r.href(change, ""), name), badge(change.State)),
 		quietLine(r.openFacts(row)),
 		progress(row.counts),
-		g.If(row.showsStep(), h.P(stepInFull(row.step))),
+		g.If(row.step.Kind != "", h.P(h.Class("step"), stepInFull(row.step))),
 	)
 }
 
@@ -181,12 +131,6 @@ func (r renderer) openFacts(row openChange) g.Node {
 	)
 }
 
-// showsStep is false while the change has open packages, whose own rows say what to run. It is also false for
-// a draft, which needs writing and not a command.
-func (c openChange) showsStep() bool {
-	return c.unsynced || (c.counts.Done == c.counts.Total() && !c.change.In(store.StateDraft))
-}
-
 func (r renderer) agentsSection(agents runs.UsageReport, open []store.Change) g.Node {
 	const id, title = "agents", "Agents at work"
 	if len(agents.Live) == 0 {
@@ -198,9 +142,9 @@ func (r renderer) agentsSection(agents runs.UsageReport, open []store.Change) g.
 }
 
 func (r renderer) agentRow(run runs.Live, open []store.Change) g.Node {
-	elapsed := r.now.Sub(parseTime(run.StartedAt))
+	elapsed := r.elapsed(parseTime(run.StartedAt))
 	who := h.Div(bold(agentName(run.Agent)), quietLine(r.packageLink(run.Package, open)))
-	cost := h.Div(h.Class("quiet"), h.P(g.Text(roughDuration(elapsed))), h.P(countText(int(run.Turns), "turn")))
+	cost := h.Div(h.Class("quiet"), h.P(g.Text(elapsed)), h.P(countText(int(run.Turns), "turn")))
 	return h.Li(h.Class("agent"), icon(runs.Running), who, cost)
 }
 

@@ -2,7 +2,6 @@ package board
 
 import (
 	"strconv"
-	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -99,18 +98,6 @@ func rowName(id, title string) g.Node { return g.Group{bold(id), space(), userTe
 func headingName(id, title string) g.Node { return g.Group{idLabel(id), space(), userText(title)} }
 
 func idLabel(id string) g.Node { return h.Span(h.Class("id"), g.Text(id)) }
-
-// command is a line to copy. Each word is an element, so that the line breaks between words and not at a dash.
-func command(line string) g.Node {
-	var words g.Group
-	for i, word := range strings.Fields(line) {
-		if i > 0 {
-			words = append(words, space())
-		}
-		words = append(words, h.Span(g.Text(word)))
-	}
-	return h.Code(h.Class("command"), words)
-}
 
 func commit(sha string) g.Node {
 	if sha == "" {

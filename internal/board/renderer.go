@@ -14,7 +14,11 @@ import (
 // renderer turns loaded data into HTML.
 type renderer struct {
 	project string
-	now     time.Time
+	// identity tells the project from another of the same name.
+	identity string
+	now      time.Time
+	// sources is told when the words for a time go out of date.
+	sources *sources
 	// exported is set for the single file. It has the ids of the changes in it, which are all that links can lead to.
 	exported map[string]bool
 	// depth is added to the level of each heading.
@@ -40,7 +44,7 @@ func (r renderer) liveDocument(p page) string {
 		h.Link(h.Rel("stylesheet"), h.Href("/board.css")),
 		h.Script(h.Type("module"), h.Src("/board.js")),
 	}
-	controls := g.Group{tabs(p.tab), searchForm(p.query), connectionStatus()}
+	controls := g.Group{tabs(p.tab), searchForm(p.query), r.connectionStatus()}
 	return r.document(p, resources, controls)
 }
 
@@ -91,7 +95,8 @@ func tabs(current string) g.Node {
 	tab := func(href, name string) g.Node {
 		return h.A(h.Href(href), g.If(href == current, h.Aria("current", "page")), g.Text(name))
 	}
-	return h.Nav(h.Aria("label", "Board"), tab("/", "Overview"), tab("/changes", "Changes"), tab("/specs", "Specs"))
+	return h.Nav(h.Aria("label", "Board"),
+		tab("/", "Overview"), tab("/changes", "Changes"), tab("/runs", "Runs"), tab("/specs", "Specs"))
 }
 
 func searchForm(query string) g.Node {
@@ -102,5 +107,12 @@ func searchForm(query string) g.Node {
 	return h.Form(h.Action("/search"), h.Role("search"), field)
 }
 
-// connectionStatus is where the script writes Live or Offline.
-func connectionStatus() g.Node { return h.Span(h.Class("link"), h.ID("link"), h.Role("status")) }
+// connectionStatus has the places where the script writes: Live or Offline, why a page is offline, and for a screen
+// reader that a command was copied.
+func (r renderer) connectionStatus() g.Node {
+	return g.Group{
+		h.Span(h.Class("link"), h.ID("link"), h.Data("project", r.identity)),
+		h.P(h.Class("offline failed"), h.ID("offline"), h.Role("alert")),
+		h.Span(h.Class("unseen"), h.ID("copied"), h.Role("status")),
+	}
+}

@@ -19,6 +19,8 @@ func routes() map[string]route {
 		"/changes":                    changesRoute,
 		"/changes/{change}":           changeRoute,
 		"/changes/{change}/{package}": packageRoute,
+		"/runs":                       runsRoute,
+		"/runs/{change}":              runRoute,
 		"/specs":                      specsRoute,
 		"/specs/{capability}":         specRoute,
 		"/requirements/{id}":          requirementRoute,
@@ -48,6 +50,8 @@ func changeRoute(l loader, r renderer, req *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
+	l.watchChange(data.Change)
+	l.watchWork(data.Packages...)
 	return r.changePage(data), nil
 }
 
@@ -56,10 +60,29 @@ func packageRoute(l loader, r renderer, req *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
+	l.watchChange(data.pkg.Change)
+	l.watchWork(data.pkg)
 	return r.packagePage(data), nil
 }
 
+func runsRoute(l loader, r renderer, req *http.Request) (page, error) {
+	data, err := l.runList(req.URL.Query().Has("all"))
+	if err != nil {
+		return page{}, err
+	}
+	return r.runsPage(data), nil
+}
+
+func runRoute(l loader, r renderer, req *http.Request) (page, error) {
+	data, err := l.runNamed(req.PathValue("change"))
+	if err != nil {
+		return page{}, err
+	}
+	return r.runPage(data), nil
+}
+
 func specsRoute(l loader, r renderer, _ *http.Request) (page, error) {
+	l.watchSpecs()
 	return r.specsPage(l.livingSpecs()), nil
 }
 
@@ -69,6 +92,7 @@ func specRoute(l loader, r renderer, req *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
+	l.watchSpec(capability)
 	return r.specPage(capability, spec), nil
 }
 
@@ -77,6 +101,7 @@ func requirementRoute(l loader, r renderer, req *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
+	l.watchTexts()
 	return r.requirementPage(history), nil
 }
 
@@ -84,6 +109,7 @@ func requirementRoute(l loader, r renderer, req *http.Request) (page, error) {
 const maxHits = 50
 
 func searchRoute(l loader, r renderer, req *http.Request) (page, error) {
+	l.watchTexts()
 	values := req.URL.Query()
 	query := search.Query{Text: strings.TrimSpace(values.Get("q")), Limit: maxHits}
 	if query.Text == "" {

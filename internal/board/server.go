@@ -1,7 +1,7 @@
 // Package board shows the store as web pages. It only reads, through the functions that the commands use.
 //
-// Each page is rendered whole for each request. The script in the browser asks for its page again every
-// second, and patches in what differs.
+// The script in the browser asks for its page again every second, and patches in what differs. A page is rendered
+// whole, unless nothing that it was made from has changed: see poll.go.
 //
 // A route has two halves. A loader, in the load files, reads what the page shows into a plain value. A renderer
 // turns that value into HTML, and cannot reach the store.
@@ -19,11 +19,13 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"path"
 	"strconv"
 	"strings"
 	"syscall"
 	"time"
 
+	"dotclaude/internal/project"
 	"dotclaude/internal/spec/workspace"
 )
 
@@ -66,13 +68,32 @@ func Serve(ctx context.Context, listener net.Listener, reader Reader) error {
 // Handler serves the board's pages.
 func Handler(reader Reader) http.Handler {
 	mux := http.NewServeMux()
+	polls := newPolls()
 	for pattern, route := range routes() {
-		mux.Handle(pattern, pageHandler(reader, route))
+		mux.Handle(pattern, pageHandler(reader, route, polls))
 	}
+	mux.Handle("/logs/{name}", logHandler(reader))
 	mux.Handle("/board.css", assetHandler(styles, "text/css"))
 	mux.Handle("/board.js", assetHandler(scripts, "text/javascript"))
 	mux.Handle("/icon.svg", assetHandler(favicon, "image/svg+xml"))
-	return guard(mux)
+	return guard(withoutTrailingSlash(mux))
+}
+
+// withoutTrailingSlash leads from /specs/ to /specs.
+func withoutTrailingSlash(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		escaped := req.URL.EscapedPath()
+		if escaped == "/" || !strings.HasSuffix(escaped, "/") {
+			next.ServeHTTP(w, req)
+			return
+		}
+		target := path.Clean(escaped) // it has one slash at its start, so it names no other host
+		if req.URL.RawQuery != "" {
+			target += "?" + req.URL.RawQuery
+		}
+		// Not a permanent one, which a browser would keep for whatever has the port later.
+		http.Redirect(w, req, target, http.StatusFound)
+	})
 }
 
 // guard sets the security headers, and refuses a request that writes or that names another host.
@@ -102,13 +123,29 @@ func isLoopback(host string) bool {
 	return strings.EqualFold(name, "localhost") || (err == nil && address.IsLoopback())
 }
 
-func pageHandler(reader Reader, route route) http.HandlerFunc {
+// projectHeader has the identity of the project, by which the script knows that another has taken the port.
+// It is empty if the project cannot be opened.
+const projectHeader = "Dotclaude-Project"
+
+func identityOf(p *project.Project) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(p.Main))) }
+
+func pageHandler(reader Reader, route route, polls *polls) http.HandlerFunc {
 	return func(w http.ResponseWriter, req *http.Request) {
+		address := req.URL.RequestURI()
+		if last, current := polls.current(address, req.Header.Get("If-None-Match")); current {
+			w.Header().Set(projectHeader, last.identity)
+			setTag(w, last.tag)
+			w.WriteHeader(http.StatusNotModified)
+			return
+		}
+		began := time.Now()
+		var l loader
 		// The renderer stays zero if the project cannot be opened, and the error page then names no project.
 		var r renderer
 		var shown page
 		err := reader(req.Context(), func(ws *workspace.Workspace) (err error) {
-			l := newLoader(req.Context(), ws)
+			l = newLoader(req.Context(), ws)
+			l.watchProject()
 			r = l.renderer()
 			shown, err = route(l, r, req)
 			return err
@@ -117,15 +154,26 @@ func pageHandler(reader Reader, route route) http.HandlerFunc {
 		if err != nil {
 			shown, status = errorPage(err)
 		}
-		send(w, req, status, "text/html", r.liveDocument(shown))
+		body := r.liveDocument(shown)
+		if err == nil {
+			polls.remember(address, tagOf(body), l, began)
+		}
+		w.Header().Set(projectHeader, r.identity)
+		send(w, req, status, "text/html", body)
 	}
+}
+
+func tagOf(body string) string { return fmt.Sprintf(`"%.12x"`, sha256.Sum256([]byte(body))) }
+
+func setTag(w http.ResponseWriter, tag string) {
+	w.Header().Set("ETag", tag)
+	w.Header().Set("Cache-Control", "no-cache")
 }
 
 // send tags the body with its digest, so that a page that has not changed costs the browser nothing.
 func send(w http.ResponseWriter, req *http.Request, status int, contentType, body string) {
-	tag := fmt.Sprintf(`"%.12x"`, sha256.Sum256([]byte(body)))
-	w.Header().Set("ETag", tag)
-	w.Header().Set("Cache-Control", "no-cache")
+	tag := tagOf(body)
+	setTag(w, tag)
 	if status == http.StatusOK && req.Header.Get("If-None-Match") == tag {
 		w.WriteHeader(http.StatusNotModified)
 		return

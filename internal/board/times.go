@@ -32,9 +32,18 @@ func (r renderer) agoText(at time.Time) string {
 	case r.isExport():
 		return r.clock(at)
 	case since >= time.Minute:
-		return roughDuration(since) + " ago"
+		return r.elapsed(at) + " ago"
 	}
+	r.sources.changesAt(at.Add(time.Minute))
 	return "just now"
+}
+
+// elapsed writes the time since then in its largest unit.
+func (r renderer) elapsed(since time.Time) string {
+	d := r.now.Sub(since)
+	unit := largestUnit(d)
+	r.sources.changesAt(since.Add(max(d, 0).Truncate(unit) + unit))
+	return roughDuration(d)
 }
 
 func (r renderer) local(at time.Time) time.Time { return at.In(r.now.Location()) }
@@ -53,12 +62,19 @@ func duration(d time.Duration) string { return report.Duration(d.Seconds()) }
 
 // roughDuration writes one in its largest unit.
 func roughDuration(d time.Duration) string {
-	for _, unit := range []time.Duration{day, time.Hour, time.Minute} {
+	if d < time.Minute {
+		return "<1m"
+	}
+	return duration(d.Truncate(largestUnit(d)))
+}
+
+func largestUnit(d time.Duration) time.Duration {
+	for _, unit := range []time.Duration{day, time.Hour} {
 		if d >= unit {
-			return duration(d.Truncate(unit))
+			return unit
 		}
 	}
-	return "<1m"
+	return time.Minute
 }
 
 func parseTime(text string) time.Time { return store.Event{At: text}.Time() }

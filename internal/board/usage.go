@@ -69,6 +69,7 @@ func (r renderer) gauge(l limit, window *usage.Window) g.Node {
 	if usage.HasReset(*window, r.now) {
 		used, reset = 0, "was reset "+r.clock(window.ResetsAt)
 	} else if !window.ResetsAt.IsZero() {
+		r.sources.changesAt(window.ResetsAt)
 		reset = "resets " + r.clock(window.ResetsAt)
 	}
 	key := h.SVG(h.Class("key"), decorative(), svgPath("curve "+l.class, "M0 5H18"))

@@ -16,6 +16,9 @@ func capitalize(text string) string {
 
 func sentence(text string) string { return strings.TrimSuffix(capitalize(text), ".") + "." }
 
+// withoutTicks drops the backticks of a message that was worded for a terminal.
+func withoutTicks(text string) string { return strings.ReplaceAll(text, "`", "") }
+
 func percent(part, whole float64) string { return fmt.Sprintf("%.2f%%", 100*part/whole) }
 
 // compactNumber writes a large count in thousands or millions, such as 61k.

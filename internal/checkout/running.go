@@ -40,7 +40,7 @@ func checkNotNested(p *project.Project, pkg store.Package, move store.Move) erro
 	if !slices.Contains(strings.Fields(p.Getenv(callersVariable)), callerName(pkg)) {
 		return nil
 	}
-	if _, running := runningMove(p, pkg); !running {
+	if _, running := RunningMove(p, pkg); !running {
 		return nil
 	}
 	return CodeNestedMove.Refuse(
@@ -67,9 +67,10 @@ func MarkRunning(
 }
 
 // Running returns the verify or merge that some process is running for the package, if any is.
-func (k Work) Running() (store.Move, bool) { return runningMove(k.w.Project, k.Package) }
+func (k Work) Running() (store.Move, bool) { return RunningMove(k.w.Project, k.Package) }
 
-func runningMove(p *project.Project, pkg store.Package) (store.Move, bool) {
+// RunningMove is [Work.Running] for a caller that has no store open.
+func RunningMove(p *project.Project, pkg store.Package) (store.Move, bool) {
 	for _, move := range []store.Move{store.MoveVerify, store.MoveMerge} {
 		if lock.Held(runningLock(p, pkg, move)) {
 			return move, true

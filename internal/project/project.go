@@ -87,6 +87,9 @@ func (p *Project) Private(name string) string {
 // Backups returns the folder of the store's backups.
 func (p *Project) Backups() string { return p.Private("backups") }
 
+// AgentLogs returns the folder with what the agents of runners have printed.
+func (p *Project) AgentLogs() string { return p.Private("agent-logs") }
+
 // GitCache returns the folder in which steps keep what git said of commits. It may be deleted at any time.
 func (p *Project) GitCache() string { return p.Private("git-cache") }
 

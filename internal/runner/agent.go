@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -57,7 +58,7 @@ func (r *run) newAgent(task dispatch.Task) (*agent, error) {
 	name := []string{p.Now().UTC().Format("20060102-150405.000"), r.change.ID, pkg.ID, string(role)}
 	a.Agent = headless.Agent{
 		Host: a.lane.host, ID: id, Timeout: r.config.Run.Timeout,
-		Log: p.Private("agent-logs/" + strings.Join(name, "-") + ".log"),
+		Log: filepath.Join(p.AgentLogs(), strings.Join(name, "-")+".log"),
 		Job: headless.Job{
 			Role: role, Package: pkg.Ref(), Worktree: a.tree.Dir, GitPaths: a.tree.GitPaths(),
 			Commands: slices.Concat(checks, r.config.Run.Allow), Instructions: instructions,

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
+	"time"
 
 	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/natural"
 	"dotclaude/store"
 )
@@ -14,20 +17,26 @@ import (
 const (
 	ToReview = "to review"
 	ToMerge  = "to merge"
+	// AgentEnded is a package that is doing, and whose agent has ended or fallen silent.
+	AgentEnded = "agent ended"
+	// Idle is a change with planned packages, of which none is under way.
+	Idle = "idle"
 )
 
-// Waiting is a package that goes no further until someone acts.
+// Waiting is a package, or an idle change, that goes no further until someone acts.
 type Waiting struct {
-	Change  store.Change
+	Change store.Change
+	// Package is empty for an idle change.
 	Package string
-	// Reason is store.Blocked, a ReworkReason, ToReview or ToMerge.
+	// Reason is store.Blocked, a ReworkReason, or one of the constants above.
 	Reason string
-	// Event is the one that left it so.
+	// Event is the one that left a package so.
 	Event store.Event
+	Since time.Time
 }
 
-// ReadWaiting lists what a Status calls blocked, rework, review and merge, for many changes at once. Trouble
-// comes first, and then what has waited longest.
+// ReadWaiting lists what a Status calls blocked, rework, review and merge, for many changes at once, and the work
+// that nobody is doing. Trouble comes first, and then what has waited longest.
 func ReadWaiting(ctx context.Context, w *workspace.Workspace, changes []store.Change) ([]Waiting, error) {
 	started, err := w.Store.Started(ctx)
 	if err != nil {
@@ -35,20 +44,62 @@ func ReadWaiting(ctx context.Context, w *workspace.Workspace, changes []store.Ch
 	}
 	var waiting []Waiting
 	for _, change := range changes {
-		for _, event := range started[change.Key] {
-			if reason := waitsFor(event); reason != "" {
-				waiting = append(waiting, Waiting{Change: change, Package: event.Package, Reason: reason, Event: event})
-			}
+		found, err := waitingIn(ctx, w, change, started[change.Key])
+		if err != nil {
+			return nil, err
 		}
+		waiting = append(waiting, found...)
 	}
-	order := []string{store.Blocked, VerifyFailed, MergeFailed, Rejected, Revised, ToReview, ToMerge}
+	order := []string{store.Blocked, VerifyFailed, MergeFailed, Rejected, Revised, AgentEnded, ToReview, ToMerge, Idle}
 	slices.SortFunc(waiting, func(a, b Waiting) int {
 		return cmp.Or(
 			cmp.Compare(slices.Index(order, a.Reason), slices.Index(order, b.Reason)),
-			cmp.Compare(a.Event.At, b.Event.At),
+			a.Since.Compare(b.Since),
 			natural.Compare(a.Package, b.Package))
 	})
 	return waiting, nil
+}
+
+// waitingIn takes the event that gave each started package of the change its state.
+func waitingIn(
+	ctx context.Context, w *workspace.Workspace, change store.Change, started []store.Event,
+) ([]Waiting, error) {
+	if len(started) == 0 {
+		return idle(ctx, w, change)
+	}
+	builders := sync.OnceValues(func() ([]store.AgentRun, error) {
+		return w.Store.AgentRuns(ctx, store.AgentRunFilter{Change: change, Claims: true})
+	})
+	var waiting []Waiting
+	for _, event := range started {
+		one := Waiting{Change: change, Package: event.Package, Reason: waitsFor(event), Event: event, Since: event.Time()}
+		if one.Reason == "" {
+			runs, err := builders()
+			if err != nil {
+				return nil, err
+			}
+			last, found := lists.FindLast(runs, func(run store.AgentRun) bool { return run.PackageID == event.Package })
+			// A claim that came after the agent is that of a person, who is at work.
+			if !found || last.Live(w.Project.Now()) || last.SeenAt.Before(event.Time()) {
+				continue
+			}
+			one.Reason, one.Since = AgentEnded, last.SeenAt
+		}
+		waiting = append(waiting, one)
+	}
+	return waiting, nil
+}
+
+// idle returns a change that has no started package, if it has a planned one.
+func idle(ctx context.Context, w *workspace.Workspace, change store.Change) ([]Waiting, error) {
+	if !change.In(store.StatePlanned, store.StateImplementing) {
+		return nil, nil
+	}
+	packages, err := w.Store.Packages(ctx, change)
+	if err != nil || !slices.ContainsFunc(packages, store.Package.Open) {
+		return nil, err
+	}
+	return []Waiting{{Change: change, Reason: Idle, Since: store.Event{At: change.Touched}.Time()}}, nil
 }
 
 func waitsFor(event store.Event) string {

@@ -34,6 +34,8 @@ type Run struct {
 	// End is now for a run that goes on.
 	Start, End time.Time
 	Outcome    string
+	// Interrupted says that something other than its own work ended it.
+	Interrupted bool
 	// Bill is nil unless `dotclaude run` started it.
 	Bill *store.AgentBill
 }
@@ -93,5 +95,6 @@ func runFrom(stored store.AgentRun, now time.Time) Run {
 	case stored.Outcome == "":
 		run.Outcome = Expired
 	}
+	run.Interrupted = !stored.Live(now) && Interrupted(stored)
 	return run
 }

@@ -15,6 +15,7 @@ import (
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/host/hosts"
 	"dotclaude/internal/runner"
+	"dotclaude/internal/runner/presence"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/text/input"
 )
@@ -78,8 +79,17 @@ func run(ctx context.Context, env *command.Env, request runner.Request) error {
 		brokenPipe := make(chan os.Signal, 1)
 		signal.Notify(brokenPipe, syscall.SIGPIPE)
 		defer signal.Stop(brokenPipe)
+		change, err := w.Change(ctx, request.Change)
+		if err != nil {
+			return err
+		}
+		onlookers := presence.NewPublisher(w.Project, change, request)
 		observe, finish := display(env)
-		result, err := runner.Run(ctx, w, request, observe)
+		result, err := runner.Run(ctx, w, request, func(event runner.Event) {
+			onlookers.Observe(ctx, event)
+			observe(event)
+		})
+		onlookers.Close()
 		finish()
 		if result.Change == "" {
 			return err

@@ -2,6 +2,8 @@
 // document, so that scroll positions, focus, selections and unfolded details stay as they are.
 
 const interval = 1000;
+// How long an answer may take before the server is asked whether it is there, and how long it then has.
+const patience = 2000;
 
 /**
  * What a node is matched by: two nodes with the same key are taken for the same thing.
@@ -24,10 +26,11 @@ function patch(node, wanted) {
     node.nodeValue = wanted.nodeValue;
     return;
   }
+  const sameLabel = node.ariaLabel === wanted.ariaLabel;
   for (const name of new Set([...node.getAttributeNames(), ...wanted.getAttributeNames()])) {
     const value = wanted.getAttribute(name);
-    // Whether details are unfolded is the reader's choice.
-    if (name === "open" || value === node.getAttribute(name)) continue;
+    // Whether details are unfolded is the reader's choice, and so is what was copied.
+    if (name === "open" || (name === "data-copied" && sameLabel) || value === node.getAttribute(name)) continue;
     if (value === null) node.removeAttribute(name);
     else node.setAttribute(name, value);
   }
@@ -63,15 +66,56 @@ function show(html) {
 }
 
 /**
- * @param {"Live" | "Offline"} state
+ * Says whether the page is live. The notice stays in view at any scroll position.
+ * @param {string} trouble why it is not, or nothing
  * @returns {void}
  */
-function report(state) {
+function report(trouble) {
   const link = document.getElementById("link");
-  if (!link || link.textContent === state) return;
-  link.textContent = state;
-  link.dataset.state = state;
-  link.title = state === "Live" ? "This page follows the store" : "The board does not answer. Run: dotclaude board";
+  const notice = document.getElementById("offline");
+  if (!link || !notice) return;
+  const state = trouble ? "Offline" : "Live";
+  const text = trouble && `This page is out of date. ${trouble}`;
+  if (link.textContent !== state) link.textContent = link.dataset.state = state;
+  if (notice.textContent !== text) notice.textContent = text;
+}
+
+/**
+ * Says who has answered, unless it is the board of this page's project.
+ * @param {Response} response
+ * @returns {string}
+ */
+function strangerIn(response) {
+  const theirs = response.headers.get("Dotclaude-Project");
+  if (theirs === null) return "Another program now answers on its port.";
+  const ours = document.getElementById("link")?.dataset.project;
+  // A board that cannot open its project names none.
+  if (!theirs || theirs === ours) return "";
+  if (!ours) location.reload();
+  return "The board of another project now has its port. Reload to see that one.";
+}
+
+/**
+ * Waits for an answer. A suspended server takes the connection and says nothing, as does one with a slow page, so
+ * meanwhile it is asked for something that takes no time.
+ * @param {Promise<Response>} answer
+ * @returns {Promise<Response>}
+ */
+async function watchOver(answer) {
+  let waiting = true;
+  const timer = setInterval(async () => {
+    try {
+      await fetch("/icon.svg", { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(patience) });
+    } catch {
+      if (waiting) report("The board does not answer. If you suspended it, resume it with fg.");
+    }
+  }, patience);
+  try {
+    return await answer;
+  } finally {
+    waiting = false;
+    clearInterval(timer);
+  }
 }
 
 /** @returns {Promise<never>} */
@@ -80,13 +124,19 @@ async function follow() {
   for (;;) {
     const began = performance.now();
     try {
-      const response = await fetch(location.href, { cache: "no-store", headers: { "If-None-Match": tag } });
-      const fresh = response.headers.get("ETag") ?? "";
-      if (response.status !== 304 && fresh !== tag) show(await response.text());
-      tag = fresh;
-      report("Live");
+      // At first only the browser's cache knows the tag of the page, and sends it.
+      /** @type {RequestInit} */
+      const options = tag ? { cache: "no-store", headers: { "If-None-Match": tag } } : { cache: "no-cache" };
+      const response = await watchOver(fetch(location.href, options));
+      const stranger = strangerIn(response);
+      if (!stranger) {
+        const fresh = response.headers.get("ETag") ?? "";
+        if (response.status !== 304 && fresh !== tag) show(await response.text());
+        tag = fresh;
+      }
+      report(stranger);
     } catch {
-      report("Offline");
+      report("The board has ended. Start it again with: dotclaude board");
     }
     // A page that is slow to render is asked for less often, and a hidden one not at all.
     await new Promise((resolve) => setTimeout(resolve, Math.max(interval, performance.now() - began)));
