@@ -50,6 +50,12 @@ func commitWork(p *project) {
 	p.sh("mkdir -p src/lock; echo ok >>src/lock/result; git add src; git commit -qm Work")
 }
 
+func writeRequirements(p *project) {
+	const dir = ".dotclaude/spec/changes/login/"
+	p.write(dir+"change.md", head("change", "id: login", "size: large", "verify: sh -n check")+"# Lock accounts\n")
+	p.write(dir+"requirements/auth.md", head("requirements", "capability: auth")+"### REQ-1: Five\n\nIt locks.\n")
+}
+
 func agentEnds(times int, outcome string) func(*project) {
 	return func(p *project) {
 		for minute := range times {
@@ -80,9 +86,11 @@ func workInAWorktree(p *project) {
 func states() []state {
 	return []state{
 		{name: "empty", reach: func(*project) {}, offers: []string{"specify <id>"}},
-		{name: "template", from: "empty", reach: move("specify", "login")},
+		{name: "template", from: "empty", reach: move("specify", "login", "--size", "large", "--capability", "auth"),
+			first: writeRequirements, offers: []string{"specify login"}},
 		{name: "draft", from: "empty", reach: (*project).draftLogin, offers: []string{"specify login"}},
-		{name: "specified", from: "draft", reach: move("specify", "login")},
+		{name: "specified", from: "draft", reach: move("specify", "login"),
+			first: (*project).briefLogin, offers: []string{"plan login"}},
 		{name: "briefed", from: "specified", reach: (*project).briefLogin, offers: []string{"plan login"}},
 		{name: "planned", from: "briefed", reach: move("plan", "login"), offers: []string{"implement login/P1"}},
 		{name: "unsynced", from: "planned", reach: pull(move("implement", "login/P1")), offers: []string{"dotclaude sync"}},

@@ -78,8 +78,9 @@ func TestBrowserFollowsARunnerUntilItIsKilled(t *testing.T) {
 	p := unattended(t)
 	p.bill("login/P1", reviewer, 350_000, 1.75)
 	url, _ := b.serve(p)
-	start := func() *os.Process {
-		runner := b.command(b.binary, "-C", p.dir, "run", "login")
+	start := func(line string) *os.Process {
+		runner := b.command("sh", "-c", "exec "+line)
+		runner.Dir = p.dir
 		p.must(runner.Start())
 		t.Cleanup(func() {
 			_ = runner.Process.Kill() // it may have ended
@@ -92,16 +93,17 @@ func TestBrowserFollowsARunnerUntilItIsKilled(t *testing.T) {
 		b.await(fmt.Sprintf("document.querySelector('main').textContent.includes(%q)", words))
 	}
 	b.open(url + "/runs/login")
-	runner := start()
+	const line = "dotclaude run login --jobs 2"
+	runner := start(line)
 	b.await(`document.getElementById('login:P2').textContent.includes('on attempt 1 of 3')`)
 	b.look("run-working")
 	p.must(runner.Kill())
-	awaitText("Its runner was killed")
+	awaitText("its runner was killed")
 	lacks(t, b.text(), "running", "at work on it")
-	b.visit("killed", url, map[string][]string{"/": {"login", "killed"}})
+	b.visit("killed", url, map[string][]string{"/": {"Needs a person", "killed", line, "No agent is running"}})
 
 	p.write(".git/limit", "")
-	start()
+	start(b.eval("document.querySelector('#needs .command').textContent"))
 	awaitText("It sleeps until")
 	b.visit("sleeping", url, map[string][]string{
 		"/": {"Runs under way", "sleeping"}, "/runs": {"sleeping"}, "/runs/login": {"It sleeps until", "limited"},

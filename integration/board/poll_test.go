@@ -74,6 +74,18 @@ func TestAPollOfAnUnchangedPageDoesNotOpenTheProject(t *testing.T) {
 	}
 }
 
+func TestAMoveDoesNotRenderTheListOfSpecs(t *testing.T) {
+	p := busy(t)
+	p.spec("block", "rate-limits/P7", "--note", "Soon.")
+	tab := p.openTab("/specs")
+	tab.awaitCheapPoll()
+	before := tab.opened
+	p.spec("block", "rate-limits/P8", "--note", "Later.")
+	if tab.poll() != "" || tab.opened != before {
+		t.Error("the poll opened the project")
+	}
+}
+
 func TestAPollNoticesEachChangeThatAPageShows(t *testing.T) {
 	p := busy(t)
 	// The edits keep the file, its size and its time, and so does the folder's.

@@ -82,7 +82,7 @@ func TestTheBoardFollowsARunner(t *testing.T) {
 	has(t, p.words("/runs"), "There has been no unattended run")
 	stop := p.startRunner("login", "--attempts", "4")
 	p.await("/runs/login", "Tell the owner 1 attempt The implementer is on attempt 1 of 4")
-	has(t, p.words("/runs/login"), "Runs of login running", "goes until merge", "Attempts 3 among 4 agents",
+	has(t, p.words("/runs/login"), "Runs of login running", "goes until merge", "Attempts 3 4 agents in all",
 		"done P1 Count the tries 2 attempts", "implementer failed command", "Log", "implementer completed", "Log",
 		"reviewer completed", "doing P2", "implementer running", "planned P3", "wait: login/P3 waits for P2")
 	has(t, p.words("/"), nothingWaits, "Runs under way 1 login running 1 of 3 done 4 agents")
@@ -93,7 +93,7 @@ func TestTheBoardFollowsARunner(t *testing.T) {
 	if until == nil || !isWithinMinutes(until[1], p.now.Add(time.Hour)) {
 		t.Errorf("it should sleep for an hour from %s:\n%s", p.now, page)
 	}
-	has(t, page, "it is at a limit", "Tell the owner 0 attempts It waits for command until", "limited", "no attempt")
+	has(t, page, "it is at a limit", "Tell the owner 0 attempts It waits for its host until", "limited", "no attempt")
 	has(t, p.words("/"), nothingWaits, "login sleeping", "It sleeps until")
 	p.followLinks("/runs")
 
@@ -147,7 +147,7 @@ func TestRunsAddUpWhatTheirAgentsCost(t *testing.T) {
 	p.bill("login/P2", implementer, 900_000, 3)
 	p.record(run{"login/P1", implementer, "opus", "", 0, 1, 3, 1000, runs.Completed}) // a session's, and no runner's
 	has(t, p.words("/runs"), "login", "3 agents 1.2M tokens $4.75")
-	has(t, p.words("/runs/login"), "Attempts 2 among 3 agents Tokens 1.2M billed Cost $4.75",
+	has(t, p.words("/runs/login"), "Attempts 2 3 agents in all Tokens 1.2M billed Cost $4.75",
 		"P1 Count the tries 1 attempt 350k tokens $1.75", "claude sonnet", "12 turns 300k tokens $1.25",
 		"P2 Tell the owner 1 attempt 900k tokens $3.00")
 	has(t, p.get("/runs/nothing", http.StatusNotFound), "Not found")

@@ -55,16 +55,19 @@ func (l loader) overview(all bool) (overviewData, error) {
 	if err != nil {
 		return overviewData{}, err
 	}
-	runners, err := l.runners(open)
+	runners, killed, err := l.runners(open)
 	if err != nil {
 		return overviewData{}, err
 	}
-	waiting, err := l.waiting(open, runners)
+	for _, run := range killed {
+		agents.Live = slices.DeleteFunc(agents.Live, func(live runs.Live) bool { return run.lostAgentOn(live.Package) })
+	}
+	waiting, err := l.waiting(open, runners, killed)
 	if err != nil {
 		return overviewData{}, err
 	}
 	data := overviewData{open: open, waitingCount: len(waiting), agents: agents, runners: runners}
-	data.idleCount = len(lists.Filter(waiting, func(one view.Waiting) bool { return one.Reason == view.Idle }))
+	data.idleCount = len(lists.Filter(waiting, func(one view.Waiting) bool { return one.Package == "" }))
 	data.unknownChanges, data.syncStep, err = l.unknownChanges()
 	if err != nil {
 		return overviewData{}, err
@@ -84,7 +87,7 @@ func (l loader) overview(all bool) (overviewData, error) {
 		waiting = shortList(waiting)
 		open = shortList(open)
 	}
-	data.waitingRows, err = l.waitingRows(waiting, runners)
+	data.waitingRows, err = l.waitingRows(waiting, slices.Concat(runners, killed))
 	if err != nil {
 		return overviewData{}, err
 	}

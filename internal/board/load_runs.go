@@ -25,11 +25,9 @@ type changeRuns struct {
 	packages []store.Package
 	// agents are those that a runner started, oldest first.
 	agents []runs.Run
-	// runner is the zero Note if none is at work. killed says that the last one did not end in order.
+	// runner is the zero Note if there is none, or if it was killed and the work has gone on since.
 	runner presence.Note
 	killed bool
-	// orphaned says that the store still counts agents of the killed runner as at work.
-	orphaned bool
 }
 
 func (c changeRuns) counts() view.Counts { return view.Count(c.packages) }
@@ -56,6 +54,12 @@ func (c changeRuns) sleep(now time.Time) (longest runner.Event, found bool) {
 	return longest, found
 }
 
+// lostAgentOn reports whether the last agent on a package, such as login/P1, died with its runner.
+func (c changeRuns) lostAgentOn(ref string) bool {
+	last, _ := lists.FindLast(c.agents, func(agent runs.Run) bool { return c.change.ID+"/"+agent.Package == ref })
+	return c.killed && last.Outcome == runs.Killed
+}
+
 func costOf(agents []runs.Run) runner.Cost {
 	var total runner.Cost
 	for _, agent := range agents {
@@ -80,39 +84,44 @@ func (l loader) changeRuns(change store.Change) (changeRuns, error) {
 	data := changeRuns{change: change, packages: packages}
 	data.agents = lists.Filter(history, func(run runs.Run) bool { return run.Bill != nil })
 	note, found := presence.Read(l.ws.Project, change)
-	if note.Alive {
+	switch {
+	case note.Alive:
 		data.runner = note
 		l.watchRunner(change)
-		return data, nil
-	}
-	data.killed = found && change.Open()
-	for i, agent := range data.agents {
-		// The store takes some minutes of silence to learn that they died with their runner.
-		if data.killed && (agent.Outcome == runs.Running || agent.Outcome == runs.Expired) {
-			data.orphaned = data.orphaned || agent.Outcome == runs.Running
-			data.agents[i].Outcome = runs.Killed
-			data.agents[i].Interrupted = true
+	case found:
+		// The store takes some minutes of silence to learn that agents died with their runner.
+		hadAgents := false
+		for i, agent := range data.agents {
+			if agent.Outcome == runs.Running {
+				hadAgents = true
+				data.agents[i].Outcome = runs.Killed
+				data.agents[i].Interrupted = true
+			}
+		}
+		if change.Open() && (hadAgents || !parseTime(change.Touched).After(note.At)) {
+			data.runner, data.killed = note, true
 		}
 	}
 	return data, nil
 }
 
-// runners returns the runs of those of the changes on which a runner is at work, or was until a moment ago.
-func (l loader) runners(open []store.Change) ([]changeRuns, error) {
-	var active []changeRuns
+// runners returns the runs of those of the changes whose runner is at work, and of those whose runner was killed.
+func (l loader) runners(open []store.Change) (active, killed []changeRuns, err error) {
 	for _, change := range open {
 		if _, found := presence.Read(l.ws.Project, change); !found {
 			continue
 		}
 		data, err := l.changeRuns(change)
-		if err != nil {
-			return nil, err
-		}
-		if data.runner.Alive || data.orphaned {
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case data.runner.Alive:
 			active = append(active, data)
+		case data.killed:
+			killed = append(killed, data)
 		}
 	}
-	return active, nil
+	return active, killed, nil
 }
 
 // runsData is the list of runs.
@@ -127,7 +136,7 @@ func (l loader) runList(all bool) (runsData, error) {
 	if err != nil {
 		return runsData{}, err
 	}
-	active, err := l.runners(open)
+	active, _, err := l.runners(open)
 	if err != nil {
 		return runsData{}, err
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"dotclaude/internal/agent/dispatch"
+	"dotclaude/internal/agent/runs"
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/view"
 	"dotclaude/internal/view/steps"
 	"dotclaude/store"
@@ -20,16 +22,13 @@ type waitingRow struct {
 // ref is such as login/P1, or login for a change.
 func (w waitingRow) ref() string { return path.Join(w.Change.ID, w.Package) }
 
-// waiting lists what needs a person, without what a runner will take up by itself.
-func (l loader) waiting(open []store.Change, runners []changeRuns) ([]view.Waiting, error) {
+// waiting lists what needs a person: first each change whose runner was killed, and then all that no runner takes up.
+func (l loader) waiting(open []store.Change, active, killed []changeRuns) ([]view.Waiting, error) {
 	waiting, err := view.ReadWaiting(l.ctx, l.ws, open)
 	if err != nil {
 		return nil, err
 	}
-	for _, run := range runners {
-		if !run.runner.Alive {
-			continue
-		}
+	for _, run := range slices.Concat(active, killed) {
 		l.watchChange(run.change)
 		tasks, err := dispatch.Read(l.ctx, l.ws, run.change, run.runner.Rules())
 		if err != nil {
@@ -40,7 +39,10 @@ func (l loader) waiting(open []store.Change, runners []changeRuns) ([]view.Waiti
 			return one.Change.Key == run.change.Key && taken
 		})
 	}
-	return waiting, nil
+	stopped := lists.Map(killed, func(run changeRuns) view.Waiting {
+		return view.Waiting{Change: run.change, Reason: runs.Killed, Since: run.runner.At}
+	})
+	return slices.Concat(stopped, waiting), nil
 }
 
 func (l loader) waitingRows(waiting []view.Waiting, runners []changeRuns) ([]waitingRow, error) {
@@ -57,22 +59,31 @@ func (l loader) waitingRows(waiting []view.Waiting, runners []changeRuns) ([]wai
 }
 
 func (l loader) waitingRow(one view.Waiting, runners []changeRuns) (waitingRow, error) {
-	if one.Reason == view.Idle {
-		next, err := steps.Read(l.ctx, l.ws, one.Change)
-		row := waitingRow{Waiting: one, step: next.Next}
-		if title := l.ws.Files(one.Change).Title; title != one.Change.ID {
-			row.title = title
-		}
-		return row, err
+	run, _ := runsOf(runners, one.Change)
+	if one.Package == "" {
+		return l.waitingChange(one, run)
 	}
 	pkg, err := l.ws.Store.Package(l.ctx, one.Change, one.Package)
 	if err != nil {
 		return waitingRow{}, err
 	}
 	l.watchWork(pkg)
-	run, _ := runsOf(runners, one.Change)
 	rules := run.runner.Rules()
 	rules.Wanted = func(other store.Package) bool { return other.Key == pkg.Key }
 	tasks, err := dispatch.Read(l.ctx, l.ws, one.Change, rules)
 	return waitingRow{Waiting: one, title: pkg.Title, step: taskOf(tasks, pkg.ID).Step}, err
+}
+
+func (l loader) waitingChange(one view.Waiting, run changeRuns) (waitingRow, error) {
+	row := waitingRow{Waiting: one}
+	if title := l.ws.Files(one.Change).Title; title != one.Change.ID {
+		row.title = title
+	}
+	if run.killed {
+		row.step = steps.AfterKilledRunner(run.runner.Command)
+		return row, nil
+	}
+	next, err := steps.Read(l.ctx, l.ws, one.Change)
+	row.step = next.Next
+	return row, err
 }

@@ -7,6 +7,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"dotclaude/internal/agent/runs"
+	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/view/steps"
 )
 
@@ -23,16 +24,36 @@ func stepInFull(step steps.Step) g.Node {
 	if step.Runnable() {
 		return g.Group{command(step.Command), space(), h.Span(g.Text("because "), reasonText(step.Reason))}
 	}
+	if gate := gateCommand(step); gate != "" {
+		step.Command = gate
+	}
 	text := step.Reason
 	if isItsOwnCure(step) {
 		text = strings.TrimSuffix(text, " "+step.Command)
 	}
-	reason := h.Span(h.Class("reason"), h.B(g.Text(string(step.Kind)+":")), space(), reasonText(text))
+	reason := h.Span(h.Class("step-reason"), h.B(g.Text(string(step.Kind)+":")), space(), reasonText(text))
 	return g.Group{reason, stepCommands(step)}
 }
 
 // isItsOwnCure reports whether a step's reason ends by naming its command, so that nothing comes before that.
 func isItsOwnCure(step steps.Step) bool { return strings.HasSuffix(step.Reason, "run: "+step.Command) }
+
+// gateCommand returns the command that ends the reason of a gate whose files need writing first, if one does.
+func gateCommand(step steps.Step) string {
+	if step.Kind != steps.Specify && step.Kind != steps.Plan {
+		return ""
+	}
+	gate := cmdline.Spec(string(step.Kind), "")
+	at := strings.LastIndex(step.Reason, "run: "+gate)
+	if at < 0 {
+		return ""
+	}
+	line := step.Reason[at+len("run: "):]
+	if strings.Contains(strings.TrimPrefix(line, gate), " ") {
+		return ""
+	}
+	return line
+}
 
 // reasonText shows what a reason has between backticks as code.
 func reasonText(reason string) g.Node {

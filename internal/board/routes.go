@@ -82,7 +82,6 @@ func runRoute(l loader, r renderer, req *http.Request) (page, error) {
 }
 
 func specsRoute(l loader, r renderer, _ *http.Request) (page, error) {
-	l.watchSpecs()
 	return r.specsPage(l.livingSpecs()), nil
 }
 
@@ -92,7 +91,6 @@ func specRoute(l loader, r renderer, req *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	l.watchSpec(capability)
 	return r.specPage(capability, spec), nil
 }
 
@@ -101,7 +99,6 @@ func requirementRoute(l loader, r renderer, req *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	l.watchTexts()
 	return r.requirementPage(history), nil
 }
 
@@ -109,7 +106,6 @@ func requirementRoute(l loader, r renderer, req *http.Request) (page, error) {
 const maxHits = 50
 
 func searchRoute(l loader, r renderer, req *http.Request) (page, error) {
-	l.watchTexts()
 	values := req.URL.Query()
 	query := search.Query{Text: strings.TrimSpace(values.Get("q")), Limit: maxHits}
 	if query.Text == "" {

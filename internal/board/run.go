@@ -37,6 +37,9 @@ func (r renderer) runHeader(data runData, title string) g.Node {
 		g.If(!note.Alive, g.Text("no runner is at work")),
 	)
 	own := taskOf(data.tasks, "").Step
+	if data.killed {
+		own = steps.AfterKilledRunner(note.Command)
+	}
 	return pageHeader(
 		breadcrumbs(link("/runs", g.Text("Runs"))),
 		spread(r.heading(1, g.Text(title)), r.runnerBadge(data.changeRuns)),
@@ -46,9 +49,6 @@ func (r renderer) runHeader(data runData, title string) g.Node {
 }
 
 func (r renderer) runNotice(data changeRuns) g.Node {
-	if data.killed {
-		return notice(killedText, "")
-	}
 	if wait, waits := data.sleep(r.now); waits {
 		return notice(r.sleepText(wait), "")
 	}
@@ -64,7 +64,7 @@ func runSummary(data changeRuns) g.Node {
 	attempts := strconv.Itoa(len(lists.Filter(data.agents, isAttempt)))
 	return h.Div(h.Class("card summary"),
 		progressTile(data.counts()),
-		tile(g.Text("Attempts"), attempts, "among "+phrase.Count(len(data.agents), "agent")),
+		tile(g.Text("Attempts"), attempts, phrase.Count(len(data.agents), "agent")+" in all"),
 		g.If(cost.Tokens > 0, tile(g.Text("Tokens"), compactNumber(cost.Tokens), "billed")),
 		g.If(cost.Dollars > 0 || data.runner.Budget != nil, tile(g.Text("Cost"), report.Dollars(cost.Dollars), budget)),
 	)
@@ -96,16 +96,16 @@ func (r renderer) runActivity(data runData, pkg store.Package) g.Node {
 	wait, waits := data.runner.Sleeping(pkg.ID, r.now)
 	var activity g.Node
 	switch {
-	case task.Kind == "", data.orphaned && task.Busy:
+	case task.Kind == "", task.Busy && data.lostAgentOn(pkg.Ref()):
 		return nil
 	case working && start.Attempt > 0:
 		activity = atWork(fmt.Sprintf("The %s is on attempt %d of %d", start.Step, start.Attempt, data.runner.Attempts))
 	case working:
 		activity = atWork("The " + start.Step + " is running")
 	case waits && !wait.Until.IsZero():
-		activity = g.Textf("It waits for %s until %s.", wait.Host, r.clock(wait.Until))
+		activity = g.Textf("It waits for its host until %s.", r.clock(wait.Until))
 	case waits:
-		activity = g.Textf("It waits for %s.", wait.Host)
+		activity = g.Text("It waits for its host.")
 	case data.runner.Takes(task) && !task.Busy:
 		activity = g.Text("The runner takes it up when there is room.")
 	default:
@@ -129,10 +129,18 @@ func (r renderer) runAgent(agent runs.Run, hasLog bool) g.Node {
 		dollars(cost),
 		g.If(agent.Claims && agent.Interrupted, g.Text("no attempt")),
 	)
-	log := quietSpan(g.Text("no log"))
+	log := g.Text("no log")
 	if hasLog {
-		name := h.Aria("label", "Log of the "+agentName(agent.Agent)+" of "+agent.Package)
-		log = h.A(h.Class("quiet"), h.Href(logHref(agent.Bill.Log)), name, g.Text("Log"))
+		log = logLink(agent)
 	}
-	return h.Li(bold(agentName(agent.Agent)), badge(agent.Outcome), quietLine(details), log)
+	return h.Li(bold(agentName(agent.Agent)), badge(agent.Outcome), quietLine(details), quietSpan(log))
+}
+
+// logLink leads to what an agent of a runner printed.
+func logLink(agent runs.Run) g.Node {
+	if agent.Bill == nil || agent.Bill.Log == "" {
+		return nil
+	}
+	name := h.Aria("label", "Log of the "+agentName(agent.Agent)+" of "+agent.Package)
+	return h.A(h.Href(logHref(agent.Bill.Log)), name, g.Text("Log"))
 }

@@ -51,12 +51,9 @@ func (r renderer) runRow(data changeRuns) g.Node {
 		spread(rowTitle(r.runHref(data.change), bold(data.change.ID)), r.runnerBadge(data)),
 		quietLine(details),
 		g.If(waits, h.P(h.Class("step"), g.Text(r.sleepText(wait)))),
-		g.If(data.killed, h.P(h.Class("step"), g.Text(killedText))),
 		progress(counts),
 	)
 }
-
-const killedText = "Its runner was killed, and its agents with it. A new run goes on from their commits."
 
 // sleeping labels a runner that has nothing under way, and waits for a host.
 const sleeping = "sleeping"

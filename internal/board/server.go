@@ -145,7 +145,7 @@ func pageHandler(reader Reader, route route, polls *polls) http.HandlerFunc {
 		var shown page
 		err := reader(req.Context(), func(ws *workspace.Workspace) (err error) {
 			l = newLoader(req.Context(), ws)
-			l.watchProject()
+			l.watchRoute(req)
 			r = l.renderer()
 			shown, err = route(l, r, req)
 			return err

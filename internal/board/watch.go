@@ -1,6 +1,7 @@
 package board
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -16,26 +17,59 @@ import (
 
 // The methods in this file name the sources of a page. None of them may keep the store, which closes with the request.
 
-// watchProject is for every page: the store, the settings, git's refs and indexes, and our notes in the git folder.
-func (l loader) watchProject() {
+// watchRoute names what is known from the address alone. The loaders add the changes that they come across.
+func (l loader) watchRoute(req *http.Request) {
+	l.watchCheckout()
+	switch req.Pattern {
+	case "/specs":
+		// The dearest page shows nothing of the store, so agents at work do not make it render.
+		l.watchSpecs()
+		return
+	case "/specs/{capability}":
+		l.sources.addFiles(itself, l.ws.Project.Path(specfile.LivingFile(req.PathValue("capability"))))
+		l.sources.addFiles(entries, l.ws.Project.Path(project.ProofsDir))
+	case "/requirements/{id}", "/search":
+		l.watchTexts()
+	}
+	l.watchStore()
+	l.watchBranches()
+}
+
+// watchCheckout is for every page: the settings, the main checkout's HEAD, and our notes in the git folder.
+func (l loader) watchCheckout() {
 	p := l.ws.Project
-	storeFile := p.Path(project.StoreFile)
-	l.sources.addFiles(itself, storeFile, storeFile+"-wal", p.Path(project.ConfigFile))
-	l.sources.addFiles(itself, p.Path(project.ChangesDir), p.Path(project.JournalDir), p.Path(project.SpecsDir))
-	git := p.Here.CommonDir
-	l.sources.addFiles(entries, git, p.Private(""))
-	l.sources.addFiles(everything, filepath.Join(git, "refs"))
-	l.sources.addFiles(entries+1, filepath.Join(git, "worktrees"))
+	l.sources.addFiles(itself, p.Path(project.ConfigFile), p.Path(project.SpecsDir), p.Private(""))
+	// Not all of git's folder: reading a step can touch its objects.
+	for _, name := range []string{"HEAD", "logs/HEAD", "MERGE_HEAD", "index", "config"} {
+		l.sources.addFiles(itself, filepath.Join(p.Here.CommonDir, name))
+	}
+	notes, _ := os.ReadDir(p.Private("")) // a project may have none
+	for _, note := range notes {
+		if !note.IsDir() {
+			l.sources.addFiles(itself, p.Private(note.Name()))
+		}
+	}
+}
+
+// watchStore takes in what comes and goes beside the store: changes, journals, and the notes and logs of runners.
+func (l loader) watchStore() {
+	p := l.ws.Project
+	file := p.Path(project.StoreFile)
+	l.sources.addFiles(itself, file, file+"-wal", p.Path(project.ChangesDir), p.Path(project.JournalDir))
+	l.sources.addFiles(itself, presence.Folder(p), p.AgentLogs())
+}
+
+// watchBranches notices a commit anywhere, and each worktree's HEAD and index.
+func (l loader) watchBranches() {
+	git := l.ws.Project.Here.CommonDir
+	for _, name := range []string{"refs", "packed-refs", "reftable", "worktrees"} {
+		l.sources.addFiles(everything, filepath.Join(git, name))
+	}
 }
 
 // watchSpecs is for a page that reads every living spec.
 func (l loader) watchSpecs() {
 	l.sources.addFiles(entries, l.ws.Project.Path(project.SpecsDir), l.ws.Project.Path(project.ProofsDir))
-}
-
-func (l loader) watchSpec(capability string) {
-	l.sources.addFiles(itself, l.ws.Project.Path(specfile.LivingFile(capability)))
-	l.sources.addFiles(entries, l.ws.Project.Path(project.ProofsDir))
 }
 
 // watchTexts is for a page that reads the living specs and the files of every open change.

@@ -9,6 +9,7 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -23,7 +24,11 @@ import (
 
 // Note is what a runner says of itself.
 type Note struct {
+	// Since is when it began, and At when it last wrote the note.
 	Since time.Time `json:"since"`
+	At    time.Time `json:"at"`
+	// Command starts a runner with the same bounds.
+	Command string `json:"command"`
 	// Attempts, Until and Budget are those of its request.
 	Attempts int        `json:"attempts"`
 	Until    runner.End `json:"until"`
@@ -61,9 +66,12 @@ func (n Note) Rules() dispatch.Rules {
 	return dispatch.Rules{Attempts: n.Attempts, Shelves: true}
 }
 
+// Folder has the notes. Its time changes with each of them.
+func Folder(p *project.Project) string { return p.Private("runners") }
+
 // base is the path of a change's files, without an extension. A journal's name tells apart two changes of one name.
 func base(p *project.Project, change store.Change) string {
-	return p.Private("runners/" + strings.TrimSuffix(change.Journal, ".jsonl"))
+	return filepath.Join(Folder(p), strings.TrimSuffix(change.Journal, ".jsonl"))
 }
 
 // Alive reports whether a runner is at work on the change.
@@ -91,7 +99,7 @@ type Publisher struct {
 func NewPublisher(p *project.Project, change store.Change, request runner.Request) *Publisher {
 	return &Publisher{base: base(p, change), note: Note{
 		Since: p.Now(), Attempts: request.Attempts, Until: request.Until, Budget: request.Budget,
-		Packages: map[string]runner.Event{},
+		Command: request.Line(change.ID), Packages: map[string]runner.Event{},
 	}}
 }
 
@@ -113,6 +121,7 @@ func (p *Publisher) Observe(ctx context.Context, event runner.Event) {
 		}
 		p.held = &held
 	}
+	p.note.At = event.At
 	p.save()
 }
 
