@@ -52,7 +52,7 @@ func TestPagesShowTheStore(t *testing.T) {
 	has(t, p.words("/"),
 		"5 packages waiting 3 open changes 2 agents at work",
 		"blocked rate-limits/P6", "The billing service has no endpoint", "implement rate-limits/P6 --note", "56m ago",
-		"verify failed rate-limits/P4", "./check src/burst exited with 1",
+		"verify failed rate-limits/P4", "./check src/burst failed with exit 1",
 		"implement rate-limits/P4 --decision fix-code",
 		"rejected key-expiry/P1", "Keys older than 90 days", "verify key-expiry/P1",
 		"to review rate-limits/P5", "The reviewer is on it",

@@ -79,7 +79,7 @@ func changeNotices(data changeData) g.Node {
 		notices = append(notices, notice("Its journal cannot be read: "+data.status.Problem, ""))
 	}
 	if data.status.Unsynced {
-		notices = append(notices, notice("Its journal holds events that the store lacks.", "dotclaude sync"))
+		notices = append(notices, notice("Its journal holds events that the store lacks.", ""))
 	}
 	if len(data.status.Unproven) > 0 {
 		notices = append(notices, unprovenNotice(data.Change, data.status.Unproven))

@@ -107,6 +107,7 @@ func agentRunRow(run runs.Run) g.Node {
 		countText(int(run.Turns), "turn"),
 		g.If(run.Tokens > 0, g.Text(compactNumber(run.Tokens)+" tokens")),
 		g.Text(duration(runLength(run))),
+		logLink(run),
 	)
 	return h.Li(spread(bold(agentName(run.Agent)), badge(run.Outcome)), quietLine(cost))
 }

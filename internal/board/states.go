@@ -39,6 +39,8 @@ func tone(label string) string {
 		return "doing"
 	case view.ToReview:
 		return "verified"
+	case view.AgentEnded:
+		return "failed"
 	case view.ToMerge:
 		return "approved"
 	case runs.Completed, living:
