@@ -36,12 +36,13 @@ type state struct {
 }
 
 const (
-	resume  = `implement login/P1 --note "<what changed>"`
-	approve = "review login/P1 approve"
-	reject  = `review login/P1 reject --finding "<what is wrong>" --decision fix-code`
-	verify  = "verify login/P1"
-	fixCode = "implement login/P1 --decision fix-code"
-	revise  = "implement login/P1 --decision revise-spec"
+	resume   = `implement login/P1 --note "<what changed>"`
+	takeOver = `implement login/P1 --note "its agent left no commit"`
+	approve  = "review login/P1 approve"
+	reject   = `review login/P1 reject --finding "<what is wrong>" --decision fix-code`
+	verify   = "verify login/P1"
+	fixCode  = "implement login/P1 --decision fix-code"
+	revise   = "implement login/P1 --decision revise-spec"
 )
 
 func move(args ...string) func(*project) { return func(p *project) { p.spec(args...) } }
@@ -93,7 +94,8 @@ func states() []state {
 			first: (*project).briefLogin, offers: []string{"plan login"}},
 		{name: "briefed", from: "specified", reach: (*project).briefLogin, offers: []string{"plan login"}},
 		{name: "planned", from: "briefed", reach: move("plan", "login"), offers: []string{"implement login/P1"}},
-		{name: "unsynced", from: "planned", reach: pull(move("implement", "login/P1")), offers: []string{"dotclaude sync"}},
+		{name: "unsynced", from: "planned", reach: pull(move("implement", "login/P1")),
+			offers: []string{"dotclaude sync"}},
 		{name: "edited", from: "planned", offers: []string{"plan login"}, reach: func(p *project) {
 			p.brief("login/P1", "other", "Count the tries", 1, "", "REQ-1")
 		}},
@@ -101,14 +103,14 @@ func states() []state {
 			offers: []string{`drop login --reason "<why>"`}},
 		{name: "canceled", from: "planned", reach: move("drop", "login", "--reason", "Later."),
 			offers: []string{"specify <id>"}},
-		{name: "doing", from: "planned", reach: move("implement", "login/P1"), first: commitWork, offers: []string{verify}},
+		{name: "doing", from: "planned", reach: move("implement", "login/P1"), first: commitWork,
+			offers: []string{verify}},
 		{name: "agent at work", from: "doing", reach: func(p *project) {
 			p.record(run{"login/P1", implementer, "sonnet", "", 0, 120, 3, 1000, ""})
 		}},
-		{name: "agent died", from: "doing", reach: agentEnds(1, ""),
-			offers: []string{`implement login/P1 --note "its agent left no commit"`}},
+		{name: "agent died", from: "doing", reach: agentEnds(1, ""), offers: []string{takeOver}},
 		{name: "out of attempts", from: "doing", reach: agentEnds(3, runs.Failed),
-			offers: []string{fixCode + ` --note "<what to try>"`, `implement login/P1 --note "its agent left no commit"`}},
+			offers: []string{fixCode + ` --note "<what to try>"`, takeOver}},
 		{name: "blocked", from: "doing", reach: blockWhileItsAgentRuns,
 			offers: []string{resume, `drop login/P1 --reason "<why>"`}},
 		{name: "in a worktree", from: "doing", reach: workInAWorktree,
@@ -122,7 +124,8 @@ func states() []state {
 		{name: "verified", from: "committed", reach: move("verify", "login/P1"), offers: []string{approve, reject}},
 		{name: "rejected", from: "verified", first: commitWork, offers: []string{verify},
 			reach: move("review", "login/P1", "reject", "--decision", "fix-code", "--finding", "Off by one.")},
-		{name: "approved", from: "verified", reach: move("review", "login/P1", "approve"), offers: []string{"merge login/P1"}},
+		{name: "approved", from: "verified", reach: move("review", "login/P1", "approve"),
+			offers: []string{"merge login/P1"}},
 		{name: "moved since", from: "verified", reach: commitWork, offers: []string{verify}},
 		{name: "done", from: "approved", reach: move("merge", "login/P1"), offers: []string{"accept login"}},
 		{name: "accepted", from: "done", reach: move("accept", "login"), offers: []string{"archive login"}},

@@ -80,7 +80,8 @@ func TestNoCommandReplacesANamedPipeOrTakesAFlagForAPath(t *testing.T) {
 }
 
 func TestAnExportHasEveryFindingInFull(t *testing.T) {
-	findings := []string{"The count is off by one.", "A lock never ends.", strings.Repeat("Long. ", 60) + "End.", "Last."}
+	long := strings.Repeat("Long. ", 60) + "End."
+	findings := []string{"The count is off by one.", "A lock never ends.", long, "Last."}
 	for _, count := range []int{2, 4} {
 		p := planned(t)
 		p.spec("implement", "login/P1")

@@ -39,7 +39,8 @@ func TestAnAgentThatDiedNeedsAPerson(t *testing.T) {
 	for minute := 22; minute < 25; minute++ {
 		p.record(run{"login/P1", implementer, "sonnet", "", minute, minute + 1, 3, 1000, runs.Failed})
 	}
-	has(t, p.at(30).words("/"), "agent ended login/P1", "it is out of attempts after 4 agents", `--note "<what to try>"`)
+	has(t, p.at(30).words("/"), "agent ended login/P1", "it is out of attempts after 4 agents",
+		`--note "<what to try>"`)
 }
 
 func TestAPackageThatIsBlockedNeedsAPersonWhileItsAgentRuns(t *testing.T) {

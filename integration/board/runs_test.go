@@ -96,6 +96,7 @@ func TestTheBoardFollowsARunner(t *testing.T) {
 	has(t, page, "it is at a limit", "Tell the owner 0 attempts It waits for its host until", "limited", "no attempt")
 	has(t, p.words("/"), nothingWaits, "login sleeping", "It sleeps until")
 	p.followLinks("/runs")
+	has(t, p.get("/changes/login/P1", http.StatusOK), "Agent runs", `href="/logs/`)
 
 	stop()
 	has(t, p.words("/runs"), "Ended 1 login implementing 1 of 3 done 4 agents")
@@ -130,7 +131,9 @@ func (p *project) bill(ref, agent string, tokens int64, dollars float64) {
 	p.must(p.env().WithWorkspace(p.Context(), command.Move, func(w *workspace.Workspace) error {
 		pkg, err := w.Package(p.Context(), ref)
 		p.must(err)
-		spawn := runs.Spawn{ToolUse: id, Session: runs.RunnerSession, Agent: agent, Package: pkg, Claims: agent != reviewer}
+		spawn := runs.Spawn{
+			ToolUse: id, Session: runs.RunnerSession, Agent: agent, Package: pkg, Claims: agent != reviewer,
+		}
 		p.must(w.Store.UpdateAgents(p.Context(), func(tx *store.AgentTx) error {
 			return runs.Reserve(p.Context(), tx, w.Project, spawn)
 		}))
@@ -157,7 +160,8 @@ func TestTheRouteOfLogsReadsNothingElse(t *testing.T) {
 	p := planned(t)
 	has(t, p.get("/logs/a.log", http.StatusNotFound), "no such log")
 	const logs = ".git/dotclaude/agent-logs/"
-	for _, name := range []string{"secret.log", ".git/dotclaude/secret.log", logs + "notes.txt", logs + "d.log/in.log"} {
+	secrets := []string{"secret.log", ".git/dotclaude/secret.log", logs + "notes.txt", logs + "d.log/in.log"}
+	for _, name := range secrets {
 		p.write(name, "secret")
 	}
 	p.write(logs+"a.log", "fine")

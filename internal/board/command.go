@@ -23,6 +23,7 @@ func command(line string) g.Node {
 		}
 		words = append(words, h.Span(g.Text(word)))
 	}
-	button := h.Button(h.Type("button"), h.Class("copy"), h.Title("Copy"), h.Aria("label", "Copy "+line), g.Raw(copyIcon))
+	button := h.Button(h.Type("button"), h.Class("copy"), h.Title("Copy"), h.Aria("label", "Copy "+line),
+		g.Raw(copyIcon))
 	return h.Span(h.Class("offer"), h.Code(h.Class("command"), words), button)
 }

@@ -72,7 +72,8 @@ func waitingIn(
 	})
 	var waiting []Waiting
 	for _, event := range started {
-		one := Waiting{Change: change, Package: event.Package, Reason: waitsFor(event), Event: event, Since: event.Time()}
+		one := Waiting{Change: change, Package: event.Package, Reason: waitsFor(event), Event: event}
+		one.Since = event.Time()
 		if one.Reason == "" {
 			runs, err := builders()
 			if err != nil {
