@@ -47,6 +47,8 @@ func tone(label string) string {
 		return "weak"
 	case view.ToReview:
 		return "verified"
+	case view.AgentEnded:
+		return "failed"
 	case view.ToMerge:
 		return "approved"
 	case runs.Completed, living, string(check.Holds):

@@ -87,6 +87,9 @@ func (p *Project) Private(name string) string {
 // Backups returns the folder of the store's backups.
 func (p *Project) Backups() string { return p.Private("backups") }
 
+// AgentLogs returns the folder with what the agents of runners have printed.
+func (p *Project) AgentLogs() string { return p.Private("agent-logs") }
+
 // GitCache returns the folder in which steps keep what git said of commits. It may be deleted at any time.
 func (p *Project) GitCache() string { return p.Private("git-cache") }
 
@@ -127,16 +130,16 @@ func (p *Project) Actor() string {
 	if p.Unattended {
 		return actor.RunnerFor(user)
 	}
-	if p.Getenv(claudeVariable) != "" {
+	if p.Getenv(ClaudeVariable) != "" {
 		return actor.AgentFor(user)
 	}
 	return user
 }
 
-// claudeVariable is set in the shell of Claude Code's agents.
-const claudeVariable = "CLAUDECODE"
+// ClaudeVariable is set in the shell of Claude Code's agents.
+const ClaudeVariable = "CLAUDECODE"
 
 // RunByAgent reports whether an agent or a runner makes the moves, whatever DOTCLAUDE_ACTOR calls it.
 func (p *Project) RunByAgent() bool {
-	return p.Unattended || p.ForAgent || p.Client != "" || p.Getenv(claudeVariable) != ""
+	return p.Unattended || p.ForAgent || p.Client != "" || p.Getenv(ClaudeVariable) != ""
 }
