@@ -113,6 +113,7 @@ func searchRoute(l loader, r renderer, req *http.Request) (page, error) {
 	if slices.Contains(search.Kinds(), values.Get("kind")) {
 		query.Kind = values.Get("kind")
 	}
+	query.Page = searchPageNumber(values)
 	result, err := l.search(query)
 	if err != nil {
 		return page{}, err
