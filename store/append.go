@@ -15,7 +15,8 @@ import (
 
 func newEvent(move Move, state State) Event { return Event{Move: string(move), State: string(state)} }
 
-func newEventID() string {
+// NewEventID returns an id for a caller that must name an event before it is recorded.
+func NewEventID() string {
 	id := make([]byte, 10)
 	_, _ = rand.Read(id) // it never fails
 	return hex.EncodeToString(id)
@@ -90,7 +91,7 @@ func (t *tx) append(ctx context.Context, change int64, event Event) (int64, erro
 		return 0, err
 	}
 	if event.ID == "" {
-		event.ID = newEventID()
+		event.ID = NewEventID()
 	}
 	event.At = t.now.UTC().Format(TimeFormat)
 	// JSON cannot carry invalid UTF-8, and the journal must give back what the store has.

@@ -81,6 +81,12 @@ func (s *Store) Reread(ctx context.Context, change Change) (Change, error) {
 	return changeFrom(row), s.explain(notFound(err))
 }
 
+// ChangeByOrigin returns the change whose first event has that id, or ErrNotFound.
+func (s *Store) ChangeByOrigin(ctx context.Context, origin string) (Change, error) {
+	row, err := s.queries.ChangeByOrigin(ctx, origin)
+	return changeFrom(row), s.explain(notFound(err))
+}
+
 // Changes returns every change.
 func (s *Store) Changes(ctx context.Context) ([]Change, error) {
 	rows, err := s.queries.ChangesAll(ctx)

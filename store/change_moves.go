@@ -12,6 +12,14 @@ import (
 
 // Begin records a new change as a draft. home is the linked worktree that has its files, if one does.
 func (s *Store) Begin(ctx context.Context, id, home string, spec Spec) (Change, []Event, error) {
+	return s.BeginAs(ctx, NewEventID(), id, home, spec)
+}
+
+// BeginAs is Begin for a change whose origin was chosen beforehand, with [NewEventID].
+func (s *Store) BeginAs(ctx context.Context, origin, id, home string, spec Spec) (Change, []Event, error) {
+	if err := checkID("origin", origin); err != nil {
+		return Change{}, nil, err
+	}
 	if err := checkID("name", id); err != nil {
 		return Change{}, nil, err
 	}
@@ -20,7 +28,7 @@ func (s *Store) Begin(ctx context.Context, id, home string, spec Spec) (Change, 
 	}
 	spec = spec.inChange(id)
 	event := newEvent(MoveSpecify, StateDraft)
-	event.ID = newEventID()
+	event.ID = origin
 	event.Detail = Detail{Name: id, Spec: &spec}
 	change := Change{
 		Origin: event.ID, ID: id, Size: spec.Size, Verify: spec.Verify,

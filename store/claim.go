@@ -10,6 +10,8 @@ import (
 
 // Claim is the start of work on a package.
 type Claim struct {
+	// ID, if set, is that of the claim's event. See [NewEventID].
+	ID string
 	// Decision is empty or a [Decision].
 	Note, Decision string
 	// Start is the commit at which the work begins. Empty keeps an earlier claim's.
@@ -48,6 +50,7 @@ func (s *Store) Implement(ctx context.Context, pkg Package, claim Claim, found .
 			}
 		}
 		event := newEvent(MoveImplement, StateDoing)
+		event.ID = claim.ID
 		event.Note = claim.Note
 		event.Decision = claim.Decision
 		event.Start = claim.Start

@@ -45,7 +45,7 @@ func (s *Store) WorkProgress(ctx context.Context, change Change) (progress Progr
 	return progress, err
 }
 
-// AskClaims is the second half of Progress: it sets Ready and Obstacles.
+// AskClaims is the second half of Progress: it sets Ready, and adds to the Obstacles that the caller has set.
 func (s *Store) AskClaims(ctx context.Context, change Change, progress *Progress) error {
 	mayWait := func(p Package) bool { return p.In(StatePlanned) && p.ownsPaths() }
 	shared := s.sharedPaths(change, slices.ContainsFunc(progress.Packages, mayWait))
@@ -57,9 +57,16 @@ func (t *tx) askClaims(ctx context.Context, change Change, progress *Progress, s
 	if !change.Open() || len(planned) == 0 {
 		return nil
 	}
+	given := progress.Obstacles
 	progress.Obstacles, err = t.obstacles(ctx, change, planned, shared)
+	if err != nil {
+		return err
+	}
+	for id, reasons := range given {
+		progress.Obstacles[id] = append(progress.Obstacles[id], reasons...)
+	}
 	progress.Ready = pickReady(*progress, shared)
-	return err
+	return nil
 }
 
 func (t *tx) workProgress(ctx context.Context, change Change) (Progress, error) {

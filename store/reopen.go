@@ -7,6 +7,8 @@ import (
 
 // Reopening takes a done package back to work, or a change out of the archive.
 type Reopening struct {
+	// ID, if set, is that of the package's event. See [NewEventID].
+	ID     string
 	Reason string
 	// Start is the commit at which the new work begins, and Mark is as in [Claim].
 	Start, Mark string
@@ -58,6 +60,7 @@ func (s *Store) Unarchive(
 
 func (t *tx) reopenPackage(ctx context.Context, pkg Package, reopening Reopening, shared sharedPaths) error {
 	event := newEvent(MoveReopen, StateDoing)
+	event.ID = reopening.ID
 	event.Note = reopening.Reason
 	event.Start = reopening.Start
 	event.Mark = reopening.Mark

@@ -20,6 +20,9 @@ func (k Work) mergeAgain() string { return cmdline.Spec("merge", k.Package.Ref()
 
 // land fast-forwards the main checkout to the result, if nothing has moved since the merge began.
 func (m *Merge) land(ctx context.Context, result string) error {
+	if err := m.BeforeLanding(); err != nil {
+		return err
+	}
 	if err := m.checkUnmoved(ctx); err != nil {
 		return err
 	}
@@ -38,14 +41,30 @@ func (m *Merge) land(ctx context.Context, result string) error {
 	if err := m.Home.CheckSpace(ctx, m.Head.Commit, result); err != nil {
 		return fmt.Errorf("nothing was merged: %w", err)
 	}
-	if err := m.yieldFormatterFiles(); err != nil {
+	if m.Aside {
+		return nil
+	}
+	return fastForward(ctx, m.Home, result, m.changes, func(err error) string {
+		return m.cure(ctx, err) + ", then run: " + m.mergeAgain()
+	})
+}
+
+// FastForward moves a checkout to a later commit, which has those changes. home must carry the merge lock.
+func FastForward(ctx context.Context, home git.Git, commit string, changes []git.TreeChange) error {
+	return fastForward(ctx, home, commit, changes, func(error) string { return "commit, move or discard those changes" })
+}
+
+func fastForward(
+	ctx context.Context, home git.Git, commit string, changes []git.TreeChange, cure func(error) string,
+) error {
+	if err := yieldFormatterFiles(home.Dir, changes); err != nil {
 		return err
 	}
-	_, err := m.Home.Run(ctx, "-c", "gc.auto=0", "-c", "maintenance.auto=false", "merge", "--quiet", "--ff-only",
-		"--no-squash", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", result)
+	_, err := home.Run(ctx, "-c", "gc.auto=0", "-c", "maintenance.auto=false", "merge", "--quiet", "--ff-only",
+		"--no-squash", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", commit)
 	if failed, ok := errors.AsType[*git.Error](err); ok {
 		message := "git could not fast-forward the main checkout: " + strings.Join(strings.Fields(failed.Stderr), " ")
-		return store.CodeDirtyWorktree.Refuse(message, m.cure(ctx, err)+", then run: "+m.mergeAgain())
+		return store.CodeDirtyWorktree.Refuse(message, cure(err))
 	}
 	return err
 }
@@ -212,10 +231,10 @@ func (k Work) localEdits(ctx context.Context, paths ...string) (map[string]bool,
 
 // yieldFormatterFiles makes way for the formatters' settings that the result adds, of which this clone may have its
 // own ignored copies. If the merge then fails, the next move writes them again.
-func (m *Merge) yieldFormatterFiles() error {
-	for _, change := range m.changes {
+func yieldFormatterFiles(root string, changes []git.TreeChange) error {
+	for _, change := range changes {
 		if isNew := strings.Trim(change.OldID, "0") == ""; isNew {
-			if err := project.YieldFormatterFile(m.Home.Dir, change.Path); err != nil {
+			if err := project.YieldFormatterFile(root, change.Path); err != nil {
 				return err
 			}
 		}

@@ -31,6 +31,10 @@ type Merge struct {
 	// Refusals are what git and config.yaml have against the merge.
 	Refusals []store.Refusal
 	Warnings []string
+	// BeforeLanding has the last word on a result that has passed.
+	BeforeLanding func() error
+	// Aside leaves that result in the repository, on no branch. The caller lands it.
+	Aside bool
 }
 
 // BeginMerge checks the work, or the branch if one is named, before anything is built.
@@ -54,6 +58,7 @@ func (k Work) BeginMerge(ctx context.Context, branch string) (*Merge, error) {
 		return nil, err
 	}
 	m := &Merge{commands: commands{Work: k, config: config}, candidate: candidate, Head: head}
+	m.BeforeLanding = func() error { return nil }
 	moved, err := m.checkCandidate(ctx)
 	if err != nil {
 		return nil, m.explain(ctx, err)
@@ -109,7 +114,9 @@ func (m *Merge) tryAndLand(ctx context.Context) error {
 	if err := m.land(ctx, result); err != nil {
 		return err
 	}
-	m.moveSubmodules(context.WithoutCancel(ctx))
+	if !m.Aside {
+		m.moveSubmodules(context.WithoutCancel(ctx))
+	}
 	m.evidence.Detail.Merged = result
 	m.evidence.Detail.Edits = edits
 	m.evidence.Detail.Writers = m.writers

@@ -74,6 +74,7 @@ func execute(ctx context.Context, env *command.Env, root *cobra.Command, args []
 	flags := root.PersistentFlags()
 	flags.StringVarP(&env.Dir, "directory", "C", env.Dir, "run as if started in `DIR`")
 	flags.BoolVar(&env.JSON, "json", false, "print the result as JSON")
+	flags.BoolVar(&env.Offline, "offline", false, "go on without the team's remote")
 	verbose := flags.BoolP("verbose", "v", false, "log each step to stderr")
 
 	// An error that arises before the command line is parsed and checked is wrong usage.

@@ -19,13 +19,14 @@ import (
 	"dotclaude/internal/cli/speccmd"
 	"dotclaude/internal/cli/sqlcmd"
 	"dotclaude/internal/cli/storecmd"
+	"dotclaude/internal/cli/teamcmd"
 	"dotclaude/internal/cli/whycmd"
 )
 
 // Root returns the whole command tree.
 func Root(env *command.Env) *cobra.Command {
 	root := bareRoot()
-	root.AddCommand(speccmd.New(env), runcmd.New(env), sqlcmd.New(env))
+	root.AddCommand(speccmd.New(env), runcmd.New(env), sqlcmd.New(env), teamcmd.New(env))
 	root.AddCommand(storecmd.Commands(env)...)
 	root.AddCommand(installcmd.New(env), hookcmd.Hook(env), hookcmd.StatusLine(env), hookcmd.Usage(env))
 	root.AddCommand(handoffcmd.New(env))

@@ -18,6 +18,7 @@ import (
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/shell"
 	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/team"
 	"dotclaude/internal/text/natural"
 	"dotclaude/store"
 )
@@ -40,7 +41,7 @@ type Result struct {
 func Examine(ctx context.Context, p *project.Project, version string) Result {
 	findings := slices.Concat(
 		[]Finding{gitVersion(ctx, p)},
-		config(p),
+		config(ctx, p),
 		storeAndHistory(ctx, p),
 		hiddenRecords(ctx, p),
 		leftovers(ctx, p),
@@ -82,11 +83,17 @@ func gitVersion(ctx context.Context, p *project.Project) Finding {
 	return Finding{Check: "git", OK: true, Message: "version " + version}
 }
 
-func config(p *project.Project) []Finding {
+func config(ctx context.Context, p *project.Project) []Finding {
 	_, faults, err := project.ReadConfig(p.Main)
 	var reasons []store.Refusal
 	for _, fault := range faults {
 		reasons = append(reasons, store.Refusal{Message: fault.Error(), Fix: "edit " + project.ConfigFile})
+	}
+	if t, teamErr := team.Of(p, nil); teamErr == nil {
+		teamErr = t.Check(ctx)
+		if refused, ok := errors.AsType[*store.Refused](teamErr); ok {
+			reasons = append(reasons, refused.Reasons...)
+		}
 	}
 	return report("config", "no fault", reasons, err)
 }

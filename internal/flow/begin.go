@@ -13,6 +13,7 @@ import (
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/team"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/view/steps"
 	"dotclaude/store"
@@ -32,13 +33,7 @@ func (m *move) begin(ctx context.Context, request SpecifyRequest, home string) e
 		return m.nameTaken(ctx, id, fmt.Sprintf("%s/%s exists", project.ChangesDir, folder))
 	}
 	// Under the lock, two new changes get different numbers.
-	err := m.w.LockFiles(ctx, func() (err error) {
-		if err := m.writeTemplates(ctx, root, request); err != nil {
-			return err
-		}
-		m.change, m.events, err = m.w.Store.Begin(ctx, id, home, specfile.ReadChange(root, id, id).Spec)
-		return err
-	})
+	err := m.w.LockFiles(ctx, func() error { return m.draft(ctx, request, root, home) })
 	if err != nil {
 		steps.Cure(ctx, m.w, err)
 		return err
@@ -61,15 +56,34 @@ func otherFolderNamed(root, id string) string {
 	return ""
 }
 
-func (m *move) writeTemplates(ctx context.Context, root string, request SpecifyRequest) error {
-	if textfile.Exists(filepath.Join(root, project.ChangesDir, request.ID, "change.md")) {
-		m.warn("adopted %s/%s as it is", project.ChangesDir, request.ID)
-		return nil
-	}
-	number, err := m.freeNumber(ctx, root)
+// draft gives the change its name and its first number, writes its templates and records it.
+func (m *move) draft(ctx context.Context, request SpecifyRequest, root, home string) error {
+	t, err := m.team()
 	if err != nil {
 		return err
 	}
+	id := request.ID
+	beginning := team.Beginning{Name: id}
+	adopts := textfile.Exists(filepath.Join(root, project.ChangesDir, id, "change.md"))
+	if !adopts {
+		beginning.Free, err = m.freeNumber(ctx, root)
+		if err != nil {
+			return err
+		}
+	}
+	beginning.Record = func(origin string, number int64) (err error) {
+		if adopts {
+			m.warn("adopted %s/%s as it is", project.ChangesDir, id)
+		} else if err := m.writeTemplates(root, request, number); err != nil {
+			return err
+		}
+		m.change, m.events, err = m.w.Store.BeginAs(ctx, origin, id, home, specfile.ReadChange(root, id, id).Spec)
+		return err
+	}
+	return t.Begin(ctx, beginning)
+}
+
+func (m *move) writeTemplates(root string, request SpecifyRequest, number int64) (err error) {
 	m.files, err = specfile.WriteTemplates(root, specfile.NewChange{
 		ID: request.ID, Size: cmp.Or(request.Size, store.Medium), Type: store.ChangeType(request.Type),
 		Capability: request.Capability, Verify: request.Verify, Number: number,

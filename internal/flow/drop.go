@@ -27,6 +27,9 @@ func Block(ctx context.Context, w *workspace.Workspace, request BlockRequest) (R
 	}
 	err = m.run(ctx, func() (err error) {
 		m.events, err = w.Store.Block(ctx, pkg, input.Text(request.Note))
+		if err == nil {
+			m.tellTeam(ctx)
+		}
 		return err
 	})
 	return m.packageResult(store.MoveBlock, err), err
@@ -63,6 +66,7 @@ func Drop(ctx context.Context, w *workspace.Workspace, request DropRequest) (Res
 		if err != nil {
 			return err
 		}
+		m.tellTeam(ctx)
 		return m.warnOfDropped(ctx)
 	})
 	return Result{Transitions: m.transitions(store.MoveDrop), Warnings: m.warnings}, err

@@ -12,6 +12,7 @@ import (
 	"dotclaude/internal/spec/drift"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/team"
 	"dotclaude/internal/text/input"
 	"dotclaude/store"
 )
@@ -77,15 +78,26 @@ func (m *move) claim(ctx context.Context, pkg store.Package, request ImplementRe
 		if err != nil {
 			return err
 		}
+		if err := m.reserveNumbers(ctx, revised.Revision); err != nil {
+			return err
+		}
 		claim.Revision = &revised.Revision
 	} else {
 		changed, questions := files.OfPackage(pkg)
 		found = slices.Concat(questions, changed)
 	}
-	m.events, err = m.w.Store.Implement(ctx, pkg, claim, found...)
+	err = m.take(ctx, team.Taking{
+		// The note of a claim that is made for an agent is nobody's choice.
+		Package: pkg, Note: claim.Note, TakeOver: claim.Note != "" && claim.Reserve == nil,
+		Record: func(s *store.Store, id string) ([]store.Event, error) {
+			claim.ID = id
+			return s.Implement(ctx, pkg, claim, found...)
+		},
+	})
 	if err == nil && claim.Revision == nil {
 		m.warnOfEditedProse(ctx, files, pkg)
 	}
+	m.tellTeamOfRevision(ctx)
 	return err
 }
 

@@ -11,6 +11,7 @@ import (
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/team"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/text/phrase"
 	"dotclaude/internal/view/steps"
@@ -22,6 +23,8 @@ type MergeRequest struct {
 	Package string
 	// Branch has the work. By default it is the verified one.
 	Branch string
+	// Push lands the merge on the team's remote, and the main checkout then follows that.
+	Push bool
 }
 
 // Check accepts every request.
@@ -33,11 +36,11 @@ func Merge(ctx context.Context, w *workspace.Workspace, request MergeRequest) (R
 	if err != nil {
 		return Result{}, err
 	}
-	err = m.run(ctx, func() error { return m.merge(ctx, pkg, request.Branch) })
+	err = m.run(ctx, func() error { return m.merge(ctx, pkg, request) })
 	return m.packageResult(store.MoveMerge, err), err
 }
 
-func (m *move) merge(ctx context.Context, pkg store.Package, branch string) error {
+func (m *move) merge(ctx context.Context, pkg store.Package, request MergeRequest) error {
 	waiting := sync.OnceFunc(func() { m.w.Notifyf("waiting for another merge to end") })
 	release, err := checkout.MarkRunning(ctx, m.w.Project, pkg, store.MoveMerge, waiting)
 	if err != nil {
@@ -49,6 +52,16 @@ func (m *move) merge(ctx context.Context, pkg store.Package, branch string) erro
 		return err
 	}
 	defer lock.Release()
+	var branch team.Branch
+	if request.Push {
+		branch, err = m.branch(ctx)
+		if err != nil {
+			return err
+		}
+		if err := m.pull(ctx, git.Git{Dir: m.w.Project.Home(m.change), Lock: lock.File}, branch); err != nil {
+			return err
+		}
+	}
 	// The wait may have been long.
 	pkg, err = m.w.Store.Package(ctx, pkg.Change, pkg.ID)
 	if err != nil {
@@ -66,20 +79,49 @@ func (m *move) merge(ctx context.Context, pkg store.Package, branch string) erro
 		// A kill may have come between the record and the tidying.
 		m.warnings = append(m.warnings, work.Tidy(ctx)...)
 	}
-	merge, err := m.beginMerge(ctx, work, branch)
+	merge, err := m.beginMerge(ctx, work, request.Branch)
 	if err != nil {
+		return err
+	}
+	merge.Aside = request.Push
+	return m.runMerge(ctx, merge, branch)
+}
+
+// runMerge asks the team before the build, which may take long, and again before the result lands.
+func (m *move) runMerge(ctx context.Context, merge *checkout.Merge, branch team.Branch) error {
+	t, err := m.team()
+	if err != nil {
+		return err
+	}
+	if err := t.Hold(ctx, merge.Package); err != nil {
+		return err
+	}
+	held := false
+	merge.BeforeLanding = func() (err error) {
+		if merge.Aside {
+			err = t.Hold(ctx, merge.Package) // the push itself lets only one clone land it
+		} else {
+			err = t.Finish(ctx, merge.Package)
+		}
+		held = err == nil
 		return err
 	}
 	m.evidence, err = merge.Run(ctx)
 	m.warnings = slices.Concat(m.warnings, merge.Warnings, m.evidence.Warnings)
-	if err != nil {
-		return err
-	}
-	if m.evidence.Passed() {
+	switch {
+	case err != nil:
+	case !m.evidence.Passed():
+		err = m.recordFailedMerge(ctx, merge)
+	case merge.Aside:
+		err = m.pushMerge(ctx, merge, branch)
+	default:
 		// The main checkout has moved, so Ctrl-C must not keep that from the record.
-		return m.recordMerged(context.WithoutCancel(ctx), merge)
+		err = m.recordMerged(context.WithoutCancel(ctx), merge)
 	}
-	return m.recordFailedMerge(ctx, merge)
+	if held {
+		m.tellTeam(ctx)
+	}
+	return err
 }
 
 // beginMerge asks the gate before anything is built.

@@ -103,6 +103,9 @@ func (m *move) recordName(ctx context.Context, request RenameRequest) (workspace
 	if err != nil {
 		return journal, err
 	}
+	if err := m.reserveName(ctx, restatement); err != nil {
+		return journal, err
+	}
 	m.events, err = m.w.Store.Restate(ctx, restatement)
 	if err != nil {
 		return journal, err

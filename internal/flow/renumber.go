@@ -122,20 +122,41 @@ func (m *move) freshNumbers(ctx context.Context, files *specfile.Change) (map[in
 		return nil, err
 	}
 	free = max(free, specfile.Highest(files.Spec.Requirements)+1)
-	requirements := slices.Clone(files.Spec.Requirements)
+	t, err := m.team()
+	if err != nil {
+		return nil, err
+	}
+	var numbers map[int64]int64
+	err = t.Renumber(ctx, m.change, func(taken func(int64) bool, teamsFree int64) (added []int64, err error) {
+		clashes := func(number int64) bool { return clashing[number] || taken(number) }
+		numbers, added, err = pickNumbers(files.Spec.Requirements, clashes, max(free, teamsFree))
+		return added, err
+	})
+	return numbers, err
+}
+
+// pickNumbers returns the new number of each that clashes, from free on, and all that the change then adds.
+func pickNumbers(
+	requirements []store.Requirement, clashes func(int64) bool, free int64,
+) (numbers map[int64]int64, added []int64, err error) {
+	requirements = slices.Clone(requirements)
 	slices.SortStableFunc(requirements, func(a, b store.Requirement) int { return cmp.Compare(a.Number, b.Number) })
-	numbers := map[int64]int64{}
+	numbers = map[int64]int64{}
 	for i, r := range requirements {
 		if i > 0 && requirements[i-1].Number == r.Number {
-			return nil, store.Refuse(store.CodeDuplicateRequirement.At(r.File, r.Line,
+			return nil, nil, store.Refuse(store.CodeDuplicateRequirement.At(r.File, r.Line,
 				r.ID()+" stands twice in this change, so its references are ambiguous",
 				fmt.Sprintf("give one of them a free number, from REQ-%d on", free)))
 		}
-		if r.Base == "" && clashing[r.Number] {
+		if r.Base != "" {
+			continue
+		}
+		if clashes(r.Number) {
 			numbers[r.Number] = free + int64(len(numbers))
 		}
+		added = append(added, cmp.Or(numbers[r.Number], r.Number))
 	}
-	return numbers, nil
+	return numbers, added, nil
 }
 
 // clashingNumbers asks the gate about an open change's files. An archived change has no gate left, and

@@ -8,6 +8,7 @@ import (
 	"dotclaude/internal/checkout"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/team"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/text/input"
 	"dotclaude/store"
@@ -107,9 +108,29 @@ func (m *move) reopen(
 		}
 		err = store.CodeWrongState.Refuse(message, fix)
 	default:
-		m.events, err = m.w.Store.Reopen(ctx, pkg, reopening)
+		err = m.takeBack(ctx, pkg, reopening, func(s *store.Store, r store.Reopening) ([]store.Event, error) {
+			return s.Reopen(ctx, pkg, r)
+		})
 	}
 	return filed, err
+}
+
+// takeBack records a reopen. That of a package is a claim on it.
+func (m *move) takeBack(
+	ctx context.Context, pkg store.Package, reopening store.Reopening,
+	record func(*store.Store, store.Reopening) ([]store.Event, error),
+) (err error) {
+	if pkg.ID == "" {
+		m.events, err = record(m.w.Store, reopening)
+		return err
+	}
+	return m.take(ctx, team.Taking{
+		Package: pkg, Note: reopening.Reason, Reopens: true,
+		Record: func(s *store.Store, id string) ([]store.Event, error) {
+			reopening.ID = id
+			return record(s, reopening)
+		},
+	})
 }
 
 func (m *move) startOfWork(ctx context.Context) (commit, mark string, err error) {

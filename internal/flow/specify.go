@@ -146,10 +146,14 @@ func (m *move) revise(ctx context.Context, flags SpecifyRequest, plan bool) erro
 	if flags.Here {
 		revised.Home = &m.change.Home
 	}
+	if err := m.reserveNumbers(ctx, revised.Revision); err != nil {
+		return err
+	}
 	m.events, err = m.w.Store.Revise(ctx, m.change, revised.Revision)
 	if err != nil {
 		return err
 	}
+	m.tellTeamOfRevision(ctx)
 	if revised.Generated != "" {
 		m.files = append(m.files, revised.Generated)
 	}

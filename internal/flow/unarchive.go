@@ -38,7 +38,9 @@ func (m *move) unarchive(ctx context.Context, pkg store.Package, reopening store
 	if err != nil {
 		return filing{}, err
 	}
-	m.events, err = m.w.Store.Unarchive(ctx, m.change, pkg, reopening, slices.Concat(found, m.folderTaken())...)
+	err = m.takeBack(ctx, pkg, reopening, func(s *store.Store, r store.Reopening) ([]store.Event, error) {
+		return s.Unarchive(ctx, m.change, pkg, r, slices.Concat(found, m.folderTaken())...)
+	})
 	if err != nil {
 		return filing{}, err
 	}

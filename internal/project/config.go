@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"dotclaude/internal/sys/textfile"
@@ -21,6 +22,7 @@ type Config struct {
 	// Review is empty or IndependentReview.
 	Review string
 	Run    Run
+	Team   Team
 	// Text is the file as it was read.
 	Text string
 }
@@ -45,7 +47,7 @@ func ReadConfig(root string) (Config, []textfile.Fault, error) {
 
 // ParseConfig reads the text of a config.yaml.
 func ParseConfig(text string) (Config, []textfile.Fault) {
-	config := Config{VerifyTimeout: 30 * time.Minute, Run: Run{Timeout: defaultAgentTimeout}, Text: text}
+	config := Config{VerifyTimeout: 30 * time.Minute, Run: defaultRun(), Text: text}
 	// Its commands are typed as those in front matter are, so the same reader serves.
 	var reader configReader
 	for _, field := range reader.fields(frontmatter.ParseBare(text), "key: value") {
@@ -66,10 +68,19 @@ func ParseConfig(text string) (Config, []textfile.Fault) {
 			config.Review = reader.review(field)
 		case "run":
 			config.Run = reader.run(field)
+		case "team":
+			config.Team = reader.team(field)
 		default:
-			const keys = "prepare, generate, verify_timeout, cache, shared, proof, review and run"
+			const keys = "prepare, generate, verify_timeout, cache, shared, proof, review, run and team"
 			reader.fault(field.Line, "unknown key `%s`; the keys are %s", field.Key, keys)
 		}
 	}
 	return config, reader.faults
+}
+
+// IsConfig reports whether a path in the checkout root is its config.yaml, in any case, or the file that this links to.
+func IsConfig(root, path string) bool {
+	config := filepath.Join(root, ConfigFile)
+	return strings.EqualFold(path, ConfigFile) ||
+		(textfile.Exists(config) && textfile.SamePlace(filepath.Join(root, path), config))
 }

@@ -42,6 +42,8 @@ type Project struct {
 	Client string
 	// ForAgent says that the caller is known to be an agent of some host. It does not change the Actor.
 	ForAgent bool
+	// Offline is the flag --offline.
+	Offline bool
 
 	Getenv func(string) string
 	Now    func() time.Time

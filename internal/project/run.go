@@ -27,9 +27,6 @@ func (p *Project) CheckMayWrite() error {
 		"give your report and end; the runner verifies, records and merges")
 }
 
-// defaultAgentTimeout is `run.timeout` where it is not set.
-const defaultAgentTimeout = 45 * time.Minute
-
 // Run is the key `run` of config.yaml: how `dotclaude run` starts agents.
 type Run struct {
 	// Host and Reviewer name hosts. Either may be empty.
@@ -40,11 +37,15 @@ type Run struct {
 	Allow []string
 	// Timeout is for one agent.
 	Timeout time.Duration
+	// Lease is how long a runner's claim on the team's remote lasts if it is not renewed.
+	Lease time.Duration
 }
 
+func defaultRun() Run { return Run{Timeout: 45 * time.Minute, Lease: time.Minute} }
+
 func (r *configReader) run(field frontmatter.Field) Run {
-	const keys = "host, reviewer, command, allow and timeout"
-	run := Run{Timeout: defaultAgentTimeout}
+	const keys = "host, reviewer, command, allow, timeout and lease"
+	run := defaultRun()
 	if field.IsNull() {
 		return run
 	}
@@ -64,6 +65,11 @@ func (r *configReader) run(field frontmatter.Field) Run {
 			run.Allow = r.commands(entry)
 		case "timeout":
 			run.Timeout = r.duration(entry)
+		case "lease":
+			run.Lease = r.duration(entry)
+			if run.Lease > 0 && run.Lease < time.Second {
+				r.fault(entry.Line, "`lease` is %s, and must be 1s or more", run.Lease)
+			}
 		default:
 			r.fault(entry.Line, "unknown key `%s` under `run`; the keys are %s", entry.Key, keys)
 		}

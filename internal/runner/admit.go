@@ -17,7 +17,7 @@ import (
 
 // startAgent reserves a run, for a builder with the claim, if there is room and money. The rest is a worker's.
 func (s *scheduler) startAgent(ctx context.Context, task dispatch.Task) error {
-	if !s.hasRoom(agentSlot) {
+	if !s.hasRoom(agentSlot) || (task.Subject.In(store.StatePlanned) && s.awaitsRemote()) {
 		return nil
 	}
 	if state := s.of(task.Package); task.By == dispatch.Reviewer && state.noVerdicts >= s.Attempts {
@@ -49,6 +49,9 @@ func (s *scheduler) startAgent(ctx context.Context, task dispatch.Task) error {
 	err = a.reserve(ctx)
 	if refused, ok := errors.AsType[*store.Refused](err); ok && refused.Reasons[0].Is(store.CodeNoAllowance) {
 		s.wakeBy(s.w.Project.Now().Add(poll)) // a session has taken the place since it was counted
+		return nil
+	}
+	if s.lostClaim(ctx, task, err) {
 		return nil
 	}
 	if err != nil {

@@ -24,6 +24,12 @@ func (r *run) move(ctx context.Context, move store.Move, task dispatch.Task) out
 			ended.end.Message = "took in what git had brought"
 			return r.sync(ctx, w)
 		}
+		if r.Push && task.Package == "" {
+			if due, err := r.takeClosing(ctx, w); err != nil || !due {
+				ended.end.Message = "left to another runner"
+				return err
+			}
+		}
 		if move == store.MoveMerge {
 			stop, err := checkBase(ctx, w, task)
 			ended = outcome{stop: stop, end: Event{Failed: true, Message: stop}}
@@ -74,7 +80,7 @@ func (r *run) throughGate(
 	case store.MoveVerify:
 		return flow.Verify(ctx, w, flow.VerifyRequest{Package: task.Subject.Ref(), Dir: task.Worktree})
 	case store.MoveMerge:
-		return flow.Merge(ctx, w, flow.MergeRequest{Package: task.Subject.Ref()})
+		return flow.Merge(ctx, w, flow.MergeRequest{Package: task.Subject.Ref(), Push: r.Push})
 	case store.MoveAccept:
 		return flow.Accept(ctx, w, flow.ChangeRequest{Change: r.change.ID})
 	default:

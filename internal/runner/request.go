@@ -36,6 +36,8 @@ type Request struct {
 	// Budget is in dollars, for all that runners have spent on the change. It is nil if there is none.
 	Budget *float64
 	Until  End
+	// Push lands each merge on the team's remote, where runners in other clones may work on the same change.
+	Push bool
 }
 
 // Check turns down a request that makes no sense.
@@ -47,6 +49,8 @@ func (r Request) Check() error {
 		return input.Errorf("--attempts must be 1 or more")
 	case r.Budget != nil && (*r.Budget < 0 || math.IsNaN(*r.Budget) || math.IsInf(*r.Budget, 0)):
 		return input.Errorf("--budget must be a number of dollars, such as 20")
+	case r.Push && r.Until == UntilApprove:
+		return input.Errorf("--until approve merges nothing, so --push has nothing to push")
 	case r.Until == "":
 		return input.Errorf("--until is empty, and must be approve, merge or archive")
 	}
@@ -81,6 +85,9 @@ func (r Request) again(change string) string {
 	}
 	if r.Until != UntilMerge {
 		line += " --until " + string(r.Until)
+	}
+	if r.Push {
+		line += " --push"
 	}
 	return line
 }

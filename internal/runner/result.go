@@ -85,7 +85,9 @@ func (s *scheduler) result(ctx context.Context, interrupted, failed bool) (Resul
 	result.Cost = ledger.total
 	result.Reached = !failed && s.switched == nil && !change.In(store.StateCanceled) && s.reached(tasks)
 	if result.Reached {
-		result.Next = nextAfter(tasks)
+		if !s.Push || len(tasks) > 0 {
+			result.Next = nextAfter(tasks)
+		}
 		return result, nil
 	}
 	if !change.Open() {

@@ -19,6 +19,7 @@ import (
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lock"
+	"dotclaude/internal/team"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
@@ -40,6 +41,8 @@ type run struct {
 	w      *workspace.Workspace
 	change store.Change
 	config project.Config
+	// team uses w.
+	team *team.Team
 	// builder has the implementers and debuggers. It and reviewer are one lane if they are one host.
 	builder, reviewer *lane
 	observer          *observer
@@ -71,6 +74,9 @@ func Run(ctx context.Context, w *workspace.Workspace, request Request, observe f
 		}
 		r.observer.notices("", notices...)
 	}
+	if err := r.joinTeam(ctx); err != nil {
+		return Result{}, err
+	}
 	if err := r.announce(ctx); err != nil {
 		return Result{}, err
 	}
@@ -78,7 +84,9 @@ func Run(ctx context.Context, w *workspace.Workspace, request Request, observe f
 	if err != nil {
 		return Result{}, err
 	}
+	stopRenewing := s.keepClaims(ctx)
 	failure := s.loop(ctx)
+	stopRenewing()
 	interrupted := ctx.Err() != nil
 	if interrupted {
 		failure = nil
@@ -86,6 +94,9 @@ func Run(ctx context.Context, w *workspace.Workspace, request Request, observe f
 	// What follows is short, and is what makes an interrupted run leave no mess.
 	ctx = context.WithoutCancel(ctx)
 	failure = errors.Join(failure, s.takeSamples(ctx))
+	if !interrupted && failure == nil {
+		r.leaveTeam(ctx)
+	}
 	r.tidy(ctx)
 	result, err := s.result(ctx, interrupted, failure != nil)
 	return result, errors.Join(failure, err)
@@ -113,6 +124,15 @@ func newRun(ctx context.Context, w *workspace.Workspace, request Request, observ
 		return nil, store.Refuse(specfile.BadFiles(faults, cmdline.Run(change.ID))...)
 	}
 	r := &run{Request: request, w: w, change: change, config: config, observer: newObserver(w.Project.Now, observe)}
+	r.team, err = team.Of(w.Project, w.Store)
+	if err != nil {
+		return nil, err
+	}
+	if r.Push {
+		if err := r.team.CheckOnline("--push"); err != nil {
+			return nil, err
+		}
+	}
 	if err := r.chooseHosts(); err != nil {
 		return nil, err
 	}

@@ -47,6 +47,7 @@ type progress struct {
 // scheduler starts what is due. One goroutine uses it; workers report through its channels.
 type scheduler struct {
 	*run
+	teamwork
 	// busy has the slot of each package with a step under way, and under "" that of the change.
 	busy     map[string]slot
 	progress map[string]*progress
@@ -92,6 +93,7 @@ func (s *scheduler) loop(ctx context.Context) error {
 	}()
 	for {
 		s.wakeAt = time.Time{}
+		s.waitsForOthers = false
 		tasks, err := s.read(ctx)
 		if err != nil {
 			return err
@@ -107,7 +109,8 @@ func (s *scheduler) loop(ctx context.Context) error {
 			s.resolving = ""
 			continue
 		}
-		if idle {
+		s.exchange(ctx, idle)
+		if len(s.busy) == 0 && s.wakeAt.IsZero() {
 			return nil
 		}
 		if err := s.await(ctx); err != nil {
@@ -206,6 +209,7 @@ func (s *scheduler) start(ctx context.Context, task dispatch.Task) error {
 	if s.startPackageMove(ctx, task) {
 		return nil
 	}
+	s.waitsForOthers = s.waitsForOthers || task.Elsewhere
 	if task.Busy {
 		s.wakeBy(s.w.Project.Now().Add(poll))
 	}
@@ -252,7 +256,7 @@ func (s *scheduler) startPackageMove(ctx context.Context, task dispatch.Task) (d
 	if move == store.MoveMerge {
 		kind = mergeSlot
 	}
-	if s.hasRoom(kind) && (kind != mergeSlot || !s.mustYield(task.Package)) {
+	if s.hasRoom(kind) && (kind != mergeSlot || (!s.mustYield(task.Package) && !s.awaitsRemote())) {
 		state.triedAt = s.head
 		start := Event{Package: task.Package, Step: string(move)}
 		s.launch(start, kind, func() outcome { return s.move(ctx, move, task) })
@@ -262,16 +266,21 @@ func (s *scheduler) startPackageMove(ctx context.Context, task dispatch.Task) (d
 
 // startChangeMove waits until nothing else is under way. Half of a move can look like a reason to sync.
 func (s *scheduler) startChangeMove(ctx context.Context, task dispatch.Task) {
-	if s.takes(task.Kind) && task.By == dispatch.Command && len(s.busy) == 0 {
-		move := store.Move(task.Kind)
-		s.launch(Event{Step: string(move)}, mergeSlot, func() outcome { return s.move(ctx, move, task) })
+	if !s.takes(task.Kind) || task.By != dispatch.Command || len(s.busy) > 0 {
+		return
 	}
+	if s.Push && task.Kind != steps.Sync && (s.awaitsRemote() || s.closesElsewhere(ctx)) {
+		return
+	}
+	move := store.Move(task.Kind)
+	s.launch(Event{Step: string(move)}, mergeSlot, func() outcome { return s.move(ctx, move, task) })
 }
 
 // launch runs a step in a goroutine of its own. start says whose step it is, and which.
 func (s *scheduler) launch(start Event, kind slot, work func() outcome) {
 	start.Kind = Started
 	s.busy[start.Package] = kind
+	s.stuck.Store(false)
 	s.of(start.Package).lastWait = Event{}
 	s.observer.tell(start)
 	go func() {

@@ -10,6 +10,7 @@ import (
 
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/team"
 	"dotclaude/internal/text/natural"
 	"dotclaude/internal/view/steps"
 	"dotclaude/store"
@@ -63,6 +64,8 @@ type Status struct {
 	Reverted bool `json:"reverted,omitempty"`
 	// Absent says that its folder is not in the main checkout.
 	Absent bool `json:"absent,omitempty"`
+	// Team is set for a project with a team, and has the claims on every change.
+	Team *Team `json:"team,omitempty"`
 	// Next is the line of the step that helps most. Steps has the change's own, and then one for each open package.
 	Next  string       `json:"next"`
 	Steps []steps.Step `json:"steps"`
@@ -117,7 +120,8 @@ func StatusOf(ctx context.Context, w *workspace.Workspace, id string) (Status, e
 func statusByName(ctx context.Context, w *workspace.Workspace, id string) (Status, steps.Steps, error) {
 	change, err := w.Change(ctx, id)
 	if errors.Is(err, workspace.ErrNoChange) {
-		return standing(w, steps.Facts{Change: store.Change{Proven: true}}), steps.Start(), nil
+		news, err := team.ReadNews(ctx, w.Project, w.Store)
+		return standing(w, steps.Facts{Change: store.Change{Proven: true}, News: news}), steps.Start(), err
 	}
 	if err != nil {
 		return Status{}, steps.Steps{}, err
@@ -170,6 +174,9 @@ func standing(w *workspace.Workspace, facts steps.Facts) Status {
 		Unsynced: facts.Journal.Ahead != "",
 		Absent:   change.ID != "" && change.Open() && !facts.Reverted && !w.Project.Present(change),
 		Reverted: facts.Reverted,
+	}
+	if facts.News.Remote != "" {
+		status.Team = new(teamOf(facts.News, w.Project.Now()))
 	}
 	if len(facts.Journal.Faults) > 0 {
 		status.Problem = facts.Journal.Faults[0].Error()

@@ -52,6 +52,8 @@ func recordsMove(words []string) bool {
 		return specRecordsMove(args.operand(1), dryRun)
 	case "sync", "import":
 		return !dryRun
+	case "team":
+		return args.operand(1) != ""
 	case "hook", "restore", "commit", "resolve", "mcp":
 		return true
 	}

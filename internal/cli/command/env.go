@@ -22,10 +22,11 @@ type Env struct {
 	// Exits says that the process ends as soon as the command has printed its result.
 	Exits bool
 
-	// Dir, JSON and Log follow -C, --json and -v.
-	Dir  string
-	JSON bool
-	Log  zerolog.Logger
+	// Dir, JSON, Offline and Log follow -C, --json, --offline and -v.
+	Dir     string
+	JSON    bool
+	Offline bool
+	Log     zerolog.Logger
 }
 
 // Path resolves a path from the command line against -C.

@@ -29,6 +29,7 @@ func (e *Env) Project() (*project.Project, error) {
 		return nil, err
 	}
 	p.ForAgent = hosts.InAgentShell(e.Getenv)
+	p.Offline = e.Offline
 	return p, nil
 }
 

@@ -31,7 +31,8 @@ func New(env *command.Env) *cobra.Command {
 		Long: "Starts a headless agent for each ready package, in a worktree of its own, and takes its commits\n" +
 			"through the gates: verify, a separate reviewer, merge. A package that is stuck waits for you, and the\n" +
 			"rest go on. At a usage limit it sleeps. After Ctrl-C or a kill, the same command goes on.\n" +
-			"It pushes nothing.\n\n" +
+			"With --push it lands each package on the team's remote, so that runners on several machines can work\n" +
+			"on one change. Otherwise it pushes no branch.\n\n" +
 			"It exits with 0 if it reached its end, and else with 1 and a list of what needs a person.",
 		Example: "  dotclaude run login\n  dotclaude run login --dry-run\n" +
 			"  dotclaude run login --jobs 2 --budget 20 --until archive",
@@ -65,6 +66,7 @@ func New(env *command.Env) *cobra.Command {
 		"at most `N` agents for a package; the last is the debugger")
 	flags.Float64Var(&budget, "budget", 0, "start no agent once the change has cost this many `USD`")
 	flags.StringVar(&until, "until", string(runner.UntilMerge), "the `END` of the run: approve, merge or archive")
+	flags.BoolVar(&request.Push, "push", false, "land each package on the team's remote, beside other runners")
 	flags.BoolVar(&dryRun, "dry-run", false, "print the order and the command lines, and start nothing")
 	// These fail only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc("host", command.Choices(hosts.Names()...))

@@ -9,6 +9,7 @@ import (
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/internal/view"
 	"dotclaude/internal/view/steps"
 )
@@ -66,10 +67,29 @@ func printStatus(p *command.Printer, s view.Status) {
 	if s.Unsynced {
 		p.Line("%s", p.Paint(command.Yellow, "A journal holds events that the store lacks (unsynced)."))
 	}
+	if s.Team != nil {
+		printOthers(p, *s.Team, s.ID)
+	}
 	if preface := s.NextStep.Preface(); preface != "" {
 		p.Line("%s", preface)
 	}
 	p.Line("Next: %s", s.Next)
+}
+
+// printOthers lists what other clones have of the change, and names what they have of others.
+func printOthers(p *command.Printer, team view.Team, change string) {
+	var rest []string
+	for _, claim := range team.Others() {
+		if claim.Change == change {
+			p.Line("Elsewhere: %s is %s", claim.Package, claim.Standing)
+		} else {
+			rest = append(rest, fmt.Sprintf("%s (%s, %s)", claim.Ref(), claim.State, claim.By))
+		}
+	}
+	if len(rest) > 0 {
+		p.Line("Elsewhere, in other changes: %s", phrase.List(rest))
+	}
+	p.Line("%s", p.Paint(command.Dim, "Note: "+team.Age))
 }
 
 // stepRemark says on a terminal what a package needs next. Scripts that read the piped text get the bare line.

@@ -9,6 +9,7 @@ import (
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/spec/specsync"
 	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/team"
 	"dotclaude/internal/text/phrase"
 )
 
@@ -20,12 +21,13 @@ func sync(env *command.Env) *cobra.Command {
 		Long: "Adds the events that the journals hold and the store lacks. " +
 			"Run it after a pull, a merge or a switch of branch.\n" +
 			"It deletes nothing. " +
-			"Where two clones moved one package differently it reports the fork; every clone settles it the same way.",
+			"Where two clones moved one package differently it reports the fork; every clone settles it the same way.\n\n" +
+			"With `team` in config.yaml it then fetches the others' claims, shares this clone's, and reports any clash.",
 		Example: "  git pull && dotclaude sync\n  dotclaude sync --dry-run",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return env.WithWorkspace(cmd.Context(), command.Edit, func(w *workspace.Workspace) error {
-				result, err := specsync.Sync(cmd.Context(), w, dryRun)
+				result, err := specsync.WithTeam(cmd.Context(), w, dryRun)
 				if err != nil && len(result.Changes) == 0 {
 					return err
 				}
@@ -69,6 +71,21 @@ func printSync(p *command.Printer, r specsync.Result) {
 		p.Line("Would add %s. Nothing was changed.", phrase.Count(r.Events, "event"))
 	default:
 		p.Line("Added %s.", phrase.Count(r.Events, "event"))
+	}
+	if r.Team != nil {
+		printTeam(p, *r.Team)
+	}
+}
+
+func printTeam(p *command.Printer, synced team.Synced) {
+	shared := ""
+	if synced.Pushed {
+		shared = ", and shared this clone's"
+	}
+	p.Line("Fetched %s of other clones from %s%s.", phrase.Count(synced.Others, "claim"), synced.Remote, shared)
+	for _, clash := range synced.Clashes {
+		p.Line("%s %s", p.Paint(command.Yellow, "clash ("+clash.Code+"):"), clash.Message)
+		p.Line("  fix: %s", clash.Fix)
 	}
 }
 

@@ -163,7 +163,7 @@ func (c *commit) make(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	id, err := c.writeCommit(ctx, tree, text)
+	id, err := commitTree(ctx, c.user, tree, c.head.Commit, text)
 	if err != nil {
 		return err
 	}
@@ -201,20 +201,20 @@ func (c *commit) completeJournals(ctx context.Context) error {
 	return nil
 }
 
-// writeCommit makes the commit's object. git keeps the terminal here, so a signer can ask for a passphrase.
-func (c *commit) writeCommit(ctx context.Context, tree, text string) (string, error) {
+// commitTree makes a commit's object. git keeps the terminal here, so a signer can ask for a passphrase.
+func commitTree(ctx context.Context, user git.Git, tree, parent, text string) (string, error) {
 	args := []string{"commit-tree", tree}
-	if c.head.Commit != "" {
-		args = append(args, "-p", c.head.Commit)
+	if parent != "" {
+		args = append(args, "-p", parent)
 	}
-	signs, err := c.user.Run(ctx, "config", "--type=bool", "--default=false", "commit.gpgSign")
+	signs, err := user.Run(ctx, "config", "--type=bool", "--default=false", "commit.gpgSign")
 	if err != nil {
 		return "", err
 	}
 	if signs == "true" {
 		args = append(args, "-S")
 	}
-	id, err := c.user.Output(ctx, text, args...)
+	id, err := user.Output(ctx, text, args...)
 	if err != nil {
 		return "", fmt.Errorf("nothing was committed: %w", err)
 	}

@@ -10,6 +10,7 @@ import (
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/team"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
@@ -28,7 +29,10 @@ type Result struct {
 	// Reverted names the changes that git has taken back since the last look, and Restored those that are back.
 	Reverted []string `json:"reverted,omitempty"`
 	Restored []string `json:"restored,omitempty"`
-	// Refused has the changes that were left out. The error of Sync has the same reasons.
+	// Team is set if the team's ref was fetched.
+	Team *team.Synced `json:"team,omitempty"`
+	// Refused has the changes that were left out, and what kept the team's ref from being fetched.
+	// The error of Sync has the same reasons.
 	Refused []store.Refusal `json:"refused,omitempty"`
 }
 

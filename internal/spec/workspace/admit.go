@@ -32,7 +32,7 @@ func (w *Workspace) AdmitReopen(ctx context.Context, change store.Change) (Journ
 	if err := w.CheckName(ctx, change); err != nil {
 		return JournalState{}, err
 	}
-	journal, err := w.JournalState(ctx, change)
+	journal, err := w.settledJournal(ctx, change)
 	if err != nil {
 		return journal, err
 	}
@@ -40,6 +40,19 @@ func (w *Workspace) AdmitReopen(ctx context.Context, change store.Change) (Journ
 		return journal, err
 	}
 	return journal, store.Refuse(journal.Refusals()...)
+}
+
+// settledJournal is JournalState, but not in the middle of a runner's pull.
+func (w *Workspace) settledJournal(ctx context.Context, change store.Change) (JournalState, error) {
+	journal, err := w.JournalState(ctx, change)
+	if err != nil || len(journal.Refusals()) == 0 {
+		return journal, err
+	}
+	err = w.WhilePulling(ctx, func() (err error) {
+		journal, err = w.JournalState(ctx, change)
+		return err
+	})
+	return journal, err
 }
 
 // MayMove reports whether moves may be made from this checkout, for a change with that home.

@@ -133,7 +133,7 @@ func (w *Workspace) export(
 	ctx context.Context, change store.Change, seen JournalState, recorded []store.Event,
 ) (int, error) {
 	var lacking []store.Event
-	err := w.locked(ctx, "journal", func() (err error) {
+	err := w.LockJournals(ctx, func() (err error) {
 		file := w.currentJournal(change, seen)
 		lacking, err = w.unexported(ctx, change, file, recorded)
 		if err != nil || len(lacking) == 0 {

@@ -105,6 +105,16 @@ func (w *Workspace) LockFiles(ctx context.Context, edit func() error) error {
 	return w.locked(ctx, "files", edit)
 }
 
+// LockJournals runs edit while no move appends to a journal.
+func (w *Workspace) LockJournals(ctx context.Context, edit func() error) error {
+	return w.locked(ctx, "journal", edit)
+}
+
+// WhilePulling runs a pull with its sync. A move that finds a journal ahead of the store meanwhile waits for its end.
+func (w *Workspace) WhilePulling(ctx context.Context, pull func() error) error {
+	return w.locked(ctx, "pull", pull)
+}
+
 // WithBranch runs do while no merge works on the checkout's branch or index. The commands of the Git that it gets
 // finish even if this process is killed, so they leave no index.lock.
 func (w *Workspace) WithBranch(ctx context.Context, do func(lasting git.Git) error) error {

@@ -16,3 +16,6 @@ func Spec(words ...string) string { return "dotclaude spec " + strings.Join(word
 
 // Run returns the command that drives a change with agents.
 func Run(change string) string { return "dotclaude run " + change }
+
+// Release returns the command that frees a claim on the team's remote.
+func Release(pkg string) string { return "dotclaude team release " + pkg + ` --note "<why>"` }

@@ -16,9 +16,12 @@ func (r *Reading) packageStep(ctx context.Context, pkg store.Package, work inspe
 		edits, questions = r.files.OfPackage(pkg)
 	}
 	step := work.steps[pkg.ID]
+	obstacle, isElsewhere := r.Elsewhere(pkg)
 	switch {
 	case len(edits) > 0:
 		return own, nil
+	case isElsewhere:
+		return elsewhereStep(obstacle), nil
 	case pkg.In(store.StateBlocked):
 		return r.blockedStep(ctx, pkg)
 	case pkg.In(store.StatePlanned):

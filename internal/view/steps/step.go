@@ -38,7 +38,7 @@ const (
 	Archive Kind = "archive"
 	// Sync takes in the events that git brought.
 	Sync Kind = "sync"
-	// Wait is for another package, an agent, or a verify or merge that is running. It has no command.
+	// Wait is for another package, another clone, an agent, or a verify or merge that is running. It has no command.
 	Wait Kind = "wait"
 )
 
@@ -66,6 +66,8 @@ type Step struct {
 	Retry store.Move `json:"-"`
 	// Busy says that a Wait is for an agent or a process, and so ends by itself.
 	Busy bool `json:"-"`
+	// Elsewhere says that a Wait is for work that another clone has under way.
+	Elsewhere bool `json:"-"`
 	// Unbegun says that a Plan has no brief yet, and that the gate has nothing else against it.
 	Unbegun bool `json:"-"`
 	// Obstacle is the code of the refusal that the step answers, if it answers one.

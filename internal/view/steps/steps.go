@@ -10,6 +10,7 @@ import (
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/shell"
+	"dotclaude/internal/team"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
@@ -52,6 +53,8 @@ type Facts struct {
 	Change   store.Change
 	Journal  workspace.JournalState
 	Progress store.Progress
+	// News is what the team's other clones had claimed at the last fetch.
+	News team.News
 }
 
 // Read returns the steps of a change.
@@ -120,8 +123,12 @@ func (r *Reading) All(ctx context.Context) (_ []Step, err error) {
 	if err != nil {
 		return nil, err
 	}
+	r.News, err = team.ReadNews(ctx, r.w.Project, r.w.Store)
+	if err != nil {
+		return nil, err
+	}
 	if slices.ContainsFunc(r.packages, func(pkg store.Package) bool { return pkg.In(store.StatePlanned) }) {
-		if err := r.w.Store.AskClaims(ctx, r.Change, &r.Progress); err != nil {
+		if err := r.askClaims(ctx, r.w); err != nil {
 			return nil, err
 		}
 	}
@@ -165,7 +172,7 @@ func mostHelpful(all []Step, progress store.Progress) Step {
 
 func urgency(step Step, state store.State) int {
 	switch {
-	case step.Kind == Wait && state == store.StatePlanned:
+	case step.Kind == Wait && state == store.StatePlanned && !step.Elsewhere:
 		return 8
 	case step.Kind == Wait:
 		return 7

@@ -24,6 +24,10 @@ const (
 	cappedWait = time.Second
 )
 
+// claimTimeout bounds a claim, for which the spawns also queue at the team's remote. The host gives up on a hook after
+// a minute, and then starts the agent.
+const claimTimeout = 45 * time.Second
+
 // gateSpawn handles each call of the Agent tool before it runs.
 func gateSpawn(ctx context.Context, call *Call) (Answer, error) {
 	agentType := cmp.Or(call.Input("subagent_type"), "general-purpose")
@@ -88,6 +92,8 @@ func claim(ctx context.Context, call *Call, spawn runs.Spawn, refs []string) (An
 	if call.AgentID != "" {
 		return denial(errors.New("only the main session hands out packages")), nil
 	}
+	ctx, cancel := context.WithTimeout(ctx, claimTimeout)
+	defer cancel()
 	var assignment assign.Assignment
 	access := project.Access{Write: true, Wait: claimWait}
 	claimErr := call.withStore(ctx, access, func(p *project.Project, s *store.Store) (err error) {

@@ -1,0 +1,217 @@
+package team
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"dotclaude/internal/project"
+	"dotclaude/internal/sys/git"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/store"
+)
+
+// Ref is the team's ref, on the remote and in our copy. Its commits have one file, the ledger.
+const (
+	Ref        = "refs/dotclaude/team"
+	ledgerFile = "team.json"
+)
+
+// refTimeout is for one fetch or push of the ref.
+const refTimeout = 8 * time.Second
+
+// repository is a bare one of our own, in the git folder. There the ref's commits stay out of the user's log, a fetch
+// offers none of their branches, and none of their hooks runs. It can be deleted at any time.
+type repository struct {
+	git.Git
+	dir, remote string
+}
+
+// openRepository makes the repository if there is none. The caller has the team's lock.
+func (t *Team) openRepository(ctx context.Context) (repository, error) {
+	settings, err := t.connection(ctx)
+	if err != nil {
+		return repository{}, err
+	}
+	r := repository{dir: t.p.Private("team.git"), remote: t.Remote()}
+	settings = append(settings,
+		// A pattern, since it is no error if that matches nothing.
+		setting{"remote." + r.remote + ".fetch", "+" + Ref + "*:" + Ref + "*"},
+		setting{"core.hooksPath", os.DevNull}, setting{"maintenance.auto", "false"},
+		setting{"gc.autoDetach", "false"}, setting{"push.gpgSign", "false"})
+	// The folder is the user's, because a remote's address can be relative to that.
+	r.Git = git.Git{Dir: t.p.Main, Env: append(environment(settings), "GIT_DIR="+r.dir)}
+	if textfile.Exists(r.dir) {
+		_ = os.Remove(filepath.Join(r.dir, Ref+".lock")) // only a git that was killed leaves one
+		return r, nil
+	}
+	return r, create(ctx, git.In(t.p.Main), r.dir)
+}
+
+// create makes a repository under another name first, so that a kill leaves no half of one.
+func create(ctx context.Context, user git.Git, dir string) error {
+	objectFormat, err := user.Run(ctx, "rev-parse", "--show-object-format")
+	if err != nil {
+		return err
+	}
+	unfinished := dir + ".new"
+	if err := os.RemoveAll(unfinished); err != nil {
+		return err
+	}
+	_, err = user.Run(ctx, "init", "--quiet", "--bare", "--template=", "--object-format="+objectFormat, unfinished)
+	if err != nil {
+		return err
+	}
+	return os.Rename(unfinished, dir)
+}
+
+type setting struct{ key, value string }
+
+// connection returns those of the clone's own git settings that say how to reach the remote, and who the user is.
+// It refuses a name that is no remote, which git would take for an address.
+func (t *Team) connection(ctx context.Context) ([]setting, error) {
+	entries, err := git.In(t.p.Main).Paths(ctx, "config", "--list", "--show-scope", "-z")
+	if err != nil {
+		return nil, err
+	}
+	remote := "remote." + t.Remote() + "."
+	wanted := []string{
+		"url.", "http.", "credential.", "ssh.", "protocol.", "user.", "core.sshcommand", "core.gitproxy",
+		"core.askpass", remote + "url", remote + "pushurl", remote + "proxy", remote + "receivepack",
+		remote + "uploadpack", remote + "vcs",
+	}
+	var settings []setting
+	given := map[string]bool{}
+	for entry := range slices.Chunk(entries, 2) {
+		key, value, hasValue := strings.Cut(entry[1], "\n")
+		if !hasValue {
+			value = "true"
+		}
+		given[key] = true
+		readAnyway := entry[0] == "system" || entry[0] == "global"
+		if !readAnyway && slices.ContainsFunc(wanted, func(prefix string) bool { return strings.HasPrefix(key, prefix) }) {
+			settings = append(settings, setting{key, value})
+		}
+	}
+	if !given[remote+"url"] {
+		cause := fmt.Sprintf("`team` is %s, and this clone has no such remote", t.Remote())
+		const fix = "name one that `git remote` lists, or add it with `git remote add`"
+		return nil, store.Refuse(store.CodeBadFile.At(project.ConfigFile, t.config.Team.Line, cause, fix))
+	}
+	for _, fallback := range []setting{{"user.name", "dotclaude"}, {"user.email", "dotclaude@localhost"}} {
+		if !given[fallback.key] {
+			settings = append(settings, fallback)
+		}
+	}
+	return settings, nil
+}
+
+// environment hands settings to git. On its command line, other users of the machine could read a token.
+func environment(settings []setting) []string {
+	env := []string{fmt.Sprint("GIT_CONFIG_COUNT=", len(settings))}
+	for i, s := range settings {
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, s.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, s.value))
+	}
+	return env
+}
+
+func (r repository) fetch(ctx context.Context) error {
+	_, err := r.Contact(ctx, refTimeout,
+		"fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", r.remote)
+	return unreachable(r.remote, err)
+}
+
+// read returns our copy of the ref. Without one, the commit is "" and the ledger empty.
+func (r repository) read(ctx context.Context) (commit string, l *ledger, err error) {
+	listed, err := r.Output(ctx, Ref+"\n"+Ref+":"+ledgerFile+"\n", "cat-file", "--batch-check")
+	if err != nil {
+		return "", nil, fmt.Errorf("%w; if that lasts, delete %s, which holds only a copy", err, r.dir)
+	}
+	// Each line is "<id> <type> <size>", or "<name> missing".
+	tipLine, fileLine, _ := strings.Cut(listed, "\n")
+	tip, file := strings.Fields(tipLine), strings.Fields(fileLine)
+	if len(tip) != 3 {
+		return "", &ledger{}, nil
+	}
+	if tip[1] != "commit" || len(file) != 3 || file[1] != "blob" {
+		return "", nil, r.unreadable(errors.New("it is no commit with the file " + ledgerFile))
+	}
+	if size, _ := strconv.Atoi(file[2]); size > maxSize {
+		return "", nil, r.unreadable(fmt.Errorf("it takes more than %d MiB", maxSize>>20))
+	}
+	text, err := r.Output(ctx, "", "cat-file", "blob", file[0])
+	if err != nil {
+		return "", nil, err
+	}
+	l, err = decode(text)
+	if err != nil {
+		return "", nil, r.unreadable(err)
+	}
+	return tip[0], l, nil
+}
+
+// write returns a new commit of the ledger. parent may be empty.
+func (r repository) write(ctx context.Context, text, parent, subject string) (string, error) {
+	blob, err := r.Output(ctx, text, "hash-object", "-w", "--stdin")
+	if err != nil {
+		return "", err
+	}
+	tree, err := r.Output(ctx, "100644 blob "+strings.TrimSpace(blob)+"\t"+ledgerFile+"\n", "mktree")
+	if err != nil {
+		return "", err
+	}
+	args := []string{"commit-tree", "-m", subject, strings.TrimSpace(tree)}
+	if parent != "" {
+		args = append(args, "-p", parent)
+	}
+	return r.Run(ctx, args...)
+}
+
+// push sets the remote's ref to the commit, if it still is at expected.
+func (r repository) push(ctx context.Context, commit, expected string) error {
+	_, err := r.Contact(ctx, refTimeout, "push", "--quiet", "--no-follow-tags", "--recurse-submodules=no",
+		"--force-with-lease="+Ref+":"+expected, r.remote, commit+":"+Ref)
+	return err
+}
+
+func (r repository) unreadable(cause error) error {
+	fix := fmt.Sprintf("delete it with `git push %s :%s`, which loses nothing; then run in each clone: %s",
+		r.remote, Ref, cmdline.Sync)
+	if errors.Is(cause, errLaterFormat) {
+		fix = "upgrade dotclaude; until then, " + offlineFix
+	}
+	return CodeUnreadable.Refuse(fmt.Sprintf("%s on the remote %s cannot be used: %v", Ref, r.remote, cause), fix)
+}
+
+const offlineFix = "add --offline to go on alone, and the next `" + cmdline.Sync + "` reports any clash"
+
+// unreachable turns a failed fetch into a refusal. Any other error, and nil, stay as they are.
+func unreachable(remote string, err error) error {
+	if !git.Failed(err) {
+		return err
+	}
+	return CodeUnreachable.Refuse(fmt.Sprintf("the remote %s cannot be reached: %s", remote, wordsOf(err)),
+		fmt.Sprintf("see that `git fetch %s` works without asking for a password; or %s", remote, offlineFix))
+}
+
+// wordsOf returns what git and the remote printed, as one line.
+func wordsOf(err error) string {
+	const length = 600
+	failed, ok := errors.AsType[*git.Error](err)
+	if !ok {
+		return err.Error()
+	}
+	return shortLine(failed.Stderr, length)
+}
+
+// tidy lets git pack the objects, once there are many.
+func (r repository) tidy(ctx context.Context) {
+	_, _ = r.Run(ctx, "gc", "--auto", "--quiet", "--prune=1.hour.ago") // they only take more room
+}

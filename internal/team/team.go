@@ -1,0 +1,105 @@
+// Package team shares claims, names and numbers between clones, through one ref on the git remote that config.yaml
+// names. Each update fetches the ref, edits it, and pushes it by compare-and-swap, so of several clones one wins.
+//
+// The ref only coordinates. History stays in the journals, and each clone can put its part of the ref back from its
+// store. A claim names the event that records it, so whoever has that event in a package's history goes on with it.
+package team
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"dotclaude/internal/project"
+	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/sys/textfile"
+	"dotclaude/store"
+)
+
+// The refusals that are about the remote.
+const (
+	// CodeUnreachable is a remote that failed to answer a fetch.
+	CodeUnreachable store.Code = "team-unreachable"
+	// CodeRejected is a remote that answers, and turns a push down.
+	CodeRejected store.Code = "team-rejected"
+	// CodeUnreadable is a ref that this release cannot use.
+	CodeUnreadable store.Code = "team-unreadable"
+)
+
+// Team is one clone's way to the others. In a project without a team, its methods only record what they are handed.
+type Team struct {
+	p      *project.Project
+	store  *store.Store
+	config project.Config
+}
+
+// Of returns the project's team. It does not use the network.
+func Of(p *project.Project, s *store.Store) (*Team, error) {
+	config, faults, err := project.ReadConfig(p.Main)
+	t := &Team{p: p, store: s, config: config}
+	if err != nil || config.Team.Remote != "" {
+		return t, err
+	}
+	// To go on alone for a slip in that one line would look like success.
+	lines := strings.Split(strings.ToLower(config.Text), "\n")
+	fault, found := lists.Find(faults, func(f textfile.Fault) bool {
+		return f.IsConflict() && strings.Contains(config.Text, "\nteam:") ||
+			f.Line >= 1 && f.Line <= len(lines) && strings.HasPrefix(strings.TrimSpace(lines[f.Line-1]), "team")
+	})
+	if found {
+		return t, store.Refuse(store.CodeBadFile.At(fault.File, fault.Line, fault.Cause, "mend that line"))
+	}
+	return t, nil
+}
+
+// Remote returns the name of the team's remote, or "" if the project has no team.
+func (t *Team) Remote() string { return t.config.Team.Remote }
+
+// Online reports whether moves go through the remote.
+func (t *Team) Online() bool { return t.Remote() != "" && !t.p.IsOffline() }
+
+// cloneID tells this clone from every other. It is a digest of the clone's place too, since a copied folder or a
+// machine's image has the same random part. The caller has the team's lock.
+func (t *Team) cloneID() (string, error) {
+	file := t.p.Private("clone")
+	random, err := textfile.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		random = []byte(rand.Text())
+		err = textfile.Replace(file, random)
+	}
+	if err != nil {
+		return "", err
+	}
+	digest := sha256.Sum256(fmt.Appendf(random, "\n%s\n%s", machine(), textfile.RealPath(t.p.Here.CommonDir)))
+	return hex.EncodeToString(digest[:8]), nil
+}
+
+func machine() string {
+	name, _ := os.Hostname() // it is only shown
+	return name
+}
+
+// Refused reports whether err is a refusal whose first reason has one of the codes.
+func Refused(err error, codes ...store.Code) bool {
+	refused, ok := errors.AsType[*store.Refused](err)
+	if !ok {
+		return false
+	}
+	_, found := lists.Find(codes, refused.Reasons[0].Is)
+	return found
+}
+
+// Check refuses a team whose remote this clone lacks.
+func (t *Team) Check(ctx context.Context) error {
+	if t.Remote() == "" {
+		return nil
+	}
+	_, err := t.connection(ctx)
+	return err
+}

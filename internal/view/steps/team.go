@@ -1,0 +1,59 @@
+package steps
+
+import (
+	"context"
+
+	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/team"
+	"dotclaude/internal/text/cmdline"
+	"dotclaude/store"
+)
+
+// ReadProgress is the store's Progress, in which the claims of other clones are obstacles too.
+func ReadProgress(ctx context.Context, w *workspace.Workspace, change store.Change) (Facts, error) {
+	progress, err := w.Store.WorkProgress(ctx, change)
+	if err != nil {
+		return Facts{}, err
+	}
+	facts := Facts{Change: change, Progress: progress}
+	facts.News, err = team.ReadNews(ctx, w.Project, w.Store)
+	if err != nil {
+		return facts, err
+	}
+	return facts, facts.askClaims(ctx, w)
+}
+
+// askClaims sets what is ready, and what keeps the other planned packages from that.
+func (f *Facts) askClaims(ctx context.Context, w *workspace.Workspace) error {
+	f.Progress.Obstacles = map[string][]store.Refusal{}
+	for _, pkg := range f.Progress.Packages {
+		if obstacle, found := f.Elsewhere(pkg); found {
+			f.Progress.Obstacles[pkg.ID] = []store.Refusal{obstacle.Refusal}
+		}
+	}
+	return w.Store.AskClaims(ctx, f.Change, &f.Progress)
+}
+
+// Elsewhere returns another clone's claim that keeps this one from moving an open package.
+func (f *Facts) Elsewhere(pkg store.Package) (team.Obstacle, bool) {
+	if len(f.News.Claims) == 0 || !pkg.Open() {
+		return team.Obstacle{}, false
+	}
+	events := f.Progress.Events[pkg.ID]
+	obstacles := f.News.Obstacles(pkg, events)
+	if len(obstacles) == 0 {
+		return team.Obstacle{}, false
+	}
+	awaitsOthers := pkg.In(store.StateVerified, store.StateApproved) && obstacles[0].Claim.HandedOver(events)
+	return obstacles[0], !awaitsOthers
+}
+
+// elsewhereStep waits for another clone. Only a fetch shows when that has ended.
+func elsewhereStep(obstacle team.Obstacle) Step {
+	step := Step{Kind: Wait, Reason: obstacle.Message, Elsewhere: !obstacle.Claim.Stuck}
+	step.line = "wait: " + step.Reason + "; to see whether it still is, run: " + cmdline.Sync
+	if obstacle.Claim.State == team.Done {
+		step.line = "wait: " + step.Reason + "; once that is pushed, run: git pull && " + cmdline.Sync
+	}
+	return step
+}
