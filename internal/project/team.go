@@ -6,7 +6,7 @@ import (
 	"dotclaude/internal/text/frontmatter"
 )
 
-// OfflineVariable, set to 1, is --offline for what takes no flag, such as a hook.
+// OfflineVariable set to 1 is --offline for what takes no flag, such as a hook.
 const OfflineVariable = "DOTCLAUDE_OFFLINE"
 
 // Team is the key `team` of config.yaml.

@@ -77,7 +77,8 @@ func (b Branch) CheckPushed(ctx context.Context, head, tip string) error {
 		return err
 	}
 	return CodeUnpushed.Refuse(
-		fmt.Sprintf("%s has commits that the remote %s lacks, and a run pushes only what it has verified", b.Name, b.Remote),
+		fmt.Sprintf("%s has commits that the remote %s lacks, and a run pushes only what it has verified",
+			b.Name, b.Remote),
 		fmt.Sprintf("push them yourself (`git pull`, then `%s`), or move them to another branch", b.PushCommand()))
 }
 

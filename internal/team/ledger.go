@@ -166,7 +166,7 @@ func (l *ledger) tidy() error {
 		return !ident.Valid(r.Origin) || (r.Name != "" && !ident.Valid(r.Name))
 	})
 	for i := range l.Changes {
-		l.Changes[i].Holder.tidy()
+		l.Changes[i].tidy()
 	}
 	l.Changes = newest(l.Changes, func(r reservation) time.Time { return r.Since })
 

@@ -68,7 +68,8 @@ func (n News) busyPaths(pkg store.Package, paths []string) []Obstacle {
 // overlap returns one of the claim's paths that is at, above or below one of the others.
 func (c Claim) overlap(paths []string) (string, bool) {
 	return lists.Find(c.Paths, func(held string) bool {
-		return store.Brief{Owns: paths}.Claims(held) || slices.ContainsFunc(paths, store.Brief{Owns: []string{held}}.Claims)
+		liesInHeld := store.Brief{Owns: []string{held}}.Claims
+		return store.Brief{Owns: paths}.Claims(held) || slices.ContainsFunc(paths, liesInHeld)
 	})
 }
 

@@ -205,7 +205,8 @@ func (s *session) reservationFor(change store.Change) reservation {
 // rivals returns the reservations of all changes but the one with that origin. A reverted change leaves its own free.
 func (s *session) rivals(origin string) []reservation {
 	reverts := s.p.Reverts()
-	return lists.Filter(s.ledger.Changes, func(r reservation) bool { return r.Origin != origin && reverts[r.Origin] == "" })
+	isRival := func(r reservation) bool { return r.Origin != origin && reverts[r.Origin] == "" }
+	return lists.Filter(s.ledger.Changes, isRival)
 }
 
 func (s *session) named(name, except string) (reservation, bool) {
