@@ -88,7 +88,8 @@ func (m *move) fastForward(ctx context.Context, home git.Git, tip string, change
 			return slices.ContainsFunc(changes, func(c git.TreeChange) bool { return c.Path == file })
 		})
 		if len(inTheWay) > 0 {
-			if _, err := home.Run(ctx, append([]string{"restore", "--staged", "--worktree", "--"}, inTheWay...)...); err != nil {
+			restore := append([]string{"restore", "--staged", "--worktree", "--"}, inTheWay...)
+			if _, err := home.Run(ctx, restore...); err != nil {
 				return err
 			}
 		}

@@ -30,7 +30,10 @@ func (m *move) pushMerge(ctx context.Context, merge *checkout.Merge, branch team
 	if err != nil {
 		return err
 	}
-	commit, err := records.Aside(ctx, m.w, m.change, m.evidence.Detail.Merged, append(events, done...), nil)
+	commit, err := records.Aside(ctx, m.w, records.AsideRequest{
+		Change: m.change, Base: m.evidence.Detail.Merged, Events: append(events, done...),
+		Subject: "Record the merge of " + merge.Package.Ref(),
+	})
 	if err != nil {
 		return err
 	}
@@ -129,7 +132,8 @@ func (m *move) pushRecords(ctx context.Context, home git.Git, branch team.Branch
 	if err != nil {
 		return err
 	}
-	commit, err := records.Aside(ctx, m.w, m.change, head.Commit, events, files)
+	request := records.AsideRequest{Change: m.change, Base: head.Commit, Events: events, Files: files}
+	commit, err := records.Aside(ctx, m.w, request)
 	if err != nil || commit.ID == head.Commit {
 		return err
 	}

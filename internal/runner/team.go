@@ -157,7 +157,7 @@ func (s *scheduler) takeTeams(ended outcome) (handled bool, err error) {
 		if !isExchange {
 			s.tellEnd(ended, "the remote cannot be reached, so this is tried again")
 		}
-		s.tellWait(Event{Message: "the remote " + s.team.Remote() + " cannot be reached; the run goes on when it is back"})
+		s.tellWait(Event{Message: "the remote " + s.team.Remote() + " cannot be reached, and is tried again"})
 		return true, nil
 	case team.Refused(ended.stalled, team.CodePushLost):
 		s.tellEnd(ended, describe(ended.stalled))

@@ -21,8 +21,10 @@ func sync(env *command.Env) *cobra.Command {
 		Long: "Adds the events that the journals hold and the store lacks. " +
 			"Run it after a pull, a merge or a switch of branch.\n" +
 			"It deletes nothing. " +
-			"Where two clones moved one package differently it reports the fork; every clone settles it the same way.\n\n" +
-			"With `team` in config.yaml it then fetches the others' claims, shares this clone's, and reports any clash.",
+			"Where two clones moved one package differently it reports the fork; " +
+			"every clone settles it the same way.\n\n" +
+			"With `team` in config.yaml it then fetches the others' claims, shares this clone's, " +
+			"and reports any clash.",
 		Example: "  git pull && dotclaude sync\n  dotclaude sync --dry-run",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -12,6 +12,17 @@ import (
 	"dotclaude/store"
 )
 
+// AsideRequest says what to commit, and on top of which commit.
+type AsideRequest struct {
+	Change store.Change
+	Base   string
+	// Events go into the change's journal, unless the base has them. Files are taken as the checkout has them.
+	Events []store.Event
+	Files  []string
+	// Subject, if set, replaces the first line of the message.
+	Subject string
+}
+
 // AsideCommit is a commit of records that no branch has yet.
 type AsideCommit struct {
 	// ID is that of the base if there was nothing to commit.
@@ -20,12 +31,10 @@ type AsideCommit struct {
 	Files []git.TreeChange
 }
 
-// Aside makes a commit on top of base, which adds to the change's journal those of the events that it lacks, and has
-// the files as the checkout does. It touches no branch, index or file of the user's and, like a merge, runs no hook.
+// Aside makes a commit of records. It touches no branch, index or file of the user's and, like a merge, runs no hook.
 // The caller has the merge lock.
-func Aside(
-	ctx context.Context, w *workspace.Workspace, change store.Change, base string, events []store.Event, files []string,
-) (AsideCommit, error) {
+func Aside(ctx context.Context, w *workspace.Workspace, request AsideRequest) (AsideCommit, error) {
+	change, base := request.Change, request.Base
 	dir := w.Project.Private("aside")
 	_ = os.RemoveAll(dir) // what stays is overwritten
 	if err := os.MkdirAll(dir, 0o777); err != nil {
@@ -33,8 +42,8 @@ func Aside(
 	}
 	defer os.RemoveAll(dir)
 	side := git.Git{Dir: w.Project.Home(change), Env: []string{"GIT_INDEX_FILE=" + filepath.Join(dir, "index")}}
-	appended, err := appendToJournal(ctx, side, dir, base, change, events)
-	if err != nil || (appended == "" && len(files) == 0) {
+	appended, err := appendToJournal(ctx, side, dir, base, change, request.Events)
+	if err != nil || (appended == "" && len(request.Files) == 0) {
 		return AsideCommit{ID: base}, err
 	}
 	if _, err := side.Run(ctx, "read-tree", "--no-sparse-checkout", base); err != nil {
@@ -47,7 +56,7 @@ func Aside(
 			return AsideCommit{}, err
 		}
 	}
-	if err := side.StageFiles(ctx, files); err != nil {
+	if err := side.StageFiles(ctx, request.Files); err != nil {
 		return AsideCommit{}, err
 	}
 	tree, err := side.Run(ctx, "write-tree")
@@ -63,7 +72,7 @@ func Aside(
 		return AsideCommit{}, err
 	}
 	paths := lists.Map(changes, func(c git.TreeChange) string { return c.Path })
-	id, err := commitTree(ctx, side, tree, base, message("", moved, paths))
+	id, err := commitTree(ctx, side, tree, base, message(request.Subject, moved, paths))
 	return AsideCommit{id, lists.Filter(changes, func(c git.TreeChange) bool { return c.Path != file })}, err
 }
 
