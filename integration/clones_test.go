@@ -2,6 +2,7 @@ package integration
 
 import (
 	"maps"
+	"os"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -11,6 +12,7 @@ import (
 func withClones(commands map[string]scriptCommand) map[string]scriptCommand {
 	maps.Copy(commands, map[string]scriptCommand{
 		"clones": clones, "save": save, "share": share, "pull": pull, "finish": finish, "ship": ship,
+		"teamed": teamed, "at": at, "remote-hook": remoteHook,
 	})
 	return commands
 }
@@ -62,4 +64,42 @@ func ship(ts *testscript.TestScript, _ bool, args []string) {
 	finish(ts, false, []string{args[0] + "/P1", args[0] + ".txt=" + strings.ToUpper(args[0])})
 	must(ts, "dotclaude", "spec", "accept", args[0])
 	must(ts, "dotclaude", "spec", "archive", args[0])
+}
+
+// teamed is `teamed NAME...`: clones with `team: origin`, which all have two planned changes. In a, P1 owns src/one, P2
+// owns src/two, and P3 owns docs and waits for P1. In b, P1 owns src. The script is left in the first clone.
+func teamed(ts *testscript.TestScript, _ bool, names []string) {
+	clones(ts, false, names)
+	at(ts, false, names[:1])
+	write(ts, ".dotclaude/config.yaml", "team: origin\n")
+	writeChange(ts, false, []string{"b", "large", "true", "1"})
+	must(ts, "dotclaude", "spec", "specify", "b")
+	writeBrief(ts, false, []string{"b/P1", "satisfies: [REQ-1]", "owns: [src]"})
+	must(ts, "dotclaude", "spec", "plan", "b")
+	writeChange(ts, false, []string{"a", "large", "true", "2"})
+	must(ts, "dotclaude", "spec", "specify", "a")
+	writeBrief(ts, false, []string{"a/P1", "satisfies: [REQ-2]", "owns: [src/one]"})
+	writeBrief(ts, false, []string{"a/P2", "satisfies: [REQ-2]", "owns: [src/two]"})
+	writeBrief(ts, false, []string{"a/P3", "satisfies: [REQ-2]", "owns: [docs]", "deps: [P1]", "wave: 2"})
+	must(ts, "dotclaude", "spec", "plan", "a")
+	share(ts, false, nil)
+	for _, name := range names[1:] {
+		at(ts, false, []string{name})
+		must(ts, "git", "pull", "-q")
+		must(ts, "dotclaude", "sync")
+	}
+	at(ts, false, names[:1])
+}
+
+// at is `at NAME`: the script goes on in that clone, as a user of the same name.
+func at(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(ts.Chdir(ts.Getenv("WORK") + "/" + args[0]))
+	ts.Setenv("GIT_AUTHOR_NAME", args[0])
+}
+
+// remoteHook is `remote-hook NAME SCRIPT`: the origin gets that hook of git's.
+func remoteHook(ts *testscript.TestScript, _ bool, args []string) {
+	file := ts.Getenv("WORK") + "/origin/hooks/" + args[0]
+	write(ts, file, "#!/bin/sh\n"+args[1]+"\n")
+	ts.Check(os.Chmod(file, 0o755))
 }

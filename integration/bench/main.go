@@ -67,6 +67,7 @@ func run(peers bool, only *regexp.Regexp, rounds int) error {
 	b.timeWhy()
 	b.timeMerges()
 	b.timeRunner()
+	b.timeTeam()
 	b.timeFirstBuilds()
 	b.timeSkillList()
 	b.timeGoBenchmarks()
