@@ -82,6 +82,10 @@ func printReport(p *command.Printer, r openspec.Report) {
 		phrase.Count(r.Removals, "removal"))
 	p.Line("  %d of their %s ticked, kept as claims", r.Ticked, phrase.Count(r.Tasks, "task"))
 	p.Line("  %s as unproven history", phrase.Count(r.Archived, "archived change"))
+	if r.Questions > 0 {
+		p.Line("  %s, where a living spec could get a doubled, older or thinner text",
+			phrase.Count(r.Questions, "open question"))
+	}
 
 	const specify = "dotclaude spec specify <id>"
 	switch {

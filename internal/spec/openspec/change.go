@@ -11,6 +11,7 @@ import (
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/frontmatter"
 	"dotclaude/internal/text/markdown"
+	"dotclaude/store"
 )
 
 // change converts one of OpenSpec's changes into a folder of ours.
@@ -24,6 +25,15 @@ type change struct {
 	proposal string
 	// remarks go into change.md, for whoever takes the change on.
 	remarks []string
+	// questions go there too, and stop the draft at the gate.
+	questions []string
+	// digest identifies its files in the source.
+	digest   string
+	metadata metadata
+	// hasRequirements says that a delta has given it one. hasMisplaced says that a file which was not read may have.
+	hasRequirements, hasMisplaced bool
+	// unknown has the names in its deltas that the living specs lack.
+	unknown []unknownName
 }
 
 // sourceFile is a file of the source, with its content.
@@ -32,49 +42,60 @@ type sourceFile struct {
 	data []byte
 }
 
-// planChange converts the change whose folder in the source is origin.
-func (p *plan) planChange(origin string, paths []string) error {
-	files, err := p.readChangeFiles(paths)
-	if err != nil {
-		return err
-	}
-	digest := digestOf(files)
-	if p.skipIfImported(origin, digest) {
-		return nil
-	}
+// planChange converts the change whose folder in the source is origin, but for its change.md.
+// It returns nil for one that was imported before.
+func (p *plan) planChange(origin string, paths []string) (*change, error) {
 	c := &change{plan: p, origin: origin, archived: isArchived(origin)}
+	files, unread, err := p.readChangeFiles(paths)
+	if err != nil {
+		return nil, err
+	}
+	c.digest = digestOf(files)
+	if p.skipIfImported(origin, c.digest) {
+		return nil, nil
+	}
 	c.chooseName()
+	for _, fault := range unread {
+		c.reportUnread(fault.File, fault.Cause)
+	}
+	c.readMetadata(files)
+	c.checkNesting(files)
+	c.readTasks(files)
 	for _, file := range files {
 		if err := c.importFile(file); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	c.addChangeFile(digest)
-	p.changes = append(p.changes, c.folder)
-	if c.archived {
-		p.Archived++
-	} else {
-		p.Open++
-	}
-	return nil
+	return c, nil
 }
 
-// readChangeFiles reads the files. It skips an attachment that is too large or a link.
-func (p *plan) readChangeFiles(paths []string) ([]sourceFile, error) {
-	var files []sourceFile
+// finish adds the change to the plan. Its questions depend on the other open changes, so all must have been read.
+func (c *change) finish() {
+	c.reportUnknownNames()
+	c.addChangeFile()
+	c.changes = append(c.changes, c.folder)
+	if c.archived {
+		c.Archived++
+	} else {
+		c.Open++
+	}
+}
+
+// readChangeFiles reads the files. It passes over an attachment that is too large or a link.
+func (p *plan) readChangeFiles(paths []string) (files []sourceFile, unread []textfile.Fault, err error) {
 	for _, file := range paths {
 		data, err := p.source.readBytes(file)
 		fault := textfile.AsFault(err)
 		if fault != nil && path.Ext(file) != ".md" {
-			p.skip(file, 0, "it %s", fault.Cause)
+			unread = append(unread, *fault)
 			continue
 		}
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		files = append(files, sourceFile{path: file, data: data})
 	}
-	return files, nil
+	return files, unread, nil
 }
 
 // digestOf identifies the names and contents of the files. The encoding and the line ends of a text do not count.
@@ -123,15 +144,20 @@ func (c *change) importFile(file sourceFile) error {
 	}
 	text, err := textfile.Decode(file.path, file.data)
 	isText := err == nil
+	if !isText {
+		text = string(file.data)
+	}
+	c.checkPlace(file, text)
 	name := c.nameOf(file)
 	switch {
-	case isText && name == "proposal.md" && canEmbed(text):
+	case name == "proposal.md" && isText && canEmbed(text):
 		c.proposal = text
-	case isText && name == "design.md" && canEmbed(text):
-		c.addFile(name, specfile.Head("design", "id", c.id)+"\n"+text)
-	case isText && name == "tasks.md":
-		c.countTasks(text)
+	case name == "proposal.md":
+		c.note(file.path, 0, "its text cannot stand in change.md, so it is kept as a file")
+		c.remarks = append(c.remarks, "The proposal is in `proposal.md`.")
 		c.copyFile(file)
+	case name == "design.md" && isText && canEmbed(text):
+		c.addFile(name, specfile.Head("design", "id", c.id)+"\n"+text)
 	default:
 		c.copyFile(file)
 	}
@@ -159,7 +185,7 @@ func canEmbed(text string) bool {
 func (c *change) copyFile(file sourceFile) {
 	name := c.nameOf(file)
 	top, _, _ := strings.Cut(name, "/")
-	switch top {
+	switch strings.ToLower(top) {
 	case "change.md", "design.md", "events.jsonl", "requirements", "packages", "bases", "imported":
 		name = "openspec/" + name
 		c.note(file.path, 0, "it is kept as %s", name)
@@ -170,7 +196,9 @@ func (c *change) copyFile(file sourceFile) {
 // importDelta converts a delta. One that cannot be read fails an open change, and is copied for an archived one.
 func (c *change) importDelta(file sourceFile, capability string) error {
 	err := c.convertOrCopyDelta(file, capability)
-	if err != nil && c.archived {
+	if fault := textfile.AsFault(err); fault != nil && c.archived {
+		c.hasMisplaced = true
+		c.skip(file.path, fault.Line, "it is kept as a file, where `spec history` does not look: %s", fault.Cause)
 		c.copyFile(file)
 		return nil
 	}
@@ -183,16 +211,19 @@ func (c *change) convertOrCopyDelta(file sourceFile, capability string) error {
 		return err
 	}
 	if c.hasDelta(capability) {
-		if !c.archived {
-			c.skip(file.path, 0,
-				"another delta of this change has the capability %s; this one is kept as a file only", capability)
-		}
+		f := skipped(file.path, 0,
+			"another delta of this change has the capability %s; this one is kept as a file only", capability)
+		c.report(f.asking(askAboutFile, c.nameOf(file)))
 		c.copyFile(file)
 		return nil
 	}
-	doc, err := parse(file.path, capability, text)
+	doc, err := parse(file.path, capability, text, asDelta)
 	if err != nil {
 		return err
+	}
+	isRenamed := c.nameOf(file) != "specs/"+capability+"/spec.md"
+	if _, hasSpec := c.living[strings.ToLower(capability)]; isRenamed && !hasSpec && !c.archived {
+		c.note(file.path, 0, "its capability is named %s", capability)
 	}
 	// The living spec decides the case of the capability's name.
 	living := c.living[strings.ToLower(capability)]
@@ -218,6 +249,9 @@ func (c *change) hasDelta(capability string) bool {
 // addArchivedDelta keeps a delta as history, without replaying it.
 // A requirement that still lives gets its number, by which `spec history` finds it.
 func (c *change) addArchivedDelta(doc *document) {
+	for _, f := range doc.requirementsOutside() {
+		c.report(f)
+	}
 	text := doc.rewrite(func(b block) string {
 		living, lives := c.findLiving(doc.capability, b.name)
 		if lives && b.section != removed {
@@ -226,51 +260,29 @@ func (c *change) addArchivedDelta(doc *document) {
 		return doc.verbatim(b)
 	})
 	c.addFile(specfile.ImportedFile(doc.capability), text)
+	c.hasRequirements = true
 }
 
-func (c *change) countTasks(text string) {
-	var tasks, ticked int
-	for line := range strings.Lines(markdown.Scan(text).Prose) {
-		line = strings.ToLower(strings.TrimSpace(line))
-		item := strings.TrimLeft(line, "-*+ \t")
-		if item == line {
-			continue // no list item
-		}
-		switch {
-		case strings.HasPrefix(item, "[ ]"):
-			tasks++
-		case strings.HasPrefix(item, "[x]"):
-			tasks++
-			ticked++
-		}
-	}
-	if !c.archived {
-		c.Tasks += tasks
-		c.Ticked += ticked
-	}
-	const remark = "`tasks.md` has %d of %d tasks ticked. A tick is a claim: nothing here was verified."
-	c.remarks = append(c.remarks, fmt.Sprintf(remark, ticked, tasks))
+// isChore reports whether the change has nothing for the living specs. One that may yet get a requirement stays a
+// feature, since archiving would leave out what a chore adds.
+func (c *change) isChore() bool {
+	return !c.hasRequirements && !c.hasMisplaced && len(c.questions) == 0
 }
 
 // addChangeFile adds change.md. It comes last, since it tells what became of the other files.
-func (c *change) addChangeFile(digest string) {
-	hasRequirements := slices.ContainsFunc(c.files, func(o output) bool { return path.Dir(o.name) == "requirements" })
-	if !c.archived && !hasRequirements {
-		c.note(c.origin, 0, "it has no delta, so the draft has no requirement yet")
-	}
-	if slices.ContainsFunc(c.files, func(o output) bool { return o.name == "proposal.md" }) {
-		c.remarks = append(c.remarks, "The proposal is in `proposal.md`.")
+func (c *change) addChangeFile() {
+	if c.isChore() && !c.archived {
+		c.note(c.origin, 0, "it has no delta that changes a spec, so the draft is a chore")
+		c.remarks = append(c.remarks, "It is a chore, since it changes no spec. To add a requirement, take out `type`.")
 	}
 
-	text := c.frontMatter() + "\n" + mark(c.origin, digest) + "\n"
+	text := c.frontMatter() + "\n" + mark(c.origin, c.digest) + "\n"
 	headings := markdown.Scan(c.proposal).Headings
 	if len(headings) == 0 || headings[0].Level != 1 {
 		text += "# " + c.id + "\n\n"
 	}
 	text = strings.TrimRight(text+c.proposal, "\n") + "\n"
-	if len(c.remarks) > 0 {
-		text += "\n## From the import\n\n- " + strings.Join(c.remarks, "\n- ") + "\n"
-	}
+	text += importSection(slices.Concat(c.remarks, c.questions))
 	c.addFile("change.md", text)
 }
 
@@ -278,6 +290,9 @@ func (c *change) frontMatter() string {
 	const fence = "---\n"
 	text := strings.TrimSuffix(specfile.Head("change", "id", c.id), fence)
 	text += "size: medium\n"
+	if c.isChore() {
+		text += "type: " + string(store.TypeChore) + "\n"
+	}
 	if !c.archived {
 		text += strings.TrimRight("verify: "+frontmatter.Quote(c.verify), " ") + "\n"
 	}

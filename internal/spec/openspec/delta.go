@@ -1,14 +1,12 @@
 package openspec
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/text/markdown"
+	"dotclaude/store"
 )
 
 // delta converts one capability's delta of an open change into additions and amendments.
@@ -17,17 +15,22 @@ type delta struct {
 	doc *document
 	// renames maps each new name to the living requirement, and newNames lists those names in order.
 	renames  map[string]specfile.Requirement
-	newNames []string
+	newNames []mention
 	// bases are the living requirements that the delta amends or removes.
 	bases []specfile.Requirement
 	// implied has the amendments for which the delta has a bullet, but no block.
 	implied []string
+	// written has the folded name of each block that became an addition or an amendment.
+	written map[string]bool
 }
 
 // addOpenDelta applies the sections in OpenSpec's order: renamed, removed, and then modified and added.
 func (c *change) addOpenDelta(doc *document) {
-	c.noteStrays(doc)
-	d := &delta{change: c, doc: doc, renames: map[string]specfile.Requirement{}}
+	for _, f := range doc.layoutFindings() {
+		c.report(f)
+	}
+	d := &delta{change: c, doc: doc, renames: map[string]specfile.Requirement{}, written: map[string]bool{}}
+	d.checkSpec()
 	for _, s := range doc.sections {
 		if s.kind == renamed {
 			d.readRenames(s)
@@ -51,12 +54,33 @@ func (c *change) addOpenDelta(doc *document) {
 		}
 	}
 	d.amendRenamed()
+	for _, s := range doc.sections {
+		if s.kind == removed || s.kind == renamed {
+			d.checkLeftovers(s)
+		}
+	}
 
 	d.addRequirementsFile(converted)
 	d.addBaseFile()
-	if slices.ContainsFunc(doc.outline.Headings, func(h markdown.Heading) bool { return h.Text == "Purpose" }) {
-		c.note(doc.file, 0, "its Purpose stays in the change; archiving writes only requirements into the living spec")
+	c.hasRequirements = c.hasRequirements || len(d.bases) > 0 || len(d.written) > 0
+	d.checkOtherText()
+}
+
+// checkOtherText reports a Purpose, and a file in which nothing is a delta.
+func (d *delta) checkOtherText() {
+	isPurpose := func(h markdown.Heading) bool { return strings.EqualFold(h.Text, "Purpose") }
+	if slices.ContainsFunc(d.doc.outline.Headings, isPurpose) {
+		d.note(d.doc.file, 0, "its Purpose stays in the change; archiving writes only requirements into the living spec")
 	}
+	hasDelta := slices.ContainsFunc(d.doc.sections, func(s section) bool { return asDelta.reads(s.kind) })
+	if hasDelta || len(d.doc.blocks) > 0 {
+		return
+	}
+	f := skipped(d.doc.file, 0, "it has no section such as `## ADDED Requirements`, so it is kept as text only")
+	if countRules(d.doc.text) > 0 || len(partsOf(d.doc.text)) > 1 {
+		f = f.asking(askIfRequirement, "the text of requirements/"+d.doc.capability+".md")
+	}
+	d.report(f)
 }
 
 func (d *delta) addRequirementsFile(converted map[int]string) {
@@ -87,86 +111,20 @@ func (d *delta) amends(r specfile.Requirement) bool {
 
 // lookUp returns the living requirement that a name means, after the delta's renames.
 func (d *delta) lookUp(name string) (specfile.Requirement, bool) {
-	if r, ok := d.renames[name]; ok {
-		return r, true
+	for _, to := range d.newNames {
+		if foldName(to.name) == foldName(name) {
+			return d.renames[to.name], true
+		}
 	}
 	r, ok := d.findLiving(d.doc.capability, name)
-	if !ok {
+	if !ok || d.renamesIt(r) {
 		return specfile.Requirement{}, false
-	}
-	for _, renamedOne := range d.renames {
-		if renamedOne.Number == r.Number {
-			return specfile.Requirement{}, false
-		}
 	}
 	return r, true
 }
 
-func (d *delta) isBlank(s section) bool { return strings.TrimSpace(d.doc.bodyOf(s.span)) == "" }
-
-// readRenames reads the pairs of FROM and TO in a RENAMED section.
-func (d *delta) readRenames(s section) {
-	mentions := d.doc.mentions(s)
-	if len(mentions) == 0 && !d.isBlank(s) {
-		d.skip(d.doc.file, s.line, "this section has no `- FROM:` and `- TO:` lines that name requirements")
-	}
-	for len(mentions) > 0 {
-		from := mentions[0]
-		if len(mentions) < 2 || from.label != "FROM" || mentions[1].label != "TO" {
-			d.skip(d.doc.file, from.line, "the rename of %q lacks its FROM or its TO", from.name)
-			mentions = mentions[1:]
-			continue
-		}
-		to := mentions[1]
-		mentions = mentions[2:]
-		r, lives := d.lookUp(from.name)
-		if !lives {
-			d.skip(d.doc.file, from.line, "it renames %q, which the spec does not have", from.name)
-			continue
-		}
-		d.renames[to.name] = r
-		d.newNames = append(d.newNames, to.name)
-	}
-}
-
-// amendRenamed adds an amendment for each requirement that only got a new name.
-func (d *delta) amendRenamed() {
-	for _, name := range d.newNames {
-		r := d.renames[name]
-		if d.amends(r) {
-			continue
-		}
-		afterHeading := r.Source[strings.Index(r.Source, "\n")+1:]
-		d.implied = append(d.implied, specfile.Heading(r.Number, name)+afterHeading)
-		d.bases = append(d.bases, r)
-		d.Amendments++
-	}
-}
-
-// readRemovalBullets removes the requirements that a REMOVED section names in bullets.
-func (d *delta) readRemovalBullets(s section) {
-	mentions := d.doc.mentions(s)
-	hasBlock := slices.ContainsFunc(d.doc.blocks, func(b block) bool { return s.body <= b.start && b.start < s.end })
-	if len(mentions) == 0 && !hasBlock && !d.isBlank(s) {
-		d.skip(d.doc.file, s.line, "this section names no requirement by its heading, so nothing is removed")
-	}
-	for _, m := range mentions {
-		if removal, ok := d.remove(m.name, m.line); ok {
-			d.implied = append(d.implied, removal)
-		}
-	}
-}
-
-// remove returns the amendment that retires the requirement with the name, if it lives.
-func (d *delta) remove(name string, line int) (string, bool) {
-	r, lives := d.lookUp(name)
-	if !lives || d.amends(r) {
-		d.skip(d.doc.file, line, "it removes %q, which the spec does not have", name)
-		return "", false
-	}
-	d.bases = append(d.bases, r)
-	d.Removals++
-	return specfile.Removal(r.Requirement, "by the OpenSpec change "+d.id), true
+func (d *delta) renamesIt(r specfile.Requirement) bool {
+	return slices.ContainsFunc(d.newNames, func(to mention) bool { return d.renames[to.name].Number == r.Number })
 }
 
 // convertRemoval returns what a block of a REMOVED section becomes.
@@ -182,49 +140,40 @@ func (d *delta) convertRemoval(b block) string {
 // and so is only text.
 func (d *delta) convertBlock(b block) string {
 	r, lives := d.lookUp(b.name)
+	isRemoved := lives && d.amends(r)
 	switch {
 	case b.section == renamed:
-		d.skip(d.doc.file, b.line, "%q stands in a RENAMED section, and is kept as text only", b.name)
+		f := skipped(d.doc.file, b.line, "%q stands in a RENAMED section, and is kept as text only", b.name)
+		d.report(f.asking("should %q amend a requirement? If so, use `dotclaude spec amend`.", b.name))
 		return d.doc.verbatim(b)
-	case lives && !d.amends(r):
-		return d.convertAmendment(b, r)
-	case lives && b.section != added:
-		d.skip(d.doc.file, b.line, "the delta changes %q a second time; this one is kept as text only", b.name)
+	case d.written[foldName(b.name)], isRemoved && b.section != added:
+		f := skipped(d.doc.file, b.line, "the delta changes %q a second time; this one is kept as text only", b.name)
+		d.report(f.asking("which of the delta's two entries for %q is right?", b.name))
 		return d.doc.verbatim(b)
 	}
+	d.written[foldName(b.name)] = true
+	if isRemoved {
+		d.note(d.doc.file, b.line, "it removes %q and adds it again, so %s gives way to a new number", b.name, r.ID())
+	} else if lives {
+		d.checkTarget(b.name, b.line, r)
+		d.checkText(b, r)
+		d.bases = append(d.bases, r)
+		d.Amendments++
+		return d.doc.numbered(b, r.Number)
+	}
+	return d.convertAddition(b)
+}
+
+func (d *delta) convertAddition(b block) string {
+	number := d.newNumber()
 	if b.section == modified {
-		d.note(d.doc.file, b.line, "it modifies %q, which the spec does not have, so it is an addition", b.name)
+		f := noted(d.doc.file, b.line, "it modifies %q, which the spec does not have, so it is an addition", b.name)
+		id := store.Requirement{Number: number}.ID()
+		d.meetUnknown(b.name, f.asking("%s If so, amend that one instead.", doubleQuestion(id)), false)
+	} else {
+		d.arrive(b.name, b.line, number)
+		d.checkComeback(b, number)
 	}
 	d.Additions++
-	return d.doc.numbered(b, d.newNumber())
-}
-
-func (d *delta) convertAmendment(b block, living specfile.Requirement) string {
-	if b.section != modified {
-		d.note(d.doc.file, b.line, "it adds %q, which the spec has already, so it amends %s", b.name, living.ID())
-	}
-	d.askAboutScenarios(b, living)
-	d.bases = append(d.bases, living)
-	d.Amendments++
-	return d.doc.numbered(b, living.Number)
-}
-
-// askAboutScenarios leaves an open question where an amendment would drop scenarios. OpenSpec records no
-// base, so the spec may have gained them after the delta was written.
-func (d *delta) askAboutScenarios(b block, living specfile.Requirement) {
-	var dropped []string
-	for _, heading := range markdown.Scan(living.Text).Headings {
-		if heading.Level == 4 && !slices.Contains(b.scenarios, heading.Text) {
-			name := strings.TrimSpace(strings.TrimPrefix(heading.Text, "Scenario:"))
-			dropped = append(dropped, strconv.Quote(cmp.Or(name, heading.Text)))
-		}
-	}
-	if len(dropped) == 0 {
-		return
-	}
-	names := strings.Join(dropped, ", ")
-	d.note(d.doc.file, b.line,
-		"its text of %s lacks scenarios that the spec has, so the draft has an open question: %s", living.ID(), names)
-	const question = "[NEEDS CLARIFICATION: should the amendment of %s drop these scenarios of the living spec? %s]"
-	d.remarks = append(d.remarks, fmt.Sprintf(question, living.ID(), names))
+	return d.doc.numbered(b, number)
 }

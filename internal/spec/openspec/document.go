@@ -10,24 +10,37 @@ import (
 	"dotclaude/internal/text/markdown"
 )
 
-// The sections of a delta. A requirement in none of them is in a whole spec.
+// The kinds of section: the four of a delta, and `## Requirements` of a whole spec.
 const (
 	added    = "ADDED"
 	modified = "MODIFIED"
 	removed  = "REMOVED"
 	renamed  = "RENAMED"
+	whole    = "REQUIREMENTS"
 )
+
+// role is what a spec.md is, by its place in the source.
+type role int
+
+const (
+	asSpec role = iota
+	asDelta
+)
+
+// reads reports whether OpenSpec reads sections of the kind in a file with the role.
+func (r role) reads(kind string) bool { return kind != "" && (kind == whole) == (r == asSpec) }
 
 // document is a spec.md, be it a whole spec or a delta.
 type document struct {
 	// file is relative to the source folder, and capability is our name for the folder that contains it.
 	file, capability, text string
+	role                   role
 	outline                markdown.Outline
-	blocks                 []block
-	// sections are the delta sections.
+	lines                  []sourceLine
+	// sections are all of the text, in order.
 	sections []section
-	// strays are headings that OpenSpec would not take for a requirement's, or that end one of ours early.
-	strays []markdown.Heading
+	// blocks are the requirements.
+	blocks []block
 }
 
 // span is a heading and the text under it. The heading runs from the offset start to body, and the text on to end.
@@ -40,94 +53,140 @@ type span struct {
 type block struct {
 	span
 	name string
-	// section is the kind of the delta section that it is in, or "".
-	section   string
-	scenarios []string
+	// section is the kind of the section that it is in.
+	section string
+	// cutBy is the heading that ends it for us, where OpenSpec reads on and finds more text. Its Line is 0 if none does.
+	cutBy markdown.Heading
 }
 
-// section is a part of a delta, such as "## ADDED Requirements".
+// section is a part of a file, such as "## ADDED Requirements". The first has what stands above any such heading.
 type section struct {
-	span
-	kind string
+	title, kind string
+	// line is that of its heading, and lastLine its last.
+	line, lastLine int
+	// counts says that the requirements in it are carried over.
+	counts bool
 }
 
-// requirementName returns the name in a heading's text such as "Requirement: Lockout".
-func requirementName(heading string) (string, bool) {
-	label, name := specfile.CutHeading(heading)
-	return name, name != "" && strings.EqualFold(label, "Requirement")
-}
+func (s section) contains(line int) bool { return s.line < line && line <= s.lastLine }
 
-// sectionKind returns the kind of delta section that a heading's text such as "ADDED Requirements" starts, or "".
+// sectionKind returns the kind of section that a heading's text such as "ADDED Requirements" starts, or "".
 func sectionKind(heading string) string {
-	words := strings.Fields(strings.ToUpper(heading))
-	if len(words) != 2 || words[1] != "REQUIREMENTS" {
-		return ""
+	title := strings.Join(strings.Fields(strings.ToUpper(heading)), " ")
+	if title == whole {
+		return whole
 	}
-	switch words[0] {
-	case added, modified, removed, renamed:
-		return words[0]
+	for _, kind := range []string{added, modified, removed, renamed} {
+		if title == kind+" "+whole {
+			return kind
+		}
 	}
 	return ""
 }
 
 // parse fails for a text whose requirements cannot be told apart.
-func parse(file, capability, text string) (*document, error) {
-	d := &document{file: file, capability: capability, text: text, outline: markdown.Scan(text)}
+func parse(file, capability, text string, role role) (*document, error) {
+	d := &document{file: file, capability: capability, role: role, lines: readLines(text)}
+	d.text = spaceHeadings(text, d.lines)
+	d.outline = markdown.Scan(d.text)
 	if d.outline.Unclosed > 0 {
 		const cause = "this code fence or comment is never closed, so it hides the rest of the file"
 		return nil, d.fault(d.outline.Unclosed, cause)
 	}
 	conflict := conflictOffset(d.outline)
 	if conflict >= 0 {
-		line := 1 + strings.Count(text[:conflict], "\n")
-		return nil, d.fault(line, "a git conflict marker; resolve the conflict")
+		return nil, d.fault(d.lineAt(conflict), "a git conflict marker; resolve the conflict")
 	}
-	if err := d.readHeadings(); err != nil {
+	d.readSections()
+	d.chooseSections()
+	if err := d.readBlocks(); err != nil {
 		return nil, err
 	}
-	d.findNearHeadings()
 	return d, nil
+}
+
+// spaceHeadings puts a plain space into each line such as "###Requirement: Lockout", which is a heading for OpenSpec
+// and text for Markdown.
+func spaceHeadings(text string, lines []sourceLine) string {
+	prose := strings.Split(markdown.Scan(text).Prose, "\n")
+	spaced := make([]string, len(lines))
+	for i, line := range lines {
+		spaced[i] = line.text
+		if !strings.HasPrefix(prose[i], "##") {
+			continue
+		}
+		if title, ok := sectionTitle(line.text); ok && !line.fenced {
+			spaced[i] = "## " + title
+		} else if line.requirement != "" {
+			spaced[i] = "### " + strings.TrimSpace(strings.TrimPrefix(line.text, "###"))
+		}
+	}
+	return strings.Join(spaced, "\n")
 }
 
 func (d *document) fault(line int, cause string) error {
 	return &textfile.Fault{File: d.file, Line: line, Cause: cause}
 }
 
+func (d *document) lineAt(offset int) int { return 1 + strings.Count(d.text[:offset], "\n") }
+
 // conflictOffset returns where the first of git's conflict markers starts, or -1.
 func conflictOffset(outline markdown.Outline) int {
 	return strings.Index("\n"+outline.Prose, "\n<<<<<<< ")
 }
 
-// readHeadings finds the blocks, the sections and the strays among the headings.
-func (d *document) readHeadings() error {
-	kind := ""
-	inBlock := false
+// startsSection reports whether a heading starts a section. For OpenSpec a title or an underlined heading starts none.
+func (d *document) startsSection(heading markdown.Heading) bool {
+	if heading.Level <= 2 && sectionKind(heading.Text) != "" {
+		return true
+	}
+	_, meantAsRequirement := requirementName(heading.Text)
+	hasHashes := strings.HasPrefix(strings.TrimLeft(d.text[heading.Start:], " "), "##")
+	return heading.Level == 2 && hasHashes && !meantAsRequirement
+}
+
+func (d *document) readSections() {
+	d.sections = []section{{lastLine: len(d.lines)}}
+	for _, heading := range d.outline.Headings {
+		if d.startsSection(heading) {
+			d.sections[len(d.sections)-1].lastLine = heading.Line - 1
+			next := section{title: heading.Text, kind: sectionKind(heading.Text), line: heading.Line, lastLine: len(d.lines)}
+			d.sections = append(d.sections, next)
+		}
+	}
+}
+
+// chooseSections marks those that count. In a file without the sections that OpenSpec reads, it would find nothing.
+// Such a file is a delta that was saved as a spec, or the reverse, and is read as it was meant.
+func (d *document) chooseSections() {
+	isUsual := slices.ContainsFunc(d.sections, func(s section) bool { return d.role.reads(s.kind) })
+	for i, s := range d.sections {
+		isPlain := s.line == 0 || s.kind == whole || s.kind == added
+		d.sections[i].counts = d.role.reads(s.kind) || (!isUsual && isPlain)
+	}
+}
+
+// sectionAt returns the section that a line is in, or starts.
+func (d *document) sectionAt(line int) section {
+	return d.sections[slices.IndexFunc(d.sections, func(s section) bool { return line <= s.lastLine })]
+}
+
+// linesOf returns the lines below a section's heading.
+func (d *document) linesOf(s section) []sourceLine { return d.lines[s.line:s.lastLine] }
+
+func (d *document) readBlocks() error {
 	for i, heading := range d.outline.Headings {
-		name, isRequirement := requirementName(heading.Text)
-		// A line of dashes or equals signs makes the text above it a heading, which is seldom meant.
-		underlined := heading.Level < 3 && d.text[heading.Start] != '#'
-		endsBlockEarly := inBlock && (heading.Level == 3 || underlined)
-		switch {
-		case heading.Level == 3 && strings.HasPrefix(heading.Text, "REQ-"):
+		if heading.Level != 3 {
+			continue
+		}
+		if strings.HasPrefix(heading.Text, "REQ-") {
 			return d.fault(heading.Line,
 				"this heading would read as a number of dotclaude's; write it as `### Requirement: <name>`")
-		case heading.Level == 3 && isRequirement:
-			d.blocks = append(d.blocks, block{span: d.spanOf(i), name: name, section: kind})
-			inBlock = true
-		case isRequirement || endsBlockEarly:
-			d.strays = append(d.strays, heading)
-			if heading.Level <= 3 {
-				inBlock = false
-			}
-		case heading.Level <= 2:
-			inBlock = false
-			kind = sectionKind(heading.Text)
-			if kind != "" {
-				d.sections = append(d.sections, section{span: d.spanOf(i), kind: kind})
-			}
-		case heading.Level == 4 && inBlock:
-			last := &d.blocks[len(d.blocks)-1]
-			last.scenarios = append(last.scenarios, heading.Text)
+		}
+		name, isRequirement := requirementName(heading.Text)
+		s := d.sectionAt(heading.Line)
+		if isRequirement && s.counts {
+			d.blocks = append(d.blocks, block{span: d.spanOf(i), name: name, section: s.kind, cutBy: d.cutOf(i)})
 		}
 	}
 	return nil
@@ -146,24 +205,37 @@ func (d *document) spanOf(index int) span {
 	return s
 }
 
-// findNearHeadings adds to the strays each line such as "###Requirement: Lockout", which Markdown takes for text.
-func (d *document) findNearHeadings() {
-	number := 0
-	for line := range strings.Lines(d.outline.Prose) {
-		number++
-		if !strings.HasPrefix(line, "#") {
+// cutOf returns block.cutBy for the requirement's heading with that index.
+// A heading without text, which only groups the requirements below it, cuts nothing off.
+func (d *document) cutOf(index int) markdown.Heading {
+	for i := index + 1; i < len(d.outline.Headings); i++ {
+		next := d.outline.Headings[i]
+		if next.Level > 3 {
 			continue
 		}
-		text := strings.TrimSpace(strings.TrimLeft(line, "#"))
-		_, meant := requirementName(text)
-		if meant && !d.hasHeadingAt(number) {
-			d.strays = append(d.strays, markdown.Heading{Line: number, Text: text})
+		_, isRequirement := requirementName(next.Text)
+		if isRequirement || d.startsSection(next) {
+			break
+		}
+		// A line of dashes or equals signs makes the text above it a heading, which is seldom meant.
+		underlined := !strings.HasPrefix(strings.TrimLeft(d.text[next.Start:], " "), "#")
+		if underlined || d.hasOwnText(i) {
+			return next
 		}
 	}
+	return markdown.Heading{}
 }
 
-func (d *document) hasHeadingAt(line int) bool {
-	return slices.ContainsFunc(d.outline.Headings, func(h markdown.Heading) bool { return h.Line == line })
+// hasOwnText reports whether anything stands between a heading and the next that could be a requirement's.
+func (d *document) hasOwnText(index int) bool {
+	end := len(d.text)
+	for _, next := range d.outline.Headings[index+1:] {
+		if next.Level <= 3 {
+			end = next.Start
+			break
+		}
+	}
+	return strings.TrimSpace(d.text[d.outline.Headings[index].End:end]) != ""
 }
 
 // bodyOf returns the text under a heading.
@@ -177,30 +249,13 @@ func (d *document) numbered(b block, number int64) string {
 	return specfile.Heading(number, b.name) + d.bodyOf(b.span)
 }
 
-// mention is a requirement that a bullet names, after a label such as FROM, or none.
-type mention struct {
-	label, name string
-	line        int
-}
-
-// mentions reads the bullets of a REMOVED or RENAMED section, such as "- FROM: `### Requirement: Lockout`".
+// mentions returns those in a REMOVED or RENAMED section.
 func (d *document) mentions(s section) []mention {
 	var found []mention
-	for i, line := range strings.Split(d.bodyOf(s.span), "\n") {
-		bullet, heading, ok := strings.Cut(line, "###")
-		if !ok || strings.TrimSpace(bullet) == "" {
-			continue
-		}
-		if strings.Contains(bullet, "`") {
-			closing := strings.LastIndex(heading, "`")
-			if closing < 0 {
-				continue
-			}
-			heading = heading[:closing]
-		}
-		if name, isRequirement := requirementName(heading); isRequirement {
-			label := strings.ToUpper(strings.Trim(bullet, " \t-*+:`"))
-			found = append(found, mention{label: label, name: name, line: s.line + 1 + i})
+	for _, line := range d.linesOf(s) {
+		m, ok := line.mention()
+		if ok && (m.label == "") == (s.kind == removed) {
+			found = append(found, m)
 		}
 	}
 	return found

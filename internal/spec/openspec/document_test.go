@@ -20,13 +20,14 @@ func FuzzEachRequirementOfASpecGetsItsNumber(f *testing.F) {
 		if err != nil {
 			t.Skip()
 		}
-		doc, err := parse("spec.md", "c", text)
+		doc, err := parse("spec.md", "c", text, asSpec)
 		if err != nil {
 			t.Skip()
 		}
 		for _, s := range doc.sections {
 			doc.mentions(s) // it must not panic
 		}
+		doc.layoutFindings() // nor must this
 		var number int64
 		out := specfile.Head("spec", "capability", "c") + "\n" + doc.rewrite(func(b block) string {
 			number++

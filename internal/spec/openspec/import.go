@@ -33,6 +33,8 @@ type Report struct {
 	Tasks      int `json:"tasks"`
 	Ticked     int `json:"ticked"`
 	Archived   int `json:"archived_changes"`
+	// Questions counts the open questions that the import leaves.
+	Questions int `json:"open_questions"`
 	// Unchanged counts the specs and changes that were imported before.
 	Unchanged int `json:"unchanged"`
 	// Skipped is what was not carried over, and Notes what was carried over in another form or needs a look.

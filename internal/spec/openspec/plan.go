@@ -1,10 +1,8 @@
 package openspec
 
 import (
-	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"dotclaude/internal/project"
@@ -30,6 +28,20 @@ type plan struct {
 	imported map[string]string
 	// takenIDs has the change names in use, in lower case.
 	takenIDs map[string]bool
+	// defaultSchema is the one that the source's configuration names.
+	defaultSchema string
+
+	// specOrigins has the source's file behind each living spec that came from one, by its capability in lower case.
+	specOrigins map[string]string
+	// staleSpecs has the source's specs whose text is not that of a living spec.
+	staleSpecs map[string]bool
+	// cutShort has the heading at which a spec's requirement ends earlier than for OpenSpec.
+	cutShort map[nameKey]string
+	// past has what the archived changes did to each requirement, the oldest first.
+	past map[nameKey][]pastEdit
+	// arrivals has the first open change that brings each new name, and amendedBy the first that amends each number.
+	arrivals  map[nameKey]arrival
+	amendedBy map[int64]string
 
 	specs   []output
 	changes []folder
@@ -58,15 +70,14 @@ func newPlan(root string, options Options) *plan {
 		living:   map[string][]specfile.Requirement{},
 		imported: map[string]string{},
 		takenIDs: map[string]bool{},
+
+		specOrigins: map[string]string{},
+		staleSpecs:  map[string]bool{},
+		cutShort:    map[nameKey]string{},
+		past:        map[nameKey][]pastEdit{},
+		arrivals:    map[nameKey]arrival{},
+		amendedBy:   map[int64]string{},
 	}
-}
-
-func (p *plan) skip(file string, line int, format string, args ...any) {
-	p.Skipped = append(p.Skipped, textfile.Fault{File: file, Line: line, Cause: fmt.Sprintf(format, args...)})
-}
-
-func (p *plan) note(file string, line int, format string, args ...any) {
-	p.Notes = append(p.Notes, textfile.Fault{File: file, Line: line, Cause: fmt.Sprintf(format, args...)})
 }
 
 // readProject reads the specs, the changes and the earlier imports that the project has already.
@@ -77,7 +88,9 @@ func (p *plan) readProject(known []store.Change) {
 		p.addLiving(capability, spec.Text)
 		p.reserveNumbers(spec.Requirements)
 	}
+	isCanceled := map[string]bool{}
 	for _, change := range known {
+		isCanceled[change.Folder] = change.In(store.StateCanceled)
 		p.takenIDs[strings.ToLower(change.ID)] = true
 	}
 	for _, parent := range []string{"", "archive"} {
@@ -87,7 +100,11 @@ func (p *plan) readProject(known []store.Change) {
 			if !ident.Valid(files.ID) {
 				continue
 			}
-			p.readMark(files.Texts[files.Spec.Digests["change.md"]])
+			text := files.Texts[files.Spec.Digests["change.md"]]
+			p.readMark(text)
+			if parent == "" && !isCanceled[folder] {
+				p.readArrivals(files, text)
+			}
 			p.takenIDs[strings.ToLower(files.ID)] = true
 			p.reserveNumbers(files.Spec.Requirements)
 		}
@@ -103,9 +120,14 @@ func (p *plan) addLiving(capability, text string) {
 }
 
 // findLiving returns the living requirement with the name, which is how OpenSpec identifies one.
+// Failing that, it returns one whose name differs only in case or spacing.
 func (p *plan) findLiving(capability, name string) (specfile.Requirement, bool) {
 	requirements := p.living[strings.ToLower(capability)]
-	return lists.Find(requirements, func(r specfile.Requirement) bool { return r.Name == name })
+	if r, ok := lists.Find(requirements, func(r specfile.Requirement) bool { return r.Name == name }); ok {
+		return r, true
+	}
+	folded := foldName(name)
+	return lists.Find(requirements, func(r specfile.Requirement) bool { return foldName(r.Name) == folded })
 }
 
 // reserveNumbers makes newNumber go on above the requirements.
@@ -122,10 +144,11 @@ func (p *plan) newNumber() int64 {
 // readSource plans the specs, and then the changes that amend them. It refuses with every fault in the source's files:
 // half an import would give the rest other numbers, so there is none.
 func (p *plan) readSource() error {
-	files, err := p.source.list()
+	files, folders, err := p.source.list()
 	if err != nil {
 		return err
 	}
+	p.defaultSchema = p.source.readDefaultSchema()
 	var openChanges, archivedChanges []string
 	filesOf := map[string][]string{}
 	for _, file := range files {
@@ -150,22 +173,51 @@ func (p *plan) readSource() error {
 		}
 		filesOf[origin] = append(filesOf[origin], file)
 	}
+	for _, folder := range folders {
+		origin, isChange := changeFolderOf(folder + "/")
+		if isChange && origin == folder && filesOf[origin] == nil {
+			p.skip(folder, 0, "the change has no file")
+		}
+	}
+	for _, origin := range archivedChanges {
+		p.readPast(origin, filesOf[origin])
+	}
 	// The open changes go first, so that one keeps its name where an archived one had it too.
-	for _, origin := range slices.Concat(openChanges, archivedChanges) {
-		err := p.planChange(origin, filesOf[origin])
-		if err := p.collectFault(err); err != nil {
+	for _, origins := range [][]string{openChanges, archivedChanges} {
+		if err := p.planChanges(origins, filesOf); err != nil {
 			return err
 		}
 	}
 	return store.Refuse(p.faults...)
 }
 
+func (p *plan) planChanges(origins []string, filesOf map[string][]string) error {
+	var changes []*change
+	for _, origin := range origins {
+		c, err := p.planChange(origin, filesOf[origin])
+		if err := p.collectFault(err); err != nil {
+			return err
+		}
+		if c != nil {
+			changes = append(changes, c)
+		}
+	}
+	for _, c := range changes {
+		c.finish()
+	}
+	return nil
+}
+
 func whyNotImported(file string) string {
-	switch file {
-	case "config.yaml":
+	switch {
+	case file == "config.yaml" || file == "config.yml":
 		return "its context and rules belong in CLAUDE.md or .claude/rules/"
-	case "project.md":
+	case file == "project.md":
 		return "it belongs in CLAUDE.md"
+	case isHidden(file):
+		return "it is hidden, so OpenSpec does not read it"
+	case strings.HasPrefix(file, "specs/"):
+		return "OpenSpec reads a spec only from specs/<capability>/spec.md, and follows no link to a folder"
 	}
 	return "it is neither a spec nor part of a change"
 }

@@ -19,24 +19,28 @@ import (
 // source is OpenSpec's folder. Its files are named by slash-separated paths, relative to it.
 type source struct{ dir string }
 
-// list names the files at any depth. A link counts as a file.
-func (s source) list() ([]string, error) {
+// list names the files and the folders at any depth. A link counts as a file.
+func (s source) list() (files, folders []string, err error) {
 	ignored := []string{".DS_Store", ".gitkeep", "Thumbs.db"}
-	var files []string
-	err := fs.WalkDir(os.DirFS(s.dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
+	err = fs.WalkDir(os.DirFS(s.dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
 			return err
-		}
-		if !entry.IsDir() && !slices.Contains(ignored, entry.Name()) {
+		case entry.IsDir():
+			folders = append(folders, name)
+		case !slices.Contains(ignored, entry.Name()):
 			files = append(files, name)
 		}
 		return nil
 	})
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+		return nil, nil, err
 	}
-	return files, nil
+	return files, folders, nil
 }
+
+// isHidden reports whether a part of the path starts with a dot.
+func isHidden(name string) bool { return strings.Contains("/"+name, "/.") }
 
 // readBytes reads a regular file. A link could lead anywhere, so it is not followed.
 func (s source) readBytes(file string) ([]byte, error) {
@@ -63,7 +67,7 @@ func (s source) readText(file string) (string, error) {
 // capabilityOf returns the capability of a file below a specs/ folder, if it is a spec.
 func capabilityOf(specs, file string) (string, bool) {
 	folder, inside := strings.CutPrefix(path.Dir(file), specs+"/")
-	return slug(folder), inside && path.Base(file) == "spec.md"
+	return slug(folder), inside && !isHidden(folder) && path.Base(file) == "spec.md"
 }
 
 // changeFolderOf returns changes/<name> or changes/archive/<name>, for a file that lies below one of them.
@@ -74,7 +78,7 @@ func changeFolderOf(file string) (string, bool) {
 	}
 	rest, inParent := strings.CutPrefix(file, parent)
 	name, _, inFolder := strings.Cut(rest, "/")
-	return parent + name, inParent && inFolder
+	return parent + name, inParent && inFolder && !isHidden(name)
 }
 
 func isArchived(name string) bool { return strings.HasPrefix(name, "changes/archive/") }
