@@ -23,7 +23,8 @@ func (d *delta) checkText(b block, living specfile.Requirement) {
 	}
 	dropped, thinner := compareParts(living.Text, text)
 	if len(dropped) > 0 {
-		f := noted(d.doc.file, b.line, "its text of %s lacks scenarios that the spec has: %s", id, strings.Join(dropped, ", "))
+		f := noted(d.doc.file, b.line,
+			"its text of %s lacks scenarios that the spec has: %s", id, strings.Join(dropped, ", "))
 		d.report(f.asking("should the amendment of %s drop these scenarios of the living spec?", id))
 	}
 	if len(thinner) > 0 {
@@ -50,6 +51,10 @@ func (d *delta) checkAge(b block, living specfile.Requirement) {
 		d.report(f.asking(question, living.ID()))
 		return
 	}
+	// OpenSpec can archive without updating the spec, so a last modification may be newer than the living text.
+	if last := len(edits) - 1; last >= 0 && edits[last].kind == modified {
+		edits = edits[:last]
+	}
 	earlier, found := lists.FindLast(edits, func(e pastEdit) bool {
 		return e.kind != removed && sharesLine(e.text, text, living.Text)
 	})
@@ -72,7 +77,8 @@ func (d *delta) checkTarget(name string, line int, living specfile.Requirement) 
 		return r.Number != living.Number && r.Name == living.Name
 	})
 	if hasTwin {
-		f := noted(d.doc.file, line, "the spec has several requirements named %q, and this changes only %s", living.Name, id)
+		f := noted(d.doc.file, line,
+			"the spec has several requirements named %q, and this changes only %s", living.Name, id)
 		d.report(f.asking("should the others be amended or removed with %s?", id))
 	}
 	if heading, isCut := d.cutShort[key]; isCut {
@@ -97,7 +103,8 @@ func (d *delta) checkSpec() {
 		f := noted(d.doc.file, 0, "it applies to %s, which does not have the text of %s", target, spec)
 		d.report(f.asking("does this delta fit %s?", target))
 	case isImported && !strings.EqualFold(origin, spec):
-		f := noted(d.doc.file, 0, "it applies to %s, which came from %s; for OpenSpec that is another spec", target, origin)
+		f := noted(d.doc.file, 0,
+			"it applies to %s, which came from %s; for OpenSpec that is another spec", target, origin)
 		d.report(f.asking("does this delta belong to %s?", target))
 	}
 }

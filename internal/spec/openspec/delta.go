@@ -70,7 +70,8 @@ func (c *change) addOpenDelta(doc *document) {
 func (d *delta) checkOtherText() {
 	isPurpose := func(h markdown.Heading) bool { return strings.EqualFold(h.Text, "Purpose") }
 	if slices.ContainsFunc(d.doc.outline.Headings, isPurpose) {
-		d.note(d.doc.file, 0, "its Purpose stays in the change; archiving writes only requirements into the living spec")
+		d.note(d.doc.file, 0,
+			"its Purpose stays in the change; archiving writes only requirements into the living spec")
 	}
 	hasDelta := slices.ContainsFunc(d.doc.sections, func(s section) bool { return asDelta.reads(s.kind) })
 	if hasDelta || len(d.doc.blocks) > 0 {

@@ -55,7 +55,7 @@ type block struct {
 	name string
 	// section is the kind of the section that it is in.
 	section string
-	// cutBy is the heading that ends it for us, where OpenSpec reads on and finds more text. Its Line is 0 if none does.
+	// cutBy is the heading that ends it for us, where OpenSpec reads on. Its Line is 0 if none does.
 	cutBy markdown.Heading
 }
 
@@ -150,8 +150,9 @@ func (d *document) readSections() {
 	for _, heading := range d.outline.Headings {
 		if d.startsSection(heading) {
 			d.sections[len(d.sections)-1].lastLine = heading.Line - 1
-			next := section{title: heading.Text, kind: sectionKind(heading.Text), line: heading.Line, lastLine: len(d.lines)}
-			d.sections = append(d.sections, next)
+			d.sections = append(d.sections, section{
+				title: heading.Text, kind: sectionKind(heading.Text), line: heading.Line, lastLine: len(d.lines),
+			})
 		}
 	}
 }

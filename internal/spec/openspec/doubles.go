@@ -49,7 +49,8 @@ func (d *delta) arrive(name string, line int, number int64) {
 	id := store.Requirement{Number: number}.ID()
 	if other, isTaken := d.arrivals[key]; isTaken {
 		f := noted(d.doc.file, line, "%s brings %q too, as %s", other.change, name, other.id)
-		d.report(f.asking("%s If so, archive %s first, and amend %s instead.", doubleQuestion(id), other.change, other.id))
+		d.report(f.asking("%s If so, archive %s first, and amend %s instead.",
+			doubleQuestion(id), other.change, other.id))
 		return
 	}
 	d.arrivals[key] = arrival{change: d.id, id: id}

@@ -101,7 +101,8 @@ func (d *document) outsideSections(name string, line int) finding {
 	if s := d.sectionAt(line); s.line > 0 {
 		place = "under `## " + s.title + "`"
 	}
-	f := skipped(d.file, line, "%q stands %s, where OpenSpec reads no requirement, and is kept as text only", name, place)
+	f := skipped(d.file, line,
+		"%q stands %s, where OpenSpec reads no requirement, and is kept as text only", name, place)
 	if !d.isMeantAsDelta(line) {
 		return f
 	}
@@ -135,7 +136,8 @@ func (d *document) strayLines() []finding {
 		}
 		if line.requirement != "" && d.role.reads(line.section) {
 			f := skipped(d.file, line.number,
-				"%q is a requirement for OpenSpec, but stands in a comment or in code, and is kept so", line.requirement)
+				"%q is a requirement for OpenSpec, but stands in a comment or in code, and is kept so",
+				line.requirement)
 			findings = append(findings, f.asking(askIfRequirement, line.requirement))
 			continue
 		}
@@ -176,9 +178,9 @@ func (d *document) emptySections() []finding {
 		if !d.role.reads(s.kind) || s.kind == removed || s.kind == renamed {
 			continue
 		}
-		hasHeading := slices.ContainsFunc(d.outline.Headings, func(h markdown.Heading) bool { return s.contains(h.Line) })
+		isInside := func(h markdown.Heading) bool { return s.contains(h.Line) }
 		text := d.textOf(s)
-		if hasHeading || text == "" {
+		if slices.ContainsFunc(d.outline.Headings, isInside) || text == "" {
 			continue
 		}
 		f := skipped(d.file, s.line, "this section has no `### Requirement: <name>`, so it is kept as text only")

@@ -108,7 +108,8 @@ type mention struct {
 
 // exactMention matches the forms of a mention that OpenSpec reads.
 var exactMention = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("^\\s*([-*+]|[-*+]?\\s*(FROM|TO):)\\s*(`###\\s*Requirement:.*`|###\\s*Requirement:.*)\\s*$")
+	const heading = `###\s*Requirement:.*`
+	return regexp.MustCompile(`^\s*([-*+]|[-*+]?\s*(FROM|TO):)\s*` + "(`" + heading + "`|" + heading + `)\s*$`)
 })
 
 // mention reads a line such as "- FROM: `### Requirement: Lockout`". A sentence that cites a heading is none.

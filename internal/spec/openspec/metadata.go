@@ -34,6 +34,9 @@ func (c *change) readMetadata(files []sourceFile) {
 	if c.archived {
 		return
 	}
+	if keys.YAMLError != nil {
+		c.note(file.path, 0, "it is not valid YAML, so some of its keys may not have been read")
+	}
 	if field := keys.Field("created"); field.Line > 0 {
 		c.metadata.created, err = time.Parse(time.DateOnly, field.Text())
 		if err != nil {

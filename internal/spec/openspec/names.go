@@ -44,13 +44,14 @@ func (d *delta) rename(from, to mention) {
 	r, lives := d.lookUp(from.name)
 	other, isTaken := d.lookUp(to.name)
 	switch {
-	case !lives && isTaken:
+	case isTaken && (!lives || from.name == to.name):
 		d.note(d.doc.file, from.line, "it renames %q to %q, which the spec has done already", from.name, to.name)
 	case !lives:
 		f := skipped(d.doc.file, from.line, "it renames %q, which the spec does not have", from.name)
 		d.meetUnknown(from.name, f.asking("which requirement is to be named %q?", to.name), false)
 	case isTaken && other.Number != r.Number:
-		f := skipped(d.doc.file, to.line, "it renames %q to %q, which is the name of %s", from.name, to.name, other.ID())
+		f := skipped(d.doc.file, to.line,
+			"it renames %q to %q, which is the name of %s", from.name, to.name, other.ID())
 		d.report(f.asking("should %s get another name, or replace %s?", r.ID(), other.ID()))
 	default:
 		d.checkTarget(from.name, from.line, r)

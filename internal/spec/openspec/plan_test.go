@@ -83,7 +83,8 @@ func expectReport(t *testing.T, report Report, want ...string) {
 }
 
 func requirement(name, rule string) string {
-	return fmt.Sprintf("### Requirement: %s\n%s\n\n#### Scenario: Usual\n- **WHEN** asked\n- **THEN** it is so\n\n", name, rule)
+	return fmt.Sprintf("### Requirement: %s\n%s\n\n#### Scenario: Usual\n- **WHEN** asked\n- **THEN** it is so\n\n",
+		name, rule)
 }
 
 func rename(from, to string) string {
@@ -148,7 +149,8 @@ func TestADeltaIsReadAsOpenSpecReadsItOrReported(t *testing.T) {
 		{name: "under a misspelt section", delta: adds + card + "## Changed\n" + longHold, want: "+Card ?",
 			report: []string{`"Hold" stands under`}},
 		{name: "above the sections", delta: fine + adds + card, want: "+Card ?", report: []string{"above the first"}},
-		{name: "a whole spec", delta: "## Requirements\n" + card, want: "+Card", report: []string{"is imported, though"}},
+		{name: "a whole spec", delta: "## Requirements\n" + card, want: "+Card",
+			report: []string{"is imported, though"}},
 		{name: "a title in a section", delta: removes + "# Old\n### Requirement: Hold\n", want: "-Hold"},
 		{name: "no space in the heading", delta: adds + card + strings.Replace(fine, " ", "", 1), want: "+Card +Fine"},
 		{name: "no-break spaces", delta: "##\u00a0ADDED Requirements\n###\u00a0Requirement: Card\n", want: "+Card"},
@@ -185,14 +187,16 @@ func TestOnlyAnEntryRemovesOrRenames(t *testing.T) {
 	runDraftCases(t, []draftCase{
 		{name: "a reason that cites a heading", want: "-Hold",
 			delta: removes + "### Requirement: Hold\n**Migration**: see `### Requirement: Loan`\n- Use a Loan\n"},
-		{name: "an example", delta: removes + "* ### Requirement: Hold\n```\n- ### Requirement: Loan\n```\n", want: "-Hold"},
+		{name: "an example", delta: removes + "* ### Requirement: Hold\n```\n- ### Requirement: Loan\n```\n",
+			want: "-Hold"},
 		{name: "a numbered bullet", delta: removes + "1. `### Requirement: Hold`\n", want: "-Hold",
 			report: []string{"OpenSpec does not read it so"}},
 		{name: "a bare name", delta: removes + "- `### Requirement: Hold`\n- Loan\n", want: "-Hold ?",
 			report: []string{`:3: it names "Loan"`}},
 		{name: "bare names in a rename", delta: renames + "- FROM: Hold\n- TO: Reservation\n", want: "?",
 			report: []string{"this section has no", `it names "Hold"`}},
-		{name: "two renames in a row", delta: renames + rename("Hold", "Wait") + rename("Wait", "Queue"), want: "~Queue"},
+		{name: "two renames in a row", delta: renames + rename("Hold", "Wait") + rename("Wait", "Queue"),
+			want: "~Queue"},
 		{name: "half a rename", delta: renames + "- FROM: `### Requirement: Hold`\n", want: "?",
 			report: []string{"lacks its FROM or its TO"}},
 		{name: "a rename of nothing", delta: renames + rename("Wait", "Queue"), want: "?",
@@ -207,14 +211,16 @@ func TestOnlyAnEntryRemovesOrRenames(t *testing.T) {
 func TestWhatCouldDoubleARequirementIsAsked(t *testing.T) {
 	const before, after = "changes/a/specs/shelf/spec.md", "changes/z/specs/shelf/spec.md"
 	runDraftCases(t, []draftCase{
-		{name: "modifies an unknown name", delta: modifies + card, want: "+Card ?", report: []string{"so it is an addition"}},
+		{name: "modifies an unknown name", delta: modifies + card, want: "+Card ?",
+			report: []string{"so it is an addition"}},
 		{name: "modifies what a later change adds", delta: modifies + card, more: tree{after: adds + card},
 			want: "+Card ?", report: []string{"z brings that name as REQ-4"}},
 		{name: "adds what another change modifies", delta: adds + card, more: tree{before: modifies + card},
 			want: "+Card", report: []string{"c brings that name as REQ-4"}},
 		{name: "adds what another change adds", delta: adds + card, more: tree{before: adds + card},
 			want: "+Card ?", report: []string{`a brings "Card" too, as REQ-3`}},
-		{name: "adds another change's new name", delta: adds + card, more: tree{before: renames + rename("Hold", "card")},
+		{name: "adds another change's new name", delta: adds + card,
+			more: tree{before: renames + rename("Hold", "card")},
 			want: "+Card ?", report: []string{`a brings "Card" too, as REQ-1`}},
 		{name: "adds to another spec", delta: adds + card, more: tree{"changes/a/specs/desk/spec.md": adds + card},
 			want: "+Card"},
@@ -236,7 +242,8 @@ func TestWhatCouldDoubleARequirementIsAsked(t *testing.T) {
 			report: []string{"the name of REQ-2"}},
 		{name: "modifies the old name", delta: renames + rename("Hold", "Wait") + modifies + longHold,
 			want: "+Hold ~Wait ?", report: []string{"so it is an addition"}},
-		{name: "adds what the archive renamed", delta: adds + card, more: tree{pastFile: renames + rename("Card", "Loan")},
+		{name: "adds what the archive renamed", delta: adds + card,
+			more: tree{pastFile: renames + rename("Card", "Loan")},
 			want: "+Card ?", report: []string{"which 2025-03-01-old renamed"}},
 		{name: "adds what was removed long before", delta: adds + card, want: "+Card",
 			more: tree{pastFile: removes + card, "changes/c/.openspec.yaml": "created: 2025-04-01\n"}},
@@ -255,7 +262,8 @@ func TestWhatCouldLeaveAnOlderOrThinnerTextIsAsked(t *testing.T) {
 		{name: "drops one of two with one name", delta: modifies + longHold, want: "~Hold ?",
 			more:   tree{specFile: "## Requirements\n" + hold + "#### Scenario: Usual\n- again\n"},
 			report: []string{"lacks scenarios"}},
-		{name: "drops a scenario's label", delta: modifies + strings.Replace(longHold, "Scenario: ", "", 1), want: "~Hold"},
+		{name: "drops a scenario's label", delta: modifies + strings.Replace(longHold, "Scenario: ", "", 1),
+			want: "~Hold"},
 		{name: "drops a rule", delta: modifies + requirement("Loan", "A loan SHALL last a year."), want: "~Loan ?",
 			report: []string{"says less than the spec in the statement"}},
 		{name: "drops words", delta: modifies + requirement("Hold", "A hold SHALL last."), want: "~Hold ?",
@@ -264,6 +272,12 @@ func TestWhatCouldLeaveAnOlderOrThinnerTextIsAsked(t *testing.T) {
 			want: "~Hold ?", report: []string{`says less than the spec in "Usual"`}},
 		{name: "has an archived wording", delta: modifies + longHold, more: tree{pastFile: adds + longHold},
 			want: "~Hold ?", report: []string{"has lines of 2025-03-01-old"}},
+		{name: "has a wording that the archive replaced", delta: modifies + longHold, want: "~Hold ?",
+			more: tree{pastFile: modifies + longHold,
+				"changes/archive/2025-04-01-new/specs/shelf/spec.md": modifies + hold},
+			report: []string{"has lines of 2025-03-01-old"}},
+		{name: "has a wording that the spec may never have had", delta: modifies + longHold, want: "~Hold",
+			more: tree{pastFile: modifies + longHold}},
 		{name: "began before an archived edit", delta: modifies + longHold, want: "~Hold ?",
 			more:   tree{pastFile: modifies + hold, created: "schema: spec-driven\ncreated: 2025-02-01\n"},
 			report: []string{"archived after this change began"}},
@@ -302,15 +316,20 @@ func TestAFileWhereOpenSpecWouldNotLookIsReported(t *testing.T) {
 		{name: "hidden, empty and loose", delta: adds + card, want: "+Card",
 			more: tree{"changes/.old/tasks.md": "", "specs/.old/spec.md": shelf, "specs/desk.md": shelf,
 				"changes/new/.gitkeep": ""},
-			report: []string{"changes/.old/tasks.md:0: it is hidden", "specs/.old/spec.md:0: it is hidden", "specs/desk.md",
+			report: []string{"changes/.old/tasks.md:0: it is hidden", "specs/.old/spec.md:0: it is hidden",
+				"specs/desk.md",
 				"changes/new:0: the change has no file"}},
 		{name: "in the archive", delta: adds + card, want: "+Card",
 			more: tree{pastFile: "```\n", "changes/archive/2025-01-01-first/specs/desk.md": adds + card,
 				"changes/archive/2025-01-01-first/specs/shelf/spec.md": adds + "## Notes\n" + hold},
 			report: []string{pastFile + ":1:", "first/specs/desk.md", `"Hold" stands under`}},
-		{name: "keys without effect", delta: adds + card, want: "+Card", report: []string{"skip_specs", "retire_", "no date"},
-			more: tree{"changes/c/.openspec.yaml": "skip_specs: true\nretire_capabilities: true\ncreated: 1/2/25\n"}},
-		{name: "a proposal with front matter", delta: adds + card, more: tree{proposal: "---\na: b\n---\n"}, want: "+Card",
+		{name: "keys without effect", delta: adds + card, want: "+Card",
+			report: []string{"skip_specs", "retire_", "no date"},
+			more:   tree{"changes/c/.openspec.yaml": "skip_specs: true\nretire_capabilities: true\ncreated: 1/2/25\n"}},
+		{name: "keys in a fence", delta: adds + card, want: "+Card", report: []string{"not valid YAML"},
+			more: tree{"changes/c/.openspec.yaml": "```yaml\nschema: own\n```\n"}},
+		{name: "a proposal with front matter", delta: adds + card, more: tree{proposal: "---\na: b\n---\n"},
+			want:   "+Card",
 			report: []string{"cannot stand in change.md"}},
 	}...))
 }
@@ -339,6 +358,8 @@ func TestAChangeThatChangesNoSpecIsAChore(t *testing.T) {
 		{name: "an empty section", delta: adds, want: "chore", report: []string{chore}},
 		{name: "a note for a delta", delta: "No spec changes.\n", want: "chore", report: []string{"no section", chore}},
 		{name: "a removal that is done", delta: removes + card, want: "chore", report: []string{"it removes", chore}},
+		{name: "a rename to the same name", delta: renames + rename("Hold", "Hold"), want: "chore",
+			report: []string{"has done already", chore}},
 		{name: "a rename that is done", delta: renames + rename("Wait", "Hold"), want: "chore",
 			report: []string{"has done already", chore}},
 	})
@@ -378,7 +399,8 @@ func TestASecondRunAsksAboutWhatTheFirstBrought(t *testing.T) {
 		"specs/desk/spec.md":            "## Requirements\n" + fine,
 		"changes/a/specs/shelf/spec.md": adds + card,
 	})
-	expectReport(t, report, "it has changed since", "does not have the text of", `c brings "Card" too`, `c adds "Fine" too`)
+	expectReport(t, report, "it has changed since", "does not have the text of", `c brings "Card" too`,
+		`c adds "Fine" too`)
 	if got := s.draft("a"); got != "+Card ??" {
 		t.Errorf("the draft is %q", got)
 	}

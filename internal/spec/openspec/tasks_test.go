@@ -25,14 +25,16 @@ func TestTheSchemaSaysWhichFilesHaveTheTasks(t *testing.T) {
 		tasks            int
 		report           []string
 	}{
-		{"its own", "changes/c/.openspec.yaml", "schema: split\n", 4, []string{"changes/c/tasks.md:0: OpenSpec does not"}},
+		{"its own", "changes/c/.openspec.yaml", "schema: split\n", 4,
+			[]string{"changes/c/tasks.md:0: OpenSpec does not"}},
 		{"the project's", "config.yml", "schema: split\n", 4, []string{"changes/c/tasks.md", "config.yml"}},
 		{"an unknown one", "changes/c/.openspec.yaml", "schema: other\n", 1, nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			report := newSandbox(t).run(tree{
 				c.file: c.text, "schemas/split/schema.yaml": schema, deltaFile: adds + card,
-				"changes/c/tasks.md": "- [ ] caf\xe9\n", "changes/c/todo.md": oneOfTwo, "changes/c/api/todo.md": oneOfTwo,
+				"changes/c/tasks.md": "- [ ] caf\xe9\n", "changes/c/todo.md": oneOfTwo,
+				"changes/c/api/todo.md": oneOfTwo,
 			})
 			expectReport(t, report, append(c.report, "schemas/split/schema.yaml")...)
 			if report.Tasks != c.tasks || report.Ticked != c.tasks/2 {
