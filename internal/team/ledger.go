@@ -58,6 +58,8 @@ type reservation struct {
 	// Name is empty if another change had it first.
 	Name    string  `json:"name"`
 	Numbers []int64 `json:"numbers"`
+	// Import says that it is no change's, but has all the numbers that an import gave out.
+	Import bool `json:"import,omitempty"`
 	Holder
 }
 

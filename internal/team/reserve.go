@@ -165,6 +165,31 @@ func (t *Team) Rename(ctx context.Context, change store.Change, name string) err
 	})
 }
 
+// Import lets plan give out the names and numbers of an import, and reserves the numbers from first up to next. plan is
+// told the names that the team has, and the first number that it has not used. It may be called several times.
+// The changes take their names, and their part of the numbers, at the next Sync.
+func (t *Team) Import(ctx context.Context, plan func(names []string, free int64) (first, next int64, err error)) error {
+	if !t.Online() {
+		_, _, err := plan(nil, t.freeAlone(ctx, 1))
+		return err
+	}
+	origin := store.NewEventID()
+	return t.inSession(ctx, func(s *session) error {
+		return s.update(ctx, "Import", func() error {
+			names := lists.Map(s.rivals(""), func(r reservation) string { return r.Name })
+			first, next, err := plan(names, s.ledger.Highest+1)
+			batch := reservation{Origin: origin, Import: true, Holder: s.holder()}
+			for number := first; number < next; number++ {
+				batch.Numbers = append(batch.Numbers, number)
+			}
+			if len(batch.Numbers) > 0 {
+				s.ledger.reserve(batch)
+			}
+			return err
+		})
+	})
+}
+
 // settleReservations puts back the names and numbers that the ledger lacks. Of finished changes it takes only a few:
 // every clone has those that have landed.
 func (s *session) settleReservations(ctx context.Context, changes []store.Change) ([]store.Refusal, error) {
@@ -213,13 +238,20 @@ func (s *session) named(name, except string) (reservation, bool) {
 	return lists.Find(s.rivals(except), func(r reservation) bool { return strings.EqualFold(r.Name, name) })
 }
 
-// owners returns the reservation of each number, without those of the change with that origin.
-func (s *session) owners(except string) map[int64]reservation {
+// owners returns the reservation of each number that the change with that origin cannot have.
+func (s *session) owners(origin string) map[int64]reservation {
 	owners := map[int64]reservation{}
-	for _, other := range s.rivals(except) {
+	for _, other := range s.rivals(origin) {
+		if other.Import && other.Clone == s.clone {
+			continue // it was made for changes of this clone's
+		}
 		for _, number := range other.Numbers {
 			owners[number] = other
 		}
+	}
+	own, _ := s.ledger.reservationOf(origin)
+	for _, number := range own.Numbers {
+		delete(owners, number)
 	}
 	return owners
 }
@@ -244,6 +276,9 @@ func (l *ledger) forget(origin string) {
 }
 
 func (r reservation) String() string {
+	if r.Import {
+		return "an import by " + r.Holder.String()
+	}
 	if r.Name == "" {
 		return "a change of " + r.Holder.String()
 	}

@@ -5,10 +5,13 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"dotclaude/internal/spec/specsync"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/team"
+	"dotclaude/internal/text/cmdline"
 )
 
 // Options say what to import.
@@ -68,33 +71,52 @@ func Locate(dir, workDir, root string) (string, error) {
 func Import(ctx context.Context, w *workspace.Workspace, options Options) (Report, error) {
 	p := newPlan(w.Project.Main, options)
 	if options.DryRun {
-		err := p.prepare(ctx, w)
+		_, err := p.prepare(ctx, w, nil, 1)
 		return p.Report, err
 	}
-	err := specsync.AddFiles(ctx, w, func() error {
-		if err := p.prepare(ctx, w); err != nil {
+	t, err := team.Of(w.Project, w.Store)
+	if err != nil {
+		return p.Report, err
+	}
+	err = specsync.AddFiles(ctx, w, func() error {
+		err := t.Import(ctx, func(names []string, free int64) (first, next int64, err error) {
+			p = newPlan(w.Project.Main, options)
+			first, err = p.prepare(ctx, w, names, free)
+			return first, p.nextNumber, err
+		})
+		if err != nil {
 			return err
 		}
 		return p.write()
 	})
+	if err == nil && t.Online() {
+		if _, err := t.Sync(ctx); err != nil {
+			w.Notifyf("the team does not know the imported changes until you run `%s`: %v", cmdline.Sync, err)
+		}
+	}
 	return p.Report, err
 }
 
-// prepare fills the plan from the store, the project's files and the source.
-func (p *plan) prepare(ctx context.Context, w *workspace.Workspace) error {
+// prepare fills the plan from the store, the project's files and the source. It gives out none of the names, and no
+// number below free. It returns the first number that it could give out.
+func (p *plan) prepare(ctx context.Context, w *workspace.Workspace, names []string, free int64) (int64, error) {
 	known, err := w.Store.Changes(ctx)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	highest, err := w.Store.HighestRequirement(ctx)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	p.nextNumber = highest + 1
+	p.nextNumber = max(highest+1, free)
+	for _, name := range names {
+		p.takenIDs[strings.ToLower(name)] = true
+	}
 	p.readProject(known)
+	first := p.nextNumber
 	if err := p.readSource(); err != nil {
-		return err
+		return 0, err
 	}
 	p.NeedsVerify = p.Open > 0 && p.verify == ""
-	return nil
+	return first, nil
 }
