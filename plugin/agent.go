@@ -24,19 +24,32 @@ func FindAgent(name string) (Agent, bool) {
 	if err != nil {
 		return Agent{}, false
 	}
-	document := frontmatter.Parse(string(text))
-	turns, _ := strconv.Atoi(document.Field("maxTurns").Text()) // a test checks the number in each file
-	disallowed := document.Field("disallowedTools").List()
+	values := plainValues(string(text))
+	turns, _ := strconv.Atoi(values["maxTurns"]) // a test checks the number in each file
+	disallowed := frontmatter.SplitCommas(values["disallowedTools"])
 	return Agent{
 		Name:            name,
-		Model:           document.Field("model").Text(),
-		Effort:          document.Field("effort").Text(),
+		Model:           values["model"],
+		Effort:          values["effort"],
 		MaxTurns:        turns,
-		Tools:           document.Field("tools").List(),
+		Tools:           frontmatter.SplitCommas(values["tools"]),
 		DisallowedTools: disallowed,
 		Writes:          !slices.Contains(disallowed, "Write"),
-		Commits:         document.Field("isolation").Text() == "worktree",
+		Commits:         values["isolation"] == "worktree",
 	}, true
+}
+
+// plainValues returns the `key: value` lines of an agent's front matter. Each guard hook of a subagent reads them, and a
+// YAML parser would add a thirtieth to its time. A test checks that FindAgent sees in each file what YAML does.
+func plainValues(text string) map[string]string {
+	head, _, _ := strings.Cut(text, "\n---")
+	values := map[string]string{}
+	for line := range strings.Lines(head) {
+		if key, value, found := strings.Cut(line, ":"); found {
+			values[key] = strings.TrimSpace(value)
+		}
+	}
+	return values
 }
 
 // Instructions returns how an agent is to work: its file without the front matter.
