@@ -19,7 +19,10 @@ func fastPath(args []string) func(context.Context, *command.Env) error {
 	case len(args) == 3 && args[0] == "hook" && args[1] == "--host":
 		return func(ctx context.Context, env *command.Env) error { return hookcmd.RunHookOf(ctx, env, args[2]) }
 	case len(args) == 1 && args[0] == "statusline":
-		return func(ctx context.Context, env *command.Env) error { return hookcmd.RunStatusLine(ctx, env, "") }
+		return func(ctx context.Context, env *command.Env) error {
+			env.Exits = true
+			return hookcmd.RunStatusLine(ctx, env, "")
+		}
 	case len(args) == 3 && args[0] == "statusline" && args[1] == "--then":
 		return func(ctx context.Context, env *command.Env) error { return hookcmd.RunStatusLine(ctx, env, args[2]) }
 	}

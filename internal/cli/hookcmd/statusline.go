@@ -35,6 +35,7 @@ func RunStatusLine(ctx context.Context, env *command.Env, then string) error {
 		Warn:   env.Warn,
 		Then:   then,
 		Stderr: env.Err,
+		Exits:  env.Exits,
 	})
 	if err != nil {
 		return err

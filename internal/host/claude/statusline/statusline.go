@@ -51,6 +51,8 @@ type Options struct {
 	// Then, if set, is the user's own status line: a shell command that gets the same payload, and writes to Stderr.
 	Then   string
 	Stderr io.Writer
+	// Exits says that the process ends as soon as the line is printed.
+	Exits bool
 }
 
 // Read makes the line for the host's payload, and records a usage sample if one is due. It never
@@ -91,9 +93,20 @@ func useStore(ctx context.Context, line *Line, payload gjson.Result, options Opt
 	if err != nil {
 		return nil //nolint:nilerr // outside a repository there is no change to show
 	}
-	change, summary, err := readSummary(ctx, p)
+	reader, err := p.Open(ctx, project.Access{Wait: wait})
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
+	}
+	if err != nil {
+		return err
+	}
+	change, summary, err := readSummary(ctx, reader)
+	// Most calls find no sample due, and then take no write lock.
+	sample := usage.FromStatusLine(options.Now(), payload)
+	due := sample != nil && usage.Due(summary.LastUsage, *sample)
+	// Where the exit comes next, it frees the reader's memory and its locks faster than SQLite does.
+	if due || options.Then != "" || !options.Exits {
+		_ = reader.Close() // it has nothing to write back
 	}
 	if err != nil {
 		return err
@@ -103,10 +116,7 @@ func useStore(ctx context.Context, line *Line, payload gjson.Result, options Opt
 	line.Done = summary.Done
 	line.Total = summary.Packages
 	line.Agents = summary.LiveRuns
-
-	// Most calls find no sample due, and then take no write lock.
-	sample := usage.FromStatusLine(options.Now(), payload)
-	if sample == nil || !usage.Due(summary.LastUsage, *sample) {
+	if !due {
 		return nil
 	}
 	err = record(ctx, p, *sample)
@@ -117,12 +127,7 @@ func useStore(ctx context.Context, line *Line, payload gjson.Result, options Opt
 }
 
 // readSummary returns the open change with the newest event, or the zero Change, and its summary.
-func readSummary(ctx context.Context, p *project.Project) (store.Change, store.Summary, error) {
-	s, err := p.Open(ctx, project.Access{Wait: wait})
-	if err != nil {
-		return store.Change{}, store.Summary{}, err
-	}
-	defer s.Close()
+func readSummary(ctx context.Context, s *store.Store) (store.Change, store.Summary, error) {
 	recent, err := s.Recent(ctx, 1)
 	if err != nil {
 		return store.Change{}, store.Summary{}, err
