@@ -13,9 +13,9 @@ import (
 
 // status is what the walk uses of `status --json`.
 type status struct {
-	ID, Status string
-	Packages   []struct{ ID, State string }
-	Steps      []step
+	ID, Status, Next string
+	Packages         []struct{ ID, State string }
+	Steps            []step
 }
 
 // step is one of a status, with its change and the state of its package.
@@ -39,10 +39,13 @@ func (s step) waitsForAgent() bool {
 
 func (s step) waitsForPackage() bool { return s.Kind == steps.Wait && !s.waitsForAgent() }
 
-// status reads the change's steps, and checks their shape.
+// status reads the change's steps, and checks their shape, and that the piped text has the same next step.
 func (c *clone) status(change string) status {
 	var s status
 	c.readJSON(&s, "spec", "status", change)
+	if text := c.read("spec", "status", change); !strings.HasSuffix(text, "\nNext: "+s.Next+"\n") {
+		c.fatalf("the next step is %q, but the text is:\n%s", s.Next, text)
+	}
 	states := map[string]string{}
 	var want []string
 	if s.Status != "archived" && s.Status != "canceled" {

@@ -78,7 +78,8 @@ func (s Status) with(next steps.Steps) Status {
 }
 
 // Warnings names the packages in Ready, Review and Merge whose move an edit or an unsynced journal would have refused.
-// The lists themselves go by the store alone, which scripts rely on.
+// The lists themselves go by the store alone, which scripts rely on. A brief status has all such steps, since none
+// comes from a package's work.
 func (s Status) Warnings() []string {
 	listed := slices.Concat(s.Ready, s.Review, s.Merge)
 	var stopped []string
@@ -94,7 +95,19 @@ func (s Status) Warnings() []string {
 // StatusOf returns the status of the change with the name. For "" it is that of the default change, or has no ID if
 // none is open, and it also looks for journals of changes that the store has not met.
 func StatusOf(ctx context.Context, w *workspace.Workspace, id string) (Status, error) {
-	status, next, err := statusByName(ctx, w, id)
+	return statusOf(ctx, w, id, steps.Begin)
+}
+
+// BriefStatusOf is StatusOf for a caller that shows Next and the warnings, but not Steps, which may lack some.
+func BriefStatusOf(ctx context.Context, w *workspace.Workspace, id string) (Status, error) {
+	return statusOf(ctx, w, id, steps.BeginForNext)
+}
+
+// beginFunc starts to read the steps of a change.
+type beginFunc func(context.Context, *workspace.Workspace, store.Change) (*steps.Reading, error)
+
+func statusOf(ctx context.Context, w *workspace.Workspace, id string, begin beginFunc) (Status, error) {
+	status, next, err := statusByName(ctx, w, id, begin)
 	if err != nil {
 		return Status{}, err
 	}
@@ -114,7 +127,9 @@ func StatusOf(ctx context.Context, w *workspace.Workspace, id string) (Status, e
 	return status.with(next), nil
 }
 
-func statusByName(ctx context.Context, w *workspace.Workspace, id string) (Status, steps.Steps, error) {
+func statusByName(
+	ctx context.Context, w *workspace.Workspace, id string, begin beginFunc,
+) (Status, steps.Steps, error) {
 	change, err := w.Change(ctx, id)
 	if errors.Is(err, workspace.ErrNoChange) {
 		return standing(w, steps.Facts{Change: store.Change{Proven: true}}), steps.Start(), nil
@@ -122,17 +137,19 @@ func statusByName(ctx context.Context, w *workspace.Workspace, id string) (Statu
 	if err != nil {
 		return Status{}, steps.Steps{}, err
 	}
-	return readStatus(ctx, w, change)
+	return readStatus(ctx, w, change, begin)
 }
 
 // ReadStatus returns the status of one change.
 func ReadStatus(ctx context.Context, w *workspace.Workspace, change store.Change) (Status, error) {
-	status, next, err := readStatus(ctx, w, change)
+	status, next, err := readStatus(ctx, w, change, steps.Begin)
 	return status.with(next), err
 }
 
-func readStatus(ctx context.Context, w *workspace.Workspace, change store.Change) (Status, steps.Steps, error) {
-	reading, err := steps.Begin(ctx, w, change)
+func readStatus(
+	ctx context.Context, w *workspace.Workspace, change store.Change, begin beginFunc,
+) (Status, steps.Steps, error) {
+	reading, err := begin(ctx, w, change)
 	if err != nil {
 		return Status{}, steps.Steps{}, err
 	}

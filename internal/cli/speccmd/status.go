@@ -24,7 +24,11 @@ func status(env *command.Env) *cobra.Command {
 		ValidArgsFunction: env.CompleteIDs(anyChange),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return env.WithWorkspace(cmd.Context(), command.Read, func(w *workspace.Workspace) error {
-				status, err := view.StatusOf(cmd.Context(), w, arg(args, 0))
+				read := view.BriefStatusOf
+				if env.JSON || command.IsTerminal(env.Out) {
+					read = view.StatusOf // these show the step of each package
+				}
+				status, err := read(cmd.Context(), w, arg(args, 0))
 				if err != nil {
 					return err
 				}

@@ -17,6 +17,7 @@ import (
 // Steps is what to do next in one change.
 type Steps struct {
 	// All has the change's own step, and then one for each open package, by wave. A finished change has none.
+	// After BeginForNext it may lack those that only a package's work can tell.
 	All []Step
 	// Next is the one that helps most.
 	Next Step
@@ -71,6 +72,8 @@ type Reading struct {
 	w *workspace.Workspace
 	// packages are the open ones whose steps are wanted.
 	packages []store.Package
+	// favorite, if set, is the id of the only package whose work is inspected.
+	favorite string
 	// inspection waits for git.
 	inspection func() (inspected, error)
 	// files is nil if the change's files are surely what its gate passed.
@@ -86,6 +89,34 @@ func Begin(ctx context.Context, w *workspace.Workspace, change store.Change) (*R
 func BeginWith(
 	ctx context.Context, w *workspace.Workspace, change store.Change, wanted func(store.Package) bool,
 ) (*Reading, error) {
+	r, err := newReading(ctx, w, change, wanted)
+	if err != nil {
+		return nil, err
+	}
+	r.inspection = inspect(ctx, w, r.Progress, r.packages)
+	return r, nil
+}
+
+// BeginForNext is Begin for a caller that shows only the text of Next, which may lack its Worktree. The caller must go
+// on to Steps. The step of an approved or verified package is Next unless it is Wait, and only then is the work of the
+// others inspected.
+func BeginForNext(ctx context.Context, w *workspace.Workspace, change store.Change) (*Reading, error) {
+	r, err := newReading(ctx, w, change, store.Package.Open)
+	if err != nil {
+		return nil, err
+	}
+	if pkg, found := favorite(r.packages); found {
+		r.favorite = pkg.ID
+		r.inspection = inspectBriefly(ctx, w, r.Progress, pkg)
+	} else {
+		r.inspection = inspect(ctx, w, r.Progress, r.packages)
+	}
+	return r, nil
+}
+
+func newReading(
+	ctx context.Context, w *workspace.Workspace, change store.Change, wanted func(store.Package) bool,
+) (*Reading, error) {
 	progress, err := w.Store.WorkProgress(ctx, change)
 	if err != nil {
 		return nil, err
@@ -94,7 +125,6 @@ func BeginWith(
 	if change.Open() {
 		r.packages = lists.Filter(progress.Packages, wanted)
 	}
-	r.inspection = inspect(ctx, w, progress, r.packages)
 	return r, nil
 }
 
@@ -104,6 +134,14 @@ func (r *Reading) Steps(ctx context.Context) (Steps, error) {
 	if err != nil {
 		return Steps{}, err
 	}
+	favoriteWaits := func(step Step) bool { return step.Package == r.favorite && step.Kind == Wait }
+	if r.favorite != "" && slices.ContainsFunc(all, favoriteWaits) {
+		r.favorite = ""
+		r.inspection = inspect(ctx, r.w, r.Progress, r.packages)
+		return r.Steps(ctx)
+	}
+	// A package whose work was not inspected has a step without a kind.
+	all = slices.DeleteFunc(all, func(step Step) bool { return step.Kind == "" })
 	if len(all) == 0 {
 		line := cmdline.Spec("specify", "<new id>")
 		step := Step{Kind: Specify, Reason: "the change is " + r.Change.State, line: line}
@@ -163,6 +201,17 @@ func mostHelpful(all []Step, progress store.Progress) Step {
 	})
 }
 
+// favorite returns the package whose step mostHelpful prefers to all others unless it is Wait, if the states tell.
+func favorite(packages []store.Package) (store.Package, bool) {
+	for _, state := range []store.State{store.StateApproved, store.StateVerified} {
+		if pkg, found := lists.Find(packages, func(pkg store.Package) bool { return pkg.In(state) }); found {
+			return pkg, true
+		}
+	}
+	return store.Package{}, false
+}
+
+// urgency is lower the nearer a package is to done. favorite relies on which two states come first.
 func urgency(step Step, state store.State) int {
 	switch {
 	case step.Kind == Wait && state == store.StatePlanned:

@@ -46,34 +46,57 @@ func inspect(
 func inspectAll(
 	ctx context.Context, w *workspace.Workspace, progress store.Progress, packages []store.Package,
 ) (inspected, error) {
-	home := git.In(w.Project.Home(packages[0].Change)).Advisory(w.Project.Here, w.Project.GitCache())
-	head, err := checkout.HeadOf(ctx, home)
-	noHead, err := reasonsOf(err)
-	if err != nil && !git.Failed(err) {
-		return inspected{}, err
-	}
-	works, err := readWorks(ctx, w, progress, packages)
+	inspectors, noHead, err := newInspectors(ctx, w, progress, packages)
 	if err != nil {
 		return inspected{}, err
 	}
-	found := make([]Step, len(works))
+	found := make([]Step, len(inspectors))
 	var each errgroup.Group
 	each.SetLimit(2 * runtime.GOMAXPROCS(0))
-	for i, work := range works {
-		work.Home = home
-		in := workInspector{w: w, progress: progress, work: work, head: head.Commit, noHead: noHead}
+	for i := range inspectors {
 		each.Go(func() (err error) {
 			stack.Reserve()
-			found[i], err = in.step(ctx)
+			found[i], err = inspectors[i].step(ctx)
 			return err
 		})
 	}
 	err = each.Wait()
 	result := inspected{steps: map[string]Step{}, noHead: noHead}
-	for i, work := range works {
-		result.steps[work.Package.ID] = found[i]
+	for i, step := range found {
+		result.steps[inspectors[i].work.Package.ID] = step
 	}
 	return result, err
+}
+
+// inspectBriefly is inspect for one package in flight, whose step need not name its worktree. It is done when it
+// returns, since for so little work a goroutine costs more than it saves.
+func inspectBriefly(
+	ctx context.Context, w *workspace.Workspace, progress store.Progress, pkg store.Package,
+) func() (inspected, error) {
+	inspectors, noHead, err := newInspectors(ctx, w, progress, []store.Package{pkg})
+	result := inspected{steps: map[string]Step{}, noHead: noHead}
+	if err == nil {
+		inspectors[0].brief = true
+		result.steps[pkg.ID], err = inspectors[0].step(ctx)
+	}
+	return func() (inspected, error) { return result, err }
+}
+
+// newInspectors returns one for each of the packages that is in flight.
+func newInspectors(
+	ctx context.Context, w *workspace.Workspace, progress store.Progress, packages []store.Package,
+) (inspectors []workInspector, noHead []store.Refusal, err error) {
+	home := git.In(w.Project.Home(packages[0].Change)).Advisory(w.Project.Here, w.Project.GitCache())
+	head, err := checkout.HeadOf(ctx, home)
+	noHead, err = reasonsOf(err)
+	if err != nil && !git.Failed(err) {
+		return nil, nil, err
+	}
+	works, err := readWorks(ctx, w, progress, packages)
+	return lists.Map(works, func(work checkout.Work) workInspector {
+		work.Home = home
+		return workInspector{w: w, progress: progress, work: work, head: head.Commit, noHead: noHead}
+	}), noHead, err
 }
 
 // readWorks returns the work of the packages in flight.
@@ -86,7 +109,11 @@ func readWorks(
 	if len(inFlight) == 0 {
 		return nil, nil
 	}
-	runs, err := w.Store.AgentRuns(ctx, store.AgentRunFilter{Change: packages[0].Change, Claims: true})
+	filter := store.AgentRunFilter{Change: inFlight[0].Change, Claims: true}
+	if len(inFlight) == 1 {
+		filter.Package = inFlight[0] // that query needs no join
+	}
+	runs, err := w.Store.AgentRuns(ctx, filter)
 	return lists.Map(inFlight, func(pkg store.Package) checkout.Work {
 		own := lists.Filter(runs, func(run store.AgentRun) bool { return run.PackageKey == pkg.Key })
 		return checkout.NewWork(w, pkg, progress.Events[pkg.ID], own)
@@ -101,6 +128,8 @@ type workInspector struct {
 	// head is the main checkout's commit. If there is none, noHead says so.
 	head   string
 	noHead []store.Refusal
+	// brief spares the search for the worktree of a review or a merge, whose command does not name it.
+	brief bool
 }
 
 func (in workInspector) command(verb string, words ...string) string {
@@ -154,7 +183,7 @@ func (in workInspector) stepByState(ctx context.Context) (Step, error) {
 }
 
 func (in workInspector) withVerifiedWorktree(ctx context.Context, step Step) (Step, error) {
-	if in.work.Verified.InPlace {
+	if in.brief || in.work.Verified.InPlace {
 		return step, nil
 	}
 	output, err := in.w.Output(ctx, in.work.Verified)
