@@ -39,8 +39,8 @@ func FindAgent(name string) (Agent, bool) {
 	}, true
 }
 
-// plainValues returns the `key: value` lines of an agent's front matter. Each guard hook of a subagent reads them, and a
-// YAML parser would add a thirtieth to its time. A test checks that FindAgent sees in each file what YAML does.
+// plainValues returns the `key: value` lines of an agent's front matter. Each guard hook of a subagent reads them, and
+// a YAML parser would add a thirtieth to its time. A test checks that FindAgent sees in each file what YAML does.
 func plainValues(text string) map[string]string {
 	head, _, _ := strings.Cut(text, "\n---")
 	values := map[string]string{}
