@@ -14,6 +14,7 @@ import (
 	"dotclaude/internal/checkout"
 	"dotclaude/internal/project"
 	"dotclaude/internal/project/backup"
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/shell"
@@ -90,10 +91,7 @@ func config(ctx context.Context, p *project.Project) []Finding {
 		reasons = append(reasons, store.Refusal{Message: fault.Error(), Fix: "edit " + project.ConfigFile})
 	}
 	if t, teamErr := team.Of(p, nil); teamErr == nil {
-		teamErr = t.Check(ctx)
-		if refused, ok := errors.AsType[*store.Refused](teamErr); ok {
-			reasons = append(reasons, refused.Reasons...)
-		}
+		reasons = append(reasons, refusal.Reasons(t.Check(ctx))...)
 	}
 	return report("config", "no fault", reasons, err)
 }

@@ -9,6 +9,7 @@ import (
 
 	"dotclaude/internal/checkout"
 	"dotclaude/internal/project"
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/bindings"
 	"dotclaude/internal/spec/drift"
 	"dotclaude/internal/spec/living"
@@ -95,7 +96,7 @@ func Archive(ctx context.Context, w *workspace.Workspace, request ChangeRequest)
 		}
 		return nil
 	})
-	wrongState := slices.ContainsFunc(reasonsOf(err), func(r store.Refusal) bool { return r.Is(store.CodeWrongState) })
+	wrongState := slices.ContainsFunc(refusal.Reasons(err), func(r store.Refusal) bool { return r.Is(store.CodeWrongState) })
 	if wrongState && wasArchived && m.resumed {
 		err = nil // only the journal was left to write
 	}

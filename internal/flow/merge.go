@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"dotclaude/internal/checkout"
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/drift"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
@@ -147,7 +148,7 @@ func (m *move) beginMerge(ctx context.Context, work checkout.Work, branch string
 
 func (m *move) recordMerged(ctx context.Context, merge *checkout.Merge) (err error) {
 	m.events, err = m.w.Store.Merge(ctx, merge.Package, m.evidence.Evidence)
-	if isRefusal(err) {
+	if refusal.Is(err) {
 		return err
 	}
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"fmt"
 
 	"dotclaude/internal/checkout"
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/text/input"
 	"dotclaude/internal/view/steps"
@@ -58,7 +59,7 @@ func (m *move) runAdmitted(ctx context.Context, journal workspace.JournalState, 
 		return err
 	}
 	exportErr = m.unwritten("its journal", exportErr)
-	if isRefusal(err) {
+	if refusal.Is(err) {
 		m.warn("%v", exportErr)
 		return err
 	}
@@ -69,7 +70,7 @@ func (m *move) runAdmitted(ctx context.Context, journal workspace.JournalState, 
 // Where that would be refused, it does nothing.
 func CompleteJournal(ctx context.Context, w *workspace.Workspace, change store.Change) error {
 	m := &move{w: w, change: change}
-	if err := m.run(ctx, func() error { return nil }); !isRefusal(err) {
+	if err := m.run(ctx, func() error { return nil }); !refusal.Is(err) {
 		return err
 	}
 	return nil
@@ -98,11 +99,6 @@ func (m *move) reread(ctx context.Context) error {
 func (m *move) nextLine(ctx context.Context) (string, error) {
 	next, err := steps.Read(ctx, m.w, m.change)
 	return next.Next.Line(), err
-}
-
-func isRefusal(err error) bool {
-	_, refused := errors.AsType[*store.Refused](err)
-	return refused
 }
 
 // Request is the arguments of a move. The move checks them itself; a front end may do so before it opens a project.

@@ -9,6 +9,7 @@ import (
 
 	"dotclaude/internal/checkout"
 	"dotclaude/internal/project"
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/specsync"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
@@ -106,8 +107,8 @@ func (m *move) isAhead(ctx context.Context) bool {
 // takeIn syncs. What that has against another change is only a warning.
 func (m *move) takeIn(ctx context.Context) error {
 	_, err := specsync.Sync(ctx, m.w, false)
-	if isRefusal(err) && !m.isAhead(ctx) {
-		m.warn("%s", reasonsOf(err)[0].Message)
+	if refusal.Is(err) && !m.isAhead(ctx) {
+		m.warn("%s", refusal.Reasons(err)[0].Message)
 		err = nil
 	}
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"dotclaude/internal/checkout"
 	"dotclaude/internal/project"
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/records"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
@@ -73,7 +74,7 @@ func Exchange(ctx context.Context, w *workspace.Workspace, change store.Change) 
 			if err := m.pull(ctx, home, branch); err != nil {
 				return err
 			}
-			if err := m.pushRecords(ctx, home, branch); !team.Refused(err, team.CodePushLost) {
+			if err := m.pushRecords(ctx, home, branch); !refusal.Is(err, team.CodePushLost) {
 				return err
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/living"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
@@ -77,7 +78,7 @@ func Rebase(ctx context.Context, w *workspace.Workspace, request RebaseRequest) 
 	}
 	err = m.editOpenChange(ctx, func() error { return r.rebaseAll(ctx, numbers) })
 	result := Rebased{Edited: m.edited("amend"), Clean: r.clean, Conflicts: r.conflicts}
-	result.Refused = reasonsOf(err)
+	result.Refused = refusal.Reasons(err)
 	if err != nil || len(r.clean) == 0 {
 		return result, err
 	}

@@ -1,9 +1,9 @@
 package flow
 
 import (
-	"errors"
 	"slices"
 
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
@@ -99,20 +99,13 @@ func (m *move) packageResult(command store.Move, err error) Result {
 			}
 		}
 		result.Transitions = append(slices.Clone(result.Packages), result)
-		result.Refused = reasonsOf(err)
+		result.Refused = refusal.Reasons(err)
 	}
 	result.Warnings = m.warnings
 	if !m.evidence.Passed() {
 		result.FailedOutput = m.evidence.Output.Text
 	}
 	return result
-}
-
-func reasonsOf(err error) []store.Refusal {
-	if refused, ok := errors.AsType[*store.Refused](err); ok {
-		return refused.Reasons
-	}
-	return nil
 }
 
 // Edited is what the moves that rewrite files have in common.

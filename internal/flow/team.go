@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/team"
 	"dotclaude/internal/text/cmdline"
@@ -34,7 +35,7 @@ func (m *move) tellTeam(ctx context.Context) {
 	if err == nil {
 		clashes, err = t.Settle(context.WithoutCancel(ctx), m.change)
 	}
-	if reasons := reasonsOf(err); len(reasons) > 0 {
+	if reasons := refusal.Reasons(err); len(reasons) > 0 {
 		m.warn("the team does not know of this until you run `%s`: %s", cmdline.Sync, reasons[0].Message)
 	} else if err != nil {
 		m.warn("the team does not know of this until you run `%s`: %v", cmdline.Sync, err)

@@ -8,6 +8,7 @@ import (
 
 	"dotclaude/internal/checkout"
 	"dotclaude/internal/project"
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/drift"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
@@ -238,7 +239,7 @@ func withFailure(recorded error, failure []store.Refusal, pkg store.Package) err
 	if recorded == nil {
 		return store.Refuse(failure...)
 	}
-	reasons := reasonsOf(recorded)
+	reasons := refusal.Reasons(recorded)
 	if len(reasons) == 0 || len(failure) == 0 {
 		return recorded
 	}

@@ -2,13 +2,13 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"dotclaude/internal/agent/dispatch"
 	"dotclaude/internal/agent/headless"
 	"dotclaude/internal/agent/usage"
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 )
@@ -47,7 +47,7 @@ func (s *scheduler) startAgent(ctx context.Context, task dispatch.Task) error {
 	}
 	start := Event{Package: task.Package, Step: string(task.By), Attempt: task.Attempt, Host: lane.Name, Log: a.Log}
 	err = a.reserve(ctx)
-	if refused, ok := errors.AsType[*store.Refused](err); ok && refused.Reasons[0].Is(store.CodeNoAllowance) {
+	if refusal.Is(err, store.CodeNoAllowance) {
 		s.wakeBy(s.w.Project.Now().Add(poll)) // a session has taken the place since it was counted
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 
 	"dotclaude/internal/agent/assign"
 	"dotclaude/internal/flow"
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/shell"
@@ -75,8 +76,8 @@ func (a *agent) makeReady(ctx context.Context, w *workspace.Workspace) (assign.S
 }
 
 func causeOf(err error) store.Cause {
-	if refused, ok := errors.AsType[*store.Refused](err); ok {
-		return refused.Reasons[0].Cause
+	if reasons := refusal.Reasons(err); len(reasons) > 0 {
+		return reasons[0].Cause
 	}
 	return ""
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"dotclaude/internal/agent/headless"
+	"dotclaude/internal/refusal"
 	"dotclaude/store"
 )
 
@@ -91,10 +92,9 @@ func describe(err error) string {
 	if errors.Is(err, context.Canceled) {
 		return string(headless.Interrupted)
 	}
-	refused, ok := errors.AsType[*store.Refused](err)
-	if !ok {
+	if !refusal.Is(err) {
 		return err.Error()
 	}
-	reason := refused.Reasons[0]
+	reason := refusal.Reasons(err)[0]
 	return strings.TrimSuffix(reason.Message+"; "+reason.Fix, "; ")
 }

@@ -7,6 +7,7 @@ import (
 
 	"dotclaude/internal/agent/dispatch"
 	"dotclaude/internal/flow"
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/team"
 	"dotclaude/store"
@@ -150,7 +151,7 @@ func (s *scheduler) takeTeams(ended outcome) (handled bool, err error) {
 	isExchange := ended.pkg == exchangeKey
 	s.exchanged = isExchange && ended.stalled == nil
 	switch {
-	case team.Refused(ended.stalled, team.CodeUnreachable):
+	case refusal.Is(ended.stalled, team.CodeUnreachable):
 		s.unreachableUntil = s.w.Project.Now().Add(s.interval())
 		s.nextExchange = s.unreachableUntil
 		s.wakeBy(s.unreachableUntil)
@@ -159,12 +160,12 @@ func (s *scheduler) takeTeams(ended outcome) (handled bool, err error) {
 		}
 		s.tellWait(Event{Message: "the remote " + s.team.Remote() + " cannot be reached, and is tried again"})
 		return true, nil
-	case team.Refused(ended.stalled, team.CodePushLost):
+	case refusal.Is(ended.stalled, team.CodePushLost):
 		s.tellEnd(ended, describe(ended.stalled))
 		return true, nil
-	case team.Refused(ended.stalled, team.CodeRejected, team.CodeUnreadable, team.CodeUnpushed, flow.CodeConfigChanged):
+	case refusal.Is(ended.stalled, team.CodeRejected, team.CodeUnreadable, team.CodeUnpushed, flow.CodeConfigChanged):
 		return true, ended.stalled
-	case isExchange && team.Refused(ended.stalled, store.CodeMovedMeanwhile):
+	case isExchange && refusal.Is(ended.stalled, store.CodeMovedMeanwhile):
 		return true, nil // the next reading finds the other branch
 	case isExchange:
 		s.of("").lastWait = Event{}
@@ -190,7 +191,7 @@ func (s *scheduler) awaitsRemote() bool {
 
 // lostClaim reports whether a claim was refused because another clone was first. The next reading shows that.
 func (s *scheduler) lostClaim(ctx context.Context, task dispatch.Task, err error) bool {
-	if !team.Refused(err, store.CodeAlreadyStarted, store.CodeOwnsBusy) {
+	if !refusal.Is(err, store.CodeAlreadyStarted, store.CodeOwnsBusy) {
 		return false
 	}
 	news, _ := team.ReadNews(ctx, s.w.Project, s.w.Store) // without news, it is a refusal as any other
@@ -224,7 +225,7 @@ func (r *run) takeClosing(ctx context.Context, w *workspace.Workspace) (due bool
 		return false, err
 	}
 	err = t.TakeClosing(ctx, r.change)
-	if team.Refused(err, store.CodeAlreadyStarted) {
+	if refusal.Is(err, store.CodeAlreadyStarted) {
 		return false, nil
 	}
 	if err != nil {

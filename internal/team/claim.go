@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
@@ -30,9 +31,9 @@ func (t *Team) Take(ctx context.Context, taking Taking) (events []store.Event, w
 		return t.takeAlone(ctx, taking, id)
 	}
 	// Where the store has the package or a path as taken, the ref may know by whom.
-	_, refusal := taking.Record(t.store.Rehearsal(), id)
-	if refusal != nil && !Refused(refusal, store.CodeAlreadyStarted, store.CodeOwnsBusy) {
-		return nil, nil, refusal
+	_, gateErr := taking.Record(t.store.Rehearsal(), id)
+	if gateErr != nil && !refusal.Is(gateErr, store.CodeAlreadyStarted, store.CodeOwnsBusy) {
+		return nil, nil, gateErr
 	}
 	err = t.inSession(ctx, func(s *session) error {
 		var former Seen
@@ -40,7 +41,7 @@ func (t *Team) Take(ctx context.Context, taking Taking) (events []store.Event, w
 			if claim, _ := s.news.On(taking.Package); claim.Event != id {
 				former = claim
 			}
-			return s.take(ctx, taking, id, refusal)
+			return s.take(ctx, taking, id, gateErr)
 		})
 		if err != nil {
 			return err
@@ -53,8 +54,8 @@ func (t *Team) Take(ctx context.Context, taking Taking) (events []store.Event, w
 		}
 		return err
 	})
-	if Refused(err, CodeUnreachable) {
-		return t.takeWhileUnreachable(ctx, taking, id, refusal, err)
+	if refusal.Is(err, CodeUnreachable) {
+		return t.takeWhileUnreachable(ctx, taking, id, gateErr, err)
 	}
 	if err != nil && len(events) > 0 {
 		return events, append(warnings, "the team's news was not saved: "+err.Error()), nil
@@ -62,8 +63,8 @@ func (t *Team) Take(ctx context.Context, taking Taking) (events []store.Event, w
 	return events, warnings, err
 }
 
-// take is the edit of Take. refusal is the store's own, if it has one.
-func (s *session) take(ctx context.Context, taking Taking, id string, refusal error) error {
+// take is the edit of Take. gateErr is the refusal of the store, if it has one.
+func (s *session) take(ctx context.Context, taking Taking, id string, gateErr error) error {
 	pkg := taking.Package
 	h, err := s.historyOf(ctx, pkg)
 	if err != nil {
@@ -84,8 +85,8 @@ func (s *session) take(ctx context.Context, taking Taking, id string, refusal er
 	if len(obstacles) > 0 {
 		return refuse(obstacles)
 	}
-	if refusal != nil {
-		return refusal
+	if gateErr != nil {
+		return gateErr
 	}
 	claim := s.newClaim(pkg, id, h.reopens)
 	claim.Note = taking.Note
@@ -170,10 +171,10 @@ func (t *Team) takeAlone(ctx context.Context, taking Taking, id string) ([]store
 
 // takeWhileUnreachable lets work go on that this clone has begun, unless it knows of a rival. Its merge asks again.
 func (t *Team) takeWhileUnreachable(
-	ctx context.Context, taking Taking, id string, refusal, outage error,
+	ctx context.Context, taking Taking, id string, gateErr, outage error,
 ) ([]store.Event, []string, error) {
-	if refusal != nil {
-		return nil, nil, refusal
+	if gateErr != nil {
+		return nil, nil, gateErr
 	}
 	h, err := t.historyOf(ctx, taking.Package)
 	if err != nil {

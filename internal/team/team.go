@@ -85,16 +85,6 @@ func machine() string {
 	return name
 }
 
-// Refused reports whether err is a refusal whose first reason has one of the codes.
-func Refused(err error, codes ...store.Code) bool {
-	refused, ok := errors.AsType[*store.Refused](err)
-	if !ok {
-		return false
-	}
-	_, found := lists.Find(codes, refused.Reasons[0].Is)
-	return found
-}
-
 // Check refuses a team whose remote this clone lacks.
 func (t *Team) Check(ctx context.Context) error {
 	if t.Remote() == "" {

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/sys/git"
 )
 
@@ -57,7 +58,7 @@ func (t *Team) inSession(ctx context.Context, do func(*session) error) error {
 	}
 	s.news = s.before
 	err = do(s)
-	if s.ledger == nil && !Refused(err, CodeUnreachable) {
+	if s.ledger == nil && !refusal.Is(err, CodeUnreachable) {
 		return err
 	}
 	if saveErr := s.saveNews(context.WithoutCancel(ctx)); saveErr != nil {

@@ -3,10 +3,10 @@ package specsync
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
@@ -117,7 +117,7 @@ func withStaleWording(ctx context.Context, w *workspace.Workspace, histories []s
 	var stale []store.Change
 	for _, change := range lists.Filter(changes, func(c store.Change) bool { return isImported[c.Origin] }) {
 		err := w.Store.CheckWording(ctx, change)
-		if _, refused := errors.AsType[*store.Refused](err); refused {
+		if refusal.Is(err) {
 			stale = append(stale, change)
 		} else if err != nil {
 			return nil, err

@@ -2,8 +2,8 @@ package specsync
 
 import (
 	"context"
-	"errors"
 
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/team"
 	"dotclaude/store"
@@ -24,10 +24,10 @@ func WithTeam(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result,
 			result.Team = &synced
 		}
 	}
-	if refused, ok := errors.AsType[*store.Refused](teamErr); ok {
-		result.Refused = append(result.Refused, refused.Reasons...)
-	} else if teamErr != nil {
+	reasons, teamErr := refusal.Split(teamErr)
+	if teamErr != nil {
 		return result, teamErr
 	}
+	result.Refused = append(result.Refused, reasons...)
 	return result, store.Refuse(result.Refused...)
 }

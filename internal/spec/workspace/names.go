@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"dotclaude/internal/project"
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/ident"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
@@ -161,7 +162,7 @@ func (w *Workspace) Subject(ctx context.Context, first, second string) (store.Pa
 		return w.Package(ctx, first)
 	}
 	change, err := w.Change(ctx, first)
-	if refused, ok := errors.AsType[*store.Refused](err); ok && refused.Reasons[0].Is(store.CodeUnknownChange) {
+	if refusal.Is(err, store.CodeUnknownChange) {
 		changes, err := w.Store.Holders(ctx, first)
 		if err != nil {
 			return store.Package{}, err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"dotclaude/internal/checkout"
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/drift"
 	"dotclaude/internal/spec/living"
 	"dotclaude/internal/spec/revision"
@@ -57,7 +58,7 @@ func (r *Reading) decide(ctx context.Context) ([]Step, error) {
 // beforeAnyMove returns the step for what would refuse every move of the change, or has left one unfinished.
 func (r *Reading) beforeAnyMove(ctx context.Context) (step Step, found bool, err error) {
 	change := r.Change
-	if reasons, err := reasonsOf(r.w.CheckReverted(ctx, change, r.Journal)); err != nil || len(reasons) > 0 {
+	if reasons, err := refusal.Split(r.w.CheckReverted(ctx, change, r.Journal)); err != nil || len(reasons) > 0 {
 		r.Reverted = true
 		return cureFirst(reasons, ""), true, err
 	}
@@ -69,7 +70,7 @@ func (r *Reading) beforeAnyMove(ctx context.Context) (step Step, found bool, err
 		step, err := syncStep(ctx, r.w, r.Journal.Ahead)
 		return step, true, err
 	}
-	lacking, err := reasonsOf(r.w.CheckReopen(ctx, change, r.Journal))
+	lacking, err := refusal.Split(r.w.CheckReopen(ctx, change, r.Journal))
 	switch {
 	case err != nil:
 		return Step{}, false, err
@@ -86,14 +87,14 @@ func (r *Reading) beforeAnyMove(ctx context.Context) (step Step, found bool, err
 	case !change.Open():
 		return Step{}, false, nil
 	}
-	if reasons, err := reasonsOf(r.w.CheckName(ctx, change)); err != nil || len(reasons) > 0 {
+	if reasons, err := refusal.Split(r.w.CheckName(ctx, change)); err != nil || len(reasons) > 0 {
 		return cureFirst(reasons, ""), true, err
 	}
 	if r.w.Project.Present(change) {
 		if !r.Journal.Stored.Forked {
 			return Step{}, false, nil
 		}
-		stale, err := reasonsOf(r.w.Store.CheckWording(ctx, change))
+		stale, err := refusal.Split(r.w.Store.CheckWording(ctx, change))
 		if len(stale) == 0 {
 			return Step{}, false, err
 		}
@@ -254,14 +255,6 @@ func (r *Reading) archiveStep(ctx context.Context) (Step, error) {
 		return step.withoutGate(), nil
 	}
 	return step, nil
-}
-
-// reasonsOf splits what a check returned into its reasons to refuse, and any other error.
-func reasonsOf(err error) ([]store.Refusal, error) {
-	if refused, ok := errors.AsType[*store.Refused](err); ok {
-		return refused.Reasons, nil
-	}
-	return nil, err
 }
 
 func cureFirst(reasons []store.Refusal, command string) Step {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"dotclaude/internal/checkout"
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/shell"
@@ -26,7 +27,7 @@ type location struct {
 // locate finds the work. The reasons say why a verify could not.
 func (in workInspector) locate(ctx context.Context) (location, []store.Refusal, error) {
 	dir, err := in.work.Worktree(ctx, "")
-	if reasons, err := reasonsOf(err); err != nil || len(reasons) > 0 {
+	if reasons, err := refusal.Split(err); err != nil || len(reasons) > 0 {
 		return location{}, reasons, err
 	}
 	at, err := in.inspect(ctx, dir)
@@ -242,7 +243,7 @@ func (in workInspector) verifyRefusals(ctx context.Context, at location) ([]stor
 		return at.commits.Refusals, nil
 	}
 	if err := in.checkCommands(); err != nil {
-		return reasonsOf(err)
+		return refusal.Split(err)
 	}
 	clean, err := in.work.CheckClean(ctx, at.dir)
 	return clean.Refusals, err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/phrase"
@@ -65,7 +66,7 @@ func (in workInspector) approvalRefusals(ctx context.Context) ([]store.Refusal, 
 	if errors.Is(err, store.ErrInvalid) {
 		return nil, nil // another process has verified another commit since the package was read
 	}
-	return reasonsOf(err)
+	return refusal.Split(err)
 }
 
 func withCode(code store.Code) func(store.Refusal) bool {

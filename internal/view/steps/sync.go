@@ -8,6 +8,7 @@ import (
 	"path"
 
 	"dotclaude/internal/project"
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/specsync"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/text/cmdline"
@@ -20,7 +21,7 @@ func syncStep(ctx context.Context, w *workspace.Workspace, file string) (Step, e
 	if !mayHaveConflict(os.DirFS(w.Project.Main)) {
 		return step, nil
 	}
-	reasons, err := reasonsOf(specsync.CheckFiles(ctx, w))
+	reasons, err := refusal.Split(specsync.CheckFiles(ctx, w))
 	if len(reasons) > 0 {
 		step = cure(reasons[0], cmdline.Sync)
 	}

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"dotclaude/internal/checkout"
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
@@ -88,7 +89,7 @@ func newInspectors(
 ) (inspectors []workInspector, noHead []store.Refusal, err error) {
 	home := git.In(w.Project.Home(packages[0].Change)).Advisory(w.Project.Here, w.Project.GitCache())
 	head, err := checkout.HeadOf(ctx, home)
-	noHead, err = reasonsOf(err)
+	noHead, err = refusal.Split(err)
 	if err != nil && !git.Failed(err) {
 		return nil, nil, err
 	}
@@ -195,7 +196,7 @@ func (in workInspector) withVerifiedWorktree(ctx context.Context, step Step) (St
 
 func (in workInspector) approvedStep(ctx context.Context, candidate checkout.Candidate) (Step, error) {
 	merge := in.command("merge")
-	reasons, err := reasonsOf(in.checkMerge(ctx, candidate))
+	reasons, err := refusal.Split(in.checkMerge(ctx, candidate))
 	if len(reasons) > 0 && reasons[0].Is(checkout.CodeSandbox) {
 		// No agent can mend this, and the command would only be refused.
 		step := cure(reasons[0], "")

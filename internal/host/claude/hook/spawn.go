@@ -13,6 +13,7 @@ import (
 	"dotclaude/internal/agent/assign"
 	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/project"
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/plugin"
 	"dotclaude/store"
@@ -68,7 +69,7 @@ func reserve(ctx context.Context, call *Call, spawn runs.Spawn, refs []string) (
 		reserve := func(tx *store.AgentTx) error { return runs.Reserve(ctx, tx, p, spawn) }
 		return errors.Join(err, s.UpdateAgents(ctx, reserve))
 	})
-	if _, refused := errors.AsType[*store.Refused](err); refused {
+	if refusal.Is(err) {
 		return denial(err), nil
 	}
 	if briefing == "" {
