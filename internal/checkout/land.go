@@ -51,7 +51,7 @@ func (m *Merge) land(ctx context.Context, result string) error {
 
 // FastForward moves a checkout to a later commit, which has those changes. home must carry the merge lock.
 func FastForward(ctx context.Context, home git.Git, commit string, changes []git.TreeChange) error {
-	cure := func(error) string { return "commit, move or discard those changes" }
+	cure := func(error) string { return "mend what git reports" }
 	return fastForward(ctx, home, commit, changes, cure)
 }
 

@@ -62,6 +62,9 @@ func (m *move) merge(ctx context.Context, pkg store.Package, request MergeReques
 		if err := m.pull(ctx, git.Git{Dir: m.w.Project.Home(m.change), Lock: lock.File}, branch); err != nil {
 			return err
 		}
+		if err := m.checkCommitted(ctx, branch); err != nil {
+			return err
+		}
 	}
 	// The wait may have been long.
 	pkg, err = m.w.Store.Package(ctx, pkg.Change, pkg.ID)

@@ -8,6 +8,7 @@ import (
 	"dotclaude/internal/project"
 	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/records"
+	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
@@ -23,6 +24,9 @@ import (
 
 // pushMerge pushes a merge that has passed, with a commit of its records on top.
 func (m *move) pushMerge(ctx context.Context, merge *checkout.Merge, branch team.Branch) error {
+	if err := m.checkCommitted(ctx, branch); err != nil {
+		return err
+	}
 	done, err := m.w.Store.Rehearsal().Merge(ctx, merge.Package, m.evidence.Evidence)
 	if err != nil {
 		return err
@@ -66,15 +70,17 @@ func (m *move) finishedEvents(ctx context.Context, landing string) ([]store.Even
 }
 
 // Exchange pulls the remote's branch. Once no package of the change is open, it also pushes the records that no merge
-// has taken along, such as the archive.
-func Exchange(ctx context.Context, w *workspace.Workspace, change store.Change) (warnings []string, err error) {
+// has taken along. archives lets those be the files of an archive.
+func Exchange(
+	ctx context.Context, w *workspace.Workspace, change store.Change, archives bool,
+) (warnings []string, err error) {
 	m := &move{w: w, change: change}
 	err = m.withBranch(ctx, func(home git.Git, branch team.Branch) error {
 		for {
 			if err := m.pull(ctx, home, branch); err != nil {
 				return err
 			}
-			if err := m.pushRecords(ctx, home, branch); !refusal.Is(err, team.CodePushLost) {
+			if err := m.pushRecords(ctx, home, branch, archives); !refusal.Is(err, team.CodePushLost) {
 				return err
 			}
 		}
@@ -110,24 +116,40 @@ func (m *move) branch(ctx context.Context) (team.Branch, error) {
 	return t.Branch(ctx, git.In(m.w.Project.Home(m.change)))
 }
 
-func (m *move) pushRecords(ctx context.Context, home git.Git, branch team.Branch) error {
+func (m *move) pushRecords(ctx context.Context, home git.Git, branch team.Branch, archives bool) error {
 	packages, err := m.w.Store.Packages(ctx, m.change)
 	if err != nil || slices.ContainsFunc(packages, store.Package.Open) {
 		return err
 	}
-	events, err := m.w.Store.Events(ctx, m.change)
+	var files []string
+	inHead, err := isInHead(ctx, home, m.folder())
+	switch {
+	case err != nil:
+	case inHead || m.change.Open():
+		err = m.checkCommitted(ctx, branch)
+	case !archives || m.w.HalfArchived(m.change):
+		return nil // the archive is the user's to push, or the step that finishes it comes first
+	default:
+		files, err = m.archivedFiles(ctx, home)
+	}
 	if err != nil {
 		return err
 	}
-	var files []string
-	if m.change.In(store.StateArchived) {
-		if m.w.HalfArchived(m.change) {
-			return nil // the step that finishes it comes first
-		}
-		files, err = m.archivedFiles(ctx, home)
-		if err != nil {
-			return err
-		}
+	if err := m.pushAside(ctx, home, branch, files); err != nil || m.change.Open() {
+		return err
+	}
+	t, err := m.team()
+	if err != nil {
+		return err
+	}
+	return t.EndClosing(ctx, m.change)
+}
+
+// pushAside pushes the change's events that HEAD lacks, with the files, if there is anything.
+func (m *move) pushAside(ctx context.Context, home git.Git, branch team.Branch, files []string) error {
+	events, err := m.w.Store.Events(ctx, m.change)
+	if err != nil {
+		return err
 	}
 	head, err := home.Head(ctx)
 	if err != nil {
@@ -148,14 +170,23 @@ func (m *move) pushRecords(ctx context.Context, home git.Git, branch team.Branch
 	return m.follow(context.WithoutCancel(ctx), home, branch, commit.ID)
 }
 
-// archivedFiles returns what an archive of this clone's has left uncommitted.
+func (m *move) folder() string { return project.ChangesDir + "/" + m.change.Folder }
+
+// archivedFiles returns what the change's archive has left uncommitted.
 func (m *move) archivedFiles(ctx context.Context, home git.Git) ([]string, error) {
-	folder := project.ChangesDir + "/" + m.change.Folder
-	committed, err := home.Paths(ctx, "ls-tree", "--name-only", "-z", "HEAD", "--", folder)
-	if err != nil || len(committed) > 0 {
+	requirements, err := m.w.Store.Requirements(ctx, m.change)
+	if err != nil {
 		return nil, err
 	}
-	return uncommitted(ctx, home, folder, project.ChangesDir+"/"+m.change.ID, project.SpecsDir, project.ProofsDir)
+	before := project.ChangesDir + "/" + m.change.ID
+	moved, err := uncommitted(ctx, home, m.folder(), before)
+	if err != nil {
+		return nil, err
+	}
+	specs := lists.Map(requirements, func(r store.Requirement) string { return specfile.LivingFile(r.Capability) })
+	// A fix can add a test to the proofs of any capability.
+	living, err := uncommitted(ctx, home, append(specs, project.ProofsDir)...)
+	return append(moved, lists.Filter(living, project.IsShared)...), err
 }
 
 func uncommitted(ctx context.Context, home git.Git, paths ...string) ([]string, error) {
@@ -163,29 +194,43 @@ func uncommitted(ctx context.Context, home git.Git, paths ...string) ([]string, 
 	return slices.Concat(status.Edited, status.Untracked), err
 }
 
-// CheckPushable refuses to start pushing where something of the user's would go along, or where the other clones would
-// work from another plan. archives says that the run goes on to the archive.
+func isInHead(ctx context.Context, home git.Git, path string) (bool, error) {
+	found, err := home.Paths(ctx, "ls-tree", "--name-only", "-z", "HEAD", "--", path)
+	return len(found) > 0, err
+}
+
+// CheckPushable refuses to push for an open change where the other clones would work from another plan. archives says
+// that the run goes on to the archive, which would take the user's edits of the living specs along.
 func CheckPushable(ctx context.Context, w *workspace.Workspace, change store.Change, archives bool) error {
 	m := &move{w: w, change: change}
+	if err := m.reread(ctx); err != nil {
+		return err
+	}
 	branch, err := m.branch(ctx)
-	if err != nil || !change.Open() {
+	switch {
+	case err != nil, !m.change.Open():
 		return err
+	case archives:
+		return m.checkCommitted(ctx, branch, project.SpecsDir, project.ProofsDir)
 	}
-	paths := []string{project.ChangesDir + "/" + change.Folder}
-	if archives {
-		paths = append(paths, project.SpecsDir, project.ProofsDir)
-	}
-	home := git.In(w.Project.Home(change))
-	files, err := uncommitted(ctx, home, paths...)
+	return m.checkCommitted(ctx, branch)
+}
+
+// checkCommitted refuses edits of the change's files, and below the other paths. The event of a revision must not be
+// pushed without its files.
+func (m *move) checkCommitted(ctx context.Context, branch team.Branch, others ...string) error {
+	home := git.In(m.w.Project.Home(m.change))
+	files, err := uncommitted(ctx, home, append(others, m.folder())...)
 	if err != nil {
 		return err
 	}
-	journal, err := home.Paths(ctx, "ls-tree", "--name-only", "-z", "HEAD", "--", workspace.JournalFile(change))
+	journal := workspace.JournalFile(m.change)
+	committed, err := isInHead(ctx, home, journal)
 	if err != nil {
 		return err
 	}
-	if len(journal) == 0 {
-		files = append(files, workspace.JournalFile(change))
+	if !committed {
+		files = append(files, journal)
 	}
 	if len(files) == 0 {
 		return nil

@@ -46,6 +46,7 @@ func (s *scheduler) startAgent(ctx context.Context, task dispatch.Task) error {
 		}
 	}
 	start := Event{Package: task.Package, Step: string(task.By), Attempt: task.Attempt, Host: lane.Name, Log: a.Log}
+	s.stuck.Store(false) // before the claim, which a renewal would otherwise mark
 	err = a.reserve(ctx)
 	if refusal.Is(err, store.CodeNoAllowance) {
 		s.wakeBy(s.w.Project.Now().Add(poll)) // a session has taken the place since it was counted

@@ -41,7 +41,7 @@ type outcome struct {
 // take notes the end of a step. It returns an error for what no agent could get past.
 func (s *scheduler) take(ended outcome) error {
 	delete(s.busy, ended.pkg)
-	if handled, err := s.takeTeams(ended); handled {
+	if handled, err := s.takeRemoteOutcome(ended); handled {
 		return err
 	}
 	now := s.w.Project.Now()

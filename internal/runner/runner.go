@@ -84,7 +84,7 @@ func Run(ctx context.Context, w *workspace.Workspace, request Request, observe f
 	if err != nil {
 		return Result{}, err
 	}
-	stopRenewing := s.keepClaims(ctx)
+	stopRenewing := s.startRenewing(ctx)
 	failure := s.loop(ctx)
 	stopRenewing()
 	interrupted := ctx.Err() != nil

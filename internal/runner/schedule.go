@@ -109,7 +109,7 @@ func (s *scheduler) loop(ctx context.Context) error {
 			s.resolving = ""
 			continue
 		}
-		s.exchange(ctx, idle)
+		s.startExchange(ctx, idle)
 		if len(s.busy) == 0 && s.wakeAt.IsZero() {
 			return nil
 		}

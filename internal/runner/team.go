@@ -27,8 +27,8 @@ type teamwork struct {
 	// nextExchange is when to pull again. exchanged says that nothing has ended here since the last pull.
 	nextExchange time.Time
 	exchanged    bool
-	// unreachableUntil is when to try the remote again, after it failed to answer.
-	unreachableUntil time.Time
+	// remotePause is when to try the remote again, after a step that needs it has failed.
+	remotePause time.Time
 }
 
 // joinTeam checks the remote, and brings the claims up to date. With --push it first pulls the branch.
@@ -42,10 +42,15 @@ func (r *run) joinTeam(ctx context.Context) error {
 		return nil
 	}
 	// This comes before the pull, which waits longer for an answer.
-	if err := r.team.Renew(ctx, r.change, false); err != nil || !r.Push {
+	if err := r.team.Renew(ctx, r.change, func() bool { return false }); err != nil || !r.Push {
 		return err
 	}
-	warnings, err := flow.Exchange(ctx, r.w, r.change)
+	return r.exchange(ctx, r.w)
+}
+
+// exchange pulls the branch, and pushes the records that are due.
+func (r *run) exchange(ctx context.Context, w *workspace.Workspace) error {
+	warnings, err := flow.Exchange(ctx, w, r.change, r.Until == UntilArchive)
 	r.observer.notices("", warnings...)
 	return err
 }
@@ -53,8 +58,8 @@ func (r *run) joinTeam(ctx context.Context) error {
 // interval is how often the runner looks at the remote while it waits.
 func (r *run) interval() time.Duration { return min(poll, r.config.Run.Lease/4) }
 
-// keepClaims renews the runner's claims until the function that it returns is called.
-func (s *scheduler) keepClaims(ctx context.Context) (stop func()) {
+// startRenewing renews the runner's claims until the function that it returns is called.
+func (s *scheduler) startRenewing(ctx context.Context) (stop func()) {
 	if !s.team.Online() {
 		return func() {}
 	}
@@ -76,8 +81,12 @@ func (s *scheduler) keepClaims(ctx context.Context) (stop func()) {
 				if time.Since(renewed) < s.config.Run.Lease/5 {
 					return t.Look(ctx)
 				}
-				renewed = time.Now()
-				return t.Renew(ctx, s.change, s.stuck.Load())
+				began := time.Now()
+				err := t.Renew(ctx, s.change, s.stuck.Load)
+				if err == nil {
+					renewed = began
+				}
+				return err
 			})
 		}
 	}()
@@ -103,14 +112,14 @@ func (r *run) leaveTeam(ctx context.Context) {
 	if !r.team.Online() {
 		return
 	}
-	if err := r.team.Renew(ctx, r.change, true); err != nil {
+	if err := r.team.Renew(ctx, r.change, func() bool { return true }); err != nil {
 		r.observer.notices("", "the team does not know that this run has ended: "+describe(err))
 	}
 }
 
-// exchange starts a pull if one is due, and keeps a run that pushes from ending while it may still have work.
+// startExchange starts a pull if one is due, and keeps a run that pushes from ending while it may still have work.
 // idle says that nothing else is under way or awaited.
-func (s *scheduler) exchange(ctx context.Context, idle bool) {
+func (s *scheduler) startExchange(ctx context.Context, idle bool) {
 	if !s.Push || s.switched != nil {
 		return
 	}
@@ -124,7 +133,7 @@ func (s *scheduler) exchange(ctx context.Context, idle bool) {
 	}
 	due := s.nextExchange
 	if idle && !s.exchanged {
-		due = s.unreachableUntil
+		due = s.remotePause
 	}
 	if now.Before(due) {
 		s.wakeBy(due)
@@ -136,29 +145,23 @@ func (s *scheduler) exchange(ctx context.Context, idle bool) {
 	s.nextExchange = now.Add(s.interval())
 	s.busy[exchangeKey] = mergeSlot
 	go func() {
-		err := s.withOwnStore(ctx, "", func(w *workspace.Workspace) error {
-			warnings, err := flow.Exchange(ctx, w, s.change)
-			s.observer.notices("", warnings...)
-			return err
-		})
+		err := s.withOwnStore(ctx, "", func(w *workspace.Workspace) error { return s.exchange(ctx, w) })
 		s.outcomes <- outcome{pkg: exchangeKey, stalled: err}
 	}()
 }
 
-// takeTeams notes the end of a step as far as the team comes into it. handled says that there is no more to it.
+// takeRemoteOutcome notes the end of a step as far as the team comes into it. handled says that there is no more to it.
 // The error is one that stops the run.
-func (s *scheduler) takeTeams(ended outcome) (handled bool, err error) {
+func (s *scheduler) takeRemoteOutcome(ended outcome) (handled bool, err error) {
 	isExchange := ended.pkg == exchangeKey
 	s.exchanged = isExchange && ended.stalled == nil
 	switch {
 	case refusal.Is(ended.stalled, team.CodeUnreachable):
-		s.unreachableUntil = s.w.Project.Now().Add(s.interval())
-		s.nextExchange = s.unreachableUntil
-		s.wakeBy(s.unreachableUntil)
+		s.pauseRemote(s.interval())
 		if !isExchange {
 			s.tellEnd(ended, "the remote cannot be reached, so this is tried again")
 		}
-		s.tellWait(Event{Message: "the remote " + s.team.Remote() + " cannot be reached, and is tried again"})
+		s.tellWait(Event{Message: refusal.Reasons(ended.stalled)[0].Message + "; it is tried again"})
 		return true, nil
 	case refusal.Is(ended.stalled, team.CodePushLost):
 		s.tellEnd(ended, describe(ended.stalled))
@@ -168,10 +171,32 @@ func (s *scheduler) takeTeams(ended outcome) (handled bool, err error) {
 	case isExchange && refusal.Is(ended.stalled, store.CodeMovedMeanwhile):
 		return true, nil // the next reading finds the other branch
 	case isExchange:
-		s.of("").lastWait = Event{}
-		return true, ended.stalled
+		return true, s.takeExchange(ended.stalled)
 	}
 	return false, nil
+}
+
+// takeExchange lets a pull fail as often as any other step. A person's git command can be in the way.
+func (s *scheduler) takeExchange(failure error) error {
+	state := s.of(exchangeKey)
+	if failure == nil {
+		state.stalls = 0
+		s.of("").lastWait = Event{}
+		return nil
+	}
+	state.stalls++
+	if state.stalls >= maxStalls {
+		return failure
+	}
+	s.pauseRemote(max(s.interval(), stallPause))
+	s.observer.notices("", "a pull failed, and is tried again: "+describe(failure))
+	return nil
+}
+
+func (s *scheduler) pauseRemote(pause time.Duration) {
+	s.remotePause = s.w.Project.Now().Add(pause)
+	s.nextExchange = s.remotePause
+	s.wakeBy(s.remotePause)
 }
 
 // tellEnd tells of a step that came to nothing through no fault of the package's.
@@ -182,9 +207,9 @@ func (s *scheduler) tellEnd(ended outcome, message string) {
 
 // awaitsRemote reports whether a step that needs the remote must wait for it to come back.
 func (s *scheduler) awaitsRemote() bool {
-	waits := s.w.Project.Now().Before(s.unreachableUntil)
+	waits := s.w.Project.Now().Before(s.remotePause)
 	if waits {
-		s.wakeBy(s.unreachableUntil)
+		s.wakeBy(s.remotePause)
 	}
 	return waits
 }
@@ -231,7 +256,10 @@ func (r *run) takeClosing(ctx context.Context, w *workspace.Workspace) (due bool
 	if err != nil {
 		return false, err
 	}
-	if _, err := flow.Exchange(ctx, w, r.change); err != nil {
+	if err := r.exchange(ctx, w); err != nil {
+		return false, err
+	}
+	if err := flow.CheckPushable(ctx, w, r.change, true); err != nil {
 		return false, err
 	}
 	after, err := w.Store.Reread(ctx, r.change)

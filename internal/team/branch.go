@@ -64,6 +64,9 @@ func (b Branch) Fetch(ctx context.Context) (string, error) {
 	if git.ExitCode(listErr) == noSuchRef {
 		return "", CodeUnpushed.Refuse(fmt.Sprintf("the remote %s has no branch %s", b.Remote, b.Name), b.PushCommand())
 	}
+	if listErr == nil {
+		return "", err // the remote answers, so the fault is here
+	}
 	return "", unreachable(b.Remote, err)
 }
 

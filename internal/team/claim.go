@@ -93,7 +93,7 @@ func (s *session) take(ctx context.Context, taking Taking, id string, gateErr er
 	if own, _ := s.news.On(pkg); own.Mine && own.State == Doing {
 		claim.Since = own.Since
 	}
-	s.hold(claim)
+	s.putClaim(claim)
 	return nil
 }
 
@@ -115,8 +115,8 @@ func (s *session) newPaths(pkg store.Package) []string {
 	return lists.Filter(heldPaths(pkg, s.config.Shared), isNew)
 }
 
-// hold puts a claim, and frees the lapsed ones whose paths it takes. Their runners may yet come back.
-func (s *session) hold(claim Claim) {
+// putClaim puts a claim, and frees the lapsed ones whose paths it takes. Their runners may yet come back.
+func (s *session) putClaim(claim Claim) {
 	for _, other := range s.news.Claims {
 		if _, overlaps := other.overlap(claim.Paths); overlaps && other.Lapsed {
 			s.end(other.Claim, Free, "it lapsed, and "+claim.Ref()+" took its paths")
@@ -199,12 +199,12 @@ func (t *Team) historyOf(ctx context.Context, pkg store.Package) (history, error
 
 // Hold makes sure that this clone may go on with a package in flight, and that its claim has the package's paths.
 // A claim that is free or has lapsed is taken again.
-func (t *Team) Hold(ctx context.Context, pkg store.Package) error { return t.keep(ctx, pkg, Doing) }
+func (t *Team) Hold(ctx context.Context, pkg store.Package) error { return t.holdAs(ctx, pkg, Doing) }
 
 // Finish is Hold for a merge that is about to land, and marks the claim as done. Nobody can take it over after that.
-func (t *Team) Finish(ctx context.Context, pkg store.Package) error { return t.keep(ctx, pkg, Done) }
+func (t *Team) Finish(ctx context.Context, pkg store.Package) error { return t.holdAs(ctx, pkg, Done) }
 
-func (t *Team) keep(ctx context.Context, pkg store.Package, state State) error {
+func (t *Team) holdAs(ctx context.Context, pkg store.Package, state State) error {
 	if !t.Online() || !isHeld(pkg) {
 		return nil
 	}
@@ -227,7 +227,7 @@ func (t *Team) keep(ctx context.Context, pkg store.Package, state State) error {
 				claim = s.newClaim(pkg, h.claimID(), h.reopens)
 			}
 			claim.Paths = heldPaths(pkg, s.config.Shared)
-			s.hold(claim)
+			s.putClaim(claim)
 			if state == Done {
 				s.end(claim, Done, "")
 			}

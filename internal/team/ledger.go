@@ -28,6 +28,7 @@ const (
 	maxHeld = 2000
 	// maxNumber leaves room below the highest number that a heading can have.
 	maxNumber     = 1 << 47
+	maxNameLength = 64
 	maxTextLength = 200
 	maxPathLength = 1000
 	maxLease      = 24 * time.Hour
@@ -218,9 +219,9 @@ func (c *Claim) tidy() {
 }
 
 func (h *Holder) tidy() {
-	h.By = cmp.Or(shortLine(h.By, maxTextLength), "someone")
-	h.Machine = shortLine(h.Machine, maxTextLength)
-	h.Clone = shortLine(h.Clone, maxTextLength)
+	h.By = cmp.Or(shortLine(h.By, maxNameLength), "someone")
+	h.Machine = shortLine(h.Machine, maxNameLength)
+	h.Clone = shortLine(h.Clone, maxNameLength)
 	h.Since = h.Since.UTC().Truncate(time.Second)
 	if year := h.Since.Year(); year < 0 || year > 9999 {
 		h.Since = time.Time{} // JSON has no form for it

@@ -24,8 +24,8 @@ func (n News) Obstacles(pkg store.Package, events []store.Event) []Obstacle {
 	if obstacle, found := n.rival(pkg, newHistory(events, pkg.ID).reopens); found {
 		return []Obstacle{obstacle}
 	}
-	if !pkg.In(store.StatePlanned, store.StateBlocked) {
-		return nil
+	if claim, found := n.On(pkg); found && claim.State != Free && isHeld(pkg) {
+		return nil // it has its paths
 	}
 	return n.busyPaths(pkg, heldPaths(pkg, n.shared))
 }
@@ -57,7 +57,8 @@ func (n News) busyPaths(pkg store.Package, paths []string) []Obstacle {
 			continue
 		}
 		if path, found := claim.overlap(paths); found {
-			message := fmt.Sprintf("%s is held by %s, which is %s", path, claim.Ref(), claim.Standing())
+			message := fmt.Sprintf("%s is held by %s, which is %s",
+				shortLine(path, maxTextLength), claim.Ref(), claim.Standing())
 			fix := fmt.Sprintf("wait for its merge; if that work is given up, run: %s", claim.release())
 			obstacles = append(obstacles, Obstacle{store.CodeOwnsBusy.Refusal(message, fix), claim})
 		}

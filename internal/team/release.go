@@ -10,21 +10,6 @@ import (
 	"dotclaude/store"
 )
 
-// CodeNoTeam refuses what needs a team in a project without one, or with --offline.
-const CodeNoTeam store.Code = "no-team"
-
-// CheckOnline refuses a command that cannot do without the remote.
-func (t *Team) CheckOnline(command string) error {
-	switch {
-	case t.Remote() == "":
-		return CodeNoTeam.Refuse(command+" needs a team, and config.yaml names none",
-			"add the line `team: origin` to .dotclaude/config.yaml, commit it and push")
-	case !t.Online():
-		return CodeNoTeam.Refuse(command+" needs the team's remote", "leave out --offline and DOTCLAUDE_OFFLINE")
-	}
-	return nil
-}
-
 // Release frees the claim on a package, whoever has it, and returns it as it was. The name is <change>/<P>, or <P> if
 // only one claim can be meant. This clone need not know the change.
 func (t *Team) Release(ctx context.Context, name, note string) (released Seen, err error) {

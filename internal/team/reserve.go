@@ -202,13 +202,14 @@ func (s *session) settleReservations(ctx context.Context, changes []store.Change
 	slices.SortFunc(changes, func(a, b store.Change) int { return cmp.Compare(b.Touched, a.Touched) })
 	clashes := []store.Refusal{}
 	for i, change := range changes {
-		if !change.Open() {
-			if _, found := s.ledger.reservationOf(change.Origin); found || i >= finishedKept {
-				continue
-			}
+		if !change.Open() && i >= finishedKept {
+			continue
 		}
 		requirements, err := s.store.Requirements(ctx, change)
 		if err != nil {
+			return nil, err
+		}
+		if err := s.giveUpFormerName(ctx, change); err != nil {
 			return nil, err
 		}
 		found := s.reserveFor(change, lists.Filter(requirements, isAdded))
@@ -218,6 +219,20 @@ func (s *session) settleReservations(ctx context.Context, changes []store.Change
 		}
 	}
 	return clashes, nil
+}
+
+// giveUpFormerName makes way for the name that a change got offline. A name that its history lacks is a later one.
+func (s *session) giveUpFormerName(ctx context.Context, change store.Change) error {
+	own := s.reservationFor(change)
+	if own.Name == "" || own.Name == change.ID {
+		return nil
+	}
+	events, err := s.store.Events(ctx, change)
+	if slices.ContainsFunc(events, func(e store.Event) bool { return e.Name == own.Name }) {
+		own.Name = ""
+		s.ledger.reserve(own)
+	}
+	return err
 }
 
 func (s *session) reservationFor(change store.Change) reservation {

@@ -30,16 +30,32 @@ func (t *Team) TakeClosing(ctx context.Context, change store.Change) error {
 				return store.Refuse(rival.Refusal)
 			}
 			if own, _ := s.news.On(closing); own.State != Doing || !own.Mine {
-				s.hold(s.newClaim(closing, store.NewEventID(), 0))
+				s.putClaim(s.newClaim(closing, store.NewEventID(), 0))
 			}
 			return nil
 		})
 	})
 }
 
-// Renew is a runner's Settle, which also renews its claims on the change. stuck says that it can take none of them
-// further. They then wait for a person, and do not lapse.
-func (t *Team) Renew(ctx context.Context, change store.Change, stuck bool) error {
+// EndClosing frees that claim, whoever has it, once the remote's branch has the archive.
+func (t *Team) EndClosing(ctx context.Context, change store.Change) error {
+	return t.inSession(ctx, func(s *session) error {
+		return s.update(ctx, "Update "+change.ID, func() error {
+			s.endClosing(change)
+			return nil
+		})
+	})
+}
+
+func (s *session) endClosing(change store.Change) {
+	if closing, _ := s.news.On(closingOf(change)); closing.State == Doing {
+		s.end(closing.Claim, Free, "")
+	}
+}
+
+// Renew is a runner's Settle, which also renews its claims on the change. stuck reports whether it can take none of them
+// further, and is asked while no claim can be made. They then wait for a person, and do not lapse.
+func (t *Team) Renew(ctx context.Context, change store.Change, stuck func() bool) error {
 	return t.inSession(ctx, func(s *session) error {
 		err := s.update(ctx, "Renew "+change.ID, func() error {
 			if _, err := s.settleClaims(ctx, change); err != nil {
@@ -49,8 +65,8 @@ func (t *Team) Renew(ctx context.Context, change store.Change, stuck bool) error
 				if claim.Origin != change.Origin || claim.Clone != s.clone || claim.Lease == 0 {
 					continue
 				}
-				claim.Stuck = stuck
-				if !stuck {
+				claim.Stuck = stuck()
+				if !claim.Stuck {
 					claim.Renewals++
 				}
 				s.ledger.put(claim)

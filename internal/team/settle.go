@@ -93,8 +93,9 @@ func (s *session) settleClaims(ctx context.Context, change store.Change) ([]stor
 	if err != nil {
 		return nil, err
 	}
-	if closing, _ := s.news.On(closingOf(change)); closing.State == Doing && closing.Mine && !change.Open() {
-		s.end(closing.Claim, Free, "")
+	// A runner may have recorded the archive, and not yet pushed it.
+	if !change.Open() && !s.p.Unattended {
+		s.endClosing(change)
 	}
 	packages, err := s.store.Packages(ctx, change)
 	if err != nil {
@@ -121,6 +122,9 @@ func (s *session) settleClaims(ctx context.Context, change store.Change) ([]stor
 			clashes = append(clashes, s.settleHeld(pkg, h)...)
 		case claim.State == Doing && !isHeld(pkg) && (claim.Mine || h.follows(claim.Claim)):
 			// It is blocked or canceled; or it is planned, and the claim was cut off before its record.
+			s.end(claim.Claim, Free, "")
+		case claim.State == Done && claim.Mine && !isHeld(pkg) && h.follows(claim.Claim):
+			// Its merge was cut off, and then it was blocked or canceled.
 			s.end(claim.Claim, Free, "")
 		}
 	}
@@ -171,7 +175,7 @@ func (s *session) settleHeld(pkg store.Package, h history) []store.Refusal {
 		claim.Lease, claim.Renewals, claim.Stuck = seen.Lease, seen.Renewals, seen.Stuck
 		claim.Clone = s.clone
 	}
-	s.hold(claim)
+	s.putClaim(claim)
 	return lists.Map(s.news.busyPaths(pkg, claim.Paths), func(o Obstacle) store.Refusal {
 		o.Message = fmt.Sprintf("%s is %s here, but %s", pkg.Ref(), pkg.State, o.Message)
 		o.Fix = "settle with them who goes first; the second to merge may meet a conflict"

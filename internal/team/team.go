@@ -30,6 +30,8 @@ const (
 	CodeRejected store.Code = "team-rejected"
 	// CodeUnreadable is a ref that this release cannot use.
 	CodeUnreadable store.Code = "team-unreadable"
+	// CodeNoTeam is a command that needs the remote, in a project without a team or with --offline.
+	CodeNoTeam store.Code = "no-team"
 )
 
 // Team is one clone's way to the others. In a project without a team, its methods only record what they are handed.
@@ -63,6 +65,18 @@ func (t *Team) Remote() string { return t.config.Team.Remote }
 
 // Online reports whether moves go through the remote.
 func (t *Team) Online() bool { return t.Remote() != "" && !t.p.IsOffline() }
+
+// CheckOnline refuses a command that cannot do without the remote.
+func (t *Team) CheckOnline(command string) error {
+	switch {
+	case t.Remote() == "":
+		return CodeNoTeam.Refuse(command+" needs a team, and config.yaml names none",
+			"add the line `team: origin` to .dotclaude/config.yaml, commit it and push")
+	case !t.Online():
+		return CodeNoTeam.Refuse(command+" needs the team's remote", "leave out --offline and DOTCLAUDE_OFFLINE")
+	}
+	return nil
+}
 
 // cloneID tells this clone from every other. It is a digest of the clone's place too, since a copied folder or a
 // machine's image has the same random part. The caller has the team's lock.

@@ -14,7 +14,7 @@ import (
 const (
 	// maxTries bounds the pushes of one update that lose to other clones.
 	maxTries = 100
-	// maxRefusals is how often a push may fail although the ref has not moved. The remote may have had it locked for
+	// maxRefusals is how often in a row a push may fail although the ref has not moved. The remote may have had it locked for
 	// another push, or have been away for a moment.
 	maxRefusals = 3
 	// historyLength is the number of updates after which the ref's history starts anew, so that a first fetch is quick.
@@ -103,8 +103,9 @@ func (s *session) update(ctx context.Context, subject string, edit func() error)
 		if err := s.fetch(ctx); err != nil {
 			return err
 		}
-		if s.commit == seen {
-			refusals++
+		refusals++
+		if s.commit != seen {
+			refusals = 0
 		}
 		if refusals == maxRefusals || try == maxTries {
 			return CodeRejected.Refuse(

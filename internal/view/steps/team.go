@@ -20,7 +20,8 @@ func ReadProgress(ctx context.Context, w *workspace.Workspace, change store.Chan
 	if err != nil {
 		return facts, err
 	}
-	return facts, facts.askClaims(ctx, w)
+	err = facts.askClaims(ctx, w)
+	return facts, err
 }
 
 // askClaims sets what is ready, and what keeps the other planned packages from that.
