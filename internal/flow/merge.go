@@ -97,6 +97,9 @@ func (m *move) runMerge(ctx context.Context, merge *checkout.Merge, branch team.
 	if err != nil {
 		return err
 	}
+	if err := m.checkNotLanded(ctx, t, merge); err != nil {
+		return err
+	}
 	if err := t.Hold(ctx, merge.Package); err != nil {
 		return err
 	}

@@ -28,7 +28,10 @@ func (m *move) pull(ctx context.Context, home git.Git, branch team.Branch) error
 	if err != nil {
 		return err
 	}
-	return m.follow(ctx, home, branch, tip)
+	if err := m.follow(ctx, home, branch, tip); err != nil {
+		return err
+	}
+	return m.checkDoneHere(ctx, branch)
 }
 
 // follow is pull for a commit that the remote is known to have.

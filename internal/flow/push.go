@@ -216,11 +216,11 @@ func CheckPushable(ctx context.Context, w *workspace.Workspace, change store.Cha
 	return m.checkCommitted(ctx, branch)
 }
 
-// checkCommitted refuses edits of the change's files, and below the other paths. The event of a revision must not be
-// pushed without its files.
+// checkCommitted refuses edits of the change's files, of config.yaml, and below the other paths. What is pushed must
+// have passed the checks that the remote's branch names, and a revision's event must not go without its files.
 func (m *move) checkCommitted(ctx context.Context, branch team.Branch, others ...string) error {
 	home := git.In(m.w.Project.Home(m.change))
-	files, err := uncommitted(ctx, home, append(others, m.folder())...)
+	files, err := uncommitted(ctx, home, append(others, m.folder(), project.ConfigFile)...)
 	if err != nil {
 		return err
 	}

@@ -126,7 +126,7 @@ func (s *scheduler) isBeyondEnd(task dispatch.Task) bool {
 			(task.Kind == steps.Merge || task.Obstacle != "")
 	}
 	closes := task.Kind == steps.Accept || task.Kind == steps.Archive
-	return task.Kind == steps.Wait || (closes && !s.takes(task.Kind))
+	return (task.Kind == steps.Wait && task.Obstacle == "") || (closes && !s.takes(task.Kind))
 }
 
 // nextAfter returns the first command beyond the end. An archive leaves records to be committed.
@@ -142,6 +142,9 @@ func nextAfter(tasks []dispatch.Task) string {
 func (s *scheduler) addTask(result *Result, task dispatch.Task, log string) {
 	need := needOf(task)
 	need.Log = log
+	if s.Push && task.Retry == store.MoveMerge {
+		need.Command = result.Next // `spec merge` would push nothing
+	}
 	stop := s.of(task.Package).stop
 	switch {
 	case task.Inherited:
@@ -151,7 +154,7 @@ func (s *scheduler) addTask(result *Result, task dispatch.Task, log string) {
 		need.Choices = nil
 		result.Needs = append(result.Needs, need)
 	case task.By == dispatch.Nobody:
-		if task.Package != "" {
+		if task.Package != "" || task.Obstacle != "" {
 			result.Waiting = append(result.Waiting, Need{Package: task.Package, Reason: task.Reason})
 		}
 	case task.Kind == steps.Plan || task.Kind == steps.Specify:

@@ -194,6 +194,7 @@ func (s *scheduler) hasRoom(kind slot) bool {
 func (s *scheduler) start(ctx context.Context, task dispatch.Task) error {
 	state := s.of(task.Package)
 	_, changeBusy := s.busy[""]
+	s.waitsForOthers = s.waitsForOthers || task.Elsewhere
 	switch {
 	case changeBusy || state.stop != "":
 		return nil
@@ -209,7 +210,6 @@ func (s *scheduler) start(ctx context.Context, task dispatch.Task) error {
 	if s.startPackageMove(ctx, task) {
 		return nil
 	}
-	s.waitsForOthers = s.waitsForOthers || task.Elsewhere
 	if task.Busy {
 		s.wakeBy(s.w.Project.Now().Add(poll))
 	}
@@ -266,6 +266,9 @@ func (s *scheduler) startPackageMove(ctx context.Context, task dispatch.Task) (d
 
 // startChangeMove waits until nothing else is under way. Half of a move can look like a reason to sync.
 func (s *scheduler) startChangeMove(ctx context.Context, task dispatch.Task) {
+	if task.Elsewhere {
+		s.tellWait(Event{Message: task.Reason})
+	}
 	if !s.takes(task.Kind) || task.By != dispatch.Command || len(s.busy) > 0 {
 		return
 	}

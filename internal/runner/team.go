@@ -181,7 +181,10 @@ func (s *scheduler) takeExchange(failure error) error {
 	state := s.of(exchangeKey)
 	if failure == nil {
 		state.stalls = 0
-		s.of("").lastWait = Event{}
+		if !s.remotePause.IsZero() {
+			s.remotePause = time.Time{}
+			s.of("").lastWait = Event{} // so that the next outage is told too
+		}
 		return nil
 	}
 	state.stalls++

@@ -7,6 +7,7 @@ import (
 
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/shell"
+	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
 
@@ -82,7 +83,10 @@ func (b Branch) CheckPushed(ctx context.Context, head, tip string) error {
 	return CodeUnpushed.Refuse(
 		fmt.Sprintf("%s has commits that the remote %s lacks, and a run pushes only what it has verified",
 			b.Name, b.Remote),
-		fmt.Sprintf("push them yourself (`git pull`, then `%s`), or move them to another branch", b.PushCommand()))
+		// A rebase leaves out the commits that the remote once had, which must not go back there.
+		fmt.Sprintf("run `git pull --rebase --autostash %s %s && %s`, which drops any that the remote has taken back; "+
+			"then push the rest yourself, or move them to another branch",
+			shell.Quote(b.Remote), shell.Quote(b.Name), cmdline.Sync))
 }
 
 // Push moves the remote's branch from base to a commit on top of that. It never forces.
@@ -107,7 +111,7 @@ func (b Branch) Push(ctx context.Context, commit, base string) error {
 		if try == maxRefusals {
 			return CodeRejected.Refuse(
 				fmt.Sprintf("the push of %s to the remote %s was turned down: %s", b.Name, b.Remote, wordsOf(pushErr)),
-				"run on a branch that you may push to, or leave out --push")
+				"mend what it names; if the branch is protected, run on another, or leave out --push")
 		}
 	}
 }

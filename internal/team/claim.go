@@ -30,9 +30,11 @@ func (t *Team) Take(ctx context.Context, taking Taking) (events []store.Event, w
 	if !t.Online() {
 		return t.takeAlone(ctx, taking, id)
 	}
-	// Where the store has the package or a path as taken, the ref may know by whom.
+	// Where the store has the package as begun, or a path as held, the ref may know who has it now.
 	_, gateErr := taking.Record(t.store.Rehearsal(), id)
-	if gateErr != nil && !refusal.Is(gateErr, store.CodeAlreadyStarted, store.CodeOwnsBusy) {
+	mayBeTaken := refusal.Is(gateErr,
+		store.CodeAlreadyStarted, store.CodeOwnsBusy, store.CodeNeedsNote, store.CodeNeedsDecision)
+	if gateErr != nil && !mayBeTaken {
 		return nil, nil, gateErr
 	}
 	err = t.inSession(ctx, func(s *session) error {

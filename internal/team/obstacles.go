@@ -30,6 +30,16 @@ func (n News) Obstacles(pkg store.Package, events []store.Event) []Obstacle {
 	return n.busyPaths(pkg, heldPaths(pkg, n.shared))
 }
 
+// Unfinished returns another clone's claim that keeps a change open whose packages are all finished here: on a package
+// that was reopened or added there.
+func (n News) Unfinished(change store.Change, packages []store.Package) (Seen, bool) {
+	return lists.Find(n.Others(), func(c Seen) bool {
+		known := slices.ContainsFunc(packages, func(pkg store.Package) bool { return c.isOn(change.Origin, pkg.ID) })
+		return c.Origin == change.Origin && c.State == Doing && c.Package != Closing && !c.Lapsed &&
+			(c.Reopens > 0 || !known)
+	})
+}
+
 // rival returns another clone's claim on the package itself. reopens counts those of the package in this clone.
 func (n News) rival(pkg store.Package, reopens int) (Obstacle, bool) {
 	claim, found := n.On(pkg)

@@ -78,6 +78,14 @@ func (s *session) fetch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if commit == "" {
+		// Someone has deleted the ref. Other runners get a lease in which to put their claims back.
+		for _, claim := range s.news.Others() {
+			if claim.Runner && !claim.Stuck && s.news.Remote == s.Remote() {
+				l.put(claim.Claim)
+			}
+		}
+	}
 	s.commit, s.ledger = commit, l
 	return s.observe(ctx, asked)
 }

@@ -94,7 +94,7 @@ func printResult(p *command.Printer, r runner.Result) {
 	}
 	printNeeds(p, r.Needs)
 	for _, waiting := range r.Waiting {
-		p.Line("%s waits: %s", waiting.Package, waiting.Reason)
+		p.Line("%s waits: %s", cmp.Or(waiting.Package, "The change"), waiting.Reason)
 	}
 	switch {
 	case r.Next == "":

@@ -36,7 +36,8 @@ func (g Git) Contact(ctx context.Context, timeout time.Duration, args ...string)
 	case limited.Err() != nil:
 		return "", &Error{Args: args, Exit: -1, Stderr: fmt.Sprintf("%sno answer within %s", &stderr, timeout)}
 	case exited:
-		return stdout.String(), &Error{Args: args, Exit: exit.ExitCode(), Stderr: stderr.String()}
+		// A pre-push hook has git's stdout.
+		return "", &Error{Args: args, Exit: exit.ExitCode(), Stderr: stdout.String() + stderr.String()}
 	}
 	return "", fmt.Errorf("run git %s: %w", args[0], err)
 }

@@ -198,6 +198,9 @@ func (r *Reading) changeStep(ctx context.Context) (Step, error) {
 	if len(open) > 0 {
 		return Step{Kind: Wait, Reason: "it has " + phrase.Count(len(open), "open package")}, nil
 	}
+	if claim, found := r.News.Unfinished(r.Change, packages); found {
+		return elsewhereStep(claim, claim.Ref()+" is "+claim.Standing()), nil
+	}
 	missing, err := checkout.FindMissing(ctx, r.w, r.Change)
 	switch {
 	case git.Failed(err), errors.As(err, new(*store.Refused)):

@@ -21,7 +21,7 @@ func (r *Reading) packageStep(ctx context.Context, pkg store.Package, work inspe
 	case len(edits) > 0:
 		return own, nil
 	case isElsewhere:
-		return elsewhereStep(obstacle), nil
+		return elsewhereStep(obstacle.Claim, obstacle.Message), nil
 	case pkg.In(store.StateBlocked):
 		return r.blockedStep(ctx, pkg)
 	case pkg.In(store.StatePlanned):

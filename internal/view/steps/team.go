@@ -50,11 +50,13 @@ func (f *Facts) Elsewhere(pkg store.Package) (team.Obstacle, bool) {
 }
 
 // elsewhereStep waits for another clone. Only a fetch shows when that has ended.
-func elsewhereStep(obstacle team.Obstacle) Step {
-	step := Step{Kind: Wait, Reason: obstacle.Message, Elsewhere: !obstacle.Claim.Stuck}
-	step.line = "wait: " + step.Reason + "; to see whether it still is, run: " + cmdline.Sync
-	if obstacle.Claim.State == team.Done {
-		step.line = "wait: " + step.Reason + "; once that is pushed, run: git pull && " + cmdline.Sync
+func elsewhereStep(claim team.Seen, reason string) Step {
+	step := Step{Kind: Wait, Reason: reason, Elsewhere: !claim.Stuck, Obstacle: store.CodeAlreadyStarted}
+	step.line = "wait: " + reason + "; to see whether it still is, run: " + cmdline.Sync
+	if claim.State == team.Done {
+		step.Reason += "; if that will never reach this branch, run: " + cmdline.Release(claim.Ref())
+		step.line = "wait: " + reason + "; once that is pushed, run `git pull && " + cmdline.Sync +
+			"`; if it never will be, run: " + cmdline.Release(claim.Ref())
 	}
 	return step
 }
