@@ -3,19 +3,21 @@ package store
 import (
 	"reflect"
 	"testing"
+
+	"dotclaude/internal/sys/lists"
 )
 
 func TestProseHasEachBriefAndOnlyTheEventsThatSaySomething(t *testing.T) {
 	s := newTimedStore(t)
 	packages := s.planChange("login", 1)
 	s.planChange("signup", 2)
-	_, err := s.Implement(t.Context(), packages[1], Claim{Note: "mind the tabs"})
+	events, err := s.Implement(t.Context(), packages[1], Claim{Note: "mind the tabs"})
 	s.must(err)
 
 	prose, err := s.Prose(t.Context(), packages[0].Change)
 	want := Prose{
 		Briefs:  []BriefText{{PackageID: "P1"}, {PackageID: "P2"}},
-		Remarks: []Remark{{PackageID: "P2", Note: "mind the tabs"}},
+		Remarks: []Remark{{PackageID: "P2", Note: "mind the tabs", EventID: events[len(events)-1].ID}},
 	}
 	if err != nil || !reflect.DeepEqual(prose, want) {
 		t.Errorf("got %+v (%v)", prose, err)
@@ -31,8 +33,8 @@ func TestRemarksAreInTheSameOrderInEveryClone(t *testing.T) {
 	b.pull(a)
 	for _, c := range []*clone{a, b} {
 		prose, err := c.Prose(t.Context(), c.change())
-		want := []Remark{{PackageID: "P1", Note: "from a"}, {PackageID: "P1", Note: "from b"}}
-		if err != nil || !reflect.DeepEqual(prose.Remarks, want) {
+		notes := lists.Map(prose.Remarks, func(r Remark) string { return r.PackageID + " " + r.Note })
+		if err != nil || !reflect.DeepEqual(notes, []string{"P1 from a", "P1 from b"}) {
 			t.Errorf("got %+v (%v)", prose.Remarks, err)
 		}
 	}
