@@ -189,6 +189,7 @@ func (b *browser) look(name string) {
 	b.Helper()
 	backgrounds := map[string]string{"light": "rgb(246, 246, 244)", "dark": "rgb(18, 19, 22)"}
 	screenshots := os.Getenv("DOTCLAUDE_SCREENSHOTS")
+	sizes := map[int64]string{375: "narrow", 1280: "wide"}
 	for _, width := range []int64{375, 1280} {
 		for _, scheme := range []string{"dark", "light"} {
 			b.do(chromedp.EmulateViewport(width, 800))
@@ -197,7 +198,7 @@ func (b *browser) look(name string) {
 			b.expect("document.documentElement.scrollWidth - document.documentElement.clientWidth", "0")
 			b.expect(unreadableGraphText, "")
 			if screenshots != "" {
-				b.screenshot(filepath.Join(screenshots, fmt.Sprintf("%s-%d-%s.png", name, width, scheme)), width)
+				b.screenshot(filepath.Join(screenshots, fmt.Sprintf("%s-%s-%s.png", name, scheme, sizes[width])), width)
 			}
 		}
 	}
@@ -214,7 +215,7 @@ func (b *browser) preferColorScheme(scheme string) {
 }
 
 func (b *browser) screenshot(file string, width int64) {
-	height, err := strconv.ParseInt(b.eval("Math.min(document.documentElement.scrollHeight, 2400)"), 10, 64)
+	height, err := strconv.ParseInt(b.eval("Math.min(document.documentElement.scrollHeight, 12000)"), 10, 64)
 	if err != nil {
 		b.Fatal(err)
 	}

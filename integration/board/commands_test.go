@@ -84,6 +84,23 @@ func workInAWorktree(p *project) {
 		mkdir -p src/lock && echo ok >src/lock/result && git add src && git commit -qm Work`)
 }
 
+// meetAConflict takes the worktree's commit as far as a merge, after another one on the same line has landed.
+func meetAConflict(p *project) {
+	p.spec("verify", "login/P1", "--in", filepath.Join(p.dir, "..", "two  spaces"))
+	p.spec("review", "login/P1", "approve")
+	p.sh("mkdir -p src/lock && echo other >src/lock/result && git add src && git commit -qm Other")
+	p.exits(1, "spec", "merge", "login/P1")
+}
+
+func resolveTheConflict(p *project) {
+	p.sh(`cd "../two  spaces" && ! git merge -q main && echo both >src/lock/result && git commit -qam Resolve`)
+}
+
+func claimInAnotherClone(p *project) {
+	p.teamUp().spec("implement", "login/P1")
+	p.exits(0, "sync")
+}
+
 func states() []state {
 	return []state{
 		{name: "empty", reach: func(*project) {}, offers: []string{"specify <id>"}},
@@ -115,6 +132,9 @@ func states() []state {
 			offers: []string{resume, `drop login/P1 --reason "<why>"`}},
 		{name: "in a worktree", from: "doing", reach: workInAWorktree,
 			offers: []string{verify + " --in '$DIR/two  spaces'"}},
+		{name: "conflict", from: "in a worktree", reach: meetAConflict, first: resolveTheConflict,
+			offers: []string{verify + " --in '$DIR/two  spaces'"}},
+		{name: "in another clone", from: "planned", reach: claimInAnotherClone, offers: []string{"dotclaude sync"}},
 		{name: "committed", from: "doing", reach: commitWork, offers: []string{verify}},
 		{name: "agent left commits", from: "committed", reach: agentEnds(1, runs.TurnLimit), offers: []string{verify}},
 		{name: "dirty", from: "committed", reach: func(p *project) { p.write("src/lock/result", "more\n") },

@@ -22,12 +22,38 @@ func TestBrowserShowsProof(t *testing.T) {
 	p.at(120).exits(1, "spec", "check", "--bisect")
 	b.await("document.querySelector('#REQ-1 .badge').textContent == 'broken'")
 	b.visit("proof", url, map[string][]string{
+		"/":                   {"Needs a person", "TestAttempts fails"},
 		"/specs":              {"1 broken"},
 		"/specs/auth":         {"Attempts is 6", "weak evidence", "needs a printer"},
 		"/changes/login":      {"failed before", "broken", "did-not-build"},
 		"/changes/shorter":    {"Doubt:", "Its living text"},
 		"/changes/shorter/P1": {"Doubt:"},
 		"/requirements/REQ-2": {"15 minutes", "30 minutes"},
+	})
+}
+
+func TestBrowserShowsTheClaimsOfOtherClones(t *testing.T) {
+	b := newBrowser(t)
+	p := newProject(t, time.Now().Add(-2*time.Hour))
+	p.planRateLimits()
+	p.brief("rate-limits/P9", "docs", "Describe the limits", 1, "", "REQ-6")
+	p.brief("rate-limits/P10", "load", "Add a load test", 1, "", "REQ-3")
+	p.spec("plan", "rate-limits")
+	bo := p.teamUp()
+	bo.at(60).spec("implement", "rate-limits/P1")
+	bo.at(70).finish("rate-limits/P1", "bucket")
+	bo.spec("implement", "rate-limits/P2", "--note", "The old format must keep working.")
+	bo.at(80).spec("implement", "rate-limits/P9")
+	bo.spec("implement", "rate-limits/P10")
+	p.editClaim("P9", map[string]any{"by": "build", "machine": "ci-1", "lease": 60})
+	p.editClaim("P10", map[string]any{"by": "build", "machine": "ci-2", "lease": 60, "stuck": true})
+	p.at(100).exits(0, "sync")
+	p.at(110).exits(0, "sync")
+	url, _ := b.serve(p)
+	b.visit("team", url, map[string][]string{
+		"/":                       {inOtherClones, "claimed", "lapsed", "stuck", "done there", "Fetched from origin"},
+		"/changes/rate-limits":    {inOtherClones, "The old format"},
+		"/changes/rate-limits/P2": {inOtherClones, "The old format"},
 	})
 }
 
@@ -69,6 +95,8 @@ func TestBrowserHasContentsAtEachWidth(t *testing.T) {
 func TestBrowserShowsTheLinesOfAVerify(t *testing.T) {
 	b := newBrowser(t)
 	url, _ := b.serve(noisy(t))
+	b.visit("noisy", url, map[string][]string{"/": {"verify failed"}})
+	b.expect("document.querySelector('#needs .lines').innerText", "set -e\ntest -d src\n./check src/noise")
 	b.visit("noisy", url, map[string][]string{"/changes/noise/P1": {"64 KiB"}})
 	b.expect("document.querySelector('#attempts .lines').innerText", "set -e\ntest -d src\n./check src/noise")
 }

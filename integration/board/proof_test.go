@@ -110,8 +110,8 @@ func TestRequirementsShowTheirProofAndTheLastCheck(t *testing.T) {
 	p.at(60).spec("check")
 	p.at(120)
 	checked := "checked at " + p.headLabel() + " , 1h ago"
-	has(t, p.words("/specs"), "3 of 4", "3 hold 1 untested", "Last check "+p.headLabel()+" 1h ago",
-		"auth 2 of 3 hold", "billing 1 of 1 holds")
+	has(t, p.words("/specs"), "3 of 4", "3 hold 1 untested", "Weak evidence 2", "Last check "+p.headLabel()+" 1h ago",
+		"auth 2 of 3 hold 1 weak", "billing 1 of 1 holds 1 weak")
 	has(t, p.words("/specs/auth"), "2 of 3", "Weak evidence 1",
 		"five wrong passwords. holds "+checked+" "+strongTest+" REQ-2",
 		"30 minutes. holds weak evidence "+checked+" "+weakTest, ") weak REQ-3",
@@ -158,6 +158,56 @@ func TestRequirementsShowTheirProofAndTheLastCheck(t *testing.T) {
 	has(t, p.words("/specs/auth"), "six wrong passwords. unchecked weak evidence", "which said: broken")
 	if broken := p.broken(); len(broken) != 1 {
 		t.Errorf("broken: %v", broken)
+	}
+}
+
+func TestABrokenRequirementNeedsAPerson(t *testing.T) {
+	p := proved(t)
+	lacks(t, p.words("/"), "Needs a person")
+	p.breakLockout()
+	p.exits(1, "spec", "check")
+	row := []string{"broken REQ-1 Lockout", "TestAttempts fails", "dotclaude spec check REQ-1 --bisect"}
+	has(t, p.words("/"), "(1) Overview", "1 requirement failing Needs a person 1 broken", "No change is open")
+	has(t, p.words("/"), row...)
+	has(t, p.exits(0, "board", "--export", "-"), "Needs a person", `id="broken:REQ-1"`, "TestAttempts fails")
+
+	p.amendTimeout()
+	has(t, p.words("/"), "(2) Overview", "1 package waiting", "Needs a person 2 broken REQ-1", "to review shorter/P1")
+}
+
+func TestAPollNoticesWhatChangesAProof(t *testing.T) {
+	p := proved(t)
+	p.breakLockout()
+	// An edit in place leaves the folder's time as it was.
+	edit := func(file, from, to string) func() {
+		return func() {
+			p.sh("f=.dotclaude/spec/" + file + "; sed s/" + from + "/" + to + "/ $f >../new; cat ../new >$f")
+		}
+	}
+	paths := []string{"/", "/changes/login", "/specs", "/specs/auth", "/requirements/REQ-1"}
+	for _, c := range []struct {
+		name   string
+		change func()
+	}{
+		{"a check", func() { p.exits(1, "spec", "check") }},
+		{"the living text", edit("specs/auth.md", "five", "nine")},
+		{"the living text, put back", edit("specs/auth.md", "nine", "five")},
+		{"the living proofs", edit("proofs/auth.yaml", "TestAttempts", "TestTries")},
+	} {
+		var tabs []*tab
+		for _, path := range paths {
+			tabs = append(tabs, p.openTab(path))
+		}
+		tabs[0].settle()
+		for _, tab := range tabs {
+			tab.awaitCheapPoll()
+		}
+		c.change()
+		for _, tab := range tabs {
+			if tab.poll() == "" {
+				t.Errorf("a poll of %s missed %s", tab.path, c.name)
+			}
+		}
 	}
 }
 

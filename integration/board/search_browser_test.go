@@ -58,10 +58,24 @@ func buried(t testing.TB) *project {
 	p.spec("archive", "old")
 	p.sh("f=.dotclaude/spec/specs/old.md; sed s/caribou/reindeer/ $f > new && mv new $f")
 
+	start("reopened", "### REQ-6: Dens\n\n"+longText())
+	p.brief("reopened/P1", "reopened", "Dig", 1, "", "REQ-6")
+	p.plan("reopened")
+	p.spec("implement", "reopened/P1")
+	p.finish("reopened/P1", "reopened")
+	p.spec("accept", "reopened")
+	p.spec("archive", "reopened")
+	p.spec("reopen", "reopened", "--reason", "A narwhal was left out.")
+
 	start("open", "### REQ-4: Packs\n\n"+longText()+"A dingo runs.\n")
 	p.brief("open/P1", "gecko", "Feed the ferret", 1, "", "REQ-4")
 	p.sh("echo 'Mind the emu.' >> .dotclaude/spec/changes/open/packages/P1.md")
+	p.sh(`f=.dotclaude/spec/changes/open/packages/P1.md
+		awk '/^## Goal/ { print "# An okapi\n" } { print }' $f > new && mv new $f`)
+	p.brief("open/P2", "later", "Rest", 1, "", "REQ-4")
 	p.plan("open")
+	p.brief("open/P2", "elsewhere", "Rest", 1, "", "REQ-4")
+	p.spec("plan", "open")
 	p.at(1).spec("implement", "open/P1", "--note", "An ibex was seen")
 	p.at(2).verify("open/P1", "gecko", "ok")
 	p.at(3).spec("review", "open/P1", "reject", "--decision", "fix-code",
@@ -75,7 +89,7 @@ func buried(t testing.TB) *project {
 	p.spec("drop", "dropped", "--reason", "Not now.")
 
 	var many strings.Builder
-	for n := 6; n <= 12; n++ {
+	for n := 16; n <= 22; n++ {
 		fmt.Fprintf(&many, "### REQ-%d: Draft %d\n\n%s", n, n, longText())
 	}
 	start("drafted", many.String()+"A jackal howls.\n")
@@ -125,6 +139,9 @@ func TestBrowserShowsTheMatchOfEachKindOfHit(t *testing.T) {
 			{"a brief's title", "ferret", "/changes/open/P1", "ferret"},
 			{"a finding", "heron flies", "/changes/open/P1", "heron flies"},
 			{"a note", "ibex", "/changes/open/P1", "ibex"},
+			{"a brief's first heading", "okapi", "/changes/open/P1", "okapi"},
+			{"the reason of a reopen", "narwhal", "/changes/reopened", "narwhal"},
+			{"the note of a revision", "owns", "/changes/open/P2", "owns"},
 		} {
 			b.clickHit(board, c.query, 1)
 			onPage := fmt.Sprintf("location.pathname.endsWith(%q)", c.path)

@@ -32,6 +32,7 @@ func TestAVerifyKeepsItsLinesAndSaysWhatWasCut(t *testing.T) {
 	has(t, page, command, "only the last 64 KiB are kept",
 		"<pre>no-noise in a.js\nno-noise in a.js\n", "FAIL</pre>", command)
 	lacks(t, page, "the first line", "8;;", "example.com", "␛")
+	has(t, p.get("/", http.StatusOK), "Needs a person", command)
 
 	p.spec("implement", "noise/P1", "--decision", "fix-code")
 	p.verify("noise/P1", "noise", "ok")

@@ -27,7 +27,7 @@ func (r renderer) brokenRow(broken view.Broken) g.Node {
 		rowTitle(href, rowName(broken.ID(), broken.Name)),
 		causes,
 		quietLine(checked),
-		h.P(stepInFull(broken.Step)),
+		h.P(h.Class("step"), stepInFull(broken.Step)),
 	)
 	return h.Li(h.Class("need"), h.ID("broken:"+broken.ID()),
 		badge(string(broken.Status)), description, r.ago(broken.Last.At),

@@ -10,6 +10,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/phrase"
 	"dotclaude/internal/view"
@@ -56,12 +57,15 @@ func (r renderer) changeSections(data changeData) g.Node {
 	texts := g.Group{
 		r.fileSection(data.Change, "change.md", "About", data.about),
 		r.fileSection(data.Change, "design.md", "Design", data.design),
+		r.changeNotes(data),
 	}
+	claims := r.claimsSection(partAnchor(slug(data.Change), "team"), data.team)
 	hasText := data.about != "" || data.design != ""
 	switch {
 	case len(data.Packages) > 0:
 		return g.Group{
 			summary(data.status.States, data.figures),
+			claims,
 			r.graphSection(data),
 			r.coverageSection(data),
 			r.timelineSection(data),
@@ -69,9 +73,17 @@ func (r renderer) changeSections(data changeData) g.Node {
 		}
 	case hasText && len(data.Requirements) > 0:
 		// Until there are packages, what the change is for says the most.
-		return h.Div(h.Class("split even"), h.Div(texts), r.coverageSection(data))
+		return g.Group{claims, h.Div(h.Class("split even"), h.Div(texts), r.coverageSection(data))}
 	}
-	return column(texts, r.coverageSection(data))
+	return column(claims, texts, r.coverageSection(data))
+}
+
+// changeNotes leaves out the reason of a cancellation, which stands at the top of the page.
+func (r renderer) changeNotes(data changeData) g.Node {
+	own := data.Events.Of("")
+	drop, _ := view.Cancellation(data.Change, own)
+	others := lists.Filter(own, func(event store.Event) bool { return event.ID != drop.ID })
+	return r.notesSection(partAnchor(slug(data.Change), "notes"), others)
 }
 
 // fileSection shows the prose of one of the change's files.

@@ -118,6 +118,7 @@ type changeData struct {
 	deps      view.Deps
 	agentRuns []runs.Run
 	figures   report.Report
+	team      teamData
 	// living has those of its requirements that the living specs have, by number.
 	living map[int64]view.Proved
 	// about and design are the prose of change.md and design.md.
@@ -157,8 +158,13 @@ func (l loader) change(change store.Change) (changeData, error) {
 	if err != nil {
 		return changeData{}, err
 	}
+	team, err := l.teamAround(change, "")
+	if err != nil {
+		return changeData{}, err
+	}
 	return changeData{
 		ChangeDetail: contents,
+		team:         team,
 		status:       status,
 		deps:         deps,
 		agentRuns:    agentRuns,

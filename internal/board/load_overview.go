@@ -20,9 +20,14 @@ type overviewData struct {
 	// open is every open change whose files are checked out, and openRows the ones to list.
 	open     []store.Change
 	openRows []openChange
-	// waitingCount counts what needs a person, idleCount the changes among that, and waitingRows are the ones to list.
+	// waitingCount counts the packages and changes that need a person, and idleCount the changes among them.
+	// waitingRows are the ones to list.
 	waitingCount, idleCount int
 	waitingRows             []waitingRow
+	// brokenCount counts the living requirements that need a person, and brokenRows are the ones to list.
+	brokenCount int
+	brokenRows  []view.Broken
+	team        teamData
 	// runners are those at work.
 	runners []changeRuns
 	// lastFinished is read only if no change is open.
@@ -33,6 +38,9 @@ type overviewData struct {
 	syncStep steps.Step
 	agents   runs.UsageReport
 }
+
+// needsCount counts all that needs a person.
+func (d overviewData) needsCount() int { return d.waitingCount + d.brokenCount }
 
 type openChange struct {
 	change store.Change
@@ -69,6 +77,15 @@ func (l loader) overview(all bool) (overviewData, error) {
 	data := overviewData{open: open, waitingCount: len(waiting), agents: agents, runners: runners}
 	data.idleCount = len(lists.Filter(waiting, func(one view.Waiting) bool { return one.Package == "" }))
 	data.unknownChanges, data.syncStep, err = l.unknownChanges()
+	if err != nil {
+		return overviewData{}, err
+	}
+	data.brokenRows = view.ReadBroken(l.ctx, l.ws.Project)
+	data.brokenCount = len(data.brokenRows)
+	if !all {
+		data.brokenRows = shortList(data.brokenRows)
+	}
+	data.team, err = l.team(open, all)
 	if err != nil {
 		return overviewData{}, err
 	}

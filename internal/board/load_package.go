@@ -18,6 +18,9 @@ type packageData struct {
 	label string
 	// attempts are oldest first.
 	attempts []attempt
+	// otherEvents are those that are in no attempt.
+	otherEvents []store.Event
+	team        teamData
 	// step has no kind if the package or its change is finished.
 	step      steps.Step
 	agentRuns []runs.Run
@@ -64,6 +67,11 @@ func (l loader) packageNamed(ref string) (packageData, error) {
 	}
 	data := packageData{pkg: pkg, details: details, label: view.Label(pkg, events), attempts: attempts}
 	data.agentRuns = lists.Filter(changeRuns, func(run runs.Run) bool { return run.Package == pkg.ID })
+	data.otherEvents = lists.Filter(events, func(event store.Event) bool { return !view.InAttempt(event) })
+	data.team, err = l.teamAround(pkg.Change, pkg.ID)
+	if err != nil {
+		return packageData{}, err
+	}
 	data.step, err = steps.OfPackage(l.ctx, l.ws, pkg)
 	return data, err
 }

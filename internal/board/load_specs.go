@@ -2,7 +2,9 @@ package board
 
 import "dotclaude/internal/view"
 
-func (l loader) specList() view.SpecList { return view.ListSpecs(l.ctx, l.ws, l.livingSpecs()) }
+func (l loader) specList() (view.SpecList, error) {
+	return view.ListSpecs(l.ctx, l.ws, l.livingSpecs())
+}
 
 func (l loader) specDetail(capability string) (view.SpecDetail, error) {
 	spec, err := l.livingSpec(capability)

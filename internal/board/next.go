@@ -64,7 +64,7 @@ func reasonText(reason string) g.Node {
 	var nodes g.Group
 	for i, part := range parts {
 		if i%2 == 1 {
-			nodes = append(nodes, code(part))
+			nodes = append(nodes, verifyCommand(part))
 		} else {
 			nodes = append(nodes, g.Text(part))
 		}

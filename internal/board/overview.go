@@ -18,8 +18,8 @@ import (
 
 func (r renderer) overviewPage(data overviewData) page {
 	title := "Overview"
-	if data.waitingCount > 0 {
-		title = fmt.Sprintf("(%d) Overview", data.waitingCount)
+	if data.needsCount() > 0 {
+		title = fmt.Sprintf("(%d) Overview", data.needsCount())
 	}
 	agents := g.Group{r.agentsSection(data.agents, data.open), r.usageSection(data.agents)}
 	body := g.Group{
@@ -34,6 +34,7 @@ func (r renderer) overviewHeader(data overviewData) g.Node {
 	live := len(data.agents.Live)
 	packages := data.waitingCount - data.idleCount
 	totals := facts(
+		g.If(data.brokenCount > 0, g.Text(phrase.Count(data.brokenCount, "requirement")+" failing")),
 		g.If(packages > 0, g.Text(phrase.Count(packages, "package")+" waiting")),
 		g.If(len(data.open) > 0, countText(len(data.open), "open change")),
 		g.If(data.idleCount > 0, g.Textf("%d idle", data.idleCount)),
@@ -55,14 +56,16 @@ func unknownChangesNotice(count int, step steps.Step) g.Node {
 
 // workSections shows the open work. Without any, it shows what was done last, or else how to begin.
 func (r renderer) workSections(data overviewData) g.Node {
+	waiting := g.If(len(data.open) > 0 || data.brokenCount > 0, r.waitingSection(data))
+	team := r.teamSection(data.team)
 	switch {
 	case len(data.open) > 0:
-		return g.Group{r.waitingSection(data), r.runnersSection(data.runners), r.openSection(data)}
+		return g.Group{waiting, r.runnersSection(data.runners), r.openSection(data), team}
 	case len(data.lastFinished) > 0:
 		finished := r.section("finished", "Last finished", "", r.changeList(data.lastFinished))
-		return g.Group{r.startNextSection(), finished}
+		return g.Group{waiting, r.startNextSection(), team, finished}
 	}
-	return r.welcomeSection()
+	return g.Group{waiting, r.welcomeSection(), team}
 }
 
 func (r renderer) startNextSection() g.Node {

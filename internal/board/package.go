@@ -1,21 +1,24 @@
 package board
 
 import (
-	"cmp"
 	"strconv"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
 	"dotclaude/internal/agent/runs"
-	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/text/frontmatter"
+	"dotclaude/internal/text/markdown"
 	"dotclaude/internal/view"
 	"dotclaude/store"
 )
 
 func (r renderer) packagePage(data packageData) page {
 	main := g.Group{
+		r.claimsSection("team", data.team),
 		r.attemptsSection(data.attempts),
+		r.notesSection("notes", data.otherEvents),
 		r.briefSection(data.details.Brief),
 		r.requirementsSection(data.details.Requirements),
 	}
@@ -38,8 +41,12 @@ func (r renderer) packageHeader(data packageData) g.Node {
 	)
 }
 
+// briefSection shows all of the text that a search looks at, so its title too.
 func (r renderer) briefSection(brief string) g.Node {
-	text := cmp.Or(specfile.ProseOf(brief), "*This clone has no text for it.*")
+	text := markdown.WithoutComments(frontmatter.Body(brief))
+	if strings.TrimSpace(text) == "" {
+		text = "*This clone has no text for it.*"
+	}
 	return r.section("brief", "Brief", "", card(r.prose(text, 3)))
 }
 

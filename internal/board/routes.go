@@ -82,7 +82,11 @@ func runRoute(l loader, r renderer, req *http.Request) (page, error) {
 }
 
 func specsRoute(l loader, r renderer, _ *http.Request) (page, error) {
-	return r.specsPage(l.specList()), nil
+	list, err := l.specList()
+	if err != nil {
+		return page{}, err
+	}
+	return r.specsPage(list), nil
 }
 
 func specRoute(l loader, r renderer, req *http.Request) (page, error) {

@@ -18,7 +18,7 @@ func (r renderer) specsPage(list view.SpecList) page {
 	body := g.Group{
 		pageHeader(r.heading(1, g.Text(title)), h.P(totals)),
 		r.checkNotices(list.Checks),
-		r.tallyCard(list.Tally, 0),
+		r.tallyCard(list.Tally, list.WeaklyShown),
 		specList(list.Specs),
 	}
 	return page{title: title, tab: "/specs", body: body}
@@ -43,7 +43,7 @@ func specTile(spec view.ListedSpec) g.Node {
 	return h.Li(h.ID("spec:"+spec.Capability),
 		h.A(h.Class("card"), h.Href(specHref(spec.Capability)),
 			bold(spec.Capability),
-			quietSpan(tallyFacts(spec.Tally)),
+			quietSpan(tallyFacts(spec.Tally, spec.WeaklyShown)),
 			g.If(spec.Tally.Newest != nil, tallyMeter(spec.Tally)),
 		),
 	)

@@ -35,28 +35,33 @@ const (
 	weak         = "weak"
 	weakEvidence = "weak evidence"
 	doubted      = "doubted"
+	// These are for the claims of other clones.
+	claimed       = "claimed"
+	lapsed        = "lapsed"
+	stuck         = "stuck"
+	doneElsewhere = "done there"
 )
 
 // tone names the shape and colour of a label: a state, a reason to wait, the outcome of an agent run or the
 // status of a requirement. It is both a class in the style sheet and a part of an id in symbols.
 func tone(label string) string {
 	switch label {
-	case runs.Running, view.Revised:
+	case runs.Running, view.Revised, claimed:
 		return "doing"
 	case weak, doubted:
 		return "weak"
 	case view.ToReview:
 		return "verified"
-	case view.AgentEnded:
+	case view.AgentEnded, stuck:
 		return "failed"
 	case view.ToMerge:
 		return "approved"
-	case runs.Completed, living, string(check.Holds):
+	case runs.Completed, living, doneElsewhere, string(check.Holds):
 		return "done"
 	case view.VerifyFailed, view.MergeFailed, view.Rejected, runs.Failed, runs.TurnLimit, runs.TimedOut,
 		diagram.Missing, unproven, string(check.Broken): // check.Missing is the same word as diagram.Missing
 		return "failed"
-	case runs.Killed, runs.Limited, runs.Expired, undelivered, string(check.Untested):
+	case runs.Killed, runs.Limited, runs.Expired, undelivered, lapsed, string(check.Untested):
 		return "canceled"
 	}
 	return stateTone(store.State(label))

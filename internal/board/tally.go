@@ -2,6 +2,7 @@ package board
 
 import (
 	"fmt"
+	"slices"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -68,14 +69,16 @@ func (r renderer) checkTile(tally view.Tally) g.Node {
 }
 
 // tallyFacts is a tally in a line, without its check.
-func tallyFacts(tally view.Tally) g.Node {
+func tallyFacts(tally view.Tally, weaklyShown int) g.Node {
+	weakCount := g.If(weaklyShown > 0, g.Textf("%d %s", weaklyShown, weak))
 	if tally.Newest == nil {
-		return facts(countText(tally.Total, "requirement"), g.If(tally.HasTests(), g.Text(string(view.Unchecked))))
+		unchecked := g.If(tally.HasTests(), g.Text(string(view.Unchecked)))
+		return facts(countText(tally.Total, "requirement"), unchecked, weakCount)
 	}
 	failing := lists.Map([]check.Status{check.Broken, check.Missing}, func(status check.Status) g.Node {
 		count := tally.ByStatus[status]
 		return g.If(count > 0, h.Span(h.Class("problem failed"), g.Text(statusCount(status, count))))
 	})
 	holding := g.Textf("%d of %s", tally.ByStatus[check.Holds], statusCount(check.Holds, tally.Total))
-	return facts(append([]g.Node{holding}, failing...)...)
+	return facts(slices.Concat([]g.Node{holding}, failing, []g.Node{weakCount})...)
 }

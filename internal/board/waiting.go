@@ -16,16 +16,17 @@ import (
 // waitingSection is the overview's list of what needs a person.
 func (r renderer) waitingSection(data overviewData) g.Node {
 	const id, title = "needs", "Needs a person"
-	if data.waitingCount == 0 {
+	if data.needsCount() == 0 {
 		message := g.Text("Nothing is blocked, sent back, idle, or waiting for a review or a merge.")
 		if len(data.runners) > 0 {
 			message = g.Text("Nothing, for now. What a runner takes up by itself is not listed.")
 		}
 		return r.section(id, title, "", emptyCard(icon(string(store.StateDone)), message))
 	}
+	broken := g.Map(data.brokenRows, r.brokenRow)
 	rows := g.Map(data.waitingRows, func(row waitingRow) g.Node { return r.waitingRow(row, data.agents.Live) })
-	more := showMoreRow(id, data.waitingCount-len(rows))
-	return r.section(id, title, strconv.Itoa(data.waitingCount), rowList(rows, more))
+	more := showMoreRow(id, data.needsCount()-len(broken)-len(rows))
+	return r.section(id, title, strconv.Itoa(data.needsCount()), rowList(broken, rows, more))
 }
 
 func (r renderer) waitingRow(row waitingRow, live []runs.Live) g.Node {

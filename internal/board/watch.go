@@ -22,12 +22,16 @@ func (l loader) watchRoute(req *http.Request) {
 	l.watchCheckout()
 	switch req.Pattern {
 	case "/specs":
-		// The dearest page shows nothing of the store, so agents at work do not make it render.
+		// Agents at work are not to make the dearest page render. Of the store it shows only which evidence is weak.
+		// That changes with an archive or a sync, which write files too, and otherwise seldom.
 		l.watchSpecs()
 		return
 	case "/specs/{capability}":
 		l.sources.addFiles(itself, l.ws.Project.Path(specfile.LivingFile(req.PathValue("capability"))))
 		l.sources.addFiles(entries, l.ws.Project.Path(project.ProofsDir))
+	case "/{$}", "/changes/{change}", "/changes/{change}/{package}", "/runs/{change}":
+		// For the state of requirements, and for steps: a gate compares a change with the living specs.
+		l.watchSpecs()
 	case "/requirements/{id}", "/search":
 		l.watchTexts()
 	}
@@ -35,7 +39,8 @@ func (l loader) watchRoute(req *http.Request) {
 	l.watchBranches()
 }
 
-// watchCheckout is for every page: the settings, the main checkout's HEAD, and our notes in the git folder.
+// watchCheckout is for every page: the settings, the main checkout's HEAD, and our notes in the git folder, such as
+// that of the last check.
 func (l loader) watchCheckout() {
 	p := l.ws.Project
 	l.sources.addFiles(itself, p.Path(project.ConfigFile), p.Path(project.SpecsDir), p.Private(""))
@@ -67,7 +72,7 @@ func (l loader) watchBranches() {
 	}
 }
 
-// watchSpecs is for a page that reads every living spec.
+// watchSpecs is for a page that may read any living spec, and its proofs.
 func (l loader) watchSpecs() {
 	l.sources.addFiles(entries, l.ws.Project.Path(project.SpecsDir), l.ws.Project.Path(project.ProofsDir))
 }

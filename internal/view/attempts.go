@@ -51,13 +51,18 @@ func ReworkReason(event store.Event) string {
 	return VerifyFailed
 }
 
-// Attempts cuts a package's events into tries, each of which ends when it is sent back. Its planning is no part
-// of one, nor is a revision that left it where it was.
+// InAttempt reports whether a package's event is part of a try at it. Its planning is not, nor is a revision that
+// left it where it was.
+func InAttempt(event store.Event) bool {
+	return !event.In(store.StatePlanned) && (!event.Is(store.MoveRevise) || event.SendsBack())
+}
+
+// Attempts cuts a package's events into tries, each of which ends when it is sent back.
 func Attempts(events []store.Event) [][]store.Event {
 	var attempts [][]store.Event
 	ended := true
 	for _, event := range events {
-		if event.In(store.StatePlanned) || (event.Is(store.MoveRevise) && !event.SendsBack()) {
+		if !InAttempt(event) {
 			continue
 		}
 		if ended || event.Is(store.MoveReopen) {

@@ -14,30 +14,44 @@ import (
 
 // SpecList is all living specs, each with how many of its requirements hold.
 type SpecList struct {
-	Specs  []ListedSpec
-	Tally  Tally
-	Checks Checks
+	Specs []ListedSpec
+	Tally Tally
+	// WeaklyShown counts the requirements whose evidence is all weak.
+	WeaklyShown int
+	Checks      Checks
 }
 
 // ListedSpec is one spec of a SpecList.
 type ListedSpec struct {
-	Capability string
-	Tally      Tally
+	Capability  string
+	Tally       Tally
+	WeaklyShown int
 }
 
-// ListSpecs counts the requirements of the living specs. It asks the store nothing.
-func ListSpecs(ctx context.Context, w *workspace.Workspace, specs specfile.Living) SpecList {
+// ListSpecs counts the requirements of the living specs. It asks the store only about those that have tests.
+func ListSpecs(ctx context.Context, w *workspace.Workspace, specs specfile.Living) (SpecList, error) {
 	checks := ReadChecks(ctx, w.Project)
 	all := lists.Map(specs.Requirements, checks.Of)
 	byCapability := map[string][]Checked{}
+	weaklyShown := map[string]int{}
+	list := SpecList{Tally: TallyOf(all), Checks: checks}
 	for _, r := range all {
 		byCapability[r.Capability] = append(byCapability[r.Capability], r)
+		proved, err := ReadProved(ctx, w, r)
+		if err != nil {
+			return SpecList{}, err
+		}
+		if OnlyWeak(proved.Tests) {
+			weaklyShown[r.Capability]++
+			list.WeaklyShown++
+		}
 	}
-	list := SpecList{Tally: TallyOf(all), Checks: checks}
 	for _, capability := range specs.Capabilities {
-		list.Specs = append(list.Specs, ListedSpec{Capability: capability, Tally: TallyOf(byCapability[capability])})
+		list.Specs = append(list.Specs, ListedSpec{
+			Capability: capability, Tally: TallyOf(byCapability[capability]), WeaklyShown: weaklyShown[capability],
+		})
 	}
-	return list
+	return list, nil
 }
 
 // SpecDetail is one living spec, with the proof of each requirement.

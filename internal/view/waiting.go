@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/team"
 	"dotclaude/internal/text/natural"
+	"dotclaude/internal/view/steps"
 	"dotclaude/store"
 )
 
@@ -36,15 +39,23 @@ type Waiting struct {
 }
 
 // ReadWaiting lists what a Status calls blocked, rework, review and merge, for many changes at once, and the work
-// that nobody is doing. Trouble comes first, and then what has waited longest.
+// that nobody is doing. It leaves out what other clones have. Trouble comes first, and then what has waited longest.
 func ReadWaiting(ctx context.Context, w *workspace.Workspace, changes []store.Change) ([]Waiting, error) {
 	started, err := w.Store.Started(ctx)
 	if err != nil {
 		return nil, err
 	}
+	news, err := team.ReadNews(ctx, w.Project, w.Store)
+	if err != nil {
+		return nil, err
+	}
+	read := waitingIn
+	if len(news.Claims) > 0 {
+		read = waitingInThisClone
+	}
 	var waiting []Waiting
 	for _, change := range changes {
-		found, err := waitingIn(ctx, w, change, started[change.Key])
+		found, err := read(ctx, w, change, started[change.Key])
 		if err != nil {
 			return nil, err
 		}
@@ -58,6 +69,36 @@ func ReadWaiting(ctx context.Context, w *workspace.Workspace, changes []store.Ch
 			natural.Compare(a.Package, b.Package))
 	})
 	return waiting, nil
+}
+
+// waitingInThisClone is waitingIn without the packages that other clones have. A change is not idle while one of them
+// is at work on it, or while they keep this clone from starting anything.
+func waitingInThisClone(
+	ctx context.Context, w *workspace.Workspace, change store.Change, started []store.Event,
+) ([]Waiting, error) {
+	facts, err := steps.ReadProgress(ctx, w, change)
+	if err != nil {
+		return nil, err
+	}
+	waitsForOthers := false
+	for _, pkg := range facts.Progress.Packages {
+		obstacle, found := facts.Elsewhere(pkg)
+		if !found {
+			continue
+		}
+		isTheirs := store.Code(obstacle.Code) == store.CodeAlreadyStarted // else they only hold some of its paths
+		if isTheirs {
+			started = lists.Filter(started, func(e store.Event) bool { return !strings.EqualFold(e.Package, pkg.ID) })
+		}
+		underWay := isTheirs && obstacle.Claim.State == team.Doing && !obstacle.Claim.Stuck
+		if underWay || len(facts.Progress.Ready) == 0 {
+			waitsForOthers = true
+		}
+	}
+	if waitsForOthers && len(started) == 0 {
+		return nil, nil
+	}
+	return waitingIn(ctx, w, change, started)
 }
 
 // waitingIn takes the event that gave each started package of the change its state.
