@@ -95,8 +95,13 @@ func (b *browser) expect(expression, want string) {
 
 func (b *browser) await(expression string) {
 	b.Helper()
-	if !eventually(func() bool { return b.eval("Boolean("+expression+")") == "true" }) {
-		b.Fatalf("never true: %s\n%s", expression, b.text())
+	// An evaluation fails while the browser is between two pages, or has not parsed the element yet.
+	var err error
+	if !eventually(func() (isTrue bool) {
+		isTrue, err = chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+expression+")"))
+		return err == nil && isTrue
+	}) {
+		b.Fatalf("never true: %s (%v)\n%s", expression, err, b.text())
 	}
 }
 
@@ -215,11 +220,14 @@ func (b *browser) preferColorScheme(scheme string) {
 }
 
 func (b *browser) screenshot(file string, width int64) {
-	height, err := strconv.ParseInt(b.eval("Math.min(document.documentElement.scrollHeight, 12000)"), 10, 64)
-	if err != nil {
-		b.Fatal(err)
+	// Twice, since a graph's box grows with the window.
+	for range 2 {
+		height, err := strconv.ParseInt(b.eval("Math.min(document.documentElement.scrollHeight, 12000)"), 10, 64)
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.do(chromedp.EmulateViewport(width, height))
 	}
-	b.do(chromedp.EmulateViewport(width, height))
 	picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
 	if err != nil {
 		b.Fatal(err)

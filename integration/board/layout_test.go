@@ -124,6 +124,6 @@ func TestBrowserMarksWhatDiffersInTheOpenSpecCorpus(t *testing.T) {
 	p := newProject(t, time.Now())
 	p.exits(0, "import", "openspec", filepath.Join(shared, "corpus", "openspec"))
 	url, _ := b.serve(p)
-	b.visit("marks", url, map[string][]string{"/requirements/REQ-21": {"Archive Process", "living"}})
-	b.expect("[...document.querySelectorAll('.version ins')].some(ins => ins.textContent.includes('rollback'))", "true")
+	b.visit("marks", url, map[string][]string{"/requirements/REQ-189": {"Archive Process", "living"}})
+	b.expect("[...document.querySelectorAll('.version ins')].some(ins => ins.textContent.includes('keeping'))", "true")
 }

@@ -113,7 +113,7 @@ func TestAPollNoticesEachChangeThatAPageShows(t *testing.T) {
 		{"a row of the store", "/", func() { p.sample(&usage.Window{Used: 77}, nil) }, "77%"},
 		{"the cap", "/", func() { p.variables = map[string]string{usage.CapVariable: "8"} }, "of 8 agents"},
 		{"a living spec", "/specs/auth", edit("specs/auth.md", "365 days", "366 days"), "366 days"},
-		{"a living requirement", "/requirements/REQ-2", edit("specs/auth.md", "366 days", "367 days"), "367 days"},
+		{"a living requirement", "/requirements/REQ-2", edit("specs/auth.md", "366 days", "367 days"), "<ins>367<"},
 		{"a spec's count", "/specs", edit("specs/auth.md", "### REQ-2", "and REQ-2"), "1 requirement"},
 		{"a new spec", "/specs", func() { p.sh("cd .dotclaude/spec/specs; sed s/auth/more/ auth.md >more.md") },
 			"spec:more"},

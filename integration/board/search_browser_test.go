@@ -101,14 +101,7 @@ func (b *browser) clickHit(board, query string, number int) {
 	b.Helper()
 	b.open(board + "/search?q=" + url.QueryEscape(query))
 	b.do(chromedp.Click(chromedp.CSS(fmt.Sprintf(".hits > li:nth-child(%d) .title a b", number))))
-	// An evaluation fails while the browser is between two pages.
-	arrived := chromedp.Evaluate[bool](`location.pathname != '/search' && CSS.highlights.has('best-match')`)
-	if !eventually(func() bool {
-		done, err := chromedp.Run(b.ctx, arrived)
-		return err == nil && done
-	}) {
-		b.Fatalf("hit %d of %q led to no marked page", number, query)
-	}
+	b.await(`location.pathname != '/search' && CSS.highlights.has('best-match')`)
 }
 
 func TestBrowserShowsTheMatchOfEachKindOfHit(t *testing.T) {
@@ -164,6 +157,10 @@ func TestBrowserShowsTheMatchOfEachKindOfHit(t *testing.T) {
 	b.clickHit(board, "marmot badger", 1)
 	b.expect("[...CSS.highlights.get('match')].sort((a, b) => a.startOffset - b.startOffset)", "badger,marmot")
 	b.look("hit")
+	b.visit("notes", board, map[string][]string{
+		"/changes/reopened": {"Notes", "Reopen", "narwhal"},
+		"/changes/open/P2":  {"Notes", "Revise", "owns"},
+	})
 }
 
 func TestBrowserKeepsTheMatchWhileThePageChanges(t *testing.T) {

@@ -82,6 +82,7 @@ func TestAPackageThatAnotherCloneHasIsShownAndNotOffered(t *testing.T) {
 			"Fetched from origin 20m ago", "dotclaude sync")
 		lacks(t, page, "spec implement", "2 idle", "1 idle")
 	}
+	lacks(t, p.words("/changes/login/P1"), "has not begun")
 	has(t, p.exits(0, "board", "--export", "-"), `id="team"`, "src/lock", `id="login::team"`)
 	p.followLinks("/")
 	p.sh("mv ../away ../origin")

@@ -18,8 +18,11 @@ import (
 )
 
 // attemptsSection shows the newest attempt first.
-func (r renderer) attemptsSection(attempts []attempt) g.Node {
+func (r renderer) attemptsSection(attempts []attempt, hasTeam bool) g.Node {
 	const id, title = "attempts", "Attempts"
+	if len(attempts) == 0 && hasTeam {
+		return r.section(id, title, "", emptyCard(g.Text("This clone has no record of work on it.")))
+	}
 	if len(attempts) == 0 {
 		return r.section(id, title, "", emptyCard(g.Text("Work on it has not begun.")))
 	}

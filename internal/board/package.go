@@ -17,7 +17,7 @@ import (
 func (r renderer) packagePage(data packageData) page {
 	main := g.Group{
 		r.claimsSection("team", data.team),
-		r.attemptsSection(data.attempts),
+		r.attemptsSection(data.attempts, data.team.remote != ""),
 		r.notesSection("notes", data.otherEvents),
 		r.briefSection(data.details.Brief),
 		r.requirementsSection(data.details.Requirements),
