@@ -39,6 +39,11 @@ func TestBrowserShowsEveryPage(t *testing.T) {
 		"/requirements/REQ-2":     {"90 days", "365 days"},
 		"/search?q=keys":          {"Keys expire"},
 	})
+	b.open(url + "/changes/key-expiry")
+	const thenIsBesideItsCommand = `(offer => offer.previousElementSibling.textContent == 'Then' &&
+		offer.previousElementSibling.offsetLeft < offer.offsetLeft)(document.querySelector('.next .offer'))`
+	b.expect(thenIsBesideItsCommand, "true")
+
 	file := filepath.Join(t.TempDir(), "board.html")
 	p.exits(0, "board", "--export", file)
 	b.open("file://" + file)

@@ -59,7 +59,7 @@ func buried(t testing.TB) *project {
 	p.sh("f=.dotclaude/spec/specs/old.md; sed s/caribou/reindeer/ $f > new && mv new $f")
 
 	start("reopened", "### REQ-6: Dens\n\n"+longText())
-	p.brief("reopened/P1", "reopened", "Dig", 1, "", "REQ-6")
+	p.brief("reopened/P1", "reopened", "Swim", 1, "", "REQ-6")
 	p.plan("reopened")
 	p.spec("implement", "reopened/P1")
 	p.finish("reopened/P1", "reopened")
