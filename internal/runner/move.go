@@ -32,8 +32,8 @@ func (r *run) move(ctx context.Context, move store.Move, task dispatch.Task) out
 		}
 		if move == store.MoveMerge {
 			stop, err := checkBase(ctx, w, task)
-			ended = outcome{stop: stop, end: Event{Failed: true, Message: stop}}
 			if err != nil || stop != "" {
+				ended = outcome{stop: stop, end: Event{Failed: true, Message: stop}}
 				return err
 			}
 		}
