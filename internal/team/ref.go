@@ -77,12 +77,14 @@ func (r repository) fetch(ctx context.Context) error {
 
 // read returns our copy of the ref. Without one, the commit is "" and the ledger empty.
 func (r repository) read(ctx context.Context) (commit string, l *ledger, err error) {
-	listed, err := r.Output(ctx, Ref+"\n"+Ref+":"+ledgerFile+"\n", "cat-file", "--batch-check")
+	r.MaxOutput = 2 * maxSize
+	listed, err := r.Output(ctx, "info "+Ref+"\ncontents "+Ref+":"+ledgerFile+"\n", "cat-file", "--batch-command")
 	if err != nil {
 		return "", nil, fmt.Errorf("%w; if that lasts, delete %s, which holds only a copy", err, r.dir)
 	}
-	// Each line is "<id> <type> <size>", or "<name> missing".
-	tipLine, fileLine, _ := strings.Cut(listed, "\n")
+	// The first two lines are "<id> <type> <size>", or "<name> missing".
+	tipLine, rest, _ := strings.Cut(listed, "\n")
+	fileLine, text, _ := strings.Cut(rest, "\n")
 	tip, file := strings.Fields(tipLine), strings.Fields(fileLine)
 	if len(tip) != 3 {
 		return "", &ledger{}, nil
@@ -92,10 +94,6 @@ func (r repository) read(ctx context.Context) (commit string, l *ledger, err err
 	}
 	if size, _ := strconv.Atoi(file[2]); size > maxSize {
 		return "", nil, r.unreadable(fmt.Errorf("it takes more than %d MiB", maxSize>>20))
-	}
-	text, err := r.Output(ctx, "", "cat-file", "blob", file[0])
-	if err != nil {
-		return "", nil, err
 	}
 	l, err = decode(text)
 	if err != nil {

@@ -23,6 +23,8 @@ type Git struct {
 	Env []string
 	// Stderr, if set, also gets what git and its hooks print there.
 	Stderr io.Writer
+	// MaxOutput, if set, is how many bytes of its output are kept.
+	MaxOutput int
 	// cache is set by Advisory.
 	cache *cache
 }
@@ -72,6 +74,9 @@ func (g Git) Output(ctx context.Context, input string, args ...string) (string, 
 	}
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout = &stdout
+	if g.MaxOutput > 0 {
+		cmd.Stdout = capped{&stdout, g.MaxOutput}
+	}
 	cmd.Stderr = &stderr
 	if g.Stderr != nil {
 		cmd.Stderr = io.MultiWriter(&stderr, g.Stderr)
@@ -88,6 +93,17 @@ func (g Git) Output(ctx context.Context, input string, args ...string) (string, 
 		return "", fmt.Errorf("run git %s: %w", args[0], errors.Join(ctx.Err(), err))
 	}
 	return stdout.String(), nil
+}
+
+// capped drops what is written beyond a size.
+type capped struct {
+	buffer *bytes.Buffer
+	size   int
+}
+
+func (c capped) Write(data []byte) (int, error) {
+	c.buffer.Write(data[:min(len(data), c.size-c.buffer.Len())])
+	return len(data), nil
 }
 
 // Run runs git and returns its output without the final line end.
