@@ -123,7 +123,6 @@ func TestAPollNoticesEachChangeThatAPageShows(t *testing.T) {
 			func() { p.sh("echo ok >src/burst/result; git commit -qm Mend src") }, "spec verify rate-limits/P4"},
 		{"a merge that starts", "/", startMerge, "a merge of it is running"},
 		{"a merge that is killed", "/", func() { release() }, "spec merge rate-limits/P3"},
-		{"a minute", "/changes/rate-limits/P5", func() { p.at(181) }, "10m ago"},
 		{"an agent's silence", "/", func() { p.at(195) }, "agent ended"},
 		{"a clock that is put back", "/", func() { p.at(182) }, "Agents at work</h2><span class=\"remark\">2"},
 		{"an edit of the work, after a while", "/changes/rate-limits/P4",
@@ -135,6 +134,15 @@ func TestAPollNoticesEachChangeThatAPageShows(t *testing.T) {
 		c.change()
 		has(t, tab.poll(), c.want)
 	}
+}
+
+func TestAPollNoticesTheMinuteInWhichATimeReadsDifferently(t *testing.T) {
+	p := busy(t)
+	p.now = p.minute(181).Add(-time.Second)
+	tab := p.openTab("/changes/rate-limits/P5")
+	tab.settle()
+	p.at(181)
+	has(t, tab.poll(), "10m ago")
 }
 
 // BenchmarkSpecs is the list of the living specs in a project of 2,000 changes: rendered, and polled while unchanged.

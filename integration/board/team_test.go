@@ -127,10 +127,11 @@ func TestAClaimSaysWhetherItLapsedOrWaitsForAPerson(t *testing.T) {
 func TestMarkupInAClaimIsText(t *testing.T) {
 	p := planned(t)
 	p.teamUp().spec("implement", "login/P1")
-	p.editClaim("P1", map[string]any{"by": script, "machine": script, "note": script, "paths": []string{"<img src=x>"}})
+	const name = "<script>x</script>" // the ledger cuts a long one
+	p.editClaim("P1", map[string]any{"by": name, "machine": name, "note": script, "paths": []string{"<img src=x>"}})
 	p.exits(0, "sync")
 	for _, path := range []string{"/", "/changes/login", "/changes/login/P1"} {
-		has(t, p.words(path), inOtherClones, script+" on "+script, "<img src=x>", script)
+		has(t, p.words(path), inOtherClones, name+" on "+name, "<img src=x>", script)
 		lacks(t, p.get(path, http.StatusOK), "<img", "<script>")
 	}
 

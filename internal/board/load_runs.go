@@ -73,6 +73,8 @@ func costOf(agents []runs.Run) runner.Cost {
 }
 
 func (l loader) changeRuns(change store.Change) (changeRuns, error) {
+	// A runner writes its note after the store, so what the note says is in the rows that are read next.
+	note, found := presence.Read(l.ws.Project, change)
 	packages, err := l.ws.Store.Packages(l.ctx, change)
 	if err != nil {
 		return changeRuns{}, err
@@ -83,7 +85,6 @@ func (l loader) changeRuns(change store.Change) (changeRuns, error) {
 	}
 	data := changeRuns{change: change, packages: packages}
 	data.agents = lists.Filter(history, func(run runs.Run) bool { return run.Bill != nil })
-	note, found := presence.Read(l.ws.Project, change)
 	switch {
 	case note.Alive:
 		data.runner = note

@@ -7,7 +7,6 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"dotclaude/internal/agent/runs"
-	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/view/steps"
 )
 
@@ -24,35 +23,9 @@ func stepInFull(step steps.Step) g.Node {
 	if step.Runnable() {
 		return g.Group{command(step.Command), space(), h.Span(g.Text("because "), reasonText(step.Reason))}
 	}
-	if gate := gateCommand(step); gate != "" {
-		step.Command = gate
-	}
-	text := step.Reason
-	if isItsOwnCure(step) {
-		text = strings.TrimSuffix(text, " "+step.Command)
-	}
-	reason := h.Span(h.Class("step-reason"), h.B(g.Text(string(step.Kind)+":")), space(), reasonText(text))
-	return g.Group{reason, stepCommands(step)}
-}
-
-// isItsOwnCure reports whether a step's reason ends by naming its command, so that nothing comes before that.
-func isItsOwnCure(step steps.Step) bool { return strings.HasSuffix(step.Reason, "run: "+step.Command) }
-
-// gateCommand returns the command that ends the reason of a gate whose files need writing first, if one does.
-func gateCommand(step steps.Step) string {
-	if step.Kind != steps.Specify && step.Kind != steps.Plan {
-		return ""
-	}
-	gate := cmdline.Spec(string(step.Kind), "")
-	at := strings.LastIndex(step.Reason, "run: "+gate)
-	if at < 0 {
-		return ""
-	}
-	line := step.Reason[at+len("run: "):]
-	if strings.Contains(strings.TrimPrefix(line, gate), " ") {
-		return ""
-	}
-	return line
+	offer := step.Offer()
+	reason := h.Span(h.Class("step-reason"), h.B(g.Text(string(step.Kind)+":")), space(), reasonText(offer.Reason))
+	return g.Group{reason, stepCommands(step.Choices, offer)}
 }
 
 // reasonText shows what a reason has between backticks as code.
@@ -73,21 +46,21 @@ func reasonText(reason string) g.Node {
 }
 
 // stepCommands shows a step's choices, or else its command.
-func stepCommands(step steps.Step) g.Node {
+func stepCommands(choices []string, offer steps.Offer) g.Node {
 	var nodes g.Group
-	for i, choice := range step.Choices {
+	for i, choice := range choices {
 		if i > 0 {
 			nodes = append(nodes, space(), h.Span(g.Text("or")))
 		}
 		nodes = append(nodes, space(), command(choice))
 	}
 	switch {
-	case len(nodes) > 0 || step.Command == "":
+	case len(nodes) > 0 || offer.Command == "":
 		return nodes
-	case step.Kind == steps.Fix && !isItsOwnCure(step):
-		return g.Group{space(), h.Span(g.Text("Then")), space(), command(step.Command)}
+	case offer.Afterwards:
+		return g.Group{space(), h.Span(g.Text("Then")), space(), command(offer.Command)}
 	}
-	return g.Group{space(), command(step.Command)}
+	return g.Group{space(), command(offer.Command)}
 }
 
 // atWork stands where a step would, while an agent or a process has the package.

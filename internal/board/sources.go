@@ -14,7 +14,7 @@ import (
 const (
 	itself     = 0
 	entries    = 1
-	everything = 8 // a bound, since symlinks are followed
+	everything = 8
 )
 
 // sources is what one page was made from. While their stamp stays the same, so does the page.
@@ -80,9 +80,13 @@ func (st *stamp) add(folder int, dir, name string, depth int) {
 	if modified := time.Unix(info.Mtim.Unix()); modified.After(st.newest) && modified.Before(st.limit) {
 		st.newest = modified
 	}
-	if depth > 0 && info.Mode&unix.S_IFMT == unix.S_IFDIR {
-		st.addEntries(filepath.Join(dir, name), depth-1)
+	if depth == 0 || info.Mode&unix.S_IFMT != unix.S_IFDIR {
+		return
 	}
+	if unix.Fstatat(folder, name, &info, unix.AT_SYMLINK_NOFOLLOW) == nil && info.Mode&unix.S_IFMT == unix.S_IFLNK {
+		depth = entries // a link may lead to a large tree, which would be walked every second
+	}
+	st.addEntries(filepath.Join(dir, name), depth-1)
 }
 
 func (st *stamp) addEntries(dir string, depth int) {

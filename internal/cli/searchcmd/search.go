@@ -45,7 +45,13 @@ func New(env *command.Env) *cobra.Command {
 					return err
 				}
 				env.WarnEach(result.Warnings())
-				return env.Print(result, func(p *command.Printer) { printResult(p, query, result) })
+				if err := env.Print(result, func(p *command.Printer) { printResult(p, query, result) }); err != nil {
+					return err
+				}
+				if !env.JSON && len(result.Hits) > 0 && result.Pages > 1 {
+					env.Notice(func(p *command.Printer) { printPage(p, result) })
+				}
+				return nil
 			})
 		},
 	}
@@ -81,12 +87,17 @@ func printResult(p *command.Printer, query search.Query, result search.Result) {
 		}
 		printHit(p, hit)
 	}
-	if result.Pages > 1 {
-		p.Line("\nPage %d of %d. In all: %s.", result.Page, result.Pages, result.CountsInWords())
-	}
 	if result.More {
-		p.Line("There are more. Add words, or --page %d.", result.Page+1)
+		p.Line("\nThere are more. Add words, or raise --limit.")
 	}
+}
+
+func printPage(p *command.Printer, result search.Result) {
+	next := ""
+	if result.More {
+		next = fmt.Sprintf(" For the next, add --page %d.", result.Page+1)
+	}
+	p.Line("Page %d of %d. In all: %s.%s", result.Page, result.Pages, result.CountsInWords(), next)
 }
 
 func printNoHits(p *command.Printer, query search.Query, result search.Result) {

@@ -84,7 +84,8 @@ func Read(p *project.Project, change store.Change) (note Note, found bool) {
 		return Note{}, false
 	}
 	note.Alive = Alive(p, change)
-	return note, true
+	// It may have ended in order since the note was read.
+	return note, note.Alive || textfile.Exists(base(p, change)+".json")
 }
 
 // Publisher keeps the note of one run. A note is for onlookers, so no failure to write it stops the run.

@@ -145,7 +145,7 @@ func (r *Reading) gateStep(ctx context.Context, reason string) (Step, error) {
 	if len(reasons) > 1 {
 		fault.Message += fmt.Sprintf(" (and %s)", phrase.Count(len(reasons)-1, "other fault"))
 	}
-	step.Command = ""
+	step.gate, step.Command = step.Command, ""
 	step.Unbegun = r.lacksOnlyBriefs(reasons)
 	step.Reason = cure(fault, "").Reason
 	step.line = step.Reason

@@ -77,6 +77,8 @@ type Step struct {
 	line string
 	// first is what must be done before the command, where Line is the command alone.
 	first string
+	// gate is the command of a Specify or a Plan that has none yet, because its gate would refuse.
+	gate string
 	// unchecked says that the gate of the command could not be asked.
 	unchecked bool
 	// awaits names the package that a Wait is for, such as login/P1.
