@@ -27,6 +27,7 @@ var version = "dev"
 // is put before the arguments, which makes `dotclaude-spec status` the same as `dotclaude spec status`.
 func Main(subtree ...string) int {
 	stack.Reserve()
+	cobra.EnableCommandSorting = false // help lists the commands as they were added, the everyday ones first
 	env := &command.Env{
 		In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
 		Getenv: os.Getenv, Now: time.Now, Version: version,

@@ -23,23 +23,26 @@ import (
 	"dotclaude/internal/cli/whycmd"
 )
 
-// Root returns the whole command tree.
+// Root returns the whole command tree, in the order of its help.
 func Root(env *command.Env) *cobra.Command {
+	upkeep := map[string]*cobra.Command{}
+	for _, cmd := range storecmd.Commands(env) {
+		upkeep[cmd.Name()] = cmd
+	}
 	root := bareRoot()
-	root.AddCommand(speccmd.New(env), runcmd.New(env), sqlcmd.New(env), teamcmd.New(env))
-	root.AddCommand(storecmd.Commands(env)...)
-	root.AddCommand(installcmd.New(env), hookcmd.Hook(env), hookcmd.StatusLine(env), hookcmd.Usage(env))
-	root.AddCommand(handoffcmd.New(env))
-	root.AddCommand(rulescmd.New(env))
-	root.AddCommand(mcpcmd.New(env))
-	root.AddCommand(searchcmd.New(env), reportcmd.New(env), boardcmd.New(env))
-	root.AddCommand(setupcmd.New(env))
-	root.AddCommand(skillcmd.New(env))
-	root.AddCommand(whycmd.New(env), importcmd.New(env))
+	command.AddSection(root, "Everyday work:", upkeep["init"], speccmd.New(env), runcmd.New(env), upkeep["commit"])
+	command.AddSection(root, "Look at the work and its history:",
+		boardcmd.New(env), whycmd.New(env), searchcmd.New(env), reportcmd.New(env), sqlcmd.New(env))
+	command.AddSection(root, "Work in a team:", upkeep["sync"], upkeep["resolve"], teamcmd.New(env))
+	command.AddSection(root, "Set up:", installcmd.New(env), setupcmd.New(env), importcmd.New(env))
+	command.AddSection(root, "Look after your agents:",
+		hookcmd.Usage(env), handoffcmd.New(env), skillcmd.New(env), rulescmd.New(env))
+	command.AddSection(root, "Check and repair:", upkeep["doctor"], upkeep["backup"], upkeep["restore"])
+	command.AddSection(root, "For agent hosts to call:", hookcmd.Hook(env), hookcmd.StatusLine(env), mcpcmd.New(env))
 	return root
 }
 
 func bareRoot() *cobra.Command {
 	return command.Group("dotclaude", "Spec-driven work with coding agents, through gates that SQLite enforces",
-		"  dotclaude spec specify login\n  dotclaude spec status")
+		"  dotclaude init --detect\n  dotclaude spec specify login\n  dotclaude run login\n  dotclaude spec check")
 }

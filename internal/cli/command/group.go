@@ -1,6 +1,7 @@
 package command
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,6 +21,15 @@ func Group(use, short, example string, children ...*cobra.Command) *cobra.Comman
 	}
 	group.AddCommand(children...)
 	return group
+}
+
+// AddSection adds commands that the group's help lists together, under a title that ends in a colon.
+func AddSection(group *cobra.Command, title string, children ...*cobra.Command) {
+	group.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, child := range children {
+		child.GroupID = title
+	}
+	group.AddCommand(children...)
 }
 
 func runGroup(group *cobra.Command, args []string) error {
@@ -44,5 +54,8 @@ func suggestions(group *cobra.Command, word string) []string {
 			found = append(found, child.Name()+" "+grandchild.Name())
 		}
 	}
-	return append(found, group.SuggestionsFor(word)...)
+	similar := group.SuggestionsFor(word)
+	slices.Sort(found)
+	slices.Sort(similar)
+	return append(found, similar...)
 }

@@ -13,21 +13,22 @@ import (
 	"dotclaude/store"
 )
 
-// New returns the subtree.
+// New returns the subtree, in the order of its help.
 func New(env *command.Env) *cobra.Command {
 	spec := group()
-	add := func(title string, commands ...func(*command.Env) *cobra.Command) {
-		spec.AddGroup(&cobra.Group{ID: title, Title: title})
-		for _, build := range commands {
-			cmd := build(env)
-			cmd.GroupID = title
-			spec.AddCommand(cmd)
+	add := func(title string, builders ...func(*command.Env) *cobra.Command) {
+		var commands []*cobra.Command
+		for _, build := range builders {
+			commands = append(commands, build(env))
 		}
+		command.AddSection(spec, title, commands...)
 	}
-	add("Moves:", specify, plan, implement, verify, review, merge, accept, archive, block, drop, reopen, grant)
-	add("Living specs and teams:", checkRequirements, amend, diff, history, renumber, rename)
-	add("Reads:", status, next, ready, show, list, deps, log, freeRuns, validateFiles)
-	add("For agents:", listSteps, prepare, guide)
+	add("Take a change through, in this order:", specify, plan, implement, verify, review, merge, accept, archive)
+	add("See where things stand:", status, checkRequirements, show, list, log, deps, validateFiles)
+	add("Change course:", reopen, grant, block, drop)
+	add("Living specs and teams:", amend, diff, history, renumber, rename)
+	add("Find work for an agent:", next, ready, freeRuns)
+	add("For the skills to call:", listSteps, prepare, guide)
 	return spec
 }
 

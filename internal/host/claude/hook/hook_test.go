@@ -124,7 +124,12 @@ func TestTheGuardDeniesEachMoveAndNoRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	decisions := map[string]string{"Moves:": "deny", "Reads:": ""}
+	decisions := map[string]string{
+		"Take a change through, in this order:": "deny",
+		"Change course:":                        "deny",
+		"See where things stand:":               "",
+		"Find work for an agent:":               "",
+	}
 	seen := map[string]bool{}
 	for _, verb := range spec.Commands() {
 		if want, ok := decisions[verb.GroupID]; ok {
@@ -133,7 +138,7 @@ func TestTheGuardDeniesEachMoveAndNoRead(t *testing.T) {
 			r.equal(verb.Name()+" "+got, verb.Name()+" "+want)
 		}
 	}
-	if len(seen) != 2 {
+	if len(seen) != len(decisions) {
 		t.Errorf("the help's groups have changed: found %v", seen)
 	}
 }
