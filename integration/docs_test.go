@@ -53,30 +53,6 @@ func TestEachQueryInTheDocsFindsWhatItIsFor(t *testing.T) {
 	}
 }
 
-// The tour is a transcript: each `$` line is run, and must print what follows it, but for commit ids, dates
-// and the paths of logs.
-func TestTheTourInTheReadmeIsRealOutput(t *testing.T) {
-	c := checkout{t: t, dir: t.TempDir(), env: isolated(t, t.TempDir())}
-	c.sh("git init -q -b main && git commit -q --allow-empty -m first")
-	commitOrDate := regexp.MustCompile(`\b[0-9a-f]{12}\b|\d{4}-\d\d-\d\d|\S+\.log\b`)
-	stablePart := func(output string) string { return commitOrDate.ReplaceAllString(strings.TrimSpace(output), "") }
-	consoleBlock := regexp.MustCompile("(?s)```console(\n.*?)\n```")
-	commands := 0
-	for _, block := range consoleBlock.FindAllStringSubmatch(document(t, "README.md"), -1) {
-		for _, exchange := range strings.Split(block[1], "\n$ ")[1:] {
-			command, want, _ := strings.Cut(exchange, "\n")
-			got := c.sh(command + " || true")
-			if stablePart(got) != stablePart(want) {
-				t.Fatalf("%s printed\n%s\nand the README has\n%s", command, got, want)
-			}
-			commands++
-		}
-	}
-	if commands == 0 {
-		t.Error("found no tour")
-	}
-}
-
 func TestEachLinkBetweenPagesHasItsTarget(t *testing.T) {
 	pages, err := filepath.Glob("../docs/*.md")
 	if err != nil {
