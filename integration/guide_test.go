@@ -22,7 +22,8 @@ func TestTheGuideIsRealOutput(t *testing.T) {
 func TestTheShortPathInTheReadmeIsRealOutput(t *testing.T) {
 	const skill = "/dotclaude:specify login Lock an account after five wrong passwords"
 	reader := newReader(t)
-	reader.mustRun("cp -R docs/example ~/shop && cd ~/shop && git init -q -b main && git add -A && git commit -qm first")
+	reader.mustRun("cp -R docs/example ~/shop && cd ~/shop")
+	reader.mustRun("git init -q -b main && git add -A && git commit -qm first")
 	for _, typed := range exchanges(t, "README.md") {
 		if !strings.HasPrefix(typed.command, skill) {
 			reader.follow(typed)
