@@ -82,7 +82,7 @@ check-plugins:
 
 lint:
 	golangci-lint run ./...
-	shellcheck .ci/run demo/demo.sh demo/testdata/agent.sh scripts/dist.sh integration/testdata/release.sh integration/compat/scenario/*.sh
+	shellcheck .ci/run demo/demo.sh demo/testdata/agent.sh docs/example/agent.sh scripts/dist.sh integration/testdata/release.sh integration/compat/scenario/*.sh
 
 generate:
 	go tool sqlc generate
