@@ -17,6 +17,8 @@ type bench struct {
 	rounds   int
 	// comparisons are the rows of the last table.
 	comparisons []*comparison
+	// matched says that -only has selected a row, of that table or another.
+	matched bool
 }
 
 // comparison is one piece of work, with its times under each build.
@@ -30,7 +32,11 @@ func (c *comparison) add(s *site, times samples) { c.times[s] = append(c.times[s
 func (c *comparison) median(s *site) float64 { return c.times[s].median() }
 
 // wants reports whether -only selects a row.
-func (b *bench) wants(name string) bool { return b.only.MatchString(strings.ReplaceAll(name, "`", "")) }
+func (b *bench) wants(name string) bool {
+	wanted := b.only.MatchString(strings.ReplaceAll(name, "`", ""))
+	b.matched = b.matched || wanted
+	return wanted
+}
 
 // comparison returns the row of that name, and adds it if it is new.
 func (b *bench) comparison(name string) *comparison {
@@ -59,6 +65,9 @@ func (b *bench) slowRounds() int { return max(1, b.rounds/4) }
 
 // printComparisons prints each row beside the release.
 func (b *bench) printComparisons() error {
+	if len(b.comparisons) == 0 && b.matched {
+		return nil
+	}
 	if len(b.comparisons) == 0 {
 		return fmt.Errorf("no row's name matches %s", b.only)
 	}

@@ -65,6 +65,7 @@ func run(peers bool, only *regexp.Regexp, rounds int) error {
 	b.timeCommands()
 	b.timeStatusWithCommits()
 	b.timeWhy()
+	b.timeWhyTargets()
 	b.timeMerges()
 	b.timeRunner()
 	b.timeTeam()
