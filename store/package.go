@@ -119,10 +119,12 @@ func (s *Store) Packages(ctx context.Context, change Change) ([]Package, error) 
 func packagesOf(ctx context.Context, q *db.Queries, change Change) ([]Package, error) {
 	rows, err := q.PackagesOfChange(ctx, change.Key)
 	packages := lists.Map(rows, func(row db.Package) Package { return packageFrom(change, row) })
-	slices.SortFunc(packages, func(a, b Package) int {
-		return cmp.Or(cmp.Compare(a.Wave, b.Wave), natural.Compare(a.ID, b.ID))
-	})
+	slices.SortFunc(packages, comparePackages)
 	return packages, err
+}
+
+func comparePackages(a, b Package) int {
+	return cmp.Or(cmp.Compare(a.Change.Key, b.Change.Key), cmp.Compare(a.Wave, b.Wave), natural.Compare(a.ID, b.ID))
 }
 
 // Holders returns the changes that a bare package id can mean: those that have it open, or else

@@ -4,14 +4,15 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Graph is the history of a commit.
 type Graph struct {
-	Parents  map[string][]string
-	children map[string][]string
-	// sorted has the id of every commit.
-	sorted []string
+	Parents map[string][]string
+	// listed has the id of every commit, about newest first, and sorted has them by id.
+	listed, sorted []string
+	children       func() map[string][]string
 }
 
 // Graph reads the history of HEAD.
@@ -20,18 +21,27 @@ func (g Git) Graph(ctx context.Context) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	graph := &Graph{Parents: make(map[string][]string, len(lines)), children: make(map[string][]string, len(lines))}
+	graph := &Graph{Parents: make(map[string][]string, len(lines)), listed: make([]string, 0, len(lines))}
 	for _, line := range lines {
-		ids := strings.Fields(line)
+		ids := strings.Split(line, " ")
 		commit, parents := ids[0], ids[1:]
 		graph.Parents[commit] = parents
-		graph.sorted = append(graph.sorted, commit)
-		for _, parent := range parents {
-			graph.children[parent] = append(graph.children[parent], commit)
+		graph.listed = append(graph.listed, commit)
+	}
+	graph.sorted = slices.Clone(graph.listed)
+	slices.Sort(graph.sorted)
+	graph.children = sync.OnceValue(graph.findChildren)
+	return graph, nil
+}
+
+func (g *Graph) findChildren() map[string][]string {
+	children := make(map[string][]string, len(g.listed))
+	for _, commit := range g.listed {
+		for _, parent := range g.Parents[commit] {
+			children[parent] = append(children[parent], commit)
 		}
 	}
-	slices.Sort(graph.sorted)
-	return graph, nil
+	return children
 }
 
 // Resolve returns the commit of the graph that an id, which may be shortened, names, or "".
@@ -51,7 +61,7 @@ func (g *Graph) Descendants(commit string) map[string]bool {
 	for len(queue) > 0 {
 		parent := queue[0]
 		queue = queue[1:]
-		for _, child := range g.children[parent] {
+		for _, child := range g.children()[parent] {
 			byFirstParents := descendants[parent] && g.Parents[child][0] == parent
 			wasByFirstParents, seen := descendants[child]
 			if !seen || (byFirstParents && !wasByFirstParents) {

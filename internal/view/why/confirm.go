@@ -31,6 +31,8 @@ type confirmer struct {
 	// texts has the lines of a file by commit and path, and added those that one blob adds to another.
 	texts map[string]map[string]bool
 	added map[[2]string]map[int]bool
+	// seen has the lines that readAhead found, by commit and path.
+	seen map[string]map[string]bool
 	// rewritten has the commits that may carry a span's work, by the id of its verify, its end and the path.
 	rewritten map[[3]string]rewrittenWork
 }
@@ -45,6 +47,7 @@ func newConfirmer(g git.Git) *confirmer {
 	return &confirmer{
 		git: g, replayer: provenance.NewReplayer(g), texts: map[string]map[string]bool{},
 		added: map[[2]string]map[int]bool{}, rewritten: map[[3]string]rewrittenWork{},
+		seen: map[string]map[string]bool{},
 	}
 }
 
@@ -74,6 +77,9 @@ func (c *confirmer) confirm(ctx context.Context, t tie, ties []tie, b git.Blamed
 func (c *confirmer) commitHas(ctx context.Context, commit string, b git.Blamed, names ...string) (verdict, error) {
 	for _, name := range names {
 		object := commit + ":" + name
+		if c.seen[object][strings.TrimRight(b.Text, "\r")] {
+			return yes, nil
+		}
 		if c.texts[object] == nil {
 			text, err := c.git.Output(ctx, "", "cat-file", "--textconv", object)
 			if err != nil && git.ExitCode(err) < 0 { // git exits with an error if the commit has no such file

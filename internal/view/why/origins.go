@@ -32,15 +32,17 @@ func addCredit(credits []credit, added credit) []credit {
 
 // originsOf groups the lines. Those with the same credits share an origin.
 func originsOf(
-	ctx context.Context, w *workspace.Workspace, repository git.Git, file string, lines []git.Blamed,
+	ctx context.Context, w *workspace.Workspace, repository git.Git, file string, found blamed,
 ) ([]*Origin, error) {
-	credits, err := creditsOf(ctx, repository, w.Store, file, lines)
+	credits, err := creditsOf(ctx, repository, w.Store, file, found)
 	if err != nil {
 		return nil, err
 	}
 	var origins []*Origin
 	byKey := map[string]*Origin{}
-	for _, b := range lines {
+	requirements := map[int64][]store.Requirement{}
+	listed := map[[2]string]bool{}
+	for _, b := range found.lines {
 		key := fmt.Sprintln(b.Commit != "")
 		for _, c := range credits[b.Line] {
 			key += fmt.Sprintln(c.Package.Key, c.via, c.verdict)
@@ -49,34 +51,38 @@ func originsOf(
 			}
 		}
 		if byKey[key] == nil {
-			byKey[key], err = newOrigin(ctx, w, credits[b.Line])
+			byKey[key], err = newOrigin(ctx, w, credits[b.Line], requirements)
 			if err != nil {
 				return nil, err
 			}
 			origins = append(origins, byKey[key])
 		}
 		byKey[key].addLine(b.Line)
-		byKey[key].addCommit(b)
+		if commit := [2]string{key, b.Commit}; b.Commit != "" && !listed[commit] {
+			listed[commit] = true
+			byKey[key].addCommit(b)
+		}
 	}
 	return origins, nil
 }
 
 // creditsOf returns the credits of each line, by its number.
 func creditsOf(
-	ctx context.Context, repository git.Git, s *store.Store, file string, lines []git.Blamed,
+	ctx context.Context, repository git.Git, s *store.Store, file string, found blamed,
 ) (map[int][]credit, error) {
-	lines = lists.Filter(lines, func(b git.Blamed) bool { return b.Commit != "" })
+	lines := lists.Filter(found.lines, func(b git.Blamed) bool { return b.Commit != "" })
 	credits := map[int][]credit{}
 	if len(lines) == 0 {
 		return credits, nil
 	}
-	commits := lists.Map(lines, func(b git.Blamed) string { return b.Commit })
-	slices.Sort(commits)
-	tracer, err := newTracer(ctx, repository, s, file, slices.Compact(commits))
+	spans, err := readSpans(ctx, s, found.graph, file, lines)
+	if err != nil || len(spans) == 0 {
+		return credits, err
+	}
+	tracer, err := newTracer(ctx, repository, found.graph, spans, lines)
 	if err != nil {
 		return nil, err
 	}
-	confirmer := newConfirmer(repository)
 	traced := map[[2]string][]tie{}
 	for _, b := range lines {
 		source := [2]string{b.Commit, b.File}
@@ -86,8 +92,15 @@ func creditsOf(
 				return nil, err
 			}
 		}
-		for _, t := range traced[source] {
-			made, err := confirmer.confirm(ctx, t, traced[source], b)
+	}
+	tiesOf := func(b git.Blamed) []tie { return traced[[2]string{b.Commit, b.File}] }
+	confirmer := newConfirmer(repository)
+	if err := confirmer.readAhead(ctx, lines, tiesOf); err != nil {
+		return nil, err
+	}
+	for _, b := range lines {
+		for _, t := range tiesOf(b) {
+			made, err := confirmer.confirm(ctx, t, tiesOf(b), b)
 			if err != nil {
 				return nil, err
 			}
@@ -99,10 +112,21 @@ func creditsOf(
 	return credits, nil
 }
 
-func newOrigin(ctx context.Context, w *workspace.Workspace, credits []credit) (*Origin, error) {
+// newOrigin describes the credits. requirements keeps those of each change that was read, by its key.
+func newOrigin(
+	ctx context.Context, w *workspace.Workspace, credits []credit, requirements map[int64][]store.Requirement,
+) (*Origin, error) {
 	origin := &Origin{Commits: []Commit{}, Packages: []Package{}}
 	for _, c := range credits {
-		pkg, err := describe(ctx, w, c)
+		change := c.Package.Change
+		if _, known := requirements[change.Key]; !known {
+			read, err := w.Store.Requirements(ctx, change)
+			if err != nil {
+				return nil, err
+			}
+			requirements[change.Key] = read
+		}
+		pkg, err := describe(ctx, w, c, requirements[change.Key])
 		if err != nil {
 			return nil, err
 		}
@@ -113,9 +137,6 @@ func newOrigin(ctx context.Context, w *workspace.Workspace, credits []credit) (*
 }
 
 func (o *Origin) addCommit(b git.Blamed) {
-	if b.Commit == "" || slices.ContainsFunc(o.Commits, func(c Commit) bool { return c.ID == b.Commit }) {
-		return
-	}
 	commit := Commit{ID: b.Commit, Author: b.Author, At: b.Authored.Format(store.TimeFormat), Summary: b.Summary}
 	o.Commits = append(o.Commits, commit)
 }

@@ -7,7 +7,6 @@ import (
 
 	"dotclaude/internal/spec/provenance"
 	"dotclaude/internal/sys/git"
-	"dotclaude/internal/view"
 	"dotclaude/store"
 )
 
@@ -17,6 +16,8 @@ type span struct {
 	start, tip, merged string
 	// file is the one in question, by its present name.
 	file string
+	// events are all of its package's.
+	events []store.Event
 }
 
 // mayHaveMade reports whether the events allow that the commit's edit of the file is the package's work.
@@ -40,36 +41,42 @@ func (s span) generated(file string) bool { return slices.Contains(s.Merge.Gener
 // gone reports whether the round is done, and its commits were squashed or rebased away.
 func (s span) gone() bool { return s.Done() && s.tip == "" && s.merged == "" }
 
-// readSpans returns those of the packages that were claimed and are not canceled.
-func readSpans(ctx context.Context, s *store.Store, graph *git.Graph, file string) ([]span, error) {
-	changes, err := s.Changes(ctx)
+// readSpans returns those that may have made one of the lines. Their packages were claimed and are not canceled.
+//
+// A span gets a commit only if it may have made the edit, or if that is its merge commit. So no others are read.
+func readSpans(ctx context.Context, s *store.Store, graph *git.Graph, file string, lines []git.Blamed) ([]span, error) {
+	names := []string{file}
+	var merges []string
+	for _, b := range lines {
+		if !slices.Contains(names, b.File) {
+			names = append(names, b.File)
+		}
+		if len(graph.Parents[b.Commit]) > 1 {
+			merges = append(merges, b.Commit)
+		}
+	}
+	packages, err := s.PackagesConcerning(ctx, names, merges)
 	if err != nil {
 		return nil, err
 	}
 	var spans []span
-	for _, change := range changes {
-		packages, err := s.Packages(ctx, change)
+	for _, pkg := range packages {
+		if pkg.In(store.StateCanceled) {
+			continue
+		}
+		events, err := s.PackageEvents(ctx, pkg)
 		if err != nil {
 			return nil, err
 		}
-		events, err := s.Events(ctx, change)
-		if err != nil {
-			return nil, err
-		}
-		bySubject := view.GroupEvents(events)
-		for _, pkg := range packages {
-			if pkg.In(store.StateCanceled) {
-				continue
-			}
-			for _, round := range provenance.Rounds(pkg, bySubject.Of(pkg.ID)) {
-				spans = append(spans, span{
-					Round:  round,
-					start:  graph.Resolve(round.Start),
-					tip:    cmp.Or(graph.Resolve(round.Merge.SHA), graph.Resolve(round.Verified.SHA)),
-					merged: graph.Resolve(round.Merge.Merged),
-					file:   file,
-				})
-			}
+		for _, round := range provenance.Rounds(pkg, events) {
+			spans = append(spans, span{
+				Round:  round,
+				start:  graph.Resolve(round.Start),
+				tip:    cmp.Or(graph.Resolve(round.Merge.SHA), graph.Resolve(round.Verified.SHA)),
+				merged: graph.Resolve(round.Merge.Merged),
+				file:   file,
+				events: events,
+			})
 		}
 	}
 	return spans, nil

@@ -1,6 +1,7 @@
 package why
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -32,7 +33,10 @@ type tracer struct {
 	git      git.Git
 	graph    *git.Graph
 	ancestry *git.Ancestry
-	spans    []span
+	// around has the spans that may contain each of the commits, in the order in which they were read.
+	around map[string][]*span
+	// periods has when each gone span was in hand, in that order too.
+	periods []period
 	// gone has the spans whose commits are gone, by the id of their merge.
 	gone map[string]span
 	// squashes has the gone spans that each of the commits ended.
@@ -41,27 +45,28 @@ type tracer struct {
 	ends map[[2]string]string
 }
 
+// period is the time from a span's claim to its verify.
+type period struct {
+	span     *span
+	from, to time.Time
+}
+
 // tie is a span that a commit may belong to. end is the commit by which all of its work was there.
 type tie struct {
 	span
 	via, end string
 }
 
-func newTracer(ctx context.Context, g git.Git, s *store.Store, file string, commits []string) (*tracer, error) {
-	graph, err := g.Graph(ctx)
-	if err != nil {
-		return nil, err
-	}
-	spans, err := readSpans(ctx, s, graph, file)
-	if err != nil {
-		return nil, err
-	}
+func newTracer(ctx context.Context, g git.Git, graph *git.Graph, spans []span, lines []git.Blamed) (*tracer, error) {
+	commits := lists.Map(lines, func(b git.Blamed) string { return b.Commit })
+	slices.Sort(commits)
+	commits = slices.Compact(commits)
 	t := &tracer{
-		git: g, graph: graph, ancestry: graph.Ancestry(commits), spans: spans,
+		git: g, graph: graph, ancestry: graph.Ancestry(commits), around: map[string][]*span{},
 		gone: map[string]span{}, squashes: map[string][]span{}, ends: map[[2]string]string{},
 	}
-	for _, s := range lists.Filter(spans, span.gone) {
-		t.gone[s.Merge.ID] = s
+	for i := range spans {
+		t.add(&spans[i])
 	}
 	if len(t.gone) == 0 {
 		return t, nil
@@ -76,6 +81,22 @@ func newTracer(ctx context.Context, g git.Git, s *store.Store, file string, comm
 		t.addEnded(t.squashes, lines)
 	}
 	return t, nil
+}
+
+// add files a span under the commits for which its certainty can be above 0.
+func (t *tracer) add(s *span) {
+	commits := t.ancestry.Between(s.start, cmp.Or(s.tip, s.merged))
+	if s.merged != "" && !slices.Contains(commits, s.merged) {
+		commits = append(commits, s.merged)
+	}
+	for _, commit := range commits {
+		t.around[commit] = append(t.around[commit], s)
+	}
+	if s.gone() {
+		t.gone[s.Merge.ID] = *s
+		claimed := s.Claim.Time().Truncate(time.Second)
+		t.periods = append(t.periods, period{span: s, from: claimed, to: s.Verified.Time()})
+	}
 }
 
 // trace returns the packages that a commit's change to a file may belong to.
@@ -97,10 +118,10 @@ func (t *tracer) trace(ctx context.Context, b git.Blamed) ([]tie, error) {
 // recorded picks the span that contains the commit most surely and, of equals, the one that was verified first.
 func (t *tracer) recorded(b git.Blamed) (best span, found bool) {
 	surest := 0
-	for _, s := range t.spans {
-		sure := t.certainty(s, b)
+	for _, s := range t.around[b.Commit] {
+		sure := t.certainty(*s, b)
 		if sure > surest || (sure > 0 && sure == surest && s.Verified.Time().Before(best.Verified.Time())) {
-			best = s
+			best = *s
 			surest = sure
 		}
 	}
@@ -180,11 +201,12 @@ func owners(ties []tie, b git.Blamed) []tie {
 // package's end later on.
 func (t *tracer) rebased(ctx context.Context, b git.Blamed) ([]tie, error) {
 	var found []tie
-	for _, s := range t.spans {
-		if !s.gone() || t.ancestry.Contains(s.start, b.Commit) || !s.mayHaveMade(b) {
+	for _, p := range t.periods {
+		if b.Authored.Before(p.from) || b.Authored.After(p.to) {
 			continue
 		}
-		if b.Authored.Before(s.Claim.Time().Truncate(time.Second)) || b.Authored.After(s.Verified.Time()) {
+		s := *p.span
+		if t.ancestry.Contains(s.start, b.Commit) || !s.mayHaveMade(b) {
 			continue
 		}
 		end, err := t.endBy(ctx, s, b.Email)

@@ -3,13 +3,8 @@
 package why
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
@@ -73,11 +68,11 @@ func Ask(ctx context.Context, w *workspace.Workspace, q Question) (Answer, error
 		return Answer{}, err
 	}
 	answer := Answer{File: file, Origins: []*Origin{}}
-	lines, err := blame(ctx, repository, file, q.First, q.Last)
-	if err != nil || len(lines) == 0 {
+	found, err := blame(ctx, repository, file, q.First, q.Last)
+	if err != nil || len(found.lines) == 0 {
 		return answer, err
 	}
-	answer.Origins, err = originsOf(ctx, w, repository, file, lines)
+	answer.Origins, err = originsOf(ctx, w, repository, file, found)
 	if err != nil {
 		return answer, err
 	}
@@ -94,45 +89,14 @@ func (o *Origin) addLine(line int) {
 	o.Lines = append(o.Lines, [2]int{line, line})
 }
 
-func blame(ctx context.Context, repository git.Git, file string, first, last int) ([]git.Blamed, error) {
-	data, err := os.ReadFile(filepath.Join(repository.Dir, file))
-	if err != nil {
-		return nil, fmt.Errorf("name a file of this checkout: %w", err)
-	}
-	count := len(slices.Collect(strings.Lines(string(data))))
-	if first > count {
-		return nil, fmt.Errorf("%s has no line %d: its last is %d", file, first, count)
-	}
-	head, err := repository.Commit(ctx, "HEAD")
-	if err != nil {
-		return nil, err
-	}
-	known, err := repository.Paths(ctx, "ls-files", "-z", "--", file)
-	if err != nil {
-		return nil, err
-	}
-	if head != "" && len(known) > 0 {
-		return repository.Blame(ctx, file, first, min(last, count))
-	}
-	var lines []git.Blamed
-	for line := max(first, 1); line <= min(cmp.Or(last, count), count); line++ {
-		lines = append(lines, git.Blamed{Line: line})
-	}
-	return lines, nil
-}
-
 // describe shows a package with the evidence of the credited round, or with none if that is not confirmed.
-func describe(ctx context.Context, w *workspace.Workspace, credited credit) (Package, error) {
+// requirements are those of its change.
+func describe(
+	ctx context.Context, w *workspace.Workspace, credited credit, requirements []store.Requirement,
+) (Package, error) {
 	pkg := credited.Package
 	change := pkg.Change
-	events, err := w.Store.PackageEvents(ctx, pkg)
-	if err != nil {
-		return Package{}, err
-	}
-	requirements, err := w.Store.Requirements(ctx, change)
-	if err != nil {
-		return Package{}, err
-	}
+	events := credited.events
 	if credited.ReopenedAt > 0 {
 		events = lists.Filter(events, func(e store.Event) bool { return e.Seq < credited.ReopenedAt })
 	}
