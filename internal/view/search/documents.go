@@ -9,7 +9,6 @@ import (
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/text/frontmatter"
-	"dotclaude/internal/text/markdown"
 	"dotclaude/store"
 )
 
@@ -34,7 +33,7 @@ func livingDocuments(p *project.Project, capability string) ([]document, error) 
 		State:      Living,
 		File:       specfile.LivingFile(capability),
 		Line:       1,
-		Body:       markdown.WithoutComments(specfile.ProseOf(spec.Text)),
+		Body:       searchedText(specfile.ProseOf(spec.Text)),
 	}}
 	for _, requirement := range spec.Requirements {
 		doc := requirementDocument(requirement)
@@ -90,7 +89,7 @@ func requirementDocument(r store.Requirement) document {
 		File:       r.File,
 		Line:       int64(r.Line),
 		Title:      r.Name,
-		Body:       markdown.WithoutComments(r.Text),
+		Body:       searchedText(r.Text),
 	}
 }
 
@@ -123,7 +122,7 @@ func briefDocument(p *project.Project, change store.Change, brief store.BriefTex
 		File:    path.Join(project.ChangesDir, change.Folder, "packages", brief.PackageID+".md"),
 		Line:    1,
 		Title:   brief.Title,
-		Body:    markdown.WithoutComments(frontmatter.Body(text)) + "\n" + strings.Join(brief.Owns, ", "),
+		Body:    searchedText(frontmatter.Body(text)) + "\n" + strings.Join(brief.Owns, ", "),
 	}
 }
 

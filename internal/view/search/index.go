@@ -19,7 +19,7 @@ import (
 var schema string
 
 // format must change with the schema, and with how texts are split and folded.
-const format = 2
+const format = 3
 
 var errFormat = errors.New("the index has another format")
 
