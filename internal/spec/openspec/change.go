@@ -152,16 +152,25 @@ func (c *change) importFile(file sourceFile) error {
 	switch {
 	case name == "proposal.md" && isText && canEmbed(text):
 		c.proposal = text
+		c.checkEmbedded(file, text)
 	case name == "proposal.md":
 		c.note(file.path, 0, "its text cannot stand in change.md, so it is kept as a file")
 		c.remarks = append(c.remarks, "The proposal is in `proposal.md`.")
 		c.copyFile(file)
 	case name == "design.md" && isText && canEmbed(text):
 		c.addFile(name, specfile.Head("design", "id", c.id)+"\n"+text)
+		c.checkEmbedded(file, text)
 	default:
 		c.copyFile(file)
 	}
 	return nil
+}
+
+// checkEmbedded reports the open questions in a file whose text the gate will read.
+func (c *change) checkEmbedded(file sourceFile, text string) {
+	if !c.archived {
+		c.enterOwnQuestions(file.path, text)
+	}
 }
 
 // nameOf returns a file's path within the change.
@@ -186,7 +195,7 @@ func (c *change) copyFile(file sourceFile) {
 	name := c.nameOf(file)
 	top, _, _ := strings.Cut(name, "/")
 	switch strings.ToLower(top) {
-	case "change.md", "design.md", "events.jsonl", "requirements", "packages", "bases", "imported":
+	case "change.md", "design.md", "events.jsonl", "proofs.yaml", "requirements", "packages", "bases", "imported":
 		name = "openspec/" + name
 		c.note(file.path, 0, "it is kept as %s", name)
 	}

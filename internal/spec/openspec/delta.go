@@ -18,18 +18,26 @@ type delta struct {
 	newNames []mention
 	// bases are the living requirements that the delta amends or removes.
 	bases []specfile.Requirement
+	// retired has the numbers of those that it removes.
+	retired map[int64]bool
 	// implied has the amendments for which the delta has a bullet, but no block.
 	implied []string
 	// written has the folded name of each block that became an addition or an amendment.
 	written map[string]bool
+	// newcomers are the additions and the new names.
+	newcomers []newcomer
 }
 
 // addOpenDelta applies the sections in OpenSpec's order: renamed, removed, and then modified and added.
 func (c *change) addOpenDelta(doc *document) {
-	for _, f := range doc.layoutFindings() {
+	for _, f := range slices.Concat(doc.layoutFindings(), doc.markFindings()) {
 		c.report(f)
 	}
-	d := &delta{change: c, doc: doc, renames: map[string]specfile.Requirement{}, written: map[string]bool{}}
+	c.enterOwnQuestions(doc.file, doc.text)
+	d := &delta{
+		change: c, doc: doc,
+		renames: map[string]specfile.Requirement{}, retired: map[int64]bool{}, written: map[string]bool{},
+	}
 	d.checkSpec()
 	for _, s := range doc.sections {
 		if s.kind == renamed {
@@ -54,6 +62,9 @@ func (c *change) addOpenDelta(doc *document) {
 		}
 	}
 	d.amendRenamed()
+	for _, n := range d.newcomers {
+		d.arrive(n)
+	}
 	for _, s := range doc.sections {
 		if s.kind == removed || s.kind == renamed {
 			d.checkLeftovers(s)
@@ -172,7 +183,8 @@ func (d *delta) convertAddition(b block) string {
 		id := store.Requirement{Number: number}.ID()
 		d.meetUnknown(b.name, f.asking("%s If so, amend that one instead.", doubleQuestion(id)), false)
 	} else {
-		d.arrive(b.name, b.line, number)
+		text := d.doc.bodyOf(b.span)
+		d.newcomers = append(d.newcomers, newcomer{name: b.name, text: text, line: b.line, number: number})
 		d.checkComeback(b, number)
 	}
 	d.Additions++

@@ -239,8 +239,11 @@ func (d *document) hasOwnText(index int) bool {
 	return strings.TrimSpace(d.text[d.outline.Headings[index].End:end]) != ""
 }
 
-// bodyOf returns the text under a heading.
-func (d *document) bodyOf(s span) string { return d.text[s.body:s.end] }
+// bodyOf returns the text under a heading, in a form that neither removes a requirement nor exempts it from proof.
+func (d *document) bodyOf(s span) string {
+	text := d.text[s.body:s.end]
+	return escapeMarks(text, marksIn(text))
+}
 
 // verbatim returns a block as it was typed.
 func (d *document) verbatim(b block) string { return d.text[b.start:b.end] }

@@ -1,6 +1,7 @@
 package openspec
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"sync"
@@ -9,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/text/markdown"
 )
 
 // OpenSpec reads a file line by line, where we read Markdown. It knows code fences, but no comments, lists or
@@ -96,6 +98,21 @@ func requirementName(heading string) (string, bool) {
 // foldName makes names equal that differ only in case, spacing or the encoding of accents.
 func foldName(name string) string {
 	return norm.NFC.String(strings.ToLower(strings.Join(strings.Fields(name), " ")))
+}
+
+// bareName also makes names equal that differ in markup, punctuation or invisible characters. Such names may still
+// mean two requirements, so this is a reason to ask, and none to amend.
+func bareName(name string) string {
+	shown := markdown.Plain(strings.TrimSpace(markdown.WithoutComments(name)))
+	bare := strings.Map(func(r rune) rune {
+		isMark := unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r)
+		// C, C++ and C# are three names.
+		if unicode.IsLetter(r) || unicode.IsNumber(r) || isMark || r == '+' || r == '#' {
+			return r
+		}
+		return -1
+	}, foldName(norm.NFKC.String(shown)))
+	return cmp.Or(bare, foldName(name))
 }
 
 // mention is a requirement that a line names, after the label FROM or TO, or after a bare bullet.

@@ -43,8 +43,10 @@ func (d *delta) readRenames(s section) {
 func (d *delta) rename(from, to mention) {
 	r, lives := d.lookUp(from.name)
 	other, isTaken := d.lookUp(to.name)
+	alike, hasAlike := d.findAlike(keyOf(d.doc.capability, from.name))
+	mayLive := lives || (hasAlike && alike.Number != other.Number && !d.renamesIt(alike))
 	switch {
-	case isTaken && (!lives || from.name == to.name):
+	case isTaken && (!mayLive || from.name == to.name):
 		d.note(d.doc.file, from.line, "it renames %q to %q, which the spec has done already", from.name, to.name)
 	case !lives:
 		f := skipped(d.doc.file, from.line, "it renames %q, which the spec does not have", from.name)
@@ -66,11 +68,17 @@ func (d *delta) rename(from, to mention) {
 func (d *delta) amendRenamed() {
 	for _, to := range d.newNames {
 		r := d.renames[to.name]
-		d.arrive(to.name, to.line, r.Number)
+		d.newcomers = append(d.newcomers, newcomer{name: to.name, line: to.line, number: r.Number})
 		if d.amends(r) {
 			continue
 		}
 		_, afterHeading, _ := strings.Cut(r.Source, "\n")
+		// In a living spec these words are only text. Here they would turn the rename into a removal.
+		if offsets := findMarks(removalMark(), afterHeading); len(offsets) > 0 {
+			afterHeading = escapeMarks(afterHeading, offsets)
+			d.note(d.doc.file, to.line, "the text of %s starts with `[REMOVED:`, so its bracket is written as `%s`",
+				r.ID(), escapedBracket)
+		}
 		d.implied = append(d.implied, specfile.Heading(r.Number, to.name)+afterHeading)
 		d.bases = append(d.bases, r)
 		d.Amendments++
@@ -109,6 +117,7 @@ func (d *delta) remove(name string, line int) (string, bool) {
 	}
 	d.checkTarget(name, line, r)
 	d.bases = append(d.bases, r)
+	d.retired[r.Number] = true
 	d.Removals++
 	return specfile.Removal(r.Requirement, "by the OpenSpec change "+d.id), true
 }

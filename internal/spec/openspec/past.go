@@ -8,11 +8,11 @@ import (
 	"dotclaude/internal/spec/ident"
 )
 
-// nameKey identifies a requirement as OpenSpec does, but for differences that it calls a mistake.
+// nameKey is equal for the names in one spec that a reader would take for the same.
 type nameKey struct{ capability, name string }
 
 func keyOf(capability, name string) nameKey {
-	return nameKey{capability: strings.ToLower(capability), name: foldName(name)}
+	return nameKey{capability: strings.ToLower(capability), name: bareName(name)}
 }
 
 // pastEdit is what an archived change did to a requirement.

@@ -24,6 +24,8 @@ type plan struct {
 	nextNumber int64
 	// living has the requirements of each living spec, by its capability in lower case.
 	living map[string][]specfile.Requirement
+	// keys has those of the living requirements that were compared so far, by number.
+	keys map[int64]livingKeys
 	// imported has the digest of each spec and change that an earlier run brought, by its path in the source.
 	imported map[string]string
 	// takenIDs has the change names in use, in lower case.
@@ -42,6 +44,8 @@ type plan struct {
 	// arrivals has the first open change that brings each new name, and amendedBy the first that amends each number.
 	arrivals  map[nameKey]arrival
 	amendedBy map[int64]string
+	// addedTexts has the first open change that adds each text.
+	addedTexts map[textKey]arrival
 
 	specs   []output
 	changes []folder
@@ -68,6 +72,7 @@ func newPlan(root string, options Options) *plan {
 		root:     root,
 		verify:   strings.TrimSpace(options.Verify),
 		living:   map[string][]specfile.Requirement{},
+		keys:     map[int64]livingKeys{},
 		imported: map[string]string{},
 		takenIDs: map[string]bool{},
 
@@ -77,6 +82,7 @@ func newPlan(root string, options Options) *plan {
 		past:        map[nameKey][]pastEdit{},
 		arrivals:    map[nameKey]arrival{},
 		amendedBy:   map[int64]string{},
+		addedTexts:  map[textKey]arrival{},
 	}
 }
 
@@ -128,6 +134,13 @@ func (p *plan) findLiving(capability, name string) (specfile.Requirement, bool) 
 	}
 	folded := foldName(name)
 	return lists.Find(requirements, func(r specfile.Requirement) bool { return foldName(r.Name) == folded })
+}
+
+// findAlike returns a living requirement whose name a reader would take for that of the key.
+func (p *plan) findAlike(key nameKey) (specfile.Requirement, bool) {
+	return lists.Find(p.living[key.capability], func(r specfile.Requirement) bool {
+		return p.keysOf(r).name == key
+	})
 }
 
 // reserveNumbers makes newNumber go on above the requirements.

@@ -204,7 +204,7 @@ func TestOnlyAnEntryRemovesOrRenames(t *testing.T) {
 		{name: "a removal in another case", delta: removes + "### Requirement: hold\n", want: "-Hold ?",
 			report: []string{"is taken to mean REQ-1"}},
 		{name: "a removal of the old name", delta: renames + rename("Hold", "Wait") + removes + hold, want: "~Wait ?",
-			report: []string{"REQ-1 of shelf has had that name"}},
+			report: []string{`this delta renames it to "Wait" first`}},
 	})
 }
 
@@ -257,8 +257,8 @@ func TestWhatCouldLeaveAnOlderOrThinnerTextIsAsked(t *testing.T) {
 	runDraftCases(t, []draftCase{
 		{name: "adds a living name", delta: adds + longHold, want: "~Hold ?", report: []string{"the spec has already"}},
 		{name: "adds the living text", delta: adds + hold, want: "~Hold", report: []string{"the spec has already"}},
-		{name: "drops a scenario", delta: modifies + "### Requirement: Hold\nIt SHALL last.\n", want: "~Hold ?",
-			report: []string{`lacks scenarios that the spec has: "Usual"`}},
+		{name: "drops a scenario", delta: modifies + "### Requirement: Hold\nA hold SHALL last 7 days.\n",
+			want: "~Hold ?", report: []string{`lacks scenarios that the spec has: "Usual"`}},
 		{name: "drops one of two with one name", delta: modifies + longHold, want: "~Hold ?",
 			more:   tree{specFile: "## Requirements\n" + hold + "#### Scenario: Usual\n- again\n"},
 			report: []string{"lacks scenarios"}},

@@ -1,6 +1,7 @@
 package openspec
 
 import (
+	"slices"
 	"strings"
 
 	"dotclaude/internal/spec/specfile"
@@ -38,9 +39,10 @@ func (p *plan) planSpec(file, capability string) error {
 		p.note(file, 0, "its capability is named %s", capability)
 	}
 	// A spec keeps all of its text, so these need no question.
-	for _, f := range doc.layoutFindings() {
+	for _, f := range slices.Concat(doc.layoutFindings(), doc.markFindings()) {
 		p.enter(f)
 	}
+	p.enterOwnQuestions(file, doc.text)
 
 	body := doc.rewrite(func(b block) string {
 		p.Requirements++

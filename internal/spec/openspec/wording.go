@@ -55,10 +55,10 @@ func compareParts(living, next string) (dropped, thinner []string) {
 	return dropped, thinner
 }
 
-// saysLess reports whether a new text has fewer rules or steps than the old, or only leaves words out.
+// saysLess reports whether a new text has fewer rules or steps than the old, or leaves words out.
 func saysLess(old, next string) bool {
 	return countRules(next) < countRules(old) || countSteps(next) < countSteps(old) ||
-		isShortened(wordsOf(old), wordsOf(next))
+		isShortened(wordsOf(old), wordsOf(next)) || dropsPassage(old, next)
 }
 
 func wordsOf(text string) []string {
