@@ -98,8 +98,8 @@ func (p *project) amendTimeout() {
 }
 
 const (
-	strongTest = "shop/src/lock.TestAttempts failed before, passes after"
-	weakTest   = "shop/src/session.TestMinutes did-not-build before, passes after"
+	strongTest = "shop/src/lock.TestAttempts at its verify: failed before, passes after"
+	weakTest   = "shop/src/session.TestMinutes at its verify: did-not-build before, passes after"
 )
 
 func TestRequirementsShowTheirProofAndTheLastCheck(t *testing.T) {
@@ -135,7 +135,7 @@ func TestRequirementsShowTheirProofAndTheLastCheck(t *testing.T) {
 		"some were checked at other commits", "1 of 3 hold 1 broken")
 	for _, path := range []string{"/specs/auth", "/changes/login", "/requirements/REQ-1"} {
 		has(t, p.words(path), "broken checked at "+p.headLabel(), "since "+p.headLabel()+" Allow one more try",
-			"shop/src/lock.TestAttempts fails At its verify: failed before", "Attempts is 6")
+			"shop/src/lock.TestAttempts fails at its verify: failed before", "Attempts is 6")
 	}
 	has(t, p.words("/specs/auth"), "holds weak evidence "+checked)
 	p.followLinks("/specs")
@@ -215,7 +215,7 @@ func TestAnOpenChangeShowsItsOwnProofAndItsDoubts(t *testing.T) {
 	p := proved(t)
 	p.spec("check")
 	p.amendTimeout()
-	const shown = "shop/src/session.TestMinutes failed before, passes after Doubt:"
+	const shown = "shop/src/session.TestMinutes at its verify: failed before, passes after Doubt:"
 	has(t, p.words("/changes/shorter"), "verified P1", shown, "Its living text: holds weak evidence")
 	has(t, p.words("/requirements/REQ-2"), "Amended by shorter", shown, "Added by login", "holds", weakTest)
 	has(t, p.exits(0, "board", "--export", "-"), "shop/src/session.TestMinutes", "Doubt:")
@@ -230,8 +230,15 @@ func TestOnlyAnswersForTheMainCheckoutAreShown(t *testing.T) {
 
 	p.write(".dotclaude/config.yaml", "proof:\n  tests: exit 3\n")
 	p.exits(1, "spec", "check")
-	has(t, p.words("/specs"), "checked no requirement: `proof.tests` exited with 3", "3 of 4")
+	has(t, p.words("/specs"), "checked no requirement: `proof.tests` exited with 3", "0 of 4")
 	p.sh("git checkout -q .dotclaude/config.yaml")
+	lacks(t, p.get("/specs", http.StatusOK), "checked no requirement")
+
+	// With the same settings, the earlier answers stand beside the notice.
+	p.sh("echo nonsense >go.mod && git commit -qam 'Break the module'")
+	p.exits(1, "spec", "check")
+	has(t, p.words("/specs"), "checked no requirement", "3 of 4")
+	p.sh("git reset -q --hard HEAD^")
 	p.spec("check", "REQ-1")
 	lacks(t, p.get("/specs", http.StatusOK), "checked no requirement")
 

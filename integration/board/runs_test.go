@@ -114,6 +114,32 @@ func TestTheBoardFollowsARunner(t *testing.T) {
 	has(t, p.get(log, http.StatusNotFound), "no such log")
 }
 
+func TestABlockNeedsAPersonWhileARunnersAgentIsOnIt(t *testing.T) {
+	p := unattended(t)
+	p.startRunner("login")
+	p.await("/runs/login", "Tell the owner 1 attempt The implementer is on attempt 1 of 3")
+	p.await("/runs/login", "implementer running")
+	p.spec("block", "login/P2", "--note", "need a key")
+	const step = `it is blocked: need a key dotclaude spec implement login/P2 --note "<what changed>"`
+	has(t, p.words("/"), "Needs a person 1 blocked login/P2", step, "Runs under way 1 login running")
+	has(t, p.words("/runs/login"), "blocked P2", step, "implementer running")
+	lacks(t, p.words("/runs/login"), "is on attempt")
+}
+
+func TestARunnerThatIsKilledInItsSleepHasOneRow(t *testing.T) {
+	p := unattended(t)
+	p.write(".git/limit", "")
+	stop := p.startRunner("login")
+	p.await("/", "login sleeping")
+	// What a kill leaves is the note without its lock.
+	p.sh("mkdir ../notes && cp .git/dotclaude/runners/*.json ../notes")
+	stop()
+	p.sh("cp ../notes/* .git/dotclaude/runners")
+	has(t, p.words("/"), "Needs a person 1 killed login", "dotclaude run login")
+	has(t, p.words("/runs/login"), "dotclaude run login", "doing P2", "A new runner takes it up.")
+	lacks(t, p.words("/")+p.words("/runs/login"), "agent ended", "spec implement")
+}
+
 // isWithinMinutes reports whether a time of day is at most two minutes before the time.
 func isWithinMinutes(clock string, at time.Time) bool {
 	for back := range time.Duration(3) {
@@ -174,4 +200,12 @@ func TestTheRouteOfLogsReadsNothingElse(t *testing.T) {
 	} {
 		lacks(t, p.get("/logs/"+name, http.StatusNotFound), "secret")
 	}
+}
+
+func TestTheRouteOfLogsFollowsNoLinkToAFolder(t *testing.T) {
+	p := planned(t)
+	const logs = ".git/dotclaude/agent-logs"
+	p.write("secret.log", "secret")
+	p.must(os.Symlink(p.dir, filepath.Join(p.dir, logs)))
+	has(t, p.get("/logs/secret.log", http.StatusNotFound), "no such log")
 }

@@ -15,7 +15,7 @@ import (
 var (
 	dirtyCheckout = regexp.MustCompile(`(/.*) has uncommitted changes`)
 	commitToMerge = regexp.MustCompile("run `git merge ([0-9a-f]+)`")
-	newWorktree   = regexp.MustCompile(`(git worktree add .*) && dotclaude`)
+	newWorktree   = regexp.MustCompile("`(git worktree add [^`]*)`")
 	notOwned      = regexp.MustCompile(`does not own: (.*?);`)
 	requirementID = regexp.MustCompile(`(REQ-\d+)`)
 	briefFile     = regexp.MustCompile(`/packages/(P\d+)\.md`)

@@ -22,7 +22,7 @@ func TestABrokenRequirementsRowLeadsToItsSpecExceptInAnExport(t *testing.T) {
 	}
 	broken := view.Broken{
 		Checked: view.Checked{Requirement: requirement, Status: check.Broken, Last: &answer},
-		Step:    steps.OfBroken(requirement),
+		Step:    steps.OfBroken(requirement, nil),
 	}
 	row := g.Group{renderer{now: now}.brokenRow(broken)}.String()
 	for _, want := range []string{`href="/specs/auth#REQ-7"`, "TestLockout fails", ">3f1c9a2<", "1h ago", "--bisect"} {

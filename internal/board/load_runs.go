@@ -60,6 +60,17 @@ func (c changeRuns) lostAgentOn(ref string) bool {
 	return c.killed && last.Outcome == runs.Killed
 }
 
+// takes reports whether the runner goes on with a task by itself. An agent that still runs does not settle a block.
+func (c changeRuns) takes(task dispatch.Task) bool {
+	return c.runner.Takes(task) && !task.Subject.In(store.StateBlocked)
+}
+
+// nextRunnerTakes reports whether a new runner would go on with a task that the killed one left.
+func (c changeRuns) nextRunnerTakes(task dispatch.Task) bool {
+	next := presence.Note{Alive: true, Until: c.runner.Until}
+	return c.killed && next.Takes(task)
+}
+
 func costOf(agents []runs.Run) runner.Cost {
 	var total runner.Cost
 	for _, agent := range agents {

@@ -35,7 +35,9 @@ func (l loader) waiting(open []store.Change, active, killed []changeRuns) ([]vie
 			return nil, err
 		}
 		waiting = slices.DeleteFunc(waiting, func(one view.Waiting) bool {
-			taken := one.Reason == view.Idle || run.runner.Takes(taskOf(tasks, one.Package))
+			task := taskOf(tasks, one.Package)
+			taken := one.Reason == view.Idle || run.takes(task) ||
+				(one.Reason == view.AgentEnded && run.nextRunnerTakes(task))
 			return one.Change.Key == run.change.Key && taken
 		})
 	}

@@ -38,7 +38,8 @@ func logHandler(reader Reader) http.HandlerFunc {
 	}
 }
 
-// readLog reads a log in dir. Any other name, and a link or a pipe by a log's name, is fs.ErrNotExist.
+// readLog reads a log in dir. Any other name, a link or a pipe by a log's name, and any name in a dir that is
+// itself a link, is fs.ErrNotExist.
 func readLog(dir, name string) (string, error) {
 	if !isLog(dir, name) {
 		return "", fs.ErrNotExist
@@ -55,6 +56,9 @@ func readLog(dir, name string) (string, error) {
 
 func isLog(dir, name string) bool {
 	if name != filepath.Base(name) || filepath.Ext(name) != ".log" {
+		return false
+	}
+	if folder, err := os.Lstat(dir); err != nil || !folder.IsDir() {
 		return false
 	}
 	info, err := os.Lstat(filepath.Join(dir, name))

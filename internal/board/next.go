@@ -25,7 +25,7 @@ func stepInFull(step steps.Step) g.Node {
 	}
 	offer := step.Offer()
 	reason := h.Span(h.Class("step-reason"), h.B(g.Text(string(step.Kind)+":")), space(), reasonText(offer.Reason))
-	return g.Group{reason, stepCommands(step.Choices, offer)}
+	return g.Group{reason, stepCommands(offer)}
 }
 
 // reasonText shows what a reason has between backticks as code.
@@ -46,9 +46,9 @@ func reasonText(reason string) g.Node {
 }
 
 // stepCommands shows a step's choices, or else its command.
-func stepCommands(choices []string, offer steps.Offer) g.Node {
+func stepCommands(offer steps.Offer) g.Node {
 	var nodes g.Group
-	for i, choice := range choices {
+	for i, choice := range offer.Choices {
 		if i > 0 {
 			nodes = append(nodes, space(), h.Span(g.Text("or")))
 		}

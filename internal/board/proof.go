@@ -7,6 +7,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"dotclaude/internal/project"
 	"dotclaude/internal/proof/check"
 	"dotclaude/internal/view"
 	"dotclaude/store"
@@ -40,7 +41,7 @@ func doubtRow(text string) g.Node {
 func testRow(label g.Node, test view.Test) g.Node {
 	seen := g.Group{quietSpan(g.Text(test.Seen())), g.If(test.Weak(), warningTag(weak))}
 	if test.Problem != nil {
-		return failingTestRow(*test.Problem, g.If(test.Before != "", quietLine(g.Text("At its verify: "), seen)))
+		return failingTestRow(*test.Problem, g.If(test.Before != "", quietLine(seen)))
 	}
 	description := h.Div(
 		h.P(label, g.If(test.Test != "", g.Group{code(test.Test), space()}), seen),
@@ -96,8 +97,12 @@ func (r renderer) checkFacts(checked view.Checked) g.Node {
 		return labeled("exempt: ", userText(checked.Exempt()))
 	case checked.Status == check.Untested:
 		return g.Text("no test is named for it")
+	case checked.ProofOff:
+		return proofOff()
 	case checked.Last == nil:
 		return g.Group{code("spec check"), g.Text(" has not run its tests in this clone")}
+	case checked.OtherSettings:
+		return g.Text("the last check ran with other settings than " + project.ConfigFile + " has now")
 	case !checked.IsCurrent():
 		const changed = "its text or its tests have changed since the last check, which said: "
 		return facts(g.Text(changed+string(checked.Last.Status)), r.checkedAt(checked.Last.Stamp))
@@ -108,6 +113,8 @@ func (r renderer) checkFacts(checked view.Checked) g.Node {
 func (r renderer) checkedAt(stamp check.Stamp) g.Node {
 	return g.Group{g.Text("checked at "), commit(stamp.Commit), g.Text(", "), r.ago(stamp.At)}
 }
+
+func proofOff() g.Node { return g.Group{g.Text("no check can run without "), code("proof.tests")} }
 
 func headMoved() g.Node { return g.Text("HEAD has moved since") }
 

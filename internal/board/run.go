@@ -98,6 +98,8 @@ func (r renderer) runActivity(data runData, pkg store.Package) g.Node {
 	switch {
 	case task.Kind == "", task.Busy && data.lostAgentOn(pkg.Ref()):
 		return nil
+	case pkg.In(store.StateBlocked):
+		activity = stepInFull(task.Step)
 	case working && start.Attempt > 0:
 		activity = atWork(fmt.Sprintf("The %s is on attempt %d of %d", start.Step, start.Attempt, data.runner.Attempts))
 	case working:
@@ -106,8 +108,10 @@ func (r renderer) runActivity(data runData, pkg store.Package) g.Node {
 		activity = g.Textf("It waits for its host until %s.", r.clock(wait.Until))
 	case waits:
 		activity = g.Text("It waits for its host.")
-	case data.runner.Takes(task) && !task.Busy:
+	case data.takes(task) && !task.Busy:
 		activity = g.Text("The runner takes it up when there is room.")
+	case task.ByAgent() && data.nextRunnerTakes(task):
+		activity = g.Text("A new runner takes it up.")
 	default:
 		activity = stepInFull(task.Step)
 	}

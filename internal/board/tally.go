@@ -58,6 +58,9 @@ func tallyMeter(tally view.Tally) g.Node {
 
 func (r renderer) checkTile(tally view.Tally) g.Node {
 	name := quietLine(g.Text("Last check"))
+	if tally.ProofOff {
+		return h.Div(name, bigFigure(g.Text("None")), quietLine(proofOff()))
+	}
 	if tally.Newest == nil {
 		return h.Div(name, bigFigure(g.Text("None")), quietLine(code("dotclaude spec check"), g.Text(" runs one")))
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"dotclaude/internal/agent/usage"
 	"dotclaude/internal/checkout"
@@ -12,6 +13,7 @@ import (
 	"dotclaude/internal/runner/presence"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
 
@@ -64,11 +66,25 @@ func (l loader) watchStore() {
 	l.sources.addFiles(itself, presence.Folder(p), p.AgentLogs())
 }
 
-// watchBranches notices a commit anywhere, and each worktree's HEAD and index.
+// watchBranches notices a commit anywhere, each worktree's HEAD and index, and that its folder is deleted.
 func (l loader) watchBranches() {
 	git := l.ws.Project.Here.CommonDir
 	for _, name := range []string{"refs", "packed-refs", "reftable", "worktrees"} {
 		l.sources.addFiles(everything, filepath.Join(git, name))
+	}
+	worktrees, _ := os.ReadDir(filepath.Join(git, "worktrees")) // a repository may have none
+	for _, worktree := range worktrees {
+		entry := filepath.Join(git, "worktrees", worktree.Name())
+		text, err := textfile.ReadFile(filepath.Join(entry, "gitdir"))
+		if err != nil {
+			continue
+		}
+		// That names the worktree's own .git file, which goes with its folder.
+		link := strings.TrimSuffix(string(text), "\n")
+		if !filepath.IsAbs(link) {
+			link = filepath.Join(entry, link)
+		}
+		l.sources.addFiles(itself, link)
 	}
 }
 

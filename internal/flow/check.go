@@ -28,7 +28,7 @@ func CheckRequirements(ctx context.Context, w *workspace.Workspace, request chec
 	tester := checkout.NewTester(w, git.In(w.Project.Main), config)
 	defer tester.Close()
 	result, err := check.Run(ctx, tester, request)
-	if noteErr := noteCheck(ctx, w.Project, request, result, err); noteErr != nil {
+	if noteErr := noteCheck(ctx, w.Project, config, request, result, err); noteErr != nil {
 		result.Warnings = append(result.Warnings, "the board will not show this check: "+noteErr.Error())
 	}
 	return result, err
@@ -36,15 +36,19 @@ func CheckRequirements(ctx context.Context, w *workspace.Workspace, request chec
 
 // noteCheck keeps the outcome for the board, if tests ran. The board shows the main checkout's specs, so the check of
 // another checkout is not kept.
-func noteCheck(ctx context.Context, p *project.Project, request check.Request, result check.Result, err error) error {
+func noteCheck(
+	ctx context.Context, p *project.Project, config project.Config,
+	request check.Request, result check.Result, err error,
+) error {
 	if result.Commit == "" || !textfile.SamePlace(request.Root, p.Main) {
 		return nil
 	}
+	stamp := check.NewStamp(p, result.Commit, config)
 	if failure, ok := errors.AsType[*check.RunError](err); ok {
-		return check.RememberFailure(ctx, p, result.Commit, failure)
+		return check.RememberFailure(ctx, p, stamp, failure)
 	}
 	if err == nil {
-		return check.Remember(ctx, p, request, result)
+		return check.Remember(ctx, p, stamp, request, result)
 	}
 	return nil
 }

@@ -15,19 +15,22 @@ import (
 	"dotclaude/store"
 )
 
-// Unchecked is the status of a requirement that no check has judged with its present wording and tests.
+// Unchecked is the status of a requirement that no check has judged with its present wording, tests and settings.
 const Unchecked check.Status = "unchecked"
 
 // Checks is what the main checkout's living proofs and its last `spec check` say.
 type Checks struct {
-	// Faults are those of the living proofs, which may hide tests.
+	// Faults are those of the living proofs, which may hide tests, and of config.yaml. A check refuses to run with any.
 	Faults []textfile.Fault
-	// Failure is set if the newest check told nothing, so that all answers are from earlier ones.
+	// Failure is set if the newest check had the present settings and told nothing, so that all answers are earlier.
 	Failure *check.Failure
 
 	tests   bindings.Set
 	answers map[string]check.Answer
 	head    string
+	config  project.Config
+	// settings is the digest of config.
+	settings string
 }
 
 // ReadChecks reads them. It runs no test.
@@ -36,8 +39,17 @@ func ReadChecks(ctx context.Context, p *project.Project) Checks {
 }
 
 func checksWith(ctx context.Context, p *project.Project, last check.Last) Checks {
-	checks := Checks{Failure: last.Failure, answers: last.Answers}
+	checks := Checks{answers: last.Answers}
 	checks.tests, checks.Faults = bindings.ReadLiving(p.Main)
+	config, faults, err := project.ReadConfig(p.Main)
+	if err != nil {
+		faults = []textfile.Fault{{File: project.ConfigFile, Cause: err.Error()}}
+	}
+	checks.Faults = append(checks.Faults, faults...)
+	checks.config, checks.settings = config, check.SettingsOf(config)
+	if last.Failure != nil && last.Failure.Settings == checks.settings {
+		checks.Failure = last.Failure
+	}
 	if len(last.Answers) > 0 {
 		head, _ := git.In(p.Main).Head(ctx) // without it, nothing is said of HEAD
 		checks.head = head.Commit
@@ -55,11 +67,16 @@ type Checked struct {
 	Last *check.Answer
 	// HeadMoved says that HEAD is no longer the commit of Last.
 	HeadMoved bool
+	// OtherSettings says that Last is from a check with other settings than config.yaml has now.
+	OtherSettings bool
+	// ProofOff says that no check can run, since `proof.tests` is not set.
+	ProofOff bool
 }
 
 // Of returns the state of a living requirement.
 func (c Checks) Of(r store.Requirement) Checked {
 	checked := Checked{Requirement: r, TestNames: c.tests[r.ID()], Status: Unchecked}
+	checked.ProofOff = c.config.Proof.Tests == ""
 	if len(checked.TestNames) == 0 {
 		checked.Status = check.Untested
 		return checked
@@ -70,13 +87,14 @@ func (c Checks) Of(r store.Requirement) Checked {
 	}
 	checked.Last = &answer
 	checked.HeadMoved = c.head != "" && c.head != answer.Commit
-	if answer.IsFor(r.Digest, checked.TestNames) {
+	checked.OtherSettings = answer.Settings != c.settings
+	if !checked.OtherSettings && answer.IsFor(r.Digest, checked.TestNames) {
 		checked.Status = answer.Status
 	}
 	return checked
 }
 
-// IsCurrent reports whether Last is about the requirement's present wording and tests.
+// IsCurrent reports whether Last is about the requirement's present wording, tests and settings.
 func (c Checked) IsCurrent() bool { return c.Last != nil && c.Status != Unchecked }
 
 // Exempt returns the reason that its text gives for having no test.
@@ -89,6 +107,8 @@ type Tally struct {
 	// Newest is the newest check behind the counts, if there is one. Mixed says that others tested other commits.
 	Newest           *check.Stamp
 	Mixed, HeadMoved bool
+	// ProofOff is as in [Checked].
+	ProofOff bool
 }
 
 // TallyOf counts them.
@@ -96,6 +116,7 @@ func TallyOf(requirements []Checked) Tally {
 	tally := Tally{Total: len(requirements), ByStatus: map[check.Status]int{}}
 	for _, r := range requirements {
 		tally.ByStatus[r.Status]++
+		tally.ProofOff = r.ProofOff
 		if !r.IsCurrent() {
 			continue
 		}
@@ -137,9 +158,9 @@ func ReadBroken(ctx context.Context, p *project.Project) []Broken {
 	for _, r := range lists.Map(specfile.ReadLivingFor(p.Main, failed).Requirements, checks.Of) {
 		switch r.Status {
 		case check.Broken:
-			broken = append(broken, Broken{Checked: r, Step: steps.OfBroken(r.Requirement)})
+			broken = append(broken, Broken{Checked: r, Step: steps.OfBroken(r.Requirement, checks.Faults)})
 		case check.Missing:
-			missing = append(missing, Broken{Checked: r, Step: steps.OfMissing(r.Requirement)})
+			missing = append(missing, Broken{Checked: r, Step: steps.OfMissing(r.Requirement, checks.Faults)})
 		default:
 		}
 	}

@@ -31,12 +31,17 @@ func (t Test) Weak() bool {
 	return t.Before != store.BeforeFailed && t.Before != store.BeforeUntested && t.Before != store.BeforeDeferred
 }
 
-// Seen says what it did before and after the work, without its name.
+// Seen says what it did before and after the work, without its name. The test may have been edited since, so the
+// words say when that was seen.
 func (t Test) Seen() string {
 	if t.Before == "" {
 		return "no verify ran it for this text, with the work and without"
 	}
-	return proof.DescribeBinding(store.Binding{Before: t.Before, Kept: t.Kept})
+	seen := proof.DescribeBinding(store.Binding{Before: t.Before, Kept: t.Kept})
+	if t.Before == store.BeforeUntested || t.Before == store.BeforeDeferred {
+		return seen
+	}
+	return "at its verify: " + seen
 }
 
 // OnlyWeak reports whether there is evidence among the tests, and all of it is weak.

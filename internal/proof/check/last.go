@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -22,10 +23,23 @@ type Last struct {
 	Failure *Failure `json:"failure,omitempty"`
 }
 
-// Stamp is the commit that a check tested, and when it ended.
+// Stamp is the commit that a check tested, when it ended, and how it ran the tests.
 type Stamp struct {
 	Commit string    `json:"commit"`
 	At     time.Time `json:"at"`
+	// Settings is as [SettingsOf] gives it.
+	Settings string `json:"settings"`
+}
+
+// SettingsOf returns a digest of the settings that decide what the tests report.
+func SettingsOf(config project.Config) string {
+	settings := []any{config.Prepare, config.Cache, config.Proof.Tests, config.Proof.Reports}
+	return specfile.Digest(fmt.Sprintf("%q", settings))
+}
+
+// NewStamp is for a check of the commit that ends now.
+func NewStamp(p *project.Project, commit string, config project.Config) Stamp {
+	return Stamp{Commit: commit, At: p.Now().UTC(), Settings: SettingsOf(config)}
 }
 
 // Answer is what one check found of one requirement.
@@ -63,8 +77,7 @@ func ReadLast(p *project.Project) Last {
 }
 
 // Remember notes the answers of a check.
-func Remember(ctx context.Context, p *project.Project, request Request, result Result) error {
-	stamp := Stamp{Commit: result.Commit, At: p.Now().UTC()}
+func Remember(ctx context.Context, p *project.Project, stamp Stamp, request Request, result Result) error {
 	return updateLast(ctx, p, func(earlier Last) Last {
 		answers := map[string]Answer{}
 		if len(request.Names) > 0 && earlier.Answers != nil {
@@ -84,7 +97,8 @@ func answerOf(r Requirement, stamp Stamp, earlier Answer) Answer {
 	answer := Answer{
 		Stamp: stamp, Status: r.Status, Problems: r.Problems, Flaky: r.Flaky, Origin: r.Origin, Basis: r.basis,
 	}
-	isRepeat := earlier.Commit == stamp.Commit && earlier.Basis == r.basis && earlier.Status == r.Status
+	isRepeat := earlier.Commit == stamp.Commit && earlier.Settings == stamp.Settings &&
+		earlier.Basis == r.basis && earlier.Status == r.Status
 	if isRepeat && r.Since == "" && r.Note == "" {
 		answer.Origin = earlier.Origin
 	}
@@ -92,9 +106,9 @@ func answerOf(r Requirement, stamp Stamp, earlier Answer) Answer {
 }
 
 // RememberFailure notes that the tests told nothing at a commit. The earlier answers stay.
-func RememberFailure(ctx context.Context, p *project.Project, commit string, failure *RunError) error {
+func RememberFailure(ctx context.Context, p *project.Project, stamp Stamp, failure *RunError) error {
 	return updateLast(ctx, p, func(last Last) Last {
-		last.Failure = &Failure{Stamp: Stamp{Commit: commit, At: p.Now().UTC()}, Cause: failure.Cause}
+		last.Failure = &Failure{Stamp: stamp, Cause: failure.Cause}
 		return last
 	})
 }

@@ -2,19 +2,26 @@ package steps
 
 import (
 	"dotclaude/internal/spec/bindings"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
 
 // OfBroken returns the step for a living requirement of which a test failed at the last check.
-func OfBroken(r store.Requirement) Step {
-	return mend("commit a fix, or amend the requirement if the behaviour is meant to change", checkAgain(r))
+// The faults are those for which a check would refuse to run.
+func OfBroken(r store.Requirement, faults []textfile.Fault) Step {
+	return checkAgain(r, "commit a fix, or amend the requirement if the behaviour is meant to change", faults)
 }
 
-// OfMissing returns the step for a living requirement of which the last check could not run a test.
-func OfMissing(r store.Requirement) Step {
-	return mend("bring the test back, or correct its name in "+bindings.LivingFile(r.Capability), checkAgain(r))
+// OfMissing is OfBroken for a living requirement of which the last check could not run a test.
+func OfMissing(r store.Requirement, faults []textfile.Fault) Step {
+	return checkAgain(r, "bring the test back, or correct its name in "+bindings.LivingFile(r.Capability), faults)
 }
 
-// checkAgain also names the first bad commit, if the requirement still fails.
-func checkAgain(r store.Requirement) string { return cmdline.Spec("check", r.ID(), "--bisect") }
+// checkAgain has a command that also names the first bad commit, if the requirement still fails.
+func checkAgain(r store.Requirement, what string, faults []textfile.Fault) Step {
+	if len(faults) > 0 {
+		what += "; no check runs until this is mended too: " + faults[0].Error()
+	}
+	return mend(what, cmdline.Spec("check", r.ID(), "--bisect"))
+}

@@ -109,11 +109,25 @@ func ended(run store.AgentRun) string {
 
 // withoutWorktree is for work on a branch that no worktree has. It keeps what the package was sent back for.
 func (in workInspector) withoutWorktree(missing store.Refusal) Step {
-	step := cure(missing, in.command("verify"))
-	step.Rework = true // a new agent starts from that branch
+	step := in.addWorktreeStep(missing, "")
 	if event, _, found := in.work.SentBack(); found && event.SHA != "" {
-		return step.after(whySentBack(event))
+		step = in.addWorktreeStep(missing, whySentBack(event))
 	}
+	step.Rework = true // a new agent starts from that branch
+	return step
+}
+
+// addWorktreeStep takes why the work was sent back, if it was. The refusal's own fix goes straight on to a verify,
+// which would turn such work down again.
+func (in workInspector) addWorktreeStep(missing store.Refusal, sentBack string) Step {
+	verify := in.command("verify") // it follows the branch to the new worktree
+	add, _, _ := strings.Cut(missing.Fix, " && "+verify)
+	what := missing.Message + "; run `" + add + "`"
+	if sentBack != "" {
+		what = sentBack + "; " + what + ", and commit there what is still to mend"
+	}
+	step := mend(what, verify)
+	step.Obstacle = store.Code(missing.Code)
 	return step
 }
 
@@ -230,6 +244,10 @@ func (in workInspector) verifyStep(ctx context.Context, at location, reason stri
 	step := Step{Kind: Verify, Reason: reason, Command: in.verifyCommand(at)}
 	reasons, err := in.verifyRefusals(ctx, at)
 	if len(reasons) > 0 {
+		// A refusal names the checkout even where a verify finds it by itself.
+		if before, found := strings.CutSuffix(reasons[0].Fix, checkout.VerifyIn(in.work.Package, at.dir)); found {
+			reasons[0].Fix = before + step.Command
+		}
 		step = cure(reasons[0], step.Command)
 		// Edits in the main checkout may be the user's.
 		step.Rework = at.dir != in.work.Home.Dir &&

@@ -32,7 +32,7 @@ func (in workInspector) rejectedInForkStep(ctx context.Context) (step Step, foun
 		return Step{}, false, err
 	}
 	if len(reasons) > 0 {
-		return cure(reasons[0], in.command("verify")).after(whySentBack(review)), true, nil
+		return in.addWorktreeStep(reasons[0], whySentBack(review)), true, nil
 	}
 	return in.inWorktree(at, in.rejectedStep(review, at)), true, nil
 }

@@ -32,9 +32,11 @@ func (in workInspector) reviewStep(ctx context.Context) (Step, error) {
 		first += " and the " + count + " of its verify"
 		approve = doubts[0].Fix
 	}
+	barred := ""
 	if selfReview, found := lists.Find(refusals, withCode(store.CodeSelfReview)); found {
 		reason += "; " + selfReview.Message + "; " + selfReview.Fix
 		first = "have a reviewer agent or another person " + first
+		barred = approve
 	}
 	review, rejected, err := in.work.Rejection(ctx, sha)
 	if err != nil {
@@ -45,7 +47,7 @@ func (in workInspector) reviewStep(ctx context.Context) (Step, error) {
 	}
 	return in.withVerifiedWorktree(ctx, Step{
 		Kind: Review, Reason: reason, Choices: []string{approve, in.command("review", rejection)},
-		line: first + thenRun + approve + " (or: " + rejection + ")",
+		line: first + thenRun + approve + " (or: " + rejection + ")", barred: barred,
 	})
 }
 

@@ -79,6 +79,8 @@ type Step struct {
 	first string
 	// gate is the command of a Specify or a Plan that has none yet, because its gate would refuse.
 	gate string
+	// barred is the one of the Choices that would be refused to whoever reads the step, and is for someone else.
+	barred string
 	// unchecked says that the gate of the command could not be asked.
 	unchecked bool
 	// awaits names the package that a Wait is for, such as login/P1.
@@ -157,13 +159,6 @@ func cure(reason store.Refusal, command string) Step {
 	}
 	what := reason.Message + "; " + fix
 	return Step{Kind: Fix, Reason: what, Command: command, Obstacle: store.Code(reason.Code), line: what}
-}
-
-// after returns a step of cure with an earlier cause in front.
-func (s Step) after(cause string) Step {
-	s.Reason = cause + "; " + s.Reason
-	s.line = s.Reason
-	return s
 }
 
 // withoutGate returns the step with the caveat that its command may be refused.

@@ -306,6 +306,7 @@ func fromHere(w *workspace.Workspace, home string, step Step) Step {
 	step.Command = elsewhere(step.Command)
 	step.line = elsewhere(step.line)
 	step.first = elsewhere(step.first)
+	step.barred = elsewhere(step.barred)
 	for i, choice := range step.Choices {
 		step.Choices[i] = elsewhere(choice)
 	}

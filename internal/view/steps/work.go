@@ -245,8 +245,11 @@ func (in workInspector) movedStep(ctx context.Context, c checkout.Candidate, mov
 		return cure(moved, in.command("verify")), nil
 	}
 	at, reasons, err := in.locate(ctx)
-	if err != nil || len(reasons) > 0 {
-		return cureFirst(reasons, in.command("verify")), err
+	if err != nil {
+		return Step{}, err
+	}
+	if len(reasons) > 0 {
+		return in.addWorktreeStep(reasons[0], ""), nil
 	}
 	return in.verifyStep(ctx, at, moved.Message)
 }
