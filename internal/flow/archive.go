@@ -96,7 +96,8 @@ func Archive(ctx context.Context, w *workspace.Workspace, request ChangeRequest)
 		}
 		return nil
 	})
-	wrongState := slices.ContainsFunc(refusal.Reasons(err), func(r store.Refusal) bool { return r.Is(store.CodeWrongState) })
+	isWrongState := func(r store.Refusal) bool { return r.Is(store.CodeWrongState) }
+	wrongState := slices.ContainsFunc(refusal.Reasons(err), isWrongState)
 	if wrongState && wasArchived && m.resumed {
 		err = nil // only the journal was left to write
 	}

@@ -53,8 +53,8 @@ func (s *session) endClosing(change store.Change) {
 	}
 }
 
-// Renew is a runner's Settle, which also renews its claims on the change. stuck reports whether it can take none of them
-// further, and is asked while no claim can be made. They then wait for a person, and do not lapse.
+// Renew is a runner's Settle, which also renews its claims on the change. stuck reports whether it can take none of
+// them further, and is asked while no claim can be made. They then wait for a person, and do not lapse.
 func (t *Team) Renew(ctx context.Context, change store.Change, stuck func() bool) error {
 	return t.inSession(ctx, func(s *session) error {
 		err := s.update(ctx, "Renew "+change.ID, func() error {

@@ -14,8 +14,8 @@ import (
 const (
 	// maxTries bounds the pushes of one update that lose to other clones.
 	maxTries = 100
-	// maxRefusals is how often in a row a push may fail although the ref has not moved. The remote may have had it locked for
-	// another push, or have been away for a moment.
+	// maxRefusals is how often in a row a push may fail although the ref has not moved. The remote may have had it
+	// locked for another push, or have been away for a moment.
 	maxRefusals = 3
 	// historyLength is the number of updates after which the ref's history starts anew, so that a first fetch is quick.
 	historyLength = 1000
