@@ -99,6 +99,9 @@ func (p *Project) GitCache() string { return p.Private("git-cache") }
 // is replaced.
 func (p *Project) JournalNote() string { return p.Private("journals-known") }
 
+// SyncNote returns the file in which a sync notes what it need not read again. It may be deleted at any time.
+func (p *Project) SyncNote() string { return p.Private("sync-settled") }
+
 // CheckNote returns the file with what `spec check` found last. It may be deleted at any time.
 func (p *Project) CheckNote() string { return p.Private("last-check") }
 

@@ -3,6 +3,7 @@ package history
 
 import (
 	"iter"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -26,6 +27,8 @@ type Tree struct {
 	folders map[string][]string
 	// Faults are folders whose names are no ids.
 	Faults []textfile.Fault
+	// passed has the folder of each journal that is left out.
+	passed map[string]string
 }
 
 // Scan lists a checkout. It opens no file.
@@ -91,11 +94,23 @@ func (t *Tree) Only(id string) *Tree {
 	return &Tree{Root: t.Root, Journals: journals, folders: folders}
 }
 
+// Among narrows the tree to the journals and folders with those names, which are in lower case.
+func (t *Tree) Among(names map[string]bool) *Tree {
+	some := &Tree{Root: t.Root, Faults: t.Faults, folders: maps.Clone(t.folders)}
+	isNamed := func(name string) bool { return names[strings.ToLower(journal.NameOf(name))] }
+	some.Journals = lists.Filter(t.Journals, isNamed)
+	maps.DeleteFunc(some.folders, func(id string, _ []string) bool { return !names[id] })
+	return some
+}
+
 // Changes reads each change: first those with a journal, then the folders that have none.
 // It reads ahead on all cores, and yields in a fixed order.
 func (t *Tree) Changes() iter.Seq[*Source] {
 	return func(yield func(*Source) bool) {
 		journaled := map[string]bool{}
+		for _, folder := range t.passed {
+			journaled[folder] = true
+		}
 		for source := range readAhead(t.Journals, t.fromJournal) {
 			if len(source.Events) > 0 {
 				journaled[source.Found] = true
@@ -113,6 +128,9 @@ func (t *Tree) Changes() iter.Seq[*Source] {
 	}
 }
 
+// Reread reads the changes at those places again, as [Tree.Changes] does.
+func Reread(places []Place) iter.Seq[*Source] { return readAhead(places, Place.Read) }
+
 // foldersExcept returns the other folders, sorted.
 func (t *Tree) foldersExcept(excluded map[string]bool) []string {
 	var rest []string
@@ -128,7 +146,7 @@ func (t *Tree) foldersExcept(excluded map[string]bool) []string {
 }
 
 // readAhead yields the source of each name in order, while goroutines read the next few.
-func readAhead(names []string, read func(string) *Source) iter.Seq[*Source] {
+func readAhead[Name any](names []Name, read func(Name) *Source) iter.Seq[*Source] {
 	return func(yield func(*Source) bool) {
 		window := 4 * runtime.GOMAXPROCS(0)
 		var pending []chan *Source

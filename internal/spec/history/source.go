@@ -30,6 +30,25 @@ type Source struct {
 
 	// former is the folder that its last rename has yet to move. It is no change of its own.
 	former string
+	// journaled says that it has a journal with events, and flawed that its Markdown has a fault.
+	journaled, flawed bool
+	// Place is where it was read.
+	Place Place
+}
+
+// Place is enough to read a source again. A large project's sources are too big to keep.
+type Place struct {
+	tree *Tree
+	// journal is empty for a folder that has none.
+	journal, folder string
+}
+
+// Read reads the change as its files are now.
+func (p Place) Read() *Source {
+	if p.journal == "" {
+		return p.tree.fromFolder(p.folder)
+	}
+	return p.tree.fromJournal(p.journal)
 }
 
 // Faults returns the lines of its logs that could not be read.
@@ -56,6 +75,7 @@ func (t *Tree) readJournal(name string) *Source {
 
 func (t *Tree) fromJournal(name string) *Source {
 	s := t.readJournal(name)
+	s.Place = Place{tree: t, journal: name}
 	if len(s.Events) == 0 {
 		return s
 	}
@@ -87,7 +107,7 @@ func (t *Tree) findFolder(s *Source) string {
 }
 
 func (t *Tree) fromFolder(folder string) *Source {
-	s := &Source{History: store.History{ID: ident.OfFolder(folder)}, Found: folder}
+	s := &Source{History: store.History{ID: ident.OfFolder(folder)}, Found: folder, Place: Place{tree: t, folder: folder}}
 	seed := s.ID
 	if t.foldersOf(s.ID)[0] != folder {
 		// The original lets a name be used again once it is archived.
@@ -103,7 +123,7 @@ func (t *Tree) fromFolder(folder string) *Source {
 func (s *Source) assemble(root, name, seed string) {
 	s.Folder = s.Found
 	dir := path.Join(project.ChangesDir, cmp.Or(s.Found, s.ID))
-	journaled := len(s.Events) > 0
+	s.journaled = len(s.Events) > 0
 	s.readLog(root, path.Join(dir, journal.LegacyFile), name)
 	s.Logged = len(s.Events) > 0
 	if !s.Logged && !textfile.Exists(filepath.Join(root, dir, "change.md")) {
@@ -115,10 +135,11 @@ func (s *Source) assemble(root, name, seed string) {
 	if date, ok := ident.ArchivedAt(path.Base(s.Found)); ok && s.Found != s.ID {
 		filler.at = date.Format(store.TimeFormat)
 	}
-	filler.fill(journaled)
+	filler.fill(s.journaled)
 	s.Texts = files.Texts
 	s.Requirements = files.Spec.Requirements
 	s.Conflicts = files.Conflicts
+	s.flawed = len(files.Faults) > 0
 	// fill has made sure that the change has a first event.
 	first := slices.IndexFunc(s.Events, func(e store.Event) bool { return e.Package == "" && e.Seq == 1 })
 	s.Origin = s.Events[first].ID

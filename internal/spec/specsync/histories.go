@@ -2,11 +2,13 @@ package specsync
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"dotclaude/internal/spec/history"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
@@ -17,18 +19,41 @@ func CheckFiles(ctx context.Context, w *workspace.Workspace) error {
 	if err != nil {
 		return err
 	}
-	_, err = readHistories(ctx, w, roots, specfile.ReadLiving(w.Project.Main))
+	_, err = readHistories(ctx, w, roots, recall(ctx, w, false))
 	return err
 }
 
-// readHistories reads what the checkouts have of each change. It refuses if a log or a spec cannot be read.
-func readHistories(
-	ctx context.Context, w *workspace.Workspace, roots []string, living specfile.Living,
-) ([]store.History, error) {
-	faults := living.Conflicts
-	var histories []store.History
+// keptHistories is how many histories stay in memory between the check for faults and the import.
+const keptHistories = 300
+
+// reading is what the checkouts have of the changes that a sync takes.
+type reading struct {
+	// heads has each history without its events and prose, and places where each was read.
+	heads  []store.History
+	places []history.Place
+	// kept has the first histories whole.
+	kept []store.History
+	// living is nil if the store has the living specs as they are.
+	living func() []store.Requirement
+}
+
+// readHistories reads what the checkouts have of each change that is not settled. It refuses if a log or a spec
+// cannot be read.
+func readHistories(ctx context.Context, w *workspace.Workspace, roots []string, m *memo) (*reading, error) {
+	r := &reading{}
+	var faults []textfile.Fault
+	if !m.livingSettled {
+		living := specfile.ReadLiving(w.Project.Main)
+		m.sawLiving(living)
+		faults = living.Conflicts
+		r.living = func() []store.Requirement { return living.Requirements }
+	}
 	for _, root := range roots {
-		for source := range history.Scan(root).Changes() {
+		tree := m.unsettled()
+		if root != w.Project.Main {
+			tree = history.Scan(root)
+		}
+		for source := range tree.Changes() {
 			wanted, err := wants(ctx, w, root, source)
 			if err != nil {
 				return nil, err
@@ -37,15 +62,76 @@ func readHistories(
 				faults = slices.Concat(faults, source.Faults(), source.Conflicts)
 			}
 			if wanted {
-				histories = append(histories, source.History)
+				r.add(source)
+				m.saw(source)
 			}
 		}
 	}
+	// A second history of a settled change bears on the first, and a refusal names changes that share a folder.
+	if len(m.settled) > 0 && (len(faults) > 0 || m.sawSettled()) {
+		m.forget()
+		return readHistories(ctx, w, roots, m)
+	}
 	if len(faults) == 0 {
-		return histories, nil
+		return r, nil
 	}
 	// Two changes of one name conflict in every file, and resolving those conflicts would mix them.
-	return nil, store.Refuse(append(sharedFolders(histories), specfile.BadFiles(faults, cmdline.Sync)...)...)
+	return nil, store.Refuse(append(sharedFolders(r.heads), specfile.BadFiles(faults, cmdline.Sync)...)...)
+}
+
+func (r *reading) add(source *history.Source) {
+	head := store.History{Origin: source.Origin, ID: source.ID, Journal: source.Journal, Folder: source.Folder}
+	r.heads = append(r.heads, head)
+	r.places = append(r.places, source.Place)
+	if len(r.kept) < keptHistories {
+		r.kept = append(r.kept, source.History)
+	}
+}
+
+// eventsOf returns the events in each history of a change.
+func (r *reading) eventsOf(origin string) [][]store.Event {
+	var all [][]store.Event
+	for i, head := range r.heads {
+		switch {
+		case head.Origin != origin:
+		case i < len(r.kept):
+			all = append(all, r.kept[i].Events)
+		default:
+			all = append(all, r.places[i].Read().Events)
+		}
+	}
+	return all
+}
+
+// importInto imports all or nothing. It reads again the histories that were not kept.
+func (r *reading) importInto(ctx context.Context, s *store.Store, dryRun bool) ([]store.Imported, error) {
+	ctx, abort := context.WithCancel(ctx)
+	defer abort()
+	var changed error
+	histories := func(yield func(store.History) bool) {
+		for _, h := range r.kept {
+			if !yield(h) {
+				return
+			}
+		}
+		next := len(r.kept)
+		for source := range history.Reread(r.places[next:]) {
+			if head := r.heads[next]; source.Origin != head.Origin || len(source.Faults())+len(source.Conflicts) > 0 {
+				changed = fmt.Errorf("the files of %s changed while they were read; run: %s", head.ID, cmdline.Sync)
+				abort()
+				return
+			}
+			next++
+			if !yield(source.History) {
+				return
+			}
+		}
+	}
+	imports, err := s.Import(ctx, store.Import{Histories: histories, Living: r.living, DryRun: dryRun})
+	if changed != nil {
+		return nil, changed
+	}
+	return imports, err
 }
 
 // wants reports whether a sync takes the source, which was found in the checkout root.

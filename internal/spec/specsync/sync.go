@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"dotclaude/internal/refusal"
-	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/team"
@@ -59,12 +58,12 @@ func Sync(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result, err
 	if !dryRun && !slices.Contains(roots, w.Project.Here.Root) {
 		return result, w.CheckCheckout("")
 	}
-	living := specfile.ReadLiving(w.Project.Main)
-	histories, err := readHistories(ctx, w, roots, living)
+	m := recall(ctx, w, !dryRun)
+	read, err := readHistories(ctx, w, roots, m)
 	if err != nil {
 		return result, err
 	}
-	corrected, err := withStaleWording(ctx, w, histories)
+	corrected, err := withStaleWording(ctx, w, read.heads)
 	if err != nil {
 		return result, err
 	}
@@ -75,17 +74,13 @@ func Sync(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result, err
 			return result, err
 		}
 	}
-	imports, err := w.Store.Import(ctx, store.Import{
-		Histories: slices.Values(histories),
-		Living:    func() []store.Requirement { return living.Requirements },
-		DryRun:    dryRun,
-	})
+	imports, err := read.importInto(ctx, w.Store, dryRun)
 	if err != nil {
 		return result, err
 	}
 	result.Corrected = lists.Map(corrected, func(c store.Change) string { return c.ID })
 	for _, imported := range imports {
-		if err := result.add(ctx, w, imported, histories); err != nil {
+		if err := result.add(ctx, w, imported, read); err != nil {
 			return result, err
 		}
 	}
@@ -94,9 +89,13 @@ func Sync(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result, err
 		if err := result.noteReverts(ctx, w, reverted, imports); err != nil {
 			return result, err
 		}
-		if err := result.completeJournals(ctx, w); err != nil {
+		if err := m.catchUp(ctx, w, read); err != nil {
 			return result, err
 		}
+		if err := result.completeJournals(ctx, w, m); err != nil {
+			return result, err
+		}
+		m.save(w)
 		if err := result.warnOfFiles(ctx, w, touched(imports, corrected)); err != nil {
 			return result, err
 		}
@@ -106,6 +105,9 @@ func Sync(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result, err
 
 // withStaleWording returns the changes whose wording an import of the histories will correct.
 func withStaleWording(ctx context.Context, w *workspace.Workspace, histories []store.History) ([]store.Change, error) {
+	if len(histories) == 0 {
+		return nil, nil
+	}
 	changes, err := w.Store.Changes(ctx)
 	if err != nil {
 		return nil, err
@@ -142,7 +144,7 @@ func touched(imports []store.Imported, corrected []store.Change) []store.Change 
 	return changes
 }
 
-func (r *Result) add(ctx context.Context, w *workspace.Workspace, imported store.Imported, all []store.History) error {
+func (r *Result) add(ctx context.Context, w *workspace.Workspace, imported store.Imported, read *reading) error {
 	change := imported.Change
 	if imported.Clash != nil {
 		r.Refused = append(r.Refused, nameTaken(w, *imported.Clash, change))
@@ -156,7 +158,7 @@ func (r *Result) add(ctx context.Context, w *workspace.Workspace, imported store
 	if len(imported.Forks) == 0 {
 		return nil
 	}
-	return r.warnOfShift(ctx, w, change, all)
+	return r.warnOfShift(ctx, w, change, read)
 }
 
 // nameTaken refuses a history whose name is taken. If the stored change was read from the same
@@ -169,12 +171,23 @@ func nameTaken(w *workspace.Workspace, stored, met store.Change) store.Refusal {
 	return store.CodeDuplicateChange.Refusal(message, cmdline.Rebuild)
 }
 
-func (r *Result) completeJournals(ctx context.Context, w *workspace.Workspace) error {
+func (r *Result) completeJournals(ctx context.Context, w *workspace.Workspace, m *memo) error {
 	changes, err := w.Store.Changes(ctx)
 	if err != nil {
 		return err
 	}
 	for _, change := range changes {
+		if m.isSettled(change) {
+			continue
+		}
+		state, err := w.JournalState(ctx, change)
+		if err != nil {
+			return err
+		}
+		m.settle(change, state)
+		if state.Behind == 0 {
+			continue
+		}
 		count, err := w.CompleteJournal(ctx, change)
 		r.Exported += count
 		if err != nil {

@@ -15,12 +15,10 @@ import (
 
 // warnOfShift tells a true fork from lines that moved. The original's lines take their seq from their place,
 // so one that is mended or merged in above others gives those another seq than the store has for them.
-func (r *Result) warnOfShift(
-	ctx context.Context, w *workspace.Workspace, change store.Change, all []store.History,
-) error {
+func (r *Result) warnOfShift(ctx context.Context, w *workspace.Workspace, change store.Change, read *reading) error {
 	seqInFile := map[string]int64{}
-	for _, h := range lists.Filter(all, func(h store.History) bool { return h.Origin == change.Origin }) {
-		for _, event := range slices.Backward(h.Events) {
+	for _, events := range read.eventsOf(change.Origin) {
+		for _, event := range slices.Backward(events) {
 			seqInFile[event.ID] = event.Seq
 		}
 	}
