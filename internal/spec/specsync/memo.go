@@ -146,23 +146,20 @@ func (m *memo) sawSettled() bool {
 
 // catchUp moves the checkpoint past the import. It comes before the journals are compared with the store, so that a
 // move of another process is either compared or later than the checkpoint.
-func (m *memo) catchUp(ctx context.Context, w *workspace.Workspace, imported *reading) error {
+func (m *memo) catchUp(ctx context.Context, w *workspace.Workspace, imported *reading) {
 	if len(imported.heads) == 0 && imported.living == nil {
-		return nil
+		return
 	}
 	advance, err := w.Store.AdvanceSince(ctx, m.next.Store)
-	if err != nil {
-		return err
-	}
 	m.next.Store = advance.Now
 	m.unsettle(advance.Moved)
-	if !advance.Continues {
+	if err != nil || !advance.Continues {
 		m.forget()
 	}
-	if imported.living == nil && !advance.SameLiving {
+	// Another process may have written the living specs since the import. So they count only if they are as before.
+	if err != nil || !advance.SameLiving {
 		m.next.Living = 0
 	}
-	return nil
 }
 
 // settle counts a change that was imported as settled, if its journal agrees with the store. One with a fork never is,

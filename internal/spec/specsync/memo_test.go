@@ -81,10 +81,17 @@ func (c clone) settled() (ids []string) {
 	return ids
 }
 
-// settle syncs until so many changes are settled, which takes a tick of the file system's clock.
+// settle syncs until the living specs and so many changes are settled, which takes a tick of the file system's clock.
 func (c clone) settle(count int) {
 	c.Helper()
-	for deadline := time.Now().Add(20 * time.Second); len(c.settled()) != count; time.Sleep(60 * time.Millisecond) {
+	isDone := func() (done bool) {
+		c.with(func(w *workspace.Workspace) {
+			m := recall(c.Context(), w, true)
+			done = m.livingSettled && len(m.settled) == count
+		})
+		return done
+	}
+	for deadline := time.Now().Add(20 * time.Second); !isDone(); time.Sleep(60 * time.Millisecond) {
 		if _, err := c.sync(); err != nil || time.Now().After(deadline) {
 			c.Fatalf("%v are settled: %v", c.settled(), err)
 		}

@@ -89,9 +89,7 @@ func Sync(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result, err
 		if err := result.noteReverts(ctx, w, reverted, imports); err != nil {
 			return result, err
 		}
-		if err := m.catchUp(ctx, w, read); err != nil {
-			return result, err
-		}
+		m.catchUp(ctx, w, read)
 		if err := result.completeJournals(ctx, w, m); err != nil {
 			return result, err
 		}
