@@ -54,7 +54,7 @@ func readLiving(root string, wanted func(capability string, mentioned []int64) b
 		if !found {
 			continue
 		}
-		mentioned := mentionedNumbers(text)
+		mentioned := MentionedNumbers(text)
 		if wanted(capability, mentioned) {
 			living.Requirements = append(living.Requirements, living.parseSpec(capability, text)...)
 		} else if len(mentioned) > 0 {
@@ -97,8 +97,8 @@ func Highest(requirements []store.Requirement) (highest int64) {
 	return highest
 }
 
-// mentionedNumbers returns the number of every requirement id in the text, be it a heading or not.
-func mentionedNumbers(text string) []int64 {
+// MentionedNumbers returns the number of every requirement id in the text, be it a heading or not.
+func MentionedNumbers(text string) []int64 {
 	var numbers []int64
 	for _, after := range strings.Split(text, idPrefix)[1:] {
 		if number, ok := Number(idPrefix + leadingDigits(after)); ok {

@@ -69,13 +69,7 @@ func (v *validation) checkChange(ctx context.Context, change store.Change) error
 
 func (v *validation) askGates(ctx context.Context, change store.Change, files *specfile.Change) error {
 	// The gate stores the living requirements that it is given, so it gets only those that can clash.
-	numbers := map[int64]bool{}
-	for _, r := range files.Requirements {
-		numbers[r.Number] = true
-	}
-	living := v.living
-	living.Requirements = lists.Filter(living.Requirements, func(r store.Requirement) bool { return numbers[r.Number] })
-
+	living := v.living.bearingOn(files.Spec.Requirements)
 	in := revision.Input{Change: change, Files: files, Living: living, Plan: len(files.BriefIDs()) > 0}
 	revised, err := revision.Read(ctx, v.w.Store, in)
 	if err != nil {
@@ -132,7 +126,7 @@ func (v *validation) warnOfUnproven(ctx context.Context, changes []store.Change)
 }
 
 func (v *validation) placeOf(change store.Change, unproven store.Unproven) (file string, line int) {
-	for _, log := range v.sources[change.Origin].Logs {
+	for _, log := range v.logsOf(change) {
 		if line := log.Lines[unproven.Event]; line > 0 {
 			return log.File, line
 		}

@@ -22,22 +22,13 @@ func (v *validation) checkLivingProofs(root string) {
 	if len(v.living.Conflicts)+len(v.living.Opaque) > 0 {
 		return // the requirement may be in the part that cannot be read
 	}
-	lives := v.livingByNumber()
 	for _, file := range files {
 		for _, entry := range file.Entries {
-			if _, found := lives[entry.Number]; !found {
+			if _, found := v.living.last(entry.Number); !found {
 				v.unknownInProofs(file, entry, "is not in the living specs")
 			}
 		}
 	}
-}
-
-func (v *validation) livingByNumber() map[int64]store.Requirement {
-	lives := map[int64]store.Requirement{}
-	for _, r := range v.living.Requirements {
-		lives[r.Number] = r
-	}
-	return lives
 }
 
 // checkChangeProofs checks a change's proofs.yaml. A finished change may name a requirement that is gone since.
@@ -49,7 +40,7 @@ func (v *validation) checkChangeProofs(ctx context.Context, change store.Change,
 	}
 	for _, entry := range file.Entries {
 		_, own := specfile.Find(files.Requirements, entry.Number)
-		_, lives := living.Find(v.living, entry.Number)
+		_, lives := v.living.last(entry.Number)
 		having, err := v.w.Store.ChangesWith(ctx, entry.Number)
 		if err != nil {
 			return err
@@ -110,11 +101,10 @@ func (v *validation) proofsTakenOut(
 // missingFrom returns the earlier bindings that now lacks. It leaves out a requirement that is gone as a whole: either
 // a change removed it, or that is a finding of its own.
 func (v *validation) missingFrom(now bindings.Set, earlier []*bindings.File) []takenOut {
-	lives := v.livingByNumber()
 	var gone []takenOut
 	for _, file := range earlier {
 		for _, entry := range file.Entries {
-			r, found := lives[entry.Number]
+			r, found := v.living.last(entry.Number)
 			for _, test := range entry.Tests() {
 				if found && !hasTest(now[entry.ID()], test) {
 					gone = append(gone, takenOut{requirement: r, test: test, file: file.Path})

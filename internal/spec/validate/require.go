@@ -108,7 +108,6 @@ func (v *validation) touchedChanges(ctx context.Context, before strictFindings) 
 	if err != nil {
 		return nil, err
 	}
-	edits, err := git.In(v.w.Project.Main).EditsIn(ctx, before.commit, project.ChangesDir)
 	return lists.Filter(changes, func(change store.Change) bool {
 		was, source := before.changes[change.Origin], v.sources[change.Origin]
 		isMove := func(event store.Event) bool {
@@ -118,8 +117,8 @@ func (v *validation) touchedChanges(ctx context.Context, before strictFindings) 
 			return change.Open() && strings.HasPrefix(edit.Path, project.ChangesDir+"/"+source.Found+"/")
 		}
 		return was.state != change.State ||
-			slices.ContainsFunc(source.Events, isMove) || slices.ContainsFunc(edits, isEdit)
-	}), err
+			slices.ContainsFunc(source.Events, isMove) || slices.ContainsFunc(before.edits, isEdit)
+	}), nil
 }
 
 func (v *validation) openPackages(change store.Change, packages []store.Package, events []store.Event) []store.Refusal {

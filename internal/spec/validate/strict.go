@@ -10,9 +10,11 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/bindings"
+	"dotclaude/internal/spec/history"
 	"dotclaude/internal/spec/journal"
 	"dotclaude/internal/spec/revert"
 	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
@@ -36,6 +38,8 @@ type strictFindings struct {
 	// commit is empty for the checkout. changes has each change by its origin.
 	commit  string
 	changes map[string]recorded
+	// edits are those in changes/ from the commit to the checkout.
+	edits []git.Edit
 	// shortfalls has what the checkout's branch lacks, by the value of --require that asks for it.
 	shortfalls map[string][]store.Refusal
 }
@@ -46,14 +50,6 @@ func runStrict(ctx context.Context, p *project.Project, request Request) (Result
 	if err != nil {
 		return Result{}, err
 	}
-	var before strictFindings
-	if base != "" {
-		before, err = examineCommit(ctx, p, base)
-		if err != nil {
-			return Result{}, err
-		}
-		before.commit = base
-	}
 	tampered, err := journal.Tampered(ctx, repository, base)
 	if err != nil {
 		return Result{}, err
@@ -62,7 +58,7 @@ func runStrict(ctx context.Context, p *project.Project, request Request) (Result
 	if err != nil {
 		return Result{}, err
 	}
-	now, err := examine(ctx, p, p.Here.Root, before, reverts)
+	now, err := examineSince(ctx, p, base, reverts)
 	if err != nil {
 		return Result{}, err
 	}
@@ -106,30 +102,87 @@ func forkPoint(ctx context.Context, repository git.Git, since string) (string, e
 	return base, err
 }
 
-func examineCommit(ctx context.Context, p *project.Project, commit string) (strictFindings, error) {
+// examineSince returns the findings in the checkout that are new since the base, if there is one.
+func examineSince(
+	ctx context.Context, p *project.Project, base string, reverts map[string]revert.Revert,
+) (strictFindings, error) {
+	if base == "" {
+		return examine(ctx, p, p.Here.Root, nil, strictFindings{}, reverts)
+	}
+	edits, err := git.In(p.Here.Root).EditsIn(ctx, base, project.ChangesDir)
+	if err != nil {
+		return strictFindings{}, err
+	}
+	c := comparison{project: p, base: base, edits: edits, reverts: reverts}
+	if len(reverts) == 0 {
+		// The advice of a gate may name a free number, which depends on every change.
+		namesNumber := func(f finding) bool { return len(specfile.MentionedNumbers(f.Fix)) > 0 }
+		found, err := c.run(ctx, true)
+		if err == nil && !slices.ContainsFunc(found.problems, namesNumber) {
+			return found, nil
+		}
+	}
+	return c.run(ctx, false)
+}
+
+// comparison is a check of the checkout against a base.
+type comparison struct {
+	project *project.Project
+	base    string
+	edits   []git.Edit
+	reverts map[string]revert.Revert
+}
+
+// run examines both sides. If narrowed, it looks only at what the branch may bear on.
+func (c comparison) run(ctx context.Context, narrowed bool) (strictFindings, error) {
 	dir, err := os.MkdirTemp("", "dotclaude-since-")
 	if err != nil {
 		return strictFindings{}, err
 	}
 	defer os.RemoveAll(dir)
-	if err := git.In(p.Here.Root).Export(ctx, commit, dir, project.SpecDir, project.ConfigFile); err != nil {
+	root := c.project.Here.Root
+	var baseScope, ownScope *scope
+	if narrowed {
+		baseScope, ownScope, err = narrow(ctx, root, c.base, dir, c.edits)
+	} else {
+		err = git.In(root).Export(ctx, c.base, dir, project.SpecDir, project.ConfigFile)
+	}
+	if err != nil {
 		return strictFindings{}, err
 	}
-	return examine(ctx, p, dir, strictFindings{}, nil)
+	before, err := examine(ctx, c.project, dir, baseScope, strictFindings{}, nil)
+	if err != nil {
+		return strictFindings{}, err
+	}
+	before.commit, before.edits = c.base, c.edits
+	return examine(ctx, c.project, root, ownScope, before, c.reverts)
 }
 
 // examine returns the findings in one folder that are new since before. reverts are those since then.
 func examine(
-	ctx context.Context, p *project.Project, root string, before strictFindings, reverts map[string]revert.Revert,
-) (strictFindings, error) {
-	v, err := newValidation(ctx, p, root)
-	if err != nil {
-		return strictFindings{}, err
+	ctx context.Context, p *project.Project, root string, part *scope,
+	before strictFindings, reverts map[string]revert.Revert,
+) (found strictFindings, err error) {
+	tree := history.Scan(root)
+	if part == nil {
+		part = &scope{living: specfile.ReadLiving(root)}
+	} else {
+		tree = tree.Among(part.names)
 	}
-	defer v.w.Close()
-	if err := v.check(ctx, ""); err != nil {
-		return strictFindings{}, err
-	}
+	err = withWorkspace(ctx, p, tree, func(w *workspace.Workspace) (err error) {
+		v := newValidation(w, part.living)
+		if err := v.check(ctx, tree, ""); err != nil {
+			return err
+		}
+		found, err = v.newFindings(ctx, before, reverts)
+		return err
+	})
+	return found, err
+}
+
+func (v *validation) newFindings(
+	ctx context.Context, before strictFindings, reverts map[string]revert.Revert,
+) (_ strictFindings, err error) {
 	found := strictFindings{living: v.living.Requirements, proofs: v.proofs}
 	found.archived, err = v.readArchives(ctx)
 	if err != nil {

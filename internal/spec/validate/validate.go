@@ -15,6 +15,7 @@ import (
 	"dotclaude/internal/spec/bindings"
 	"dotclaude/internal/spec/clash"
 	"dotclaude/internal/spec/history"
+	"dotclaude/internal/spec/journal"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/textfile"
@@ -84,7 +85,7 @@ type Result struct {
 	Notices []store.Refusal `json:"notices,omitempty"`
 }
 
-// Run checks the files of this checkout. It builds a store in memory, so it needs none and writes nothing.
+// Run checks the files of this checkout. It builds a store of its own, so it needs none and writes nothing there.
 // It gives no verdict on part of the records, and warns of those that other clones will not get.
 func Run(ctx context.Context, p *project.Project, request Request) (Result, error) {
 	if err := request.Check(); err != nil {
@@ -107,66 +108,68 @@ func checkFiles(ctx context.Context, p *project.Project, request Request) (Resul
 	if request.Strict {
 		return runStrict(ctx, p, request)
 	}
-	v, err := newValidation(ctx, p, p.Here.Root)
-	if err != nil {
-		return Result{}, err
+	tree := history.Scan(p.Here.Root)
+	if request.Change != "" {
+		tree = tree.Only(request.Change)
 	}
-	defer v.w.Close()
-	err = v.check(ctx, request.Change)
-	return v.Result, err
+	var result Result
+	err := withWorkspace(ctx, p, tree, func(w *workspace.Workspace) error {
+		v := newValidation(w, specfile.ReadLiving(tree.Root))
+		v.forgetful = tree.Size() > largeProject
+		err := v.check(ctx, tree, request.Change)
+		result = v.Result
+		return err
+	})
+	return result, err
 }
 
 // validation is one check of one folder in progress.
 type validation struct {
 	Result
 	w      *workspace.Workspace
-	living specfile.Living
+	living livingIndex
 	// proofs are the living ones. A check of one change leaves them out.
 	proofs []*bindings.File
-	// sources has what the files say of each change, by its origin.
-	sources map[string]*history.Source
+	// sources has what the files say of each change, by its origin. If forgetful, they have only Found and Place.
+	sources   map[string]*history.Source
+	forgetful bool
+	// reread is the last source that was read again.
+	reread *history.Source
 }
 
-func newValidation(ctx context.Context, p *project.Project, root string) (*validation, error) {
-	here := *p
-	here.Main = root
-	here.Here.Root = root
-	// The files alone decide, whatever this clone has noted of reverts.
-	options := here.Options(project.Access{})
-	options.Present, options.Reverted = here.Present, nil
-	s, err := store.InMemory(ctx, options)
-	if err != nil {
-		return nil, err
-	}
+func newValidation(w *workspace.Workspace, living specfile.Living) *validation {
 	return &validation{
 		Result:  Result{Problems: []store.Refusal{}, Warnings: []store.Refusal{}},
-		w:       workspace.New(&here, s),
-		living:  specfile.ReadLiving(root),
+		w:       w,
+		living:  indexLiving(living),
 		sources: map[string]*history.Source{},
-	}, nil
+	}
 }
 
-// check checks one change, or for "" the whole project.
-func (v *validation) check(ctx context.Context, id string) error {
-	tree := history.Scan(v.w.Project.Main)
-	if id != "" {
-		tree = tree.Only(id)
-	} else if err := v.checkProject(tree); err != nil {
-		return err
-	}
-	var histories []store.History
-	for source := range tree.Changes() {
-		v.checkLogs(tree.Root, source)
-		if len(source.Events) > 0 {
-			histories = append(histories, source.History)
-			v.sources[source.Origin] = source
+// check checks the tree of one change, or for "" of the project.
+func (v *validation) check(ctx context.Context, tree *history.Tree, id string) error {
+	if id == "" {
+		if err := v.checkProject(tree); err != nil {
+			return err
 		}
 	}
-	if id != "" && len(histories)+len(v.Problems) == 0 {
-		return v.w.UnknownChange(id)
+	histories := func(yield func(store.History) bool) {
+		for source := range tree.Changes() {
+			v.checkLogs(tree.Root, source)
+			if len(source.Events) == 0 {
+				continue
+			}
+			v.keep(source)
+			if !yield(source.History) {
+				return
+			}
+		}
 	}
-	if _, err := v.w.Store.Import(ctx, store.Import{Histories: slices.Values(histories), Lenient: true}); err != nil {
+	if _, err := v.w.Store.Import(ctx, store.Import{Histories: histories, Lenient: true}); err != nil {
 		return err
+	}
+	if id != "" && len(v.sources)+len(v.Problems) == 0 {
+		return v.w.UnknownChange(id)
 	}
 	if err := v.checkChanges(ctx); err != nil {
 		return err
@@ -174,6 +177,26 @@ func (v *validation) check(ctx context.Context, id string) error {
 	v.Problems = byPlace(v.Problems)
 	v.Warnings = byPlace(v.Warnings)
 	return nil
+}
+
+func (v *validation) keep(source *history.Source) {
+	kept := *source
+	kept.Texts, kept.Requirements = nil, nil
+	if v.forgetful {
+		kept = history.Source{Found: source.Found, Place: source.Place}
+	}
+	v.sources[source.Origin] = &kept
+}
+
+func (v *validation) logsOf(change store.Change) []journal.Log {
+	source := v.sources[change.Origin]
+	if !v.forgetful {
+		return source.Logs
+	}
+	if v.reread == nil || v.reread.Place != source.Place {
+		v.reread = source.Place.Read()
+	}
+	return v.reread.Logs
 }
 
 func byPlace(reasons []store.Refusal) []store.Refusal {
@@ -198,13 +221,12 @@ func (v *validation) checkProject(tree *history.Tree) error {
 	}
 	v.badFiles(slices.Concat(faults, tree.Faults, v.living.Faults))
 	v.checkLivingProofs(tree.Root)
-	first := map[int64]store.Requirement{}
-	for _, r := range v.living.Requirements {
-		other, taken := first[r.Number]
-		if !taken {
-			first[r.Number] = r
+	for i, r := range v.living.Requirements {
+		first := v.living.places(r.Number)[0]
+		if first == i {
 			continue
 		}
+		other := v.living.Requirements[first]
 		cause := fmt.Sprintf("%s is already used at %s:%d", r.ID(), other.File, other.Line)
 		v.Problems = append(v.Problems, store.CodeDuplicateRequirement.At(r.File, r.Line, cause, clash.LivingFix))
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha1"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"regexp"
 	"slices"
@@ -31,6 +32,17 @@ func BlobID(content, other string) string {
 		return fmt.Sprintf("%x", sha256.Sum256(object))
 	}
 	return fmt.Sprintf("%x", sha1.Sum(object))
+}
+
+// IsBlob reports whether the content is that of the object with the id.
+func IsBlob(content []byte, id string) bool {
+	sum := sha1.New()
+	if len(id) == 2*sha256.Size {
+		sum = sha256.New()
+	}
+	_, _ = fmt.Fprintf(sum, "blob %d\x00", len(content)) // a hash never fails
+	_, _ = sum.Write(content)
+	return hex.EncodeToString(sum.Sum(nil)) == id
 }
 
 // AddedLines returns the numbers of the lines that the second of two blobs has, and the first lacks.
