@@ -69,6 +69,7 @@ func run(peers bool, only *regexp.Regexp, rounds int) error {
 	b.timeRunner()
 	b.timeTeam()
 	b.timeFirstBuilds()
+	b.timeHistory()
 	b.timeSkillList()
 	b.timeGoBenchmarks()
 	return b.printComparisons()

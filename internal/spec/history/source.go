@@ -107,7 +107,8 @@ func (t *Tree) findFolder(s *Source) string {
 }
 
 func (t *Tree) fromFolder(folder string) *Source {
-	s := &Source{History: store.History{ID: ident.OfFolder(folder)}, Found: folder, Place: Place{tree: t, folder: folder}}
+	s := &Source{History: store.History{ID: ident.OfFolder(folder)}, Found: folder}
+	s.Place = Place{tree: t, folder: folder}
 	seed := s.ID
 	if t.foldersOf(s.ID)[0] != folder {
 		// The original lets a name be used again once it is archived.

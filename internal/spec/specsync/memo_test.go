@@ -21,13 +21,16 @@ func must(t *testing.T, err error) {
 	}
 }
 
+// changes is the size of a clone. Only the last is open.
+const changes = 5
+
 // clone is a project of the fixture, whose store is open only during a call.
 type clone struct {
 	*testing.T
 	project *project.Project
 }
 
-func newClone(t *testing.T, changes int) clone {
+func newClone(t *testing.T) clone {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	dir := t.TempDir()
@@ -81,13 +84,13 @@ func (c clone) settled() (ids []string) {
 	return ids
 }
 
-// settle syncs until the living specs and so many changes are settled, which takes a tick of the file system's clock.
-func (c clone) settle(count int) {
+// settle syncs until the living specs and all changes are settled, which takes a tick of the file system's clock.
+func (c clone) settle() {
 	c.Helper()
 	isDone := func() (done bool) {
 		c.with(func(w *workspace.Workspace) {
 			m := recall(c.Context(), w, true)
-			done = m.livingSettled && len(m.settled) == count
+			done = m.livingSettled && len(m.settled) == changes
 		})
 		return done
 	}
@@ -108,15 +111,15 @@ func (c clone) value(query string) (value any) {
 }
 
 func TestOnlyWhatChangedIsRead(t *testing.T) {
-	c := newClone(t, 5)
+	c := newClone(t)
 	c.sh(`cp $open ~/whole; edit '$d' $open`)
-	c.settle(5)
+	c.settle()
 	c.sh(`cat ~/whole >$open`)
 	if got := strings.Join(c.settled(), " "); got != "1 2 3 4" {
 		t.Errorf("%s are settled", got)
 	}
 	c.wantSync(1, 0)
-	c.settle(5)
+	c.settle()
 }
 
 func TestAnEditInPlaceIsSeen(t *testing.T) {
@@ -126,8 +129,8 @@ func TestAnEditInPlaceIsSeen(t *testing.T) {
 		`printf '<<<<<<< a\n=======\n>>>>>>> b\n' >>spec/specs/change-1.md`,
 		`echo nonsense >spec/changes/change-5/events.jsonl`,
 	} {
-		c := newClone(t, 5)
-		c.settle(5)
+		c := newClone(t)
+		c.settle()
 		c.sh(script)
 		for range 2 {
 			if _, err := c.sync(); err == nil {
@@ -138,32 +141,32 @@ func TestAnEditInPlaceIsSeen(t *testing.T) {
 }
 
 func TestAnOlderStoreGetsItsEventsAgain(t *testing.T) {
-	c := newClone(t, 5)
+	c := newClone(t)
 	c.sh(`cp $open ~/whole; edit '$d' $open`)
-	c.settle(5)
+	c.settle()
 	c.sh(`cp store.db ~/store.db; cat ~/whole >$open`)
-	c.settle(5)
+	c.settle()
 	c.sh(`cat ~/store.db >store.db`)
 	c.wantSync(1, 0)
 }
 
 func TestAStoreWithAsManyOtherEventsIsNoContinuation(t *testing.T) {
-	c := newClone(t, 5)
+	c := newClone(t)
 	c.sh(`cp $open ~/whole; edit '$s/"id":"./"id":"x/' $open`)
-	c.settle(5)
+	c.settle()
 	c.sh(`mv store.db ~/store.db; cat ~/whole >$open`)
-	c.settle(5)
+	c.settle()
 	c.sh(`cat ~/store.db >store.db`)
 	c.wantSync(1, 1)
 }
 
 func TestAStoreThatLacksProseGetsIt(t *testing.T) {
 	for _, file := range []string{"spec/changes/change-5/packages/P7.md", "spec/specs/change-1.md"} {
-		c := newClone(t, 5)
+		c := newClone(t)
 		c.sh("mv " + file + " ~/file")
-		c.settle(5)
+		c.settle()
 		c.sh("mv store.db ~/store.db; mv ~/file " + file)
-		c.settle(5)
+		c.settle()
 		const count = "SELECT (SELECT count(*) FROM texts) + (SELECT count(*) FROM living)"
 		want := c.value(count)
 		c.sh(`cat ~/store.db >store.db`)
@@ -175,8 +178,8 @@ func TestAStoreThatLacksProseGetsIt(t *testing.T) {
 }
 
 func TestAMoveThatWasKilledBeforeItsExportIsCompleted(t *testing.T) {
-	c := newClone(t, 5)
-	c.settle(5)
+	c := newClone(t)
+	c.settle()
 	c.with(func(w *workspace.Workspace) {
 		named, err := w.Store.Named(t.Context(), "change-5")
 		must(t, err)
@@ -187,17 +190,17 @@ func TestAMoveThatWasKilledBeforeItsExportIsCompleted(t *testing.T) {
 }
 
 func TestASwitchOfBranchIsSeen(t *testing.T) {
-	c := newClone(t, 5)
+	c := newClone(t)
 	c.sh(`commit; git branch ahead; edit '$d' $open; touch $open; commit`)
-	c.settle(5)
+	c.settle()
 	c.sh(`git switch -q ahead`)
 	c.wantSync(1, 0)
 }
 
 func TestASecondJournalOfASettledChangeIsTakenIn(t *testing.T) {
-	c := newClone(t, 5)
+	c := newClone(t)
 	c.sh(`cp $open ~/whole; edit '$d' $open`)
-	c.settle(5)
+	c.settle()
 	c.sh(`cp ~/whole spec/journal/change-5-copy.jsonl`)
 	if result, err := c.sync(); err != nil || result.Events != 1 {
 		t.Errorf("got %+v, %v", result, err)
@@ -208,7 +211,7 @@ func TestASecondJournalOfASettledChangeIsTakenIn(t *testing.T) {
 }
 
 func TestANoteThatIsDamagedOrOfAnotherProgramCountsForNothing(t *testing.T) {
-	c := newClone(t, 5)
+	c := newClone(t)
 	path := c.project.SyncNote()
 	for name, spoil := range map[string]func(data []byte) error{
 		"deleted":   func([]byte) error { return os.Remove(path) },
@@ -225,7 +228,7 @@ func TestANoteThatIsDamagedOrOfAnotherProgramCountsForNothing(t *testing.T) {
 			return nil
 		},
 	} {
-		c.settle(5)
+		c.settle()
 		data, err := os.ReadFile(path)
 		must(t, err)
 		must(t, spoil(data))
@@ -237,7 +240,7 @@ func TestANoteThatIsDamagedOrOfAnotherProgramCountsForNothing(t *testing.T) {
 }
 
 func TestHistoriesThatWereNotKeptAreReadAgain(t *testing.T) {
-	c := newClone(t, 5)
+	c := newClone(t)
 	c.sh(`cp $open ~/whole; edit '$d' $open`)
 	c.wantSync(0, 0)
 	c.sh(`cat ~/whole >$open`)

@@ -79,7 +79,8 @@ func TestNarrowCheckFindsWhatTheFullOneDoes(t *testing.T) {
 		{name: "renamed folder gone", base: renamed, branch: `rm -r changes/later`},
 		{name: "renamed brief", base: renamed, branch: `edit s/REQ-45/REQ-46/ changes/later/packages/P5.md`},
 		{name: "journal skips a gate", branch: `edit '/"state":"approved"/d' journal/change-3-*`},
-		{name: "journal under another name", branch: `sed '2!d;s/"name":"change-3"/"note":""/' journal/change-3-* >~/first
+		{name: "journal under another name",
+			branch: `sed '2!d;s/"name":"change-3"/"note":""/' journal/change-3-* >~/first
 			echo '{"id":"x","package":"P99","state":"planned"}' | cat ~/first - >journal/other-1.jsonl`},
 		{name: "broken line", branch: `for j in journal/change-3-*; do echo '{"state":1}' >>$j; done`, full: true},
 		{name: "hidden from git", branch: `git update-index --assume-unchanged specs/change-2.md
