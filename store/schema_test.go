@@ -80,6 +80,7 @@ func TestHotQueriesScanNoTableThatGrows(t *testing.T) {
 		"ChangesAll", "RequirementsArchived", "NumberClashes", "ChangeEventCounts", "LastEventsOfStartedPackages",
 		"RunsStarted", "ChangeJournals", "PackageHolders", "PackageCounts", "EventsUnproven", "LivingDeleteAll",
 		"SchemaVersion", "DeliveredAt", "ChangeTypesAll",
+		"CheckpointKeysUpTo", "CheckpointLiving", "ChangesMovedSince",
 	}
 	// These read only the index of open changes.
 	allowed := map[string]string{

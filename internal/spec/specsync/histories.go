@@ -33,7 +33,7 @@ type reading struct {
 	places []history.Place
 	// kept has the first histories whole.
 	kept []store.History
-	// living is nil if the store has the living specs as they are.
+	// living can be called once. It is nil if the store has the living specs as they are.
 	living func() []store.Requirement
 }
 
@@ -46,7 +46,12 @@ func readHistories(ctx context.Context, w *workspace.Workspace, roots []string, 
 		living := specfile.ReadLiving(w.Project.Main)
 		m.sawLiving(living)
 		faults = living.Conflicts
-		r.living = func() []store.Requirement { return living.Requirements }
+		r.living = func() []store.Requirement {
+			// The import asks once, and the rest of the sync has better uses for the memory.
+			requirements := living.Requirements
+			living = specfile.Living{}
+			return requirements
+		}
 	}
 	for _, root := range roots {
 		tree := m.unsettled()

@@ -34,7 +34,10 @@ func (w *Workspace) Build(ctx context.Context, s *store.Store) error {
 			}
 		}
 	}
-	living := func() []store.Requirement { return specfile.ReadLiving(tree.Root).Requirements }
+	living := func() []store.Requirement {
+		debug.SetGCPercent(usual) // these are all kept
+		return specfile.ReadLiving(tree.Root).Requirements
+	}
 	_, err := s.Import(ctx, store.Import{Lenient: true, Histories: histories, Living: living})
 	w.progress(done, done)
 	w.Log.Debug().Int("changes", done).Msg("built the store from the files")
