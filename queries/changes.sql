@@ -5,8 +5,8 @@ SELECT * FROM changes WHERE key = ?;
 SELECT * FROM changes WHERE origin = ?;
 
 -- name: ChangesByID :many
--- Two clones can give one name to two changes. An open one comes first.
-SELECT * FROM changes WHERE id = ? ORDER BY state IN ('archived', 'canceled'), key;
+-- Two clones can give one name to two changes. The caller sorts them, which takes less time than to compile a sort.
+SELECT * FROM changes WHERE id = ?;
 
 -- name: ChangesAll :many
 SELECT * FROM changes ORDER BY key;

@@ -15,7 +15,8 @@ SELECT sqlc.embed(runs), p.id AS package_id FROM packages p JOIN runs ON runs.pa
 WHERE p.change = CAST(sqlc.arg(change) AS INTEGER) ORDER BY runs.started_at, runs.key;
 
 -- name: RunsOfPackage :many
-SELECT * FROM runs WHERE package = ? ORDER BY started_at, key;
+-- In no order, as with ChangesByID.
+SELECT * FROM runs WHERE package = ?;
 
 -- name: RunsLiveUnnamed :many
 -- RunsLive without its joins, which cost a hook time to prepare.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"slices"
@@ -112,6 +113,9 @@ func (s *Store) candidateRuns(ctx context.Context, filter AgentRunFilter, now ti
 		return nil, nil
 	case pkg.Key != 0:
 		rows, err := s.queries.RunsOfPackage(ctx, sql.NullInt64{Int64: pkg.Key, Valid: true})
+		slices.SortFunc(rows, func(a, b db.Run) int {
+			return cmp.Or(cmp.Compare(a.StartedAt, b.StartedAt), cmp.Compare(a.Key, b.Key))
+		})
 		return lists.Map(rows, func(row db.Run) AgentRun {
 			return namedRunFrom(row, pkg.Change.ID, pkg.ID)
 		}), err

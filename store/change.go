@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -51,7 +52,7 @@ func changeFrom(row db.Change) Change {
 // Named returns the changes with a name, ignoring case, open ones first. There is more than one
 // only where two clones picked the same name. A reverted change is left out if another has its name.
 func (s *Store) Named(ctx context.Context, id string) ([]Change, error) {
-	rows, err := s.queries.ChangesByID(ctx, id)
+	rows, err := changesByID(ctx, s.queries, id)
 	changes := lists.Map(rows, changeFrom)
 	if len(changes) > 1 {
 		if standing := s.options.withoutReverted(changes); len(standing) > 0 {
@@ -61,9 +62,18 @@ func (s *Store) Named(ctx context.Context, id string) ([]Change, error) {
 	return changes, s.explain(err)
 }
 
+// changesByID returns the rows with a name: open ones first, and then the older.
+func changesByID(ctx context.Context, q *db.Queries, id string) ([]db.Change, error) {
+	rows, err := q.ChangesByID(ctx, id)
+	slices.SortFunc(rows, func(a, b db.Change) int {
+		return cmp.Or(compareBools(changeFrom(b).Open(), changeFrom(a).Open()), cmp.Compare(a.Key, b.Key))
+	})
+	return rows, err
+}
+
 // named returns the changes that keep others from having a name.
 func (t *tx) named(ctx context.Context, id string) ([]Change, error) {
-	rows, err := t.ChangesByID(ctx, id)
+	rows, err := changesByID(ctx, t.Queries, id)
 	if len(rows) == 0 {
 		return nil, err
 	}

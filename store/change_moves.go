@@ -35,7 +35,7 @@ func (s *Store) BeginAs(ctx context.Context, origin, id, home string, spec Spec)
 		Journal: JournalName(id, event.ID), Folder: id, Home: home,
 	}
 	events, err := s.move(ctx, func(t *tx) error {
-		taken, err := t.ChangesByID(ctx, id)
+		taken, err := changesByID(ctx, t.Queries, id)
 		if err != nil {
 			return err
 		}

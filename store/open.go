@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"modernc.org/sqlite"
@@ -137,8 +138,10 @@ func InMemory(ctx context.Context, options Options) (*Store, error) {
 // Close closes the store.
 func (s *Store) Close() error { return s.explain(s.pool.Close()) }
 
+const readOnly = "mode=ro"
+
 func connect(ctx context.Context, path string, options Options, extra string) (*Store, int64, error) {
-	mode := "mode=ro"
+	mode := readOnly
 	if options.Write {
 		// A commit is as durable without the file's timestamps, and up to twice as fast.
 		_, _ = sqlite.Fdatasync(true) // where there is no fdatasync, fsync stays
@@ -173,8 +176,10 @@ func newStore(path, settings string, options Options) *Store {
 		options.Present = func(Change) bool { return true }
 	}
 	options.Wait = cmp.Or(options.Wait, patience)
-	source := fmt.Sprintf("%s?%s&_pragma=busy_timeout(%d)&_pragma=foreign_keys(1)",
-		uri(path), settings, busyTimeout(options))
+	source := fmt.Sprintf("%s?%s&_pragma=busy_timeout(%d)", uri(path), settings, busyTimeout(options))
+	if !strings.HasPrefix(settings, readOnly) {
+		source += "&_pragma=foreign_keys(1)"
+	}
 	pool, _ := sql.Open("sqlite", source) // only an unknown driver makes it fail
 	pool.SetMaxOpenConns(1)
 	queries := db.New(&repeating{DB: pool, statements: map[string]*sql.Stmt{}})

@@ -81,7 +81,7 @@ func (t *tx) rename(ctx context.Context, change Change, r Restatement) error {
 		}
 		change.Folder = r.Folder
 	}
-	taken, err := t.ChangesByID(ctx, r.Name)
+	taken, err := changesByID(ctx, t.Queries, r.Name)
 	if err != nil {
 		return err
 	}

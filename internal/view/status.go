@@ -157,20 +157,19 @@ func readStatus(
 	if err != nil {
 		return Status{}, steps.Steps{}, err
 	}
-	changeType, typeErr := w.Store.Type(ctx, change)
-	next, err := reading.Steps(ctx) // also after a failure, so that git has ended
+	next, err := reading.Steps(ctx)
 	if err != nil {
 		return Status{}, next, err
 	}
 	status := standing(w, reading.Facts)
-	status.Type = changeType
+	status.Type, err = reading.Type(ctx)
 	started := reading.Journal.Stored.StartTime
 	slices.SortFunc(status.Packages, func(a, b Summary) int {
 		const never = "~" // after every time
 		first := cmp.Compare(cmp.Or(started(a.ID), never), cmp.Or(started(b.ID), never))
 		return cmp.Or(first, natural.Compare(a.ID, b.ID))
 	})
-	return status, next, typeErr
+	return status, next, err
 }
 
 // standing is the part of a status that needs neither the spec files nor git: all but Next and Steps.

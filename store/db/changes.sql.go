@@ -262,10 +262,10 @@ func (q *Queries) ChangesAll(ctx context.Context) ([]Change, error) {
 }
 
 const changesByID = `-- name: ChangesByID :many
-SELECT "key", origin, id, journal, folder, home, size, verify, touched, state, proven, seq, event FROM changes WHERE id = ? ORDER BY state IN ('archived', 'canceled'), key
+SELECT "key", origin, id, journal, folder, home, size, verify, touched, state, proven, seq, event FROM changes WHERE id = ?
 `
 
-// Two clones can give one name to two changes. An open one comes first.
+// Two clones can give one name to two changes. The caller sorts them, which takes less time than to compile a sort.
 func (q *Queries) ChangesByID(ctx context.Context, id string) ([]Change, error) {
 	rows, err := q.db.QueryContext(ctx, changesByID, id)
 	if err != nil {

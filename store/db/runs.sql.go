@@ -386,9 +386,10 @@ func (q *Queries) RunsOfChange(ctx context.Context, change int64) ([]RunsOfChang
 }
 
 const runsOfPackage = `-- name: RunsOfPackage :many
-SELECT "key", tool_use, package, claims, session, agent, agent_id, model, worktree, turns, tokens, noted, started_at, seen_at, expires_at, outcome FROM runs WHERE package = ? ORDER BY started_at, key
+SELECT "key", tool_use, package, claims, session, agent, agent_id, model, worktree, turns, tokens, noted, started_at, seen_at, expires_at, outcome FROM runs WHERE package = ?
 `
 
+// In no order, as with ChangesByID.
 func (q *Queries) RunsOfPackage(ctx context.Context, package_ sql.NullInt64) ([]Run, error) {
 	rows, err := q.db.QueryContext(ctx, runsOfPackage, package_)
 	if err != nil {

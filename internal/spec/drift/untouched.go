@@ -1,7 +1,6 @@
 package drift
 
 import (
-	"context"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,17 +14,14 @@ import (
 
 // Untouched reports whether the change surely has no drift and no open question. It compares digests and parses no
 // Markdown, which lets `status` look at every file in a fraction of the time. False says only that All has to be asked.
-func Untouched(
-	ctx context.Context, w *workspace.Workspace, change store.Change, packages []store.Package,
-) (bool, error) {
-	spec, err := w.Store.Spec(ctx, change)
-	if err != nil || !change.Proven || !coversAreCurrent(spec, packages) {
-		return false, err
+func Untouched(w *workspace.Workspace, change store.Change, spec store.Spec, packages []store.Package) bool {
+	if !change.Proven || !coversAreCurrent(spec, packages) {
+		return false
 	}
 	dir := w.Folder(change)
 	expected := maps.Clone(spec.Digests)
 	if expected == nil {
-		return false, nil
+		return false
 	}
 	for _, pkg := range packages {
 		// A finished package's brief may say anything.
@@ -35,7 +31,7 @@ func Untouched(
 		}
 	}
 	if hasOtherFiles(dir, expected) {
-		return false, nil
+		return false
 	}
 	for name, digest := range expected {
 		if digest == "" {
@@ -43,10 +39,10 @@ func Untouched(
 		}
 		text, err := textfile.Read(filepath.Join(dir, name), specfile.MaxFileSize)
 		if err != nil || specfile.Digest(text) != digest {
-			return false, nil //nolint:nilerr // the full comparison names the fault
+			return false // the full comparison names the fault
 		}
 	}
-	return true, nil
+	return true
 }
 
 func coversAreCurrent(spec store.Spec, packages []store.Package) bool {

@@ -225,9 +225,13 @@ func (r *Reading) changeStep(ctx context.Context) (Step, error) {
 }
 
 func (r *Reading) readEdits(ctx context.Context) ([]store.Refusal, error) {
-	untouched, err := drift.Untouched(ctx, r.w, r.Change, r.Progress.Packages)
-	if err != nil || untouched {
+	spec, err := r.w.Store.Spec(ctx, r.Change)
+	if err != nil {
 		return nil, err
+	}
+	if drift.Untouched(r.w, r.Change, spec, r.Progress.Packages) {
+		r.changeType = spec.Type.OrDefault()
+		return nil, nil
 	}
 	files, err := drift.Read(ctx, r.w, r.Change)
 	if err != nil {

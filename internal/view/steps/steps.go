@@ -81,6 +81,16 @@ type Reading struct {
 	inspection func() (inspected, error)
 	// files is nil if the change's files are surely what its gate passed.
 	files *drift.Files
+	// changeType is set once the reading has come across it.
+	changeType store.ChangeType
+}
+
+// Type returns the change's type. After Steps, that seldom takes a query.
+func (r *Reading) Type(ctx context.Context) (store.ChangeType, error) {
+	if r.changeType != "" {
+		return r.changeType, nil
+	}
+	return r.w.Store.Type(ctx, r.Change)
 }
 
 // Begin starts to read the steps of a change. The caller must go on to Steps or All.
