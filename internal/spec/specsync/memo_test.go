@@ -44,7 +44,8 @@ func newClone(t *testing.T) clone {
 func (c clone) sh(script string) {
 	c.Helper()
 	const prelude = `edit() { cp -p "$2" ~/old; sed "$1" ~/old >"$2"; touch -r ~/old "$2"; }
-		commit() { git add spec; git -c user.name=t -c user.email=t@example.com commit -qm Work; }
+		commit() { git add spec
+			git -c maintenance.auto=false -c user.name=t -c user.email=t@example.com commit -qm Work; }
 		open=$(echo spec/journal/change-5-*)
 		`
 	cmd := exec.Command("sh", "-ec", prelude+script)
@@ -94,10 +95,11 @@ func (c clone) settle() {
 		})
 		return done
 	}
-	for deadline := time.Now().Add(20 * time.Second); !isDone(); time.Sleep(60 * time.Millisecond) {
-		if _, err := c.sync(); err != nil || time.Now().After(deadline) {
+	for round := 0; !isDone(); round++ {
+		if _, err := c.sync(); err != nil || round == 300 {
 			c.Fatalf("%v are settled: %v", c.settled(), err)
 		}
+		time.Sleep(60 * time.Millisecond)
 	}
 }
 

@@ -32,7 +32,8 @@ func sh(t *testing.T, p *project.Project, script string) {
 	const prelude = `edit() { sed "$1" "$2" >"$HOME/edited"; cat "$HOME/edited" >"$2"; }
 		draft() { mkdir -p changes/$1; sed "s/change-1/$1/" changes/archive/*-change-1/change.md >changes/$1/change.md
 			printf '\n### REQ-%s: New\n\nIt MUST work.\n' $2 >>changes/$1/change.md; }
-		commit() { git add -A ..; git -c user.name=t -c user.email=t@example.com commit -qm Work; }
+		commit() { git add -A ..
+			git -c maintenance.auto=false -c user.name=t -c user.email=t@example.com commit -qm Work; }
 		`
 	cmd := exec.Command("sh", "-ec", prelude+script)
 	cmd.Dir = p.Path(project.SpecDir)

@@ -15,7 +15,7 @@ import (
 // largeProject is the number of changes above which a validation keeps its store in a temporary file.
 const largeProject = 1000
 
-// withWorkspace gives use an empty store beside the tree's files. The store ends with the call.
+// withWorkspace gives use an empty store beside the tree's files. The store ends with the call. use may run twice.
 func withWorkspace(
 	ctx context.Context, p *project.Project, tree *history.Tree, use func(*workspace.Workspace) error,
 ) error {
@@ -27,10 +27,12 @@ func withWorkspace(
 	options.Present, options.Reverted = here.Present, nil
 	useStore := func(s *store.Store) error { return use(workspace.New(&here, s)) }
 	if tree.Size() > largeProject {
-		// Where nothing can be written, memory has to do.
+		// Where the file cannot be written, memory has to do.
 		if dir, err := os.MkdirTemp("", "dotclaude-validate-"); err == nil {
 			defer os.RemoveAll(dir)
-			return inFile(ctx, filepath.Join(dir, "store.db"), options, useStore)
+			if err := inFile(ctx, filepath.Join(dir, "store.db"), options, useStore); !errors.Is(err, store.ErrDisk) {
+				return err
+			}
 		}
 	}
 	s, err := store.InMemory(ctx, options)

@@ -166,7 +166,7 @@ func (v *validation) check(ctx context.Context, tree *history.Tree, id string) e
 		}
 	}
 	if _, err := v.w.Store.Import(ctx, store.Import{Histories: histories, Lenient: true}); err != nil {
-		return err
+		return cmp.Or(ctx.Err(), err) // after Ctrl-C, the store only says that its transaction has ended
 	}
 	if id != "" && len(v.sources)+len(v.Problems) == 0 {
 		return v.w.UnknownChange(id)
