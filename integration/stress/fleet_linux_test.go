@@ -53,7 +53,8 @@ func TestThreeRunnersFinishOneChangeDespiteAKillAndAnOutage(t *testing.T) {
 	s.sh("git add -A && git commit -qm Plan && git push -q origin main")
 	plan := strings.TrimSpace(s.sh("git rev-parse HEAD"))
 	origin := filepath.Join(s.top, "origin")
-	s.sh("git -C ../origin config receive.denyNonFastForwards true")
+	// An outage takes the link away. To move the repository under a push could leave a lock file in it.
+	s.sh("git -C ../origin config receive.denyNonFastForwards true && mv ../origin ../real && ln -s real ../origin")
 	doomed := s.clone("doomed", origin)
 	clones := []*site{doomed, s.clone("second", origin), s.clone("third", origin)}
 

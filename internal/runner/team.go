@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 	"time"
 
@@ -170,6 +171,8 @@ func (s *scheduler) takeRemoteOutcome(ended outcome) (handled bool, err error) {
 		return true, ended.stalled
 	case isExchange && refusal.Is(ended.stalled, store.CodeMovedMeanwhile):
 		return true, nil // the next reading finds the other branch
+	case isExchange && errors.Is(ended.stalled, context.Canceled):
+		return true, nil
 	case isExchange:
 		return true, s.takeExchange(ended.stalled)
 	}
