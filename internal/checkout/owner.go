@@ -46,11 +46,13 @@ func (k Work) isAgents(ctx context.Context, worktree git.Checkout) (bool, error)
 }
 
 // mayBeSwappedWith reports whether another package's run may in truth be this one's. Of agents that start together,
-// the host says only later which was given which prompt.
+// the host says only later which was given which prompt, and by then either may have ended.
 func (k Work) mayBeSwappedWith(other store.AgentRun) bool {
 	now := k.w.Project.Now()
-	return other.Live(now) && slices.ContainsFunc(k.Runs, func(run store.AgentRun) bool {
-		return run.Live(now) && run.Session == other.Session && run.Agent == other.Agent
+	sawStartOf := func(run, later store.AgentRun) bool { return run.Live(now) || !run.SeenAt.Before(later.StartedAt) }
+	return slices.ContainsFunc(k.Runs, func(run store.AgentRun) bool {
+		together := sawStartOf(run, other) && sawStartOf(other, run)
+		return together && run.Session == other.Session && run.Agent == other.Agent
 	})
 }
 
