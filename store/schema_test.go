@@ -81,6 +81,7 @@ func TestHotQueriesScanNoTableThatGrows(t *testing.T) {
 		"RunsStarted", "ChangeJournals", "PackageHolders", "PackageCounts", "EventsUnproven", "LivingDeleteAll",
 		"SchemaVersion", "DeliveredAt", "ChangeTypesAll",
 		"CheckpointKeysUpTo", "CheckpointLiving", "ChangesMovedSince",
+		"PackagesMentioning", "PackageOwnsAll", "PackageMerges",
 	}
 	// These read only the index of open changes.
 	allowed := map[string]string{
