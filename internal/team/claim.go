@@ -30,6 +30,7 @@ func (t *Team) Take(ctx context.Context, taking Taking) (events []store.Event, w
 	if !t.Online() {
 		return t.takeAlone(ctx, taking, id)
 	}
+	t.listSettings(ctx)
 	// Where the store has the package as begun, or a path as held, the ref may know who has it now.
 	_, gateErr := taking.Record(t.store.Rehearsal(), id)
 	mayBeTaken := refusal.Is(gateErr,

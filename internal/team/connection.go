@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/git"
@@ -14,10 +15,21 @@ import (
 // setting is one of git's.
 type setting struct{ key, value string }
 
+// listSettings starts to list git's settings, so that a caller can do other work meanwhile.
+func (t *Team) listSettings(ctx context.Context) {
+	t.gitSettings = sync.OnceValues(func() ([]string, error) {
+		return git.In(t.p.Main).Paths(ctx, "config", "--list", "--show-scope", "-z")
+	})
+	go t.gitSettings() //nolint:errcheck // connection gets the result
+}
+
 // connection returns those of the clone's own git settings that say how to reach the remote, and who the user is.
 // It refuses a name that is no remote, which git would take for an address.
 func (t *Team) connection(ctx context.Context) ([]setting, error) {
-	entries, err := git.In(t.p.Main).Paths(ctx, "config", "--list", "--show-scope", "-z")
+	if t.gitSettings == nil {
+		t.listSettings(ctx)
+	}
+	entries, err := t.gitSettings()
 	if err != nil {
 		return nil, err
 	}

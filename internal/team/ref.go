@@ -42,7 +42,9 @@ func (t *Team) openRepository(ctx context.Context) (repository, error) {
 		// A pattern, since it is no error if that matches nothing.
 		setting{"remote." + r.remote + ".fetch", "+" + Ref + "*:" + Ref + "*"},
 		setting{"core.hooksPath", os.DevNull}, setting{"maintenance.auto", "false"},
-		setting{"gc.autoDetach", "false"}, setting{"push.gpgSign", "false"})
+		setting{"gc.autoDetach", "false"}, setting{"push.gpgSign", "false"},
+		// A push has three objects, so threads would only cost their start.
+		setting{"pack.threads", "1"})
 	// The folder is the user's, because a remote's address can be relative to that.
 	r.Git = git.Git{Dir: t.p.Main, Env: append(environment(settings), "GIT_DIR="+r.dir)}
 	if textfile.Exists(r.dir) {

@@ -39,6 +39,8 @@ type Team struct {
 	p      *project.Project
 	store  *store.Store
 	config project.Config
+	// gitSettings, if set, waits for a listing that is under way.
+	gitSettings func() ([]string, error)
 }
 
 // Of returns the project's team. It does not use the network.
