@@ -20,7 +20,7 @@ import (
 func TestMain(m *testing.M) {
 	commands := map[string]func(){"dotclaude": func() { os.Exit(cli.Main()) }}
 	for _, subtree := range []string{"spec", "handoff", "setup"} {
-		commands["dotclaude-"+subtree] = func() { os.Exit(cli.Main(subtree)) }
+		commands["dotclaude-"+subtree] = func() { os.Exit(cli.Main()) }
 	}
 	testscript.Main(m, commands)
 }

@@ -1,16 +1,20 @@
 #!/bin/sh
 # Builds the release archives and their checksums into dist/.
-# `make dist` calls it with the version and the flags of `go build`.
+# `make dist` calls it with the version and the flags of `go build`. PLATFORMS picks some of the archives.
 set -eu
 version=$1
 shift
 cd "$(dirname "$0")/.."
 rm -rf dist
 
-for platform in linux_amd64 linux_arm64 darwin_amd64 darwin_arm64; do
+for platform in ${PLATFORMS:-linux_amd64 linux_arm64 darwin_amd64 darwin_arm64}; do
   name=dotclaude_${version}_$platform
   mkdir -p "dist/$name/completions"
-  CGO_ENABLED=0 GOOS=${platform%_*} GOARCH=${platform#*_} go build "$@" -o "dist/$name/bin/" ./cmd/...
+  CGO_ENABLED=0 GOOS=${platform%_*} GOARCH=${platform#*_} go build "$@" -o "dist/$name/bin/" \
+    ./cmd/dotclaude ./cmd/dotclaude-mcp
+  for subtree in spec setup handoff; do
+    ln -s dotclaude "dist/$name/bin/dotclaude-$subtree"
+  done
   bin/dotclaude completion bash >"dist/$name/completions/dotclaude.bash"
   bin/dotclaude completion zsh >"dist/$name/completions/_dotclaude"
   bin/dotclaude completion fish >"dist/$name/completions/dotclaude.fish"

@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -25,12 +26,16 @@ var version = "dev"
 
 // Main runs the process's command line and returns the exit code. A subtree, such as "spec",
 // is put before the arguments, which makes `dotclaude-spec status` the same as `dotclaude spec status`.
+// Without one, the name that the program was called by may give it.
 func Main(subtree ...string) int {
 	stack.Reserve()
 	cobra.EnableCommandSorting = false // help lists the commands as they were added, the everyday ones first
 	env := &command.Env{
 		In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
 		Getenv: os.Getenv, Now: time.Now, Version: version,
+	}
+	if len(subtree) == 0 {
+		subtree = subtreeNamed(os.Args[0])
 	}
 	args := mount(subtree, os.Args[1:])
 	if run := fastPath(args); run != nil {
@@ -45,6 +50,15 @@ func Main(subtree ...string) int {
 	// A second signal ends the process, also one that is blocked on its input.
 	context.AfterFunc(ctx, stop)
 	return Run(ctx, env, args)
+}
+
+// subtreeNamed lets a link to this program stand in for one of the other commands, as in a release archive.
+func subtreeNamed(program string) []string {
+	switch name := filepath.Base(program); name {
+	case "dotclaude-spec", "dotclaude-setup", "dotclaude-handoff":
+		return []string{strings.TrimPrefix(name, "dotclaude-")}
+	}
+	return nil
 }
 
 // mount puts the subtree first, but leaves shell completion and --version with the root.
