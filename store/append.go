@@ -1,12 +1,14 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
 	"encoding/hex"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"dotclaude/internal/text/jsonline"
@@ -73,6 +75,12 @@ func (t *tx) finishMove(ctx context.Context, pkg packageMove, event Event) (int6
 		event.Verify = last.Verify
 	}
 	pinBrief(&event, pkg.history, pkg.Brief)
+	if event.In(StateVerified, StateDone) || event.Is(MoveRevise) {
+		events := append(slices.Clip(pkg.history.events), event)
+		if err := t.addWorkPaths(ctx, pkg.Change.Key, events, cmp.Or(event.Brief, &pkg.Brief).Owns); err != nil {
+			return 0, err
+		}
+	}
 	return t.append(ctx, pkg.Change.Key, event)
 }
 

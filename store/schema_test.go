@@ -81,7 +81,6 @@ func TestHotQueriesScanNoTableThatGrows(t *testing.T) {
 		"RunsStarted", "ChangeJournals", "PackageHolders", "PackageCounts", "EventsUnproven", "LivingDeleteAll",
 		"SchemaVersion", "DeliveredAt", "ChangeTypesAll",
 		"CheckpointKeysUpTo", "CheckpointLiving", "ChangesMovedSince",
-		"PackagesMentioning", "PackageOwnsAll", "PackageMerges",
 	}
 	// These read only the index of open changes.
 	allowed := map[string]string{
@@ -89,7 +88,8 @@ func TestHotQueriesScanNoTableThatGrows(t *testing.T) {
 		"ChangesOpenAsOf": "SCAN c USING INDEX changes_open",
 		"ProofsPending":   "SCAN c USING INDEX changes_open",
 	}
-	const growingTables = "changes|packages|events|requirements|living|texts|outputs|holds|runs|proofs|change_types"
+	const growingTables = "changes|packages|events|requirements|living|texts|outputs|holds|runs|proofs|change_types|" +
+		"work_paths"
 	tableAndAlias := regexp.MustCompile(`(?i)\b(` + growingTables + `)\b(?:\s+(?:AS\s+)?(\w+))?`)
 	s := memory(t)
 	for name, query := range generatedQueries(t) {

@@ -92,6 +92,9 @@ func (t *tx) define(
 	history := merged.subjects[subject]
 	if subject != "" {
 		brief := briefInForce(history, merged.subjects[""])
+		if err := t.addWorkPaths(ctx, change.Key, history.events, brief.Owns); err != nil {
+			return err
+		}
 		return t.setBrief(ctx, change.Key, history.events[0].Package, brief, "{}", merged.stored[subject])
 	}
 	places := map[int64]Requirement{}

@@ -93,6 +93,10 @@ func (t *tx) correctBriefs(ctx context.Context, change Change) error {
 		if err := t.setBrief(ctx, change.Key, pkg.ID, pkg.Brief, "{}", true); err != nil {
 			return err
 		}
+		history := subjects[subjectOf(Event{Package: pkg.ID})]
+		if err := t.addWorkPaths(ctx, change.Key, history.events, pkg.Owns); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -99,6 +99,9 @@ func (p *Project) GitCache() string { return p.Private("git-cache") }
 // is replaced.
 func (p *Project) JournalNote() string { return p.Private("journals-known") }
 
+// ImportNote returns the file whose time says when the last sync or build began. It is void once the store is replaced.
+func (p *Project) ImportNote() string { return p.Private("journals-imported") }
+
 // SyncNote returns the file in which a sync notes what it need not read again. It may be deleted at any time.
 func (p *Project) SyncNote() string { return p.Private("sync-settled") }
 

@@ -57,7 +57,9 @@ func Restore(ctx context.Context, p *project.Project, from string) (saved string
 	if err := checkBackup(ctx, from); err != nil {
 		return "", err
 	}
-	_ = os.Remove(p.JournalNote()) // there may be none
+	for _, note := range []string{p.JournalNote(), p.ImportNote()} {
+		_ = os.Remove(note) // there may be none
+	}
 	saved = store.BackupPath(p.Backups(), p.Now(), replacedLabel)
 
 	s, err := p.Open(ctx, project.Access{Write: true})

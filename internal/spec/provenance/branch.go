@@ -94,7 +94,7 @@ func (b *branch) readRecords(ctx context.Context) error {
 	b.records = map[string]record{}
 	for _, round := range b.rounds {
 		others := editsOf(round.Merge.OtherEdits)
-		if !round.ListsAllEdits() || round.Merge.EditsDigest != "" {
+		if !round.Verified.ListsAllEdits() || round.Merge.EditsDigest != "" {
 			all, found, err := round.editsOfCommits(ctx, b.git)
 			if err != nil {
 				return err

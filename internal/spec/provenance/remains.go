@@ -16,7 +16,7 @@ func RemainsUnreviewed(ctx context.Context, g git.Git, round Round, others []Rou
 		return other.IsIndependent() && !other.Merge.Time().Before(round.Merge.Time())
 	})
 	edits := lists.Filter(round.Landed(), func(e git.Edit) bool { return IsCode(e.Path) && git.IsTreePath(e.Path) })
-	if len(edits) == 0 && !round.ListsAllEdits() {
+	if len(edits) == 0 && !round.Verified.ListsAllEdits() {
 		// The first release did not record what the work was.
 		return !slices.ContainsFunc(later, func(r Round) bool { return r.Package.Ref() == round.Package.Ref() }), nil
 	}

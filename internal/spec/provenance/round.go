@@ -73,10 +73,6 @@ func (r Round) WithoutOutput() Round {
 // MayChange reports whether the package's `owns` allows the path.
 func (r Round) MayChange(path string) bool { return len(r.Package.Owns) == 0 || r.Package.Claims(path) }
 
-// ListsAllEdits reports whether a path that its verify does not list is none of its work. The first release listed
-// no edits, and its events do not say which one they follow.
-func (r Round) ListsAllEdits() bool { return r.Verified.After != "" && r.Verified.EditsDigest == "" }
-
 // Landed returns what the work changed in the checkout that it was merged into.
 func (r Round) Landed() []git.Edit {
 	edits := editsOf(r.Merge.Edits)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/workspace"
@@ -58,6 +59,7 @@ func Sync(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result, err
 	if !dryRun && !slices.Contains(roots, w.Project.Here.Root) {
 		return result, w.CheckCheckout("")
 	}
+	began := time.Now()
 	m := recall(ctx, w, !dryRun)
 	read, err := readHistories(ctx, w, roots, m)
 	if err != nil {
@@ -85,6 +87,7 @@ func Sync(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result, err
 		}
 	}
 	if !dryRun {
+		w.NoteImport(began)
 		w.NoteJournals(ctx)
 		if err := result.noteReverts(ctx, w, reverted, imports); err != nil {
 			return result, err

@@ -69,8 +69,7 @@ func (w *Workspace) openJournal(change store.Change) *journal.File {
 }
 
 func (w *Workspace) openLegacyLog(change store.Change) *journal.File {
-	file := path.Join(project.ChangesDir, change.Folder, journal.LegacyFile)
-	return journal.Open(w.Project.Home(change), file, journal.NameOf(change.Journal))
+	return journal.Open(w.Project.Home(change), legacyLogFile(change), journal.NameOf(change.Journal))
 }
 
 // LogFaults returns the lines of the change's logs that cannot be read.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"syscall"
+	"time"
 
 	"github.com/rs/zerolog"
 
@@ -65,8 +66,10 @@ func Open(ctx context.Context, p *project.Project, options Options) (*Workspace,
 		return w, err
 	}
 	if (options.Write && !options.Existing) || textfile.Exists(p.Path(project.SpecDir)) {
+		began := time.Now()
 		w.Store, err = p.OpenOrCreate(ctx, access, func(s *store.Store) error { return w.Build(ctx, s) })
 		if err == nil {
+			w.NoteImport(began)
 			w.NoteJournals(ctx)
 			if err := w.NoteReverts(ctx); err != nil {
 				return nil, errors.Join(err, w.Close())

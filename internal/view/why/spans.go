@@ -25,7 +25,7 @@ func (s span) mayHaveMade(b git.Blamed) bool {
 	if slices.Contains(s.Verified.Foreign, b.Commit) {
 		return false
 	}
-	unlisted := !s.ListsAllEdits() && len(s.EditsOf(b.File)) == 0
+	unlisted := !s.Verified.ListsAllEdits() && len(s.EditsOf(b.File)) == 0
 	return s.lists(b.File) || s.lists(s.file) || (unlisted && s.MayChange(b.File))
 }
 

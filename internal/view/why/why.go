@@ -146,27 +146,9 @@ func warnings(ctx context.Context, w *workspace.Workspace, repository git.Git, u
 	if !unexplained {
 		return found, nil
 	}
-	lags, err := storeLags(ctx, w)
+	lags, err := w.Lags(ctx)
 	if lags {
 		found = append(found, "the journals hold events that the store lacks; run `dotclaude sync`, and ask again")
 	}
 	return found, err
-}
-
-func storeLags(ctx context.Context, w *workspace.Workspace) (bool, error) {
-	unknown, err := w.UnknownJournals(ctx)
-	if err != nil || len(unknown) > 0 {
-		return err == nil, err
-	}
-	changes, err := w.Store.Changes(ctx)
-	if err != nil {
-		return false, err
-	}
-	for _, change := range lists.Filter(changes, store.Change.Open) {
-		state, err := w.JournalState(ctx, change)
-		if err != nil || state.Ahead != "" {
-			return err == nil, err
-		}
-	}
-	return false, nil
 }
