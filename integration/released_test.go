@@ -22,6 +22,8 @@ type released struct {
 	// Migrations maps each file to its SHA-256.
 	Migrations map[string]string           `json:"migrations"`
 	Views      map[string][]map[string]any `json:"views"`
+	// Ledger is the file in the ref on its team's remote. The first release had none.
+	Ledger string `json:"ledger"`
 }
 
 func migrationSum(name string) string {
@@ -68,6 +70,9 @@ func openReleasedProject(t *testing.T, dir string) {
 		t.Fatal(err)
 	}
 	c.sh("git init -q -b main && git commit -q --allow-empty -m first")
+	if want.Ledger != "" {
+		c.addTeamRemote(want.Ledger)
+	}
 	for view, rows := range want.Views {
 		c.checkView(view, rows)
 	}
@@ -75,12 +80,32 @@ func openReleasedProject(t *testing.T, dir string) {
 
 	// Without the store, the journals must give the same history.
 	c.sh("mv .dotclaude/store.db kept.db")
-	for _, view := range []string{"v_changes", "v_packages", "v_events"} {
-		c.checkView(view, want.Views[view])
+	for _, view := range []string{"v_changes", "v_packages", "v_events", "v_proofs"} {
+		if rows, released := want.Views[view]; released {
+			c.checkView(view, rows)
+		}
+	}
+	// And the remote must give the same claims.
+	if want.Ledger != "" {
+		c.sh("dotclaude sync")
+		for _, row := range want.Views["v_claims"] {
+			delete(row, "fetched_at")
+			delete(row, "mine") // this is another clone
+		}
+		c.checkView("v_claims", want.Views["v_claims"])
 	}
 
 	// The digests must still match the files, or this would be spec-changed.
 	c.sh("rm .dotclaude/store.db* && mv kept.db .dotclaude/store.db && dotclaude spec implement second/P1 --note again")
+}
+
+func (c checkout) addTeamRemote(ledger string) {
+	if err := os.WriteFile(filepath.Join(c.dir, ".git", "team.json"), []byte(ledger), 0o666); err != nil {
+		c.t.Fatal(err)
+	}
+	c.sh(`git init -q --bare .git/remote && git remote add origin "$PWD/.git/remote"
+		tree=$(printf '100644 blob %s\tteam.json\n' "$(git hash-object -w .git/team.json)" | git mktree)
+		git push -q origin "$(git commit-tree -m Ledger "$tree"):refs/dotclaude/team"`)
 }
 
 // checkView wants each row and cell of a released view. A later release may add columns.
@@ -104,6 +129,7 @@ func record(t *testing.T, dir string) {
 	c := checkout{t: t, dir: t.TempDir(), env: isolated(t, t.TempDir())}
 	c.sh(document(t, "integration/testdata/release.sh"))
 	state := released{Migrations: map[string]string{}, Views: map[string][]map[string]any{}}
+	state.Ledger = c.sh("git -C .git/remote show refs/dotclaude/team:team.json")
 	files, err := migrations.Files.ReadDir(".")
 	if err != nil {
 		t.Fatal(err)

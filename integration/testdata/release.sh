@@ -37,3 +37,44 @@ dotclaude spec specify dropped && dotclaude spec drop dropped --reason 'not need
 printf -- '---\ndescription: Checks.\n---\n\n## Verification\n\n~~~sh\ntest -f done\n~~~\n' |
   dotclaude skill create check
 dotclaude skill load check
+
+# A change whose requirement is proven by a test, built by an unattended run.
+mkdir tests
+cat >run-tests <<'END'
+for test in tests/*.sh; do
+  printf '# file: %s\nTAP version 13\n1..1\n' "$test"
+  if sh "$test"; then echo 'ok 1 - passes'; else echo 'not ok 1 - passes'; fi
+done
+END
+echo 'test -f done' >tests/done.sh
+cat >agent <<'END'
+if [ "$DOTCLAUDE_ROLE" = reviewer ]; then
+  echo '{"verdict": "approve", "reason": "It locks."}' >"$DOTCLAUDE_VERDICT"
+else
+  touch lock && echo 'test -f lock' >tests/lock.sh && git add lock tests && git commit -qm Lock
+fi
+END
+cat >.dotclaude/config.yaml <<'END'
+proof: {tests: sh run-tests, files: [tests/]}
+review: independent
+run: {host: command, command: sh agent}
+END
+git add -A && git commit -qm 'Turn proof on'
+dotclaude spec specify proven --capability lockout --type fix --verify true
+edit 's/^\[NEEDS.*/It locks./' $changes/proven/requirements/lockout.md
+dotclaude spec specify proven
+dotclaude run proven --until archive
+
+# A package that was done and is reopened, and a claim on a team's remote.
+dotclaude spec specify tidy --type chore --verify true
+edit 's/^\[NEEDS.*/Tidy up./' $changes/tidy/change.md
+dotclaude spec specify tidy
+dotclaude spec implement tidy/P1
+commit tidied
+dotclaude spec verify tidy/P1
+DOTCLAUDE_ACTOR=reviewer dotclaude spec review tidy/P1 approve
+dotclaude spec merge tidy/P1
+git init -q --bare .git/remote && git remote add origin "$PWD/.git/remote"
+echo 'team: origin' >>.dotclaude/config.yaml
+git add -A && git commit -qm 'Work as a team' && git push -q origin main
+dotclaude spec reopen tidy/P1 --reason 'one more thing'
