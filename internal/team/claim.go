@@ -2,7 +2,6 @@ package team
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -165,7 +164,7 @@ func (t *Team) takeAlone(ctx context.Context, taking Taking, id string) ([]store
 		return events, nil, err
 	}
 	warnings := []string{fmt.Sprintf("the team does not know of this claim until you run `%s`", cmdline.Sync)}
-	news, _ := ReadNews(ctx, t.p, t.store) // the claim stands without these warnings
+	news, _ := t.readNews(ctx) // the claim stands without these warnings
 	for _, obstacle := range news.Obstacles(taking.Package, nil) {
 		warnings = append(warnings, "at the last fetch, "+obstacle.Message)
 	}
@@ -183,9 +182,12 @@ func (t *Team) takeWhileUnreachable(
 	if err != nil {
 		return nil, nil, err
 	}
-	own, ownErr := t.store.RecordedHere(ctx, h.claim.ID)
-	news, newsErr := ReadNews(ctx, t.p, t.store)
-	if err := errors.Join(ownErr, newsErr); err != nil {
+	own, err := t.store.RecordedHere(ctx, h.claim.ID)
+	if err != nil {
+		return nil, nil, err
+	}
+	news, err := t.readNews(ctx)
+	if err != nil {
 		return nil, nil, err
 	}
 	if _, rivaled := news.rival(taking.Package, h.reopens); rivaled || !own || !isHeld(taking.Package) {
@@ -215,7 +217,10 @@ func (t *Team) holdAs(ctx context.Context, pkg store.Package, state State) error
 	if err != nil {
 		return err
 	}
-	subject := map[State]string{Doing: "Hold ", Done: "Finish "}[state] + pkg.Ref()
+	subject := "Hold " + pkg.Ref()
+	if state == Done {
+		subject = "Finish " + pkg.Ref()
+	}
 	return t.inSession(ctx, func(s *session) error {
 		return s.update(ctx, subject, func() error {
 			if rival, found := s.news.rival(pkg, h.reopens); found && !rival.Claim.HandedOver(h.events) {

@@ -146,11 +146,8 @@ func decode(text string) (*ledger, error) {
 	return &l, l.tidy()
 }
 
-// encode returns the ledger within its bounds.
+// encode returns the text of a ledger that is tidy.
 func (l *ledger) encode() (string, error) {
-	if err := l.tidy(); err != nil {
-		return "", err
-	}
 	text := jsonline.String(l) + "\n"
 	if len(text) > maxSize {
 		return "", fmt.Errorf("it would take more than %d MiB", maxSize>>20)
@@ -158,10 +155,17 @@ func (l *ledger) encode() (string, error) {
 	return text, nil
 }
 
+// clone returns a copy that no edit of the ledger changes, since an edit replaces whole entries.
+func (l *ledger) clone() *ledger {
+	copied := *l
+	copied.Changes = slices.Clone(l.Changes)
+	copied.Claims = slices.Clone(l.Claims)
+	return &copied
+}
+
 // tidy leaves out each entry whose names could not be a change's, makes all text one short line, and forgets what is
-// beyond the bounds.
+// beyond the bounds. Highest is then at least each number that is reserved.
 func (l *ledger) tidy() error {
-	l.Format = format
 	if l.Highest < 0 || l.Highest > maxNumber {
 		return fmt.Errorf("%d is no requirement number", l.Highest)
 	}
@@ -170,6 +174,9 @@ func (l *ledger) tidy() error {
 	})
 	for i := range l.Changes {
 		l.Changes[i].tidy()
+		for _, number := range l.Changes[i].Numbers {
+			l.Highest = max(l.Highest, number)
+		}
 	}
 	l.Changes = newest(l.Changes, func(r reservation) time.Time { return r.Since })
 
@@ -206,6 +213,11 @@ func newest[T any](entries []T, since func(T) time.Time) []T {
 func (c Claim) isValid() bool {
 	return ident.Valid(c.Origin) && ident.Valid(c.Change) && ident.Valid(c.Event) &&
 		(ident.Valid(c.Package) || c.Package == Closing) && slices.Contains([]State{Doing, Done, Free}, c.State)
+}
+
+func (r *reservation) tidy() {
+	r.Holder.tidy()
+	r.Numbers = lists.Filter(r.Numbers, func(number int64) bool { return 0 <= number && number <= maxNumber })
 }
 
 func (c *Claim) tidy() {

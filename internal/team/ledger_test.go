@@ -2,10 +2,14 @@ package team
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 	"unicode"
+
+	"dotclaude/internal/text/printable"
 )
 
 func TestALedgerForgetsItsOldestEndedClaimsAndNoneInFlight(t *testing.T) {
@@ -18,7 +22,7 @@ func TestALedgerForgetsItsOldestEndedClaimsAndNoneInFlight(t *testing.T) {
 		}
 		l.put(claim)
 	}
-	if _, err := l.encode(); err != nil {
+	if err := l.tidy(); err != nil {
 		t.Fatal(err)
 	}
 	if got := fmt.Sprint(len(l.Claims), l.Claims[0].Package, l.Claims[1].Package); got != "1001P0P10" {
@@ -26,34 +30,65 @@ func TestALedgerForgetsItsOldestEndedClaimsAndNoneInFlight(t *testing.T) {
 	}
 }
 
+func TestALedgersHighestNumberIsNotBelowOneThatIsReserved(t *testing.T) {
+	l, err := decode(`{"format":1,"highest":3,"changes":[{"origin":"o","numbers":[-1,7,999999999999999999]}]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(l.Highest, l.Changes[0].Numbers); got != "7 [7]" {
+		t.Errorf("the highest number and those reserved are %s", got)
+	}
+}
+
 // FuzzLedger wants what was read to be safe to show, and to be written as it was read. Otherwise each sync would push.
 func FuzzLedger(f *testing.F) {
-	f.Add(`{"format":1,"highest":3,"changes":[{"origin":"o","name":"c","numbers":[3],"by":"\u001b[1mx"}],"claims":[
-		{"origin":"o","change":"c","package":"P1","state":"doing","event":"e","paths":["a\nb"],"lease":-4,
-		"since":"0000-01-01T00:00:00+10:00","note":"\u202e x"}]}`)
-	f.Add(`{"format":2}`)
-	f.Add(`{"format":1,"highest":-1}`)
-	f.Fuzz(func(t *testing.T, text string) {
-		l, err := decode(text)
+	const header = "c0 commit 1\nb0 blob 1\n"
+	f.Add(header + `{"format":1,"highest":3,
+		"changes":[{"origin":"o","name":"c","numbers":[3],"by":"\u001b[1mx"},{"origin":"i","numbers":[],"import":true}],
+		"claims":[{"origin":"o","change":"c","package":"P1","state":"doing","event":"e","paths":["a\nb"],"lease":-4,
+		"since":"0000-01-01T00:00:00+10:00","note":"\u202e x","machine":"m\r","clone":"\u009b"},
+		{"origin":"o","change":"c","package":"archive","state":"done","event":"f","reopens":1,"stuck":true}]}`)
+	f.Add(header + `{"format":2}`)
+	f.Add(header + `{"format":1,"highest":-1}`)
+	f.Add(header + `{"format":1,"claims":[{"since":"\u001b"}]}`)
+	f.Add("c0 tag 1\nb0 tree 1\n")
+	f.Add(Ref + " missing\n" + Ref + ":" + ledgerFile + " missing\n")
+	f.Fuzz(func(t *testing.T, listed string) {
+		_, l, err := parseListing(listed)
 		if err != nil {
+			checkPrintable(t, err.Error())
 			return
 		}
 		for _, claim := range l.Claims {
-			shown := claim.Ref() + claim.Standing() + claim.Note + strings.Join(claim.Paths, "")
-			if strings.ContainsFunc(shown, unicode.IsControl) {
-				t.Fatalf("%q has a control character", shown)
+			checkPrintable(t, claim.Origin, claim.Ref(), claim.Standing(), claim.Note, claim.Event, claim.Clone)
+			checkPrintable(t, claim.Paths...)
+		}
+		for _, r := range l.Changes {
+			checkPrintable(t, r.Origin, r.String(), r.nameTaken(r.Name, "").Message)
+			if slices.ContainsFunc(r.Numbers, func(number int64) bool { return number < 0 || number > l.Highest }) {
+				t.Fatalf("%d are reserved, and the highest is %d", r.Numbers, l.Highest)
 			}
 		}
-		first, err := l.encode()
+
+		tidied := l.clone()
+		if err := tidied.tidy(); err != nil || !reflect.DeepEqual(tidied, l) {
+			t.Fatalf("read as\n%+v\nand tidied to\n%+v (%v)", l, tidied, err)
+		}
+		text, err := l.encode()
 		if err != nil {
 			return
 		}
-		again, err := decode(first)
-		if err != nil {
-			t.Fatalf("%s: %v", first, err)
-		}
-		if second, _ := again.encode(); second != first {
-			t.Fatalf("written as\n%s\nand then as\n%s", first, second)
+		if again, err := decode(text); err != nil || !reflect.DeepEqual(again, l) {
+			t.Fatalf("%+v\nis written as\n%s\nand read as\n%+v (%v)", l, text, again, err)
 		}
 	})
+}
+
+func checkPrintable(t *testing.T, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		if strings.ContainsFunc(text, unicode.IsControl) || strings.ContainsFunc(text, printable.Reorders) {
+			t.Fatalf("%q has a control character", text)
+		}
+	}
 }

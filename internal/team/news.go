@@ -39,14 +39,19 @@ type Seen struct {
 // ReadNews returns the clone's news. It has no claims if the project has no team, or has another remote than it had.
 func ReadNews(ctx context.Context, p *project.Project, s *store.Store) (News, error) {
 	config, _, _ := project.ReadConfig(p.Main) // the moves report what is wrong with the file
-	if config.Team.Remote == "" {
+	t := Team{p: p, store: s, config: config}
+	return t.readNews(ctx)
+}
+
+func (t *Team) readNews(ctx context.Context) (News, error) {
+	if t.Remote() == "" {
 		return News{}, nil
 	}
-	news, err := readSaved(ctx, s)
-	if news.Remote != config.Team.Remote {
-		news = News{Remote: config.Team.Remote}
+	news, err := readSaved(ctx, t.store)
+	if news.Remote != t.Remote() {
+		news = News{Remote: t.Remote()}
 	}
-	news.shared = config.Shared
+	news.shared = t.config.Shared
 	return news, err
 }
 
@@ -70,18 +75,18 @@ func (n News) On(pkg store.Package) (Seen, bool) {
 // Others returns the claims of other clones.
 func (n News) Others() []Seen { return lists.Filter(n.Claims, func(c Seen) bool { return !c.Mine }) }
 
-// observe makes the news of a fetch that began at asked.
+// observe brings the news in line with the ledger, after a fetch or a push.
 //
 // A runner's claim has lapsed if its count of renewals is what this clone saw a lease ago. Only this clone's clock
-// comes into that, and the two readings are taken so that the time between them is never too long.
-func (s *session) observe(ctx context.Context, asked time.Time) error {
+// comes into that. The silence is counted from the end of one fetch to the start of the last, so never as too long.
+func (s *session) observe(ctx context.Context) error {
 	now := s.p.Now()
 	news := News{Remote: s.Remote(), FetchedAt: now.UTC().Truncate(time.Second), shared: s.config.Shared}
 	for _, claim := range s.ledger.Claims {
 		seen := Seen{Claim: claim, Mine: claim.Clone == s.clone, Runner: claim.Lease > 0}
 		if !seen.Mine && claim.State == Doing {
 			// The clone may have moved, or its machine have another name.
-			own, err := s.store.RecordedHere(ctx, claim.Event)
+			own, err := s.isRecordedHere(ctx, claim.Event)
 			if err != nil {
 				return err
 			}
@@ -89,12 +94,24 @@ func (s *session) observe(ctx context.Context, asked time.Time) error {
 		}
 		if seen.Runner && !seen.Mine && !claim.Stuck {
 			seen.QuietSince = s.news.quietSince(claim, now)
-			seen.Lapsed = asked.Sub(seen.QuietSince) >= time.Duration(claim.Lease)*time.Second
+			seen.Lapsed = s.asked.Sub(seen.QuietSince) >= time.Duration(claim.Lease)*time.Second
 		}
 		news.Claims = append(news.Claims, seen)
 	}
 	s.news = news
 	return nil
+}
+
+// isRecordedHere asks the store once about each event.
+func (s *session) isRecordedHere(ctx context.Context, event string) (bool, error) {
+	if own, known := s.recordedHere[event]; known {
+		return own, nil
+	}
+	own, err := s.store.RecordedHere(ctx, event)
+	if err == nil {
+		s.recordedHere[event] = own
+	}
+	return own, err
 }
 
 func (n News) quietSince(claim Claim, now time.Time) time.Time {
@@ -116,19 +133,8 @@ func (n News) afterOutage() News {
 	return n
 }
 
-// saveNews keeps what reads need of the ledger.
+// saveNews keeps what reads need of the news.
 func (s *session) saveNews(ctx context.Context) error {
-	if s.ledger != nil {
-		// This takes in our own push. It is no new sign of anyone's silence.
-		lapsed := lists.Filter(s.news.Claims, func(c Seen) bool { return c.Lapsed })
-		if err := s.observe(ctx, time.Time{}); err != nil {
-			return err
-		}
-		for i, claim := range s.news.Claims {
-			s.news.Claims[i].Lapsed = claim.State == Doing &&
-				slices.ContainsFunc(lapsed, func(c Seen) bool { return c.Event == claim.Event })
-		}
-	}
 	news := s.news
 	news.Claims = []Seen{}
 	finished := finishedPackages{store: s.store, byOrigin: map[string][]store.Package{}}

@@ -40,7 +40,7 @@ func TestAClaimLapsesByTheObserversClockAlone(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			now := start
 			p := &project.Project{Now: func() time.Time { return now }}
-			s := &session{Team: &Team{p: p, store: opened}, clone: "us"}
+			s := &session{Team: &Team{p: p, store: opened}, clone: "us", recordedHere: map[string]bool{}}
 			c.claim.State, c.claim.Event, c.claim.Since = Doing, "e", start.AddDate(-1, 0, 0)
 			for _, f := range c.fetches {
 				if f.outage {
@@ -50,7 +50,8 @@ func TestAClaimLapsesByTheObserversClockAlone(t *testing.T) {
 				now = start.Add(time.Duration(f.second) * time.Second)
 				c.claim.Renewals = f.renewals
 				s.ledger = &ledger{Claims: []Claim{c.claim}}
-				if err := s.observe(ctx, now); err != nil {
+				s.asked = now
+				if err := s.observe(ctx); err != nil {
 					t.Fatal(err)
 				}
 			}

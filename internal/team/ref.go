@@ -84,24 +84,30 @@ func (r repository) read(ctx context.Context) (commit string, l *ledger, err err
 	if err != nil {
 		return "", nil, fmt.Errorf("%w; if that lasts, delete %s, which holds only a copy", err, r.dir)
 	}
+	commit, l, err = parseListing(listed)
+	if err != nil {
+		return "", nil, r.unreadable(err)
+	}
+	return commit, l, nil
+}
+
+// parseListing reads what `git cat-file` printed of the ref and of its file.
+func parseListing(listed string) (commit string, l *ledger, err error) {
 	// The first two lines are "<id> <type> <size>", or "<name> missing".
 	tipLine, rest, _ := strings.Cut(listed, "\n")
 	fileLine, text, _ := strings.Cut(rest, "\n")
 	tip, file := strings.Fields(tipLine), strings.Fields(fileLine)
 	if len(tip) != 3 {
-		return "", &ledger{}, nil
+		return "", &ledger{Format: format}, nil
 	}
 	if tip[1] != "commit" || len(file) != 3 || file[1] != "blob" {
-		return "", nil, r.unreadable(errors.New("it is no commit with the file " + ledgerFile))
+		return "", nil, errors.New("it is no commit with the file " + ledgerFile)
 	}
 	if size, _ := strconv.Atoi(file[2]); size > maxSize {
-		return "", nil, r.unreadable(fmt.Errorf("it takes more than %d MiB", maxSize>>20))
+		return "", nil, fmt.Errorf("it takes more than %d MiB", maxSize>>20)
 	}
 	l, err = decode(text)
-	if err != nil {
-		return "", nil, r.unreadable(err)
-	}
-	return tip[0], l, nil
+	return tip[0], l, err
 }
 
 // write returns a new commit of the ledger. parent may be empty.

@@ -56,7 +56,7 @@ func (t *Team) Sync(ctx context.Context) (Synced, error) {
 	if err != nil {
 		return synced, err
 	}
-	news, err := ReadNews(ctx, t.p, t.store)
+	news, err := t.readNews(ctx)
 	synced.Others = len(news.Others())
 	return synced, err
 }

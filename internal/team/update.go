@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"time"
 
 	"dotclaude/internal/refusal"
@@ -30,10 +31,14 @@ type session struct {
 	// ledger is the ref as of the last fetch or push, and commit its id. ledger is nil before the first fetch.
 	ledger *ledger
 	commit string
-	// news is what the clone knew before the session, and then as of the last fetch.
+	// asked is when the last fetch began.
+	asked time.Time
+	// news is what the clone knew before the session, and then follows the ledger.
 	news News
 	// before is the news as the session found it.
 	before News
+	// recordedHere has what the store has answered about the events of claims, by id.
+	recordedHere map[string]bool
 }
 
 // inSession runs do with the team's lock, and then saves what the fetches have shown.
@@ -43,7 +48,7 @@ func (t *Team) inSession(ctx context.Context, do func(*session) error) error {
 		return err
 	}
 	defer lock.Release()
-	s := &session{Team: t}
+	s := &session{Team: t, recordedHere: map[string]bool{}}
 	s.repository, err = t.openRepository(ctx)
 	if err != nil {
 		return err
@@ -86,8 +91,8 @@ func (s *session) fetch(ctx context.Context) error {
 			}
 		}
 	}
-	s.commit, s.ledger = commit, l
-	return s.observe(ctx, asked)
+	s.commit, s.ledger, s.asked = commit, l, asked
+	return s.observe(ctx)
 }
 
 // update lets edit change the ledger, and pushes that. If another clone was first, edit runs again on what that one
@@ -123,42 +128,43 @@ func (s *session) update(ctx context.Context, subject string, edit func() error)
 	}
 }
 
-// editAndPush pushes nothing if edit changes nothing. mayRestart lets it leave the ref's history behind, which some
-// remotes refuse as a forced push.
-func (s *session) editAndPush(ctx context.Context, subject string, edit func() error, mayRestart bool) error {
-	before, err := s.ledger.encode()
+// editAndPush pushes nothing if edit changes nothing. After an error, the ledger is as it was fetched. mayRestart lets
+// it leave the ref's history behind, which some remotes refuse as a forced push.
+func (s *session) editAndPush(ctx context.Context, subject string, edit func() error, mayRestart bool) (err error) {
+	fetched := s.ledger.clone()
+	defer func() {
+		if err != nil {
+			s.ledger = fetched
+		}
+	}()
+	if err := edit(); err != nil {
+		return err
+	}
+	if err := s.ledger.tidy(); err != nil {
+		return s.repository.unreadable(err)
+	}
+	if reflect.DeepEqual(s.ledger, fetched) {
+		return nil
+	}
+
+	s.ledger.Updates++
+	text, err := s.ledger.encode()
 	if err != nil {
 		return s.repository.unreadable(err)
 	}
-	editErr := edit()
-	after, err := s.ledger.encode()
-	if editErr == nil && err != nil {
-		editErr = s.repository.unreadable(err)
-	}
-	if editErr != nil {
-		s.ledger, _ = decode(before) // we have just encoded it
-		return editErr
-	}
-	if after == before {
-		return nil
-	}
-	s.ledger.Updates++
 	parent := s.commit
 	if mayRestart && s.ledger.Updates%historyLength == 0 {
 		parent = ""
 	}
-	text, _ := s.ledger.encode() // only the count has changed
 	commit, err := s.repository.write(ctx, text, parent, subject)
 	if err != nil {
-		s.ledger = nil
 		return fmt.Errorf("write the team's ledger in %s: %s", s.repository.dir, wordsOf(err))
 	}
 	if err := s.repository.push(ctx, commit, s.commit); err != nil {
-		s.ledger = nil // it has an edit that the remote may lack
 		return err
 	}
 	s.commit = commit
-	return nil
+	return s.observe(context.WithoutCancel(ctx))
 }
 
 // pause waits for a random time that grows with the tries, so that clones which lost together do not meet again.
