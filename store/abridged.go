@@ -10,8 +10,8 @@ import (
 // The first release takes in a journal of a later one without the fields that it does not know, such as a proof or a
 // change's type. So an upgrade marks each imported event as abridged, until an import has met its line again.
 
-// Abridged reports whether [Open] has just upgraded the store, and it has events that the earlier release may have
-// shortened. An [Store.Import] of their journals makes them whole.
+// Abridged reports whether [Open] has just upgraded the store, and it has imported events from which the earlier
+// release may have dropped the fields that it did not know. If so, [Store.Import] the journals again to restore them.
 func (s *Store) Abridged(ctx context.Context) (bool, error) {
 	if !s.upgraded {
 		return false, nil

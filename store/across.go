@@ -21,7 +21,7 @@ func (s *Store) ChangesWith(ctx context.Context, number int64) ([]Change, error)
 	return lists.Map(rows, changeFrom), s.explain(err)
 }
 
-// NumberClash is a requirement number that two changes add. Change and Other are their keys.
+// NumberClash is a requirement number that two changes add. Change and Other are their [Change.Key].
 type NumberClash struct{ Number, Change, Other int64 }
 
 // NumberClashes returns each clash once from either side. A canceled or reverted change clashes with nothing.

@@ -7,11 +7,9 @@ import (
 	"dotclaude/store/db"
 )
 
-// billsSchema is the migration that added the bills.
-const billsSchema = 9
-
 // AgentBill is what a host reported of an agent run that it was started for, and where its output went.
 type AgentBill struct {
+	// Host is the name of the program that ran the agent, such as claude.
 	Host string
 	// Tokens counts all that were billed, cached ones too.
 	Tokens int64
@@ -21,7 +19,7 @@ type AgentBill struct {
 	Log string
 }
 
-// SaveBill sets the bill of a run that has been saved and read back.
+// SaveBill sets the bill of a run. The run needs its [AgentRun.Key], so read a new one back after [AgentTx.SaveRun].
 func (a *AgentTx) SaveBill(ctx context.Context, run AgentRun, bill AgentBill) error {
 	row := db.BillSaveParams{Run: run.Key, Host: bill.Host, Tokens: bill.Tokens, Log: bill.Log}
 	if bill.Dollars != nil {

@@ -15,7 +15,8 @@ import (
 
 func newEvent(move Move, state State) Event { return Event{Move: string(move), State: string(state)} }
 
-// NewEventID returns an id for a caller that must name an event before it is recorded.
+// NewEventID returns a random id, for a caller that must tell others of an event before it is recorded. Pass it to
+// [Store.BeginAs], or as [Claim.ID] or [Reopening.ID]. Each id can be recorded once.
 func NewEventID() string {
 	id := make([]byte, 10)
 	_, _ = rand.Read(id) // it never fails
@@ -93,7 +94,7 @@ func (t *tx) append(ctx context.Context, change int64, event Event) (int64, erro
 	if event.ID == "" {
 		event.ID = NewEventID()
 	}
-	event.At = t.now.UTC().Format(TimeFormat)
+	event.At = timeColumn(t.now)
 	// JSON cannot carry invalid UTF-8, and the journal must give back what the store has.
 	event.Actor = strings.ToValidUTF8(t.options.Actor, "\uFFFD")
 	event.Note = strings.ToValidUTF8(event.Note, "\uFFFD")

@@ -107,7 +107,7 @@ func (s *Store) Changes(ctx context.Context) ([]Change, error) {
 // An event that is dated in the future does not count.
 func (s *Store) Recent(ctx context.Context, limit int) ([]Change, error) {
 	var changes []Change
-	page := db.ChangesOpenParams{Limit: int64(limit)}
+	page := db.ChangesOpenParams{Limit: int64(max(limit, 0))} // SQLite takes a negative limit for none
 	for {
 		rows, err := s.queries.ChangesOpen(ctx, page)
 		if err != nil || len(rows) == 0 {

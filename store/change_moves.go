@@ -15,7 +15,7 @@ func (s *Store) Begin(ctx context.Context, id, home string, spec Spec) (Change, 
 	return s.BeginAs(ctx, NewEventID(), id, home, spec)
 }
 
-// BeginAs is Begin for a change whose origin was chosen beforehand, with [NewEventID].
+// BeginAs is [Store.Begin] for a change whose [Change.Origin] was chosen beforehand, with [NewEventID].
 func (s *Store) BeginAs(ctx context.Context, origin, id, home string, spec Spec) (Change, []Event, error) {
 	if err := checkID("origin", origin); err != nil {
 		return Change{}, nil, err

@@ -74,7 +74,7 @@ func typeOf(ctx context.Context, q *db.Queries, schema, change int64) (ChangeTyp
 	return ChangeType(found).OrDefault(), err
 }
 
-// Types returns, by the key of its change, each type that is not the default.
+// Types returns the type of each change, by [Change.Key]. It leaves out those of the default type, [TypeFeature].
 func (s *Store) Types(ctx context.Context) (map[int64]ChangeType, error) {
 	types := map[int64]ChangeType{}
 	if s.schema < typesSchema {

@@ -1,8 +1,8 @@
 package store
 
-// Displaced is what the living specs and proofs had of a requirement before an archive changed it. A reopen puts
-// that back. The earlier text is not here, since the change's bases have it. A reopen notes in the same way
-// where the change's new requirements stood, for the next archive.
+// Displaced is what the living specs and proofs had of a requirement before an archive changed it, so that a reopen
+// can put that back. The earlier text is not here, since the change's bases have it. On a reopen, it says where one of
+// the change's new requirements stood, for the next archive. The store only records it; see [Detail.Displaced].
 type Displaced struct {
 	// Number, Capability and Digest are those of the living requirement.
 	Number     int64  `json:"number"`

@@ -167,7 +167,7 @@ func historyOf(ctx context.Context, q *db.Queries, change int64, pkg string) (su
 	return newSubjectHistory(lists.Map(rows, eventFrom)), err
 }
 
-// EventIDs returns the ids of the change's events, in no order. It is far cheaper than Events.
+// EventIDs returns the ids of the change's events, in no order. It is far cheaper than [Store.Events].
 func (s *Store) EventIDs(ctx context.Context, change Change) ([]string, error) {
 	ids, err := s.queries.EventIDs(ctx, change.Key)
 	return ids, s.explain(err)

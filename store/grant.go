@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-
-	"dotclaude/internal/sys/lists"
 )
 
 // Grant is [Store.Revise] for a revision that adds paths to what one package owns. If that package is in flight, it
@@ -18,11 +16,10 @@ func (s *Store) Grant(ctx context.Context, seen Package, paths []string, revisio
 		if pkg.In(StateDoing, StateVerified, StateApproved) {
 			wanted := pkg
 			wanted.Owns = paths
-			obstacles, err := t.obstacles(ctx, pkg.Change, []Package{wanted}, shared)
+			busy, err := t.busyPaths(ctx, wanted, shared)
 			if err != nil {
 				return err
 			}
-			busy := lists.Filter(obstacles[pkg.ID], func(r Refusal) bool { return r.Is(CodeOwnsBusy) })
 			if err := Refuse(busy...); err != nil {
 				return err
 			}

@@ -29,9 +29,11 @@ type History struct {
 }
 
 // Name returns the name that its events give the change.
-func (h History) Name() string {
-	own := lists.Filter(h.Events, func(e Event) bool { return e.Package == "" })
-	return cmp.Or(lastName(newSubjectHistory(own)), h.ID)
+func (h History) Name() string { return cmp.Or(lastName(h.ofChange()), h.ID) }
+
+// ofChange returns the change's own events, without those of its packages.
+func (h History) ofChange() subjectHistory {
+	return newSubjectHistory(lists.Filter(h.Events, func(e Event) bool { return e.Package == "" }))
 }
 
 func lastName(change subjectHistory) string {
@@ -40,10 +42,7 @@ func lastName(change subjectHistory) string {
 }
 
 // Reopened reports whether its events have taken the change out of the archive, and not put it back.
-func (h History) Reopened() bool {
-	own := lists.Filter(h.Events, func(e Event) bool { return e.Package == "" })
-	return lastPlacing(newSubjectHistory(own)).Is(MoveReopen)
-}
+func (h History) Reopened() bool { return lastPlacing(h.ofChange()).Is(MoveReopen) }
 
 func lastPlacing(change subjectHistory) Event {
 	event, _ := lists.FindLast(change.events, func(e Event) bool { return e.Folder != "" || e.Is(MoveReopen) })

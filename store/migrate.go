@@ -21,6 +21,10 @@ const (
 	proofsSchema = 6
 	// typesSchema is the first that has the table change_types.
 	typesSchema = 7
+	// billsSchema is the first that has the table run_bills.
+	billsSchema = 9
+	// teamSchema is the first that has the table team_news.
+	teamSchema = 10
 )
 
 // latestVersion is the number of the newest migration.

@@ -47,6 +47,13 @@ func (t *tx) obstacles(
 	return reasons, nil
 }
 
+// busyPaths is a package's obstacles without its deps, which count only for a claim.
+func (t *tx) busyPaths(ctx context.Context, pkg Package, shared sharedPaths) ([]Refusal, error) {
+	pkg.Deps = nil
+	obstacles, err := t.obstacles(ctx, pkg.Change, []Package{pkg}, shared)
+	return obstacles[pkg.ID], err
+}
+
 func (t *tx) openDeps(ctx context.Context, change Change, packages []Package) (map[string][]Refusal, error) {
 	reasons := map[string][]Refusal{}
 	var ids []string

@@ -142,7 +142,7 @@ func (s *Store) Holders(ctx context.Context, id string) ([]Change, error) {
 	return present(rows), s.explain(err)
 }
 
-// PackageCounts counts the packages in each state, by the key of their change.
+// PackageCounts counts each change's packages in each state, by [Change.Key].
 func (s *Store) PackageCounts(ctx context.Context) (map[int64]map[State]int, error) {
 	rows, err := s.queries.PackageCounts(ctx)
 	counts := map[int64]map[State]int{}

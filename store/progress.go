@@ -36,7 +36,8 @@ func (s *Store) Progress(ctx context.Context, change Change) (progress Progress,
 	return progress, err
 }
 
-// WorkProgress is the first half of Progress: all but Ready and Obstacles, which take most of the time.
+// WorkProgress is [Store.Progress] without [Progress.Ready] and [Progress.Obstacles], which take most of its time.
+// [Store.AskClaims] adds them.
 func (s *Store) WorkProgress(ctx context.Context, change Change) (progress Progress, err error) {
 	err = s.ask(ctx, func(t *tx) (err error) {
 		progress, err = t.workProgress(ctx, change)
@@ -45,7 +46,8 @@ func (s *Store) WorkProgress(ctx context.Context, change Change) (progress Progr
 	return progress, err
 }
 
-// AskClaims is the second half of Progress: it sets Ready, and adds to the Obstacles that the caller has set.
+// AskClaims completes a result of [Store.WorkProgress] with [Progress.Ready] and [Progress.Obstacles]. Obstacles that
+// the caller has set for planned packages are kept, and count as the store's own do.
 func (s *Store) AskClaims(ctx context.Context, change Change, progress *Progress) error {
 	mayWait := func(p Package) bool { return p.In(StatePlanned) && p.ownsPaths() }
 	shared := s.sharedPaths(change, slices.ContainsFunc(progress.Packages, mayWait))
@@ -127,8 +129,7 @@ func pickReady(progress Progress, shared sharedPaths) []Package {
 	return ready
 }
 
-// Started returns, by the key of their change, the events that put each doing, verified, approved or blocked package
-// in its state.
+// Started returns, by [Change.Key], the event that put each doing, verified, approved or blocked package in its state.
 func (s *Store) Started(ctx context.Context) (map[int64][]Event, error) {
 	causes := map[int64][]Event{}
 	err := s.ask(ctx, func(t *tx) error {

@@ -84,8 +84,8 @@ func (r renaming) proof(proof Proof) Proof {
 	return proof
 }
 
-// Pending returns the bindings that done packages have made and that no archive has written to the living proofs yet,
-// oldest first. A later one may replace an earlier one's test.
+// Pending returns the bindings of the done packages whose changes are not archived yet, oldest first. Those tests
+// guard their requirements, although the living proofs lack them. A later binding may replace an earlier one's test.
 func (s *Store) Pending(ctx context.Context) ([]Binding, error) {
 	if s.schema < proofsSchema {
 		return nil, nil
@@ -106,7 +106,8 @@ func (s *Store) Bindings(ctx context.Context, requirement Requirement) ([]Bindin
 	return lists.Map(rows, bindingFrom), s.explain(err)
 }
 
-// DeliveredAt names the packages that were done before a time, and whose verified commit is one of these.
+// DeliveredAt returns the [Package.Ref] of each package that was done before until, and whose verified commit is one
+// of the commits.
 func (s *Store) DeliveredAt(ctx context.Context, commits []string, until time.Time) ([]string, error) {
 	params := db.DeliveredAtParams{Commits: encodeList(commits), Until: timeColumn(until)}
 	refs, err := s.queries.DeliveredAt(ctx, params)
@@ -134,9 +135,7 @@ func (t *tx) projectProofs(ctx context.Context, change int64, events []Event) er
 				Change: change, Package: proof.Package, Sha: proof.SHA, At: proof.At,
 				Requirement: binding.Requirement, Digest: binding.Digest, Test: binding.Test,
 				Evidence: string(binding.Before), Replaces: encodeList(binding.Replaces),
-			}
-			if binding.Kept {
-				row.Kept = 1
+				Kept: boolColumn(binding.Kept),
 			}
 			if err := t.ProofInsert(ctx, row); err != nil {
 				return err

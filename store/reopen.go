@@ -5,10 +5,11 @@ import (
 	"path"
 )
 
-// Reopening takes a done package back to work, or a change out of the archive.
+// Reopening is what [Store.Reopen] and [Store.Unarchive] record.
 type Reopening struct {
 	// ID, if set, is that of the package's event. See [NewEventID].
-	ID     string
+	ID string
+	// Reason says why the work is not finished after all. It is recorded as the note.
 	Reason string
 	// Start is the commit at which the new work begins, and Mark is as in [Claim].
 	Start, Mark string
@@ -77,11 +78,4 @@ func (t *tx) reopenPackage(ctx context.Context, pkg Package, reopening Reopening
 	}
 	_, err = t.finishMove(ctx, moving, event)
 	return err
-}
-
-// busyPaths is a package's obstacles without its deps, which may have been reopened first.
-func (t *tx) busyPaths(ctx context.Context, pkg Package, shared sharedPaths) ([]Refusal, error) {
-	pkg.Deps = nil
-	obstacles, err := t.obstacles(ctx, pkg.Change, []Package{pkg}, shared)
-	return obstacles[pkg.ID], err
 }

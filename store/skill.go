@@ -48,15 +48,6 @@ func (s *Store) SkillRecords(ctx context.Context) (map[string]SkillRecord, error
 	return records, s.explain(err)
 }
 
-// SkillRecord returns the record of the skill at a path. It is [ErrNotFound] if there is none, or it is archived.
-func (s *Store) SkillRecord(ctx context.Context, path string) (SkillRecord, error) {
-	row, err := skillRow(ctx, s.queries, path, s.options.Now())
-	if err != nil {
-		return SkillRecord{}, s.explain(err)
-	}
-	return skillRecordFrom(row), nil
-}
-
 // SkillStaleAt returns the start of the UTC day from which the record at a path is stale, if nothing more happens
 // to it. It is the zero time if that day never comes, or there is no record.
 func (s *Store) SkillStaleAt(ctx context.Context, path string) (time.Time, error) {
@@ -117,10 +108,8 @@ func skillRecords(ctx context.Context, q *db.Queries, now time.Time) (map[string
 	return records, nil
 }
 
+// skillRow needs a path. The query takes an empty one for every path.
 func skillRow(ctx context.Context, q *db.Queries, path string, now time.Time) (db.SkillRecordsRow, error) {
-	if path == "" { // the query would take it for every path
-		return db.SkillRecordsRow{}, ErrNotFound
-	}
 	rows, err := q.SkillRecords(ctx, db.SkillRecordsParams{Now: timeColumn(now), Path: path})
 	if err != nil {
 		return db.SkillRecordsRow{}, err

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"errors"
 	"slices"
 	"testing"
 	"time"
@@ -23,15 +22,9 @@ func TestAnActionReturnsTheRecordThatIsThenRead(t *testing.T) {
 		Score: 0.7, Salience: 0.55, Recency: 0.15, Confidence: 0.6, Kept: 1,
 		Loads: 1, CreatedAt: s.now, LoadedAt: s.now,
 	}
-	read, err := s.SkillRecord(t.Context(), "a")
-	if err != nil || applied != want || read != want {
+	read, err := s.SkillRecords(t.Context())
+	if err != nil || applied != want || len(read) != 1 || read["a"] != want {
 		t.Errorf("got %+v, and then %+v (%v)", applied, read, err)
-	}
-	for _, path := range []string{"b", ""} {
-		_, err := s.SkillRecord(t.Context(), path)
-		if !errors.Is(err, ErrNotFound) {
-			t.Errorf("%q gives %v", path, err)
-		}
 	}
 }
 
@@ -56,9 +49,9 @@ func TestARecordIsStaleFromTheForecastDay(t *testing.T) {
 	s.must(err)
 	for now, want := range map[time.Time]bool{staleAt.Add(-time.Second): false, staleAt: true} {
 		s.now = now
-		record, err := s.SkillRecord(t.Context(), "a")
-		if err != nil || record.Stale != want {
-			t.Errorf("at %v: %+v (%v)", now, record, err)
+		records, err := s.SkillRecords(t.Context())
+		if record, found := records["a"]; err != nil || !found || record.Stale != want {
+			t.Errorf("at %v: %+v (%v)", now, records, err)
 		}
 	}
 	_, err = s.applyToSkill("a", SkillPin)
@@ -81,9 +74,9 @@ func TestAnArchivedSkillHasNoRecordUntilItIsUsedAgain(t *testing.T) {
 	if err != nil || !slices.Equal(archived, []string{"a"}) {
 		t.Errorf("archived are %q (%v)", archived, err)
 	}
-	_, err = s.SkillRecord(t.Context(), "a")
-	if !errors.Is(err, ErrNotFound) {
-		t.Errorf("got %v", err)
+	records, err := s.SkillRecords(t.Context())
+	if err != nil || len(records) > 0 {
+		t.Errorf("got %v (%v)", records, err)
 	}
 	record, err := s.applyToSkill("a", SkillFailure)
 	if err != nil || record.Loads != 0 || record.Failures != 1 {

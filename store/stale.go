@@ -10,8 +10,9 @@ import (
 // The first release gave a forked subject the last wording of either side, so a store that it has synced can have
 // rows that differ from the wording in force. An import corrects them. Until then no move may build on them.
 
-// CheckWording refuses as [CodeUnsynced] a change for which the store has another spec or brief than its events put in
-// force. [Store.Import] corrects that, even with no new event. For a change without a fork it costs one small query.
+// CheckWording returns a [*Refused] with [CodeUnsynced] if the store has the change's spec, or one of its briefs, from
+// the side of a fork that lost. The first release could leave it so. [Store.Import] corrects that, even with no new
+// event. For a change without a fork it costs one small query.
 func (s *Store) CheckWording(ctx context.Context, change Change) error {
 	return s.explain(checkWording(ctx, s.queries, change))
 }

@@ -74,3 +74,15 @@ func TestTheLastFinishIsNoOlderThanAskedFor(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestRecentReturnsNoChangeForALimitBelowOne(t *testing.T) {
+	s := newTimedStore(t)
+	s.planChange("login", 1)
+	for _, limit := range []int{0, -1} {
+		changes, err := s.Recent(t.Context(), limit)
+		s.must(err)
+		if len(changes) > 0 {
+			t.Errorf("with the limit %d, it returns %v", limit, changes)
+		}
+	}
+}

@@ -8,11 +8,8 @@ import (
 
 // What a clone needs to agree with others before it records a move.
 
-// teamSchema is the first that has the table team_news.
-const teamSchema = 10
-
-// TeamNews returns the document behind the view v_claims, or "" if there is none. Its form is dotclaude's own, and
-// can change; other programs read the view.
+// TeamNews returns the JSON that [Store.SaveTeamNews] saved last, or "". dotclaude keeps in it the claims that it last
+// fetched from the team's remote. Its form can change, so other programs read the view v_claims instead.
 func (s *Store) TeamNews(ctx context.Context) (string, error) {
 	if s.schema < teamSchema {
 		return "", nil
@@ -24,7 +21,7 @@ func (s *Store) TeamNews(ctx context.Context) (string, error) {
 	return news, s.explain(err)
 }
 
-// SaveTeamNews replaces that document. A store that is not upgraded yet keeps none.
+// SaveTeamNews replaces what [Store.TeamNews] returns. With a store of an older schema, it does nothing.
 func (s *Store) SaveTeamNews(ctx context.Context, news string) error {
 	if s.schema < teamSchema {
 		return nil
@@ -33,16 +30,9 @@ func (s *Store) SaveTeamNews(ctx context.Context, news string) error {
 	return err
 }
 
-// RecordedHere reports whether a move in this store made the event with the id. It is false for an imported one.
+// RecordedHere reports whether a move in this store made the event with the id. It is false for an event that came
+// by [Store.Import], and for an unknown id.
 func (s *Store) RecordedHere(ctx context.Context, id string) (bool, error) {
 	own, err := s.queries.EventIsOwn(ctx, id)
 	return own, s.explain(err)
-}
-
-// Rehearsal returns the store as with [Options.DryRun]: its moves pass the gates, return their events, and record
-// nothing. It shares the connection, and is not to be closed.
-func (s *Store) Rehearsal() *Store {
-	rehearsal := *s
-	rehearsal.options.DryRun = true
-	return &rehearsal
 }

@@ -25,6 +25,15 @@ func (s *Store) Update(ctx context.Context, write func(q *db.Queries, now time.T
 	return err
 }
 
+// Rehearsal returns the same store as with [Options.DryRun]. Each of its moves asks the gate, returns the events that
+// it would record, and rolls back. A claim's [Claim.Reserve] is still called, and [Revision.Passed] is not.
+// It needs [Options.Write]. Close the original store, and not this one.
+func (s *Store) Rehearsal() *Store {
+	rehearsal := *s
+	rehearsal.options.DryRun = true
+	return &rehearsal
+}
+
 // tx is one transaction in progress. A move collects in it the events that it appends.
 type tx struct {
 	*db.Queries

@@ -2,7 +2,6 @@ package skills
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"dotclaude/store"
@@ -26,11 +25,9 @@ func (l *Library) Show(ctx context.Context, ref string) (Detail, error) {
 	check, _ := findVerification(skill.File(), skill.Text) // most skills from elsewhere have none
 	detail := Detail{Entry: Entry{Skill: skill, Record: initialRecord()}, Verification: check.command}
 	err = l.read(ctx, func(s *store.Store) error {
-		record, err := s.SkillRecord(ctx, skill.Path)
-		if errors.Is(err, store.ErrNotFound) {
-			return nil
-		}
-		if err != nil {
+		records, err := s.SkillRecords(ctx)
+		record, found := records[skill.Path]
+		if err != nil || !found {
 			return err
 		}
 		detail.Record = recordFrom(record)
