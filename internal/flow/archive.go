@@ -96,9 +96,7 @@ func Archive(ctx context.Context, w *workspace.Workspace, request ChangeRequest)
 		}
 		return nil
 	})
-	isWrongState := func(r store.Refusal) bool { return r.Is(store.CodeWrongState) }
-	wrongState := slices.ContainsFunc(refusal.Reasons(err), isWrongState)
-	if wrongState && wasArchived && m.resumed {
+	if refusal.Is(err, store.CodeWrongState) && wasArchived && m.resumed {
 		err = nil // only the journal was left to write
 	}
 	result := m.changeResult(store.MoveArchive)
@@ -107,7 +105,7 @@ func Archive(ctx context.Context, w *workspace.Workspace, request ChangeRequest)
 	result.RemovedFiles = filed.removedFiles
 	result.Files = nil
 	result.Specs = append([]string{}, m.files...)
-	result.Folder = project.ChangesDir + "/" + m.change.Folder
+	result.Folder = m.folder()
 	return result, err
 }
 

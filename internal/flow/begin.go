@@ -29,8 +29,10 @@ func (m *move) begin(ctx context.Context, request SpecifyRequest, home string) e
 	if file := workspace.JournalNamed(root, id); file != "" && len(history.Scan(root).Only(id).Journals) > 0 {
 		return store.Refuse(workspace.Unsynced(file))
 	}
-	if folder := otherFolderNamed(root, id); folder != "" {
-		return m.nameTaken(ctx, id, fmt.Sprintf("%s/%s exists", project.ChangesDir, folder))
+	for _, folder := range foldersNamed(root, id) {
+		if folder != id {
+			return m.nameTaken(ctx, id, fmt.Sprintf("%s/%s exists", project.ChangesDir, folder))
+		}
 	}
 	// Under the lock, two new changes get different numbers.
 	err := m.w.LockFiles(ctx, func() error { return m.draft(ctx, request, root, home) })
@@ -44,16 +46,17 @@ func (m *move) begin(ctx context.Context, request SpecifyRequest, home string) e
 	return nil
 }
 
-// otherFolderNamed returns a folder below changes/ that has the name in another case, or in the archive.
-func otherFolderNamed(root, id string) string {
+// foldersNamed returns the folders below changes/, and in its archive, that have the name in any case.
+func foldersNamed(root, id string) []string {
+	var folders []string
 	for _, parent := range []string{"", "archive/"} {
 		for _, name := range history.Names(filepath.Join(root, project.ChangesDir, parent)) {
-			if folder := parent + name; folder != id && strings.EqualFold(ident.OfFolder(folder), id) {
-				return folder
+			if folder := parent + name; strings.EqualFold(ident.OfFolder(folder), id) {
+				folders = append(folders, folder)
 			}
 		}
 	}
-	return ""
+	return folders
 }
 
 // draft gives the change its name and its first number, writes its templates and records it.

@@ -12,6 +12,7 @@ import (
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/team"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/text/input"
 	"dotclaude/store"
@@ -110,28 +111,18 @@ func (m *move) grant(ctx context.Context, pkg store.Package, added []string) err
 	if err := m.checkNoOtherEdit(ctx, pkg, widened); err != nil {
 		return err
 	}
-	if err := m.holdAlso(ctx, pkg, added, revised.Revision); err != nil {
+	record := func(s *store.Store) ([]store.Event, error) { return s.Grant(ctx, pkg, added, revised.Revision) }
+	granted := pkg
+	granted.Owns = slices.Concat(pkg.Owns, added)
+	if err := m.reserve(record, func(t *team.Team) error { return t.Hold(ctx, granted) }); err != nil {
 		return err
 	}
-	m.events, err = m.w.Store.Grant(ctx, pkg, added, revised.Revision)
+	m.events, err = record(m.w.Store)
 	if err != nil {
 		return err
 	}
 	m.files = append(m.files, widened.Place.File)
 	return m.reread(ctx)
-}
-
-// holdAlso takes the added paths on the team's remote. What the gate has against the grant comes first.
-func (m *move) holdAlso(ctx context.Context, pkg store.Package, added []string, revision store.Revision) error {
-	t, err := m.team()
-	if err != nil || !t.Online() {
-		return err
-	}
-	if _, err := m.w.Store.Rehearsal().Grant(ctx, pkg, added, revision); err != nil {
-		return err
-	}
-	pkg.Owns = slices.Concat(pkg.Owns, added)
-	return t.Hold(ctx, pkg)
 }
 
 // widen adds the paths to the brief as the gate passed it.

@@ -68,7 +68,8 @@ func (m *move) claim(ctx context.Context, pkg store.Package, request ImplementRe
 	config, _, _ := project.ReadConfig(m.w.Project.Home(m.change)) // a verify reports what is wrong with the file
 	claim.Terms = proof.TermsOf(config, files.Spec)
 	if config.Proof.Tests == "" && pkg.In(store.StatePlanned) {
-		if claim.Terms, err = m.inheritTerms(ctx, pkg, claim.Terms); err != nil {
+		claim.Terms, err = m.inheritTerms(ctx, pkg, claim.Terms)
+		if err != nil {
 			return err
 		}
 	}

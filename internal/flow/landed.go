@@ -58,18 +58,21 @@ func (m *move) checkDoneHere(ctx context.Context, branch team.Branch) error {
 }
 
 // checkNotLanded refuses to merge a package that the remote's branch had as done at the last fetch or push, as it does
-// after a runner was killed between its push and its record.
+// after a runner was killed between its push and its record. A merge that pushes has just pulled that branch.
 func (m *move) checkNotLanded(ctx context.Context, t *team.Team, merge *checkout.Merge) error {
-	if t.Remote() == "" || merge.Head.Branch == "" {
+	if t.Remote() == "" || merge.Head.Branch == "" || merge.Aside {
 		return nil
 	}
 	tracked := t.Remote() + "/" + merge.Head.Branch
 	events, err := m.w.Store.EventIDs(ctx, m.change)
+	if err != nil {
+		return err
+	}
 	for _, landed := range m.landedMerges(ctx, "refs/remotes/"+tracked) {
 		if landed.Package == merge.Package.ID && !slices.Contains(events, landed.ID) {
 			return store.CodeUnsynced.Refuse(merge.Package.Ref()+" is merged on "+tracked+" already",
 				"git pull --autostash && "+cmdline.Sync)
 		}
 	}
-	return err
+	return nil
 }

@@ -18,6 +18,9 @@ import (
 // since left that alone or was dropped. The package was free to change its tests.
 func (m *move) warnOfWithdrawn(ctx context.Context, packages []store.Package) error {
 	requirements, err := m.w.Store.Requirements(ctx, m.change)
+	if err != nil {
+		return err
+	}
 	if m.dropsChange() {
 		requirements = nil
 	}
@@ -37,7 +40,7 @@ func (m *move) warnOfWithdrawn(ctx context.Context, packages []store.Package) er
 			}
 		}
 	}
-	return err
+	return nil
 }
 
 func (m *move) dropsChange() bool {

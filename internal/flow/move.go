@@ -10,6 +10,7 @@ import (
 	"fmt"
 
 	"dotclaude/internal/checkout"
+	"dotclaude/internal/project"
 	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/text/input"
@@ -94,6 +95,9 @@ func (m *move) reread(ctx context.Context) error {
 	}
 	return err
 }
+
+// folder returns the path of the change's folder in its checkout.
+func (m *move) folder() string { return project.ChangesDir + "/" + m.change.Folder }
 
 // nextLine returns the line of the change's next step.
 func (m *move) nextLine(ctx context.Context) (string, error) {

@@ -75,7 +75,15 @@ func Exchange(
 	ctx context.Context, w *workspace.Workspace, change store.Change, archives bool,
 ) (warnings []string, err error) {
 	m := &move{w: w, change: change}
-	err = m.withBranch(ctx, func(home git.Git, branch team.Branch) error {
+	err = w.WithBranch(ctx, func(home git.Git) error {
+		if err := m.reread(ctx); err != nil {
+			return err
+		}
+		home.Dir = w.Project.Home(m.change)
+		branch, err := m.branch(ctx)
+		if err != nil {
+			return err
+		}
 		for {
 			if err := m.pull(ctx, home, branch); err != nil {
 				return err
@@ -86,23 +94,6 @@ func Exchange(
 		}
 	})
 	return m.warnings, err
-}
-
-// withBranch runs do while no merge does.
-func (m *move) withBranch(ctx context.Context, do func(home git.Git, branch team.Branch) error) error {
-	lock, err := m.w.Project.Lock(ctx, "merge", nil)
-	if err != nil {
-		return err
-	}
-	defer lock.Release()
-	if err := m.reread(ctx); err != nil {
-		return err
-	}
-	branch, err := m.branch(ctx)
-	if err != nil {
-		return err
-	}
-	return do(git.Git{Dir: m.w.Project.Home(m.change), Lock: lock.File}, branch)
 }
 
 func (m *move) branch(ctx context.Context) (team.Branch, error) {
@@ -169,8 +160,6 @@ func (m *move) pushAside(ctx context.Context, home git.Git, branch team.Branch, 
 	}
 	return m.follow(context.WithoutCancel(ctx), home, branch, commit.ID)
 }
-
-func (m *move) folder() string { return project.ChangesDir + "/" + m.change.Folder }
 
 // archivedFiles returns what the change's archive has left uncommitted.
 func (m *move) archivedFiles(ctx context.Context, home git.Git) ([]string, error) {

@@ -16,6 +16,7 @@ import (
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/team"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
@@ -46,8 +47,7 @@ func Rename(ctx context.Context, w *workspace.Workspace, request RenameRequest) 
 	}
 	m := &move{w: w}
 	err := w.LockFiles(ctx, func() error { return m.rename(ctx, request) })
-	folder := project.ChangesDir + "/" + m.change.Folder
-	return Renamed{Edited: m.edited("rename"), From: request.Old, Folder: folder}, err
+	return Renamed{Edited: m.edited("rename"), From: request.Old, Folder: m.folder()}, err
 }
 
 func (m *move) rename(ctx context.Context, request RenameRequest) error {
@@ -103,10 +103,11 @@ func (m *move) recordName(ctx context.Context, request RenameRequest) (workspace
 	if err != nil {
 		return journal, err
 	}
-	if err := m.reserveName(ctx, restatement); err != nil {
+	record := func(s *store.Store) ([]store.Event, error) { return s.Restate(ctx, restatement) }
+	if err := m.reserve(record, func(t *team.Team) error { return t.Rename(ctx, m.change, request.New) }); err != nil {
 		return journal, err
 	}
-	m.events, err = m.w.Store.Restate(ctx, restatement)
+	m.events, err = record(m.w.Store)
 	if err != nil {
 		return journal, err
 	}
@@ -120,7 +121,7 @@ func (m *move) renaming(request RenameRequest) (store.Restatement, error) {
 	restatement := newRestatement(change, store.MoveRename, "renamed from "+change.ID)
 	restatement.Name = name
 	restatement.Folder = workspace.FolderAs(change, name)
-	if name == change.ID || (hasFolderNamed(files.Root, name) && !strings.EqualFold(name, change.ID)) {
+	if name == change.ID || (len(foldersNamed(files.Root, name)) > 0 && !strings.EqualFold(name, change.ID)) {
 		fix := cmdline.Spec("rename", request.Old, "<another id>")
 		return restatement, store.CodeDuplicateChange.Refuse(fmt.Sprintf("the name %s is taken", name), fix)
 	}
@@ -151,14 +152,6 @@ func (m *move) renaming(request RenameRequest) (store.Restatement, error) {
 		return r
 	}
 	return restatement, nil
-}
-
-func hasFolderNamed(root, name string) bool {
-	changes := filepath.Join(root, project.ChangesDir)
-	archived := lists.Map(history.Names(filepath.Join(changes, "archive")), ident.ArchivedID)
-	return slices.ContainsFunc(slices.Concat(history.Names(changes), archived), func(id string) bool {
-		return strings.EqualFold(id, name)
-	})
 }
 
 // pickToRename picks the change that a name means. Where a merge has left two changes with one folder,

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/project"
 	"dotclaude/internal/spec/ident"
 	"dotclaude/internal/spec/revision"
 	"dotclaude/internal/spec/specfile"
@@ -83,9 +82,8 @@ func (m *move) specify(ctx context.Context, request SpecifyRequest) error {
 	if request.Here && m.change.Home != home {
 		m.change.Home = home
 		if !m.w.Project.Present(m.change) {
-			message := fmt.Sprintf("this checkout has no %s/%s", project.ChangesDir, m.change.Folder)
 			const fix = "commit the change's folder and journal, and merge them here first"
-			return store.CodeBadFile.Refuse(message, fix)
+			return store.CodeBadFile.Refuse("this checkout has no "+m.folder(), fix)
 		}
 	}
 	return m.run(ctx, func() error {

@@ -55,28 +55,24 @@ func (m *move) tellTeamOfRevision(ctx context.Context) {
 	}
 }
 
-// reserveNumbers takes a revision's new numbers on the team's remote. What the gate has against it comes first.
-func (m *move) reserveNumbers(ctx context.Context, revision store.Revision) error {
+// reserve takes on the team's remote what a move is about to use. It first rehearses the move, so that nothing is
+// taken for one that the gate refuses. Without a team, and offline, it does neither.
+func (m *move) reserve(record func(*store.Store) ([]store.Event, error), take func(*team.Team) error) error {
 	t, err := m.team()
 	if err != nil || !t.Online() {
 		return err
 	}
-	if _, err := m.w.Store.Rehearsal().Revise(ctx, m.change, revision); err != nil {
+	if _, err := record(m.w.Store.Rehearsal()); err != nil {
 		return err
 	}
-	return t.Reserve(ctx, m.change, revision.Spec.Requirements)
+	return take(t)
 }
 
-// reserveName is reserveNumbers for a change's new name.
-func (m *move) reserveName(ctx context.Context, restatement store.Restatement) error {
-	t, err := m.team()
-	if err != nil || !t.Online() {
-		return err
-	}
-	if _, err := m.w.Store.Rehearsal().Restate(ctx, restatement); err != nil {
-		return err
-	}
-	return t.Rename(ctx, m.change, restatement.Name)
+// reserveNumbers reserves the numbers that a revision adds.
+func (m *move) reserveNumbers(ctx context.Context, revision store.Revision) error {
+	return m.reserve(
+		func(s *store.Store) ([]store.Event, error) { return s.Revise(ctx, m.change, revision) },
+		func(t *team.Team) error { return t.Reserve(ctx, m.change, revision.Spec.Requirements) })
 }
 
 // ReleaseRequest frees a claim on the team's remote. The note says why.

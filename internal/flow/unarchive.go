@@ -2,7 +2,6 @@ package flow
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -69,8 +68,7 @@ func (m *move) checkCheckedOut() error {
 		fix := "switch to the branch that has its archive, or run: " + cmdline.Spec("archive", m.change.ID)
 		return store.CodeWrongState.Refuse(message, fix)
 	case !m.w.Project.Present(m.change):
-		message := fmt.Sprintf("this checkout has no %s/%s", project.ChangesDir, m.change.Folder)
-		return store.CodeBadFile.Refuse(message, "switch to the branch that has it")
+		return store.CodeBadFile.Refuse("this checkout has no "+m.folder(), "switch to the branch that has it")
 	}
 	return nil
 }
@@ -98,7 +96,7 @@ func (m *move) bringBack(ctx context.Context, withdrawal *living.Withdrawal, fol
 	if err != nil {
 		return filed, m.unwritten("its living specs or its folder", err)
 	}
-	filed.folder = project.ChangesDir + "/" + m.change.Folder
+	filed.folder = m.folder()
 	return filed, nil
 }
 
