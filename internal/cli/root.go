@@ -25,19 +25,16 @@ import (
 
 // Root returns the whole command tree, in the order of its help.
 func Root(env *command.Env) *cobra.Command {
-	upkeep := map[string]*cobra.Command{}
-	for _, cmd := range storecmd.Commands(env) {
-		upkeep[cmd.Name()] = cmd
-	}
 	root := bareRoot()
-	command.AddSection(root, "Everyday work:", upkeep["init"], speccmd.New(env), runcmd.New(env), upkeep["commit"])
+	command.AddSection(root, "Everyday work:",
+		storecmd.Init(env), speccmd.New(env), runcmd.New(env), storecmd.Commit(env))
 	command.AddSection(root, "Look at the work and its history:",
 		boardcmd.New(env), whycmd.New(env), searchcmd.New(env), reportcmd.New(env), sqlcmd.New(env))
-	command.AddSection(root, "Work in a team:", upkeep["sync"], upkeep["resolve"], teamcmd.New(env))
+	command.AddSection(root, "Work in a team:", storecmd.Sync(env), storecmd.Resolve(env), teamcmd.New(env))
 	command.AddSection(root, "Set up:", installcmd.New(env), setupcmd.New(env), importcmd.New(env))
 	command.AddSection(root, "Look after your agents:",
 		hookcmd.Usage(env), handoffcmd.New(env), skillcmd.New(env), rulescmd.New(env))
-	command.AddSection(root, "Check and repair:", upkeep["doctor"], upkeep["backup"], upkeep["restore"])
+	command.AddSection(root, "Check and repair:", storecmd.Doctor(env), storecmd.Backup(env), storecmd.Restore(env))
 	command.AddSection(root, "For agent hosts to call:", hookcmd.Hook(env), hookcmd.StatusLine(env), mcpcmd.New(env))
 	return root
 }

@@ -54,6 +54,9 @@ func Examine(ctx context.Context, p *project.Project, version string) Result {
 	return Result{OK: !failed, Findings: findings}
 }
 
+// fixForError is the fix where only an error's own words say what is wrong.
+const fixForError = "mend that, then run: dotclaude doctor"
+
 // report turns a check's reasons into findings, or into one that says all is well.
 func report(check, well string, reasons []store.Refusal, err error) []Finding {
 	var findings []Finding
@@ -61,8 +64,7 @@ func report(check, well string, reasons []store.Refusal, err error) []Finding {
 		findings = append(findings, Finding{Check: check, Message: reason.Message, Fix: reason.Fix})
 	}
 	if err != nil {
-		const fix = "mend that, then run: dotclaude doctor"
-		findings = append(findings, Finding{Check: check, Message: err.Error(), Fix: fix})
+		findings = append(findings, Finding{Check: check, Message: err.Error(), Fix: fixForError})
 	}
 	if len(findings) == 0 {
 		return []Finding{{Check: check, OK: true, Message: well}}
@@ -138,7 +140,7 @@ func storeFix(p *project.Project, err error) string {
 	case errors.Is(err, store.ErrNewer):
 		return "upgrade dotclaude"
 	}
-	return "mend that, then run: dotclaude doctor"
+	return fixForError
 }
 
 func leftovers(ctx context.Context, p *project.Project) []Finding {

@@ -2,10 +2,10 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"dotclaude/internal/checkout"
+	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/cmdline"
@@ -52,13 +52,13 @@ func unfinishedMoves(ctx context.Context, w *workspace.Workspace) ([]store.Refus
 	var reasons []store.Refusal
 	add := func(message, fix string) { reasons = append(reasons, store.Refusal{Message: message, Fix: fix}) }
 	for _, change := range changes {
-		err := w.CheckAbandonedReopen(ctx, change)
-		if refused, ok := errors.AsType[*store.Refused](err); ok {
-			reasons = append(reasons, refused.Reasons...)
-			continue
-		}
+		abandoned, err := refusal.Split(w.CheckAbandonedReopen(ctx, change))
 		if err != nil {
 			return nil, err
+		}
+		if len(abandoned) > 0 {
+			reasons = append(reasons, abandoned...)
+			continue
 		}
 		left, err := w.HalfReopened(ctx, change)
 		if err != nil {

@@ -36,12 +36,8 @@ func fromOpenSpec(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			dir := ""
-			if len(args) > 0 {
-				dir = env.Path(args[0])
-			}
 			// This comes before the store is opened, so that a wrong folder creates none.
-			options.Dir, err = openspec.Locate(dir, env.Dir, p.Here.Root)
+			options.Dir, err = openspec.Locate(env.OptionalPath(args), env.Dir, p.Here.Root)
 			if err != nil {
 				return err
 			}

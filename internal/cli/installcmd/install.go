@@ -45,16 +45,13 @@ func New(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			for _, warning := range result.Warnings {
-				env.Warn(warning)
-			}
+			env.WarnEach(result.Warnings)
 			return env.Print(result, func(p *command.Printer) { printResult(p, result, dir != "") })
 		},
 	}
 	command.OutputFlag(cmd, &dir, "dir", "only write the plugin to `DIR`, for claude --plugin-dir")
 	command.SingleFlag(cmd, &host, "host", "the host's `NAME`: "+strings.Join(hosts.Installable(), ", "))
-	_ = cmd.RegisterFlagCompletionFunc("host", // the flag exists
-		cobra.FixedCompletions(hosts.Installable(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("host", command.Choices(hosts.Installable()...)) // the flag exists
 	cmd.Flags().BoolVar(&remove, "remove", false, "undo the install")
 	_ = cmd.MarkFlagDirname("dir") // the flag exists
 	return cmd

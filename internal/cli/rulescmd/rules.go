@@ -48,7 +48,6 @@ func check(env *command.Env) *cobra.Command {
 	}
 }
 
-// folders fills in what the arguments of `check` leave out.
 func printReport(p *command.Printer, report rules.Report) {
 	for _, problem := range report.Problems {
 		p.Line("%s", problem)

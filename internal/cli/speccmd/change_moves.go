@@ -64,7 +64,7 @@ func plan(env *command.Env) *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: env.CompleteIDs(command.OpenChanges),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return runAndOfferCommit(cmd, env, args[0], flow.Plan)
+			return runAndOfferCommit(cmd, env, flow.ChangeRequest{Change: args[0]}, flow.Plan, printChangeMove)
 		},
 	}
 }
@@ -96,7 +96,7 @@ func archive(env *command.Env) *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: env.CompleteIDs(command.OpenChanges),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return runAndOfferCommit(cmd, env, args[0], flow.Archive)
+			return runAndOfferCommit(cmd, env, flow.ChangeRequest{Change: args[0]}, flow.Archive, printChangeMove)
 		},
 	}
 }

@@ -3,49 +3,36 @@ package speccmd
 import (
 	"context"
 
+	"github.com/spf13/cobra"
+
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/flow"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/shell"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/cmdline"
-
-	"github.com/spf13/cobra"
+	"dotclaude/store"
 )
 
-// runAndOfferCommit makes a move after which the records are worth sharing, and says how.
-func runAndOfferCommit(
-	cmd *cobra.Command, env *command.Env, id string,
-	move func(context.Context, *workspace.Workspace, flow.ChangeRequest) (flow.Result, error),
+// runAndOfferCommit is runMove for a move after which the records are worth sharing, and then says how.
+// A reopen is such a move only if the change left the archive.
+func runAndOfferCommit[Request flow.Request](
+	cmd *cobra.Command, env *command.Env, request Request,
+	move func(context.Context, *workspace.Workspace, Request) (flow.Result, error),
+	render func(*command.Env, flow.Result, error) error,
 ) error {
 	var offer string
-	moveAndFindHome := func(ctx context.Context, w *workspace.Workspace, r flow.ChangeRequest) (flow.Result, error) {
-		result, err := move(ctx, w, r)
-		if err == nil {
+	moveAndFindHome := func(ctx context.Context, w *workspace.Workspace, request Request) (flow.Result, error) {
+		result, err := move(ctx, w, request)
+		if err == nil && (result.Command != store.MoveReopen || leftArchive(result)) {
 			offer, err = commitCommand(ctx, w, result.Change)
 		}
 		return result, err
 	}
-	err := runMove(cmd, env, command.Edit, flow.ChangeRequest{Change: id}, moveAndFindHome, printChangeMove)
-	if err == nil {
-		offerCommit(env, offer)
-	}
-	return err
-}
-
-// reopenAndOfferCommit reopens, and says how to share that if the change left the archive.
-func reopenAndOfferCommit(cmd *cobra.Command, env *command.Env, request flow.ReopenRequest) error {
-	var offer string
-	reopenAndFindHome := func(ctx context.Context, w *workspace.Workspace, r flow.ReopenRequest) (flow.Result, error) {
-		result, err := flow.Reopen(ctx, w, r)
-		if err == nil && leftArchive(result) {
-			offer, err = commitCommand(ctx, w, result.Change)
-		}
-		return result, err
-	}
-	err := runMove(cmd, env, command.Edit, request, reopenAndFindHome, printReopen)
-	if err == nil && offer != "" {
-		offerCommit(env, offer)
+	err := runMove(cmd, env, command.Edit, request, moveAndFindHome, render)
+	if err == nil && offer != "" && !env.JSON {
+		// It goes to stderr, since scripts read stdout.
+		env.Notice(func(p *command.Printer) { p.Line("To commit the records and nothing else, run: %s", offer) })
 	}
 	return err
 }
@@ -61,11 +48,4 @@ func commitCommand(ctx context.Context, w *workspace.Workspace, id string) (stri
 		return cmdline.Commit + " -C " + shell.Quote(home), err
 	}
 	return cmdline.Commit, err
-}
-
-// offerCommit writes to stderr, since scripts read stdout.
-func offerCommit(env *command.Env, offer string) {
-	if !env.JSON {
-		env.Notice(func(p *command.Printer) { p.Line("To commit the records and nothing else, run: %s", offer) })
-	}
 }

@@ -153,7 +153,7 @@ func reopen(env *command.Env) *cobra.Command {
 		ValidArgsFunction: env.CompleteIDs(command.DonePackages | command.ArchivedChanges),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Subject = args[0]
-			return reopenAndOfferCommit(cmd, env, request)
+			return runAndOfferCommit(cmd, env, request, flow.Reopen, printReopen)
 		},
 	}
 	cmd.Flags().StringVar(&request.Reason, "reason", "", "why it is not finished after all")

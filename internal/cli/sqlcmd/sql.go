@@ -44,9 +44,7 @@ func New(env *command.Env) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				for _, warning := range result.Warnings {
-					env.Warn(warning)
-				}
+				env.WarnEach(result.Warnings)
 				if asCSV {
 					return writeCSV(env, result.Table)
 				}

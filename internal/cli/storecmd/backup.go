@@ -14,7 +14,8 @@ import (
 	"dotclaude/internal/text/input"
 )
 
-func backUp(env *command.Env) *cobra.Command {
+// Backup returns `dotclaude backup`.
+func Backup(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "backup [FILE]",
 		Short: "Copy the store to a file",
@@ -39,7 +40,8 @@ func backUp(env *command.Env) *cobra.Command {
 	}
 }
 
-func restore(env *command.Env) *cobra.Command {
+// Restore returns `dotclaude restore`.
+func Restore(env *command.Env) *cobra.Command {
 	var list, fromFiles bool
 	cmd := &cobra.Command{
 		Use:   "restore [FILE]",

@@ -14,7 +14,8 @@ import (
 	"dotclaude/internal/text/phrase"
 )
 
-func commit(env *command.Env) *cobra.Command {
+// Commit returns `dotclaude commit`.
+func Commit(env *command.Env) *cobra.Command {
 	request := records.Request{HookOutput: env.Err}
 	cmd := &cobra.Command{
 		Use:   "commit",

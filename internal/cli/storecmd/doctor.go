@@ -7,7 +7,8 @@ import (
 	"dotclaude/internal/doctor"
 )
 
-func examine(env *command.Env) *cobra.Command {
+// Doctor returns `dotclaude doctor`.
+func Doctor(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the store, the journals, git and each installed host, and say how to mend each finding",

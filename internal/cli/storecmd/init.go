@@ -20,7 +20,8 @@ type initResult struct {
 	Detect *detect.Result `json:"detect,omitempty"`
 }
 
-func initialize(env *command.Env) *cobra.Command {
+// Init returns `dotclaude init`.
+func Init(env *command.Env) *cobra.Command {
 	var detects bool
 	cmd := &cobra.Command{
 		Use:   "init",

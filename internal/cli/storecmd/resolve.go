@@ -9,7 +9,8 @@ import (
 	"dotclaude/internal/text/cmdline"
 )
 
-func resolveConflicts(env *command.Env) *cobra.Command {
+// Resolve returns `dotclaude resolve`.
+func Resolve(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "resolve",
 		Short: "Mend git's conflicts in the living specs, proofs and journals",

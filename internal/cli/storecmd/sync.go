@@ -13,7 +13,8 @@ import (
 	"dotclaude/internal/text/phrase"
 )
 
-func sync(env *command.Env) *cobra.Command {
+// Sync returns `dotclaude sync`.
+func Sync(env *command.Env) *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "sync",
