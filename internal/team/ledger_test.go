@@ -72,14 +72,14 @@ func FuzzLedger(f *testing.F) {
 
 		tidied := l.clone()
 		if err := tidied.tidy(); err != nil || !reflect.DeepEqual(tidied, l) {
-			t.Fatalf("read as\n%+v\nand tidied to\n%+v (%v)", l, tidied, err)
+			t.Fatalf("read as\n%#v\nand tidied to\n%#v (%v)", l, tidied, err)
 		}
 		text, err := l.encode()
 		if err != nil {
 			return
 		}
 		if again, err := decode(text); err != nil || !reflect.DeepEqual(again, l) {
-			t.Fatalf("%+v\nis written as\n%s\nand read as\n%+v (%v)", l, text, again, err)
+			t.Fatalf("%#v\nis written as\n%s\nand read as\n%#v (%v)", l, text, again, err)
 		}
 	})
 }

@@ -31,12 +31,12 @@ func TestARenewalThatWaitsForAClaimDoesNotMarkItStuck(t *testing.T) {
 	must(t, err)
 	must(t, <-renewed)
 	if claim := claimInNews(t, runner, pkg); claim.Stuck || claim.Renewals != 1 {
-		t.Errorf("after the renewal, the claim is %+v", claim)
+		t.Errorf("after the renewal, Stuck is %t and Renewals %d", claim.Stuck, claim.Renewals)
 	}
 
 	must(t, runner.Renew(t.Context(), pkg.Change, func() bool { return true }))
 	if claim := claimInNews(t, runner, pkg); !claim.Stuck || claim.Renewals != 1 {
-		t.Errorf("after the runner has left it, the claim is %+v", claim)
+		t.Errorf("after the runner has left it, Stuck is %t and Renewals %d", claim.Stuck, claim.Renewals)
 	}
 }
 
