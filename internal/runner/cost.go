@@ -2,8 +2,8 @@ package runner
 
 import (
 	"context"
-	"math"
 
+	"dotclaude/internal/agent/headless"
 	"dotclaude/store"
 )
 
@@ -14,9 +14,9 @@ type Cost struct {
 	Dollars float64 `json:"dollars,omitempty"`
 }
 
-// Plus returns the sum, to a millionth of a dollar.
+// Plus returns the sum.
 func (c Cost) Plus(other Cost) Cost {
-	return Cost{Tokens: c.Tokens + other.Tokens, Dollars: math.Round((c.Dollars+other.Dollars)*1e6) / 1e6}
+	return Cost{Tokens: c.Tokens + other.Tokens, Dollars: headless.RoundDollars(c.Dollars + other.Dollars)}
 }
 
 // ledger is what the store has of the agents that runners started on a change.

@@ -57,6 +57,9 @@ func (l *lane) ended(result headless.Result, now time.Time) {
 		return
 	}
 	until := result.RetryAt
+	if until.Sub(now) > headless.LongestLimit {
+		until = time.Time{}
+	}
 	// Agents that ran side by side have met one limit.
 	if !l.pause.until.After(now) {
 		l.limits++

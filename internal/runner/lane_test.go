@@ -40,6 +40,7 @@ func TestThePauseAtALimit(t *testing.T) {
 		"doubles up to ten minutes": {make([]float64, 12), []float64{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 600, 600}},
 		"starts again":              {[]float64{0, 0, -1, 0}, []float64{1, 2, 0, 1}},
 		"is the time that is named": {[]float64{3600, 0.5}, []float64{3600, 0.5}},
+		"is no time years away":     {[]float64{1e8}, []float64{1}},
 		"grows if that never helps": {slices.Repeat([]float64{0.5}, 8), []float64{0.5, 0.5, 0.5, 0.5, 0.5, 1, 2, 4}},
 	} {
 		if got := pausesAfter(test.ends...); !slices.Equal(got, test.want) {

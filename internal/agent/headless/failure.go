@@ -6,6 +6,9 @@ import (
 	"time"
 )
 
+// LongestLimit is how long a usage limit can last. A time to try again that lies further off is a mistake.
+const LongestLimit = 31 * 24 * time.Hour
+
 // Failure is a request to the model that failed.
 type Failure struct {
 	// Status is HTTP's, or 0.
@@ -41,6 +44,9 @@ func EndOfStatus(status int64) End {
 	}
 	return Crashed
 }
+
+// BySignal reports whether an exit code is that of a signal, which a shell gives as 128 and its number.
+func BySignal(exit int) bool { return exit < 0 || exit > 128 }
 
 // Mentions reports whether the text has one of the phrases, which are in lower case.
 func Mentions(text string, phrases ...string) bool {

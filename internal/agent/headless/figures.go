@@ -1,6 +1,11 @@
 package headless
 
-import "github.com/tidwall/gjson"
+import (
+	"math"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
 
 // Figure returns a count, a price or a time that a host reported, or 0 for a value that can be none of these.
 func Figure(value gjson.Result) float64 {
@@ -19,3 +24,15 @@ func Sum(object gjson.Result, paths ...string) int64 {
 	}
 	return total
 }
+
+// UnixTime returns a time that a host reported in seconds, or zero.
+func UnixTime(value gjson.Result) time.Time {
+	seconds := int64(Figure(value))
+	if seconds == 0 {
+		return time.Time{}
+	}
+	return time.Unix(seconds, 0)
+}
+
+// RoundDollars takes the noise of floating point out of a sum.
+func RoundDollars(dollars float64) float64 { return math.Round(dollars*1e9) / 1e9 }

@@ -116,7 +116,7 @@ type Watcher interface {
 
 // Quitter is a Watcher whose host would try for minutes what cannot work.
 type Quitter interface {
-	// GivesUp is asked after each line. If so, the agent is ended, and Result says why.
+	// GivesUp is asked after each line. If so, the agent is ended, the answer stays, and Result says why.
 	GivesUp() bool
 }
 

@@ -84,3 +84,22 @@ func TestOutputIsReadInLinesAndAnEndlessOneIsLeftOut(t *testing.T) {
 		t.Errorf("got %.100q", lines)
 	}
 }
+
+// Each host's watcher gets its lines from a lineWriter, so this shows for all that the size of a write does not matter.
+func FuzzLines(f *testing.F) {
+	f.Add("one\r\n\ntwo\nthree", uint8(3))
+	f.Fuzz(func(t *testing.T, output string, size uint8) {
+		var got, want []string
+		for line := range strings.Lines(output) {
+			want = append(want, strings.TrimRight(line, "\r\n"))
+		}
+		w := &lineWriter{take: func(line []byte) { got = append(got, string(line)) }}
+		for piece := range slices.Chunk([]byte(output), int(size)+1) {
+			_, _ = w.Write(piece)
+		}
+		w.flush()
+		if !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	})
+}

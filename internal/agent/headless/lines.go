@@ -1,9 +1,6 @@
 package headless
 
-import (
-	"bytes"
-	"strings"
-)
+import "bytes"
 
 // maxLine is the longest line that a watcher is given. A host's longer ones carry a tool's output, which none needs.
 const maxLine = 4 << 20
@@ -34,15 +31,4 @@ func (w *lineWriter) flush() {
 	}
 	w.pending = nil
 	w.tooLong = false
-}
-
-// LastLine returns the last line of a program's output that has any text, cut to the length of a message.
-func LastLine(output string) string {
-	const length = 300
-	output = strings.TrimSpace(output)
-	line := []rune(output[strings.LastIndex(output, "\n")+1:])
-	if len(line) > length {
-		return string(line[:length]) + "…"
-	}
-	return string(line)
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-
-	"dotclaude/internal/text/printable"
 )
 
 // A host is left to retry a little, because a new agent would lack the conversation.
@@ -26,56 +24,61 @@ type Progress struct {
 	Now      func() time.Time
 	// Started says that the host has taken the prompt, and Completed that the model has ended its last turn.
 	Started, Completed bool
-	// Unfit is why no agent can work on this host, once that shows.
-	Unfit string
 
+	unfit string
 	// failure is the one that the host is retrying, or has given up at.
 	failure  *Failure
 	failures int
+	// gaveUp says that the agent is being ended for that failure. What the host prints until then must not make a
+	// crash of it, which would count as an attempt.
+	gaveUp bool
 }
 
-// Failed notes a failed request.
+// Failed notes a failed request. A long wait is left to the runner, where it is no part of an attempt.
 func (p *Progress) Failed(failure Failure) {
+	if p.gaveUp && failure.End() == Crashed {
+		return
+	}
 	p.failure = &failure
 	p.failures++
+	if p.failures >= maxFailures || failure.RetryAt.Sub(p.Now()) > maxWait {
+		p.gaveUp = true
+	}
 }
 
 // Replied notes that the model has answered, so that earlier failures are over.
 func (p *Progress) Replied() {
-	p.failure = nil
-	p.failures = 0
+	if !p.gaveUp {
+		p.failure = nil
+		p.failures = 0
+	}
 }
 
-// GivesUp leaves a long wait to the runner, where it is no part of an attempt.
-func (p *Progress) GivesUp() bool {
-	if p.Unfit != "" {
-		return true
-	}
-	return p.failure != nil && (p.failures >= maxFailures || p.failure.RetryAt.Sub(p.Now()) > maxWait)
-}
+// Unfit notes why no agent can work on this host. The first reason stands, and "" is none.
+func (p *Progress) Unfit(why string) { p.unfit = cmp.Or(p.unfit, Brief(why)) }
+
+// GivesUp makes Progress a Quitter.
+func (p *Progress) GivesUp() bool { return p.unfit != "" || p.gaveUp }
 
 // Conclude returns the result. complaint is the host's last word, apart from its events.
 func (p *Progress) Conclude(exit int, complaint string) Result {
 	result := p.Reported
-	exited := strings.TrimSuffix(fmt.Sprintf("exit %d: %s", exit, complaint), ": ")
-	// A shell reports a signal as 128 and its number.
-	bySignal := exit < 0 || exit > 128
+	exited := DescribeExit(exit, complaint)
 	switch {
-	case p.Unfit != "":
-		result.End, result.Why = Unusable, p.Unfit
+	case p.unfit != "":
+		result.End, result.Why = Unusable, p.unfit
 	case p.failure != nil:
-		result.End, result.Why = p.failure.End(), cmp.Or(p.failure.Message, exited)
+		result.End, result.Why = p.failure.End(), cmp.Or(Brief(p.failure.Message), exited)
 		if status := fmt.Sprint(p.failure.Status); status != "0" && !strings.Contains(result.Why, status) {
 			result.Why = "the API answered " + status + ": " + result.Why
 		}
 	case p.Completed && exit == 0:
 		result.End = Finished
-	case !p.Started && !bySignal:
+	case !p.Started && !BySignal(exit):
 		result.End, result.Why = Unusable, exited
 	default:
 		result.End, result.Why = Crashed, exited
 	}
-	result.Why = LastLine(oneLine(result.Why))
 	if result.End == Limited {
 		result.RetryAt = p.failure.RetryAt
 	}
@@ -84,15 +87,3 @@ func (p *Progress) Conclude(exit int, complaint string) Result {
 	}
 	return result
 }
-
-// DescribeCall returns a tool's name and the start of its chief argument, on one line.
-func DescribeCall(tool, subject string) string {
-	const length = 200
-	call := oneLine(tool + " " + subject)
-	if short := fmt.Sprintf("%.*s", length, call); short != call {
-		return short + "…"
-	}
-	return call
-}
-
-func oneLine(text string) string { return printable.Line(strings.Join(strings.Fields(text), " ")) }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"dotclaude/internal/agent/headless"
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/textfile"
 )
@@ -24,8 +25,8 @@ func (h *host) Check(ctx context.Context) ([]string, error) {
 		return nil, errors.New("this repository keeps all its branches in one reftable, so Codex's sandbox cannot " +
 			"let an agent commit without letting it move yours; use a clone with --ref-format=files, or another host")
 	}
-	if _, err := exec.LookPath(Name); err != nil {
-		return nil, errors.New("`codex` is not on the PATH; install Codex, or name another host with --host")
+	if err := headless.FindProgram(Name, "Codex"); err != nil {
+		return nil, err
 	}
 	if err := makeOwnFolder(h.tempFolder()); err != nil {
 		return nil, fmt.Errorf("make the temporary folder of Codex's agents: %w", err)

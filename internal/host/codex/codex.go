@@ -51,7 +51,7 @@ func (h *host) Launch(job headless.Job) (headless.Launch, error) {
 	if job.Role == headless.Reviewer {
 		launch.Args = append(launch.Args, "--output-schema", filepath.Join(job.Folder, schemaFile))
 		launch.Files = map[string]string{schemaFile: headless.VerdictSchema}
-		launch.Input += "\nYour last message must be that JSON, and nothing else.\n"
+		launch.Input += "\n" + headless.AskForVerdict + "\n"
 	}
 	return launch, nil
 }

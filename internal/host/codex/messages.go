@@ -2,7 +2,7 @@ package codex
 
 import (
 	"regexp"
-	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -16,13 +16,14 @@ import (
 func endOf(message, kind string) headless.End {
 	httpStatus := regexp.MustCompile(`(?:unexpected status|last status:) (\d{3})`)
 	if match := httpStatus.FindStringSubmatch(message); match != nil {
-		return endOfStatus(match[1])
+		status, _ := strconv.ParseInt(match[1], 10, 64) // it is three digits
+		return headless.EndOfStatus(status)
 	}
 	switch {
-	case mentions(message, "quota exceeded", "to use codex with", "out of credits", "spend cap",
+	case headless.Mentions(message, "quota exceeded", "to use codex with", "out of credits", "spend cap",
 		"missing environment variable", "access token could not be refreshed"):
 		return headless.Unusable
-	case mentions(message, "usage limit", "rate limit", "high demand", "at capacity",
+	case headless.Mentions(message, "usage limit", "rate limit", "high demand", "at capacity",
 		"stream disconnected", "connection failed", "error while reading the server response", "request timed out"):
 		return headless.Limited
 	}
@@ -31,16 +32,6 @@ func endOf(message, kind string) headless.End {
 		return headless.Unusable
 	case "usage_limit_exceeded", "server_overloaded", "internal_server_error":
 		return headless.Limited
-	}
-	return headless.Crashed
-}
-
-func endOfStatus(status string) headless.End {
-	switch {
-	case status == "408", status == "429", strings.HasPrefix(status, "5"):
-		return headless.Limited
-	case slices.Contains([]string{"401", "402", "403", "404"}, status):
-		return headless.Unusable
 	}
 	return headless.Crashed
 }
@@ -73,7 +64,7 @@ func isSandboxFault(output string) bool {
 func sandboxErrors(output string) []string {
 	var found []string
 	for line := range strings.Lines(output) {
-		if mentions(line, "read-only file system", "operation not permitted") {
+		if headless.Mentions(line, "read-only file system", "operation not permitted") {
 			found = append(found, strings.TrimSpace(line))
 		}
 	}
@@ -100,15 +91,7 @@ func complaint(stderr string) string {
 	// After a colon it takes the next line too, where Codex puts the place of a fault in its config.
 	errorLine := regexp.MustCompile(`(?m)^[Ee]rror\b(?:.*:\n)?.*`)
 	if line := errorLine.FindString(stderr); line != "" {
-		return brief(line)
+		return headless.Brief(line)
 	}
 	return headless.LastLine(stderr)
-}
-
-// brief makes one line of a text, of the length of a message.
-func brief(text string) string { return headless.LastLine(strings.Join(strings.Fields(text), " ")) }
-
-func mentions(text string, phrases ...string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"dotclaude/internal/agent/headless"
 	"dotclaude/internal/agent/usage"
 	"dotclaude/internal/sys/textfile"
 )
@@ -124,10 +125,7 @@ func sampleOf(at time.Time, limits gjson.Result) usage.Sample {
 		if used.Type != gjson.Number {
 			continue
 		}
-		window := &usage.Window{Used: used.Num}
-		if seconds := limit.Get("resets_at").Int(); seconds > 0 {
-			window.ResetsAt = time.Unix(seconds, 0)
-		}
+		window := &usage.Window{Used: headless.Figure(used), ResetsAt: headless.UnixTime(limit.Get("resets_at"))}
 		place := &sample.FiveHour
 		if limit.Get("window_minutes").Int() > minutesInDay {
 			place = &sample.SevenDay

@@ -2,13 +2,13 @@ package codex
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"dotclaude/internal/agent/headless"
+	"dotclaude/internal/text/printable"
 )
 
 const stoppedBySandbox = "stopped by the sandbox: "
@@ -48,7 +48,7 @@ func (w *watcher) Line(line []byte) {
 		w.completed = true
 		w.tokens = billed(event.Get("usage"))
 	case "turn.failed":
-		w.failure = cmp.Or(strings.TrimSpace(event.Get("error.message").Str), "its turn failed")
+		w.failure = cmp.Or(printable.Line(event.Get("error.message").Str), "its turn failed")
 	}
 }
 
@@ -69,7 +69,7 @@ func (w *watcher) command(item gjson.Result) {
 	output := item.Get("aggregated_output").Str
 	failed := item.Get("status").Str != "completed"
 	if failed && isSandboxFault(output) {
-		w.sandboxFault = brief(output)
+		w.sandboxFault = headless.Brief(output)
 		return
 	}
 	w.sandboxWorked = true
@@ -93,7 +93,7 @@ func (w *watcher) denyUnstreamed() {
 
 func (w *watcher) deny(call string) {
 	const kept = 50
-	call = brief(call)
+	call = headless.Brief(call)
 	if len(w.denied) < kept && !slices.Contains(w.denied, call) {
 		w.denied = append(w.denied, call)
 	}
@@ -120,9 +120,9 @@ func (w *watcher) Result(exit int, stderr string) headless.Result {
 	if result.End == headless.Limited && result.RetryAt.IsZero() {
 		result.RetryAt = resetIn(w.failure, w.rollout.now())
 	}
-	// Any earlier message is only a thought on the way.
+	// Only some providers hold a model to the schema.
 	if result.End == headless.Finished && w.reviews {
-		result.Verdict = unfenced(w.lastMessage)
+		result.Verdict = headless.VerdictIn(strings.TrimSpace(w.lastMessage))
 	}
 	return result
 }
@@ -130,13 +130,13 @@ func (w *watcher) Result(exit int, stderr string) headless.Result {
 func (w *watcher) end(exit int, stderr string) (headless.End, string) {
 	switch {
 	case w.failure != "":
-		return endOf(w.failure, w.rollout.errorKind), brief(w.failure)
+		return endOf(w.failure, w.rollout.errorKind), headless.Brief(w.failure)
 	case w.sandboxFault != "" && !w.sandboxWorked:
 		return headless.Unusable, "the sandbox of Codex cannot start: " + w.sandboxFault
 	case w.completed:
 		return headless.Finished, ""
 	}
-	why := strings.TrimSuffix(fmt.Sprintf("exit %d: %s", exit, complaint(stderr)), ": ")
+	why := headless.DescribeExit(exit, complaint(stderr))
 	// These are the exits for a bad config, an unknown flag, and a program that cannot be run or found.
 	if !w.started && slices.Contains([]int{1, 2, 126, 127}, exit) {
 		return headless.Unusable, why
@@ -145,16 +145,4 @@ func (w *watcher) end(exit int, stderr string) (headless.End, string) {
 }
 
 // billed adds up a count of tokens. Cached ones are part of the input, and reasoning is part of the output.
-func billed(usage gjson.Result) int64 {
-	return max(0, usage.Get("input_tokens").Int()+usage.Get("output_tokens").Int())
-}
-
-// unfenced takes a message out of a Markdown code block. Only some providers hold a model to the schema.
-func unfenced(message string) string {
-	message = strings.TrimSpace(message)
-	inside, fenced := strings.CutPrefix(message, "```")
-	if !fenced {
-		return message
-	}
-	return strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(inside, "json"), "```"))
-}
+func billed(usage gjson.Result) int64 { return headless.Sum(usage, "input_tokens", "output_tokens") }

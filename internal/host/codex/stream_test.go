@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"dotclaude/internal/agent/headless"
+	"dotclaude/internal/agent/headless/headlesstest"
 	"dotclaude/internal/agent/usage"
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/git"
@@ -67,8 +68,7 @@ type session struct {
 	samples []usage.Sample
 }
 
-func newSession(t testing.TB) *session {
-	home := filepath.Join(t.TempDir(), "a [home]")
+func newRollout(t testing.TB, home string) *os.File {
 	day := filepath.Join(home, ".codex", "sessions", "2027", "03", "03")
 	if err := os.MkdirAll(day, 0o755); err != nil {
 		t.Fatal(err)
@@ -78,7 +78,12 @@ func newSession(t testing.TB) *session {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = file.Close() })
-	s := &session{t: t, file: file}
+	return file
+}
+
+func newSession(t testing.TB) *session {
+	home := filepath.Join(t.TempDir(), "a [home]")
+	s := &session{t: t, file: newRollout(t, home)}
 	s.Watcher = newHost(home).Watch(headless.Job{Role: headless.Reviewer}, func(sample usage.Sample) {
 		s.samples = append(s.samples, sample)
 	})
@@ -109,6 +114,15 @@ func TestAFinishedRun(t *testing.T) {
 	}
 	if got := s.Result(0, ""); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
+	}
+}
+
+func TestARejectionAmongOtherWordsStands(t *testing.T) {
+	const verdict = `{"verdict":"reject","findings":["a"]}`
+	s := newSession(t)
+	s.print(opening + said("My verdict:\n"+verdict+"\nThat is all.") + completed)
+	if got := s.Result(0, "").Verdict; got != verdict {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -261,27 +275,29 @@ func TestWhenToTryAgain(t *testing.T) {
 	}
 }
 
+// FuzzStream plays the session's file too, so it has its own arguments.
 func FuzzStream(f *testing.F) {
-	f.Add(opening+said("{}")+completed, oneReply, "", 0)
-	f.Add(opening+failed("usage limit; try again at 1:00 PM"), limitsLine(window(100, 300, noon()), "null"), "", 1)
-	f.Add(opening+ran("ls", "failed", "bwrap: no"), "{", "error: x:\ny", 2)
+	f.Add("", "{", "\x1b[31merror: x:\ny", 2)
+	for _, stream := range []string{
+		opening + said(`{"verdict":"reject"}`) + completed,
+		opening + failed("usage limit; try again at 1:00 PM"),
+		opening + ran("ls", "failed", "bwrap: no") + ran("touch a", "failed", "Read-only file system"),
+	} {
+		for _, variant := range headlesstest.Variants(stream) {
+			f.Add(variant, oneReply, "", 0)
+		}
+	}
+	for _, variant := range headlesstest.Variants(oneReply + oneReply + limitsLine(window(100, 300, noon()), "null")) {
+		f.Add(opening+failed("usage limit"), variant, "", 1)
+	}
+	home := f.TempDir()
+	path := newRollout(f, home).Name()
 	f.Fuzz(func(t *testing.T, stream, rollout, stderr string, exit int) {
-		s := newSession(t)
-		s.record(rollout)
-		s.print(stream)
-		got := s.Result(exit, stderr)
-		finished := got.End == headless.Finished
-		if finished == (got.Why != "") || strings.Contains(got.Why, "\n") {
-			t.Errorf("%s has the reason %q", got.End, got.Why)
+		if err := os.WriteFile(path, []byte(rollout), 0o600); err != nil {
+			t.Fatal(err)
 		}
-		if !finished && got.Verdict != "" {
-			t.Errorf("%s has a verdict", got.End)
-		}
-		if got.End != headless.Limited && !got.RetryAt.IsZero() {
-			t.Errorf("%s has a time to try again", got.End)
-		}
-		if got.Tokens < 0 {
-			t.Errorf("%d tokens", got.Tokens)
-		}
+		sampled := func(sample usage.Sample) { headlesstest.CheckSample(t, sample) }
+		watcher := newHost(home).Watch(headless.Job{Role: headless.Reviewer}, sampled)
+		headlesstest.Check(t, watcher, stream, stderr, exit)
 	})
 }

@@ -62,7 +62,7 @@ func (w *watcher) readReply(data gjson.Result) {
 	w.Reported.Turns++
 	w.Reported.Model = cmp.Or(data.Get("model").Str, w.Reported.Model)
 	w.Reported.Report = data.Get("content").Str
-	w.Unfit = grant.Unhooked(w.job, "disableAllHooks in the project's settings of Copilot, or a managed policy")
+	w.Unfit(grant.Unhooked(w.job, "disableAllHooks in the project's settings of Copilot, or a managed policy"))
 }
 
 func (w *watcher) readToolResult(data gjson.Result) {
@@ -79,7 +79,7 @@ func (w *watcher) readError(data gjson.Result) {
 	failure := headless.Failure{Status: headless.Sum(data, "statusCode"), Message: data.Get("message").Str}
 	switch data.Get("errorType").Str {
 	case "authentication", "authorization":
-		w.Unfit = cmp.Or(failure.Message, "it is not logged in")
+		w.Unfit(cmp.Or(headless.Brief(failure.Message), "it is not logged in"))
 	case "quota":
 		// Its status would say that no wait helps.
 		failure.Status, failure.Passing = 0, true
@@ -105,7 +105,7 @@ func (w *watcher) Result(exit int, stderr string) headless.Result {
 func complaint(stderr string) string {
 	for line := range strings.Lines(stderr) {
 		if strings.HasPrefix(strings.ToLower(line), "error") {
-			return headless.LastLine(line)
+			return line
 		}
 	}
 	return headless.LastLine(stderr)

@@ -9,7 +9,13 @@ import (
 	"dotclaude/internal/agent/headless/headlesstest"
 )
 
-func TestWatcher(t *testing.T) {
+func watch(_ *testing.T, job headless.Job) headless.Watcher { return newWatcher(job, headlesstest.Now) }
+
+func TestWatcher(t *testing.T) { headlesstest.Run(t, watch, cases()) }
+
+func FuzzStream(f *testing.F) { headlesstest.Fuzz(f, watch, headlesstest.Streams(cases())...) }
+
+func cases() map[string]headlesstest.Case {
 	const (
 		start    = `{"type":"assistant.turn_start"}`
 		failure  = `{"type":"model.call_failure","data":{"statusCode":503,"errorMessage":"busy"}}`
@@ -18,8 +24,7 @@ func TestWatcher(t *testing.T) {
 		result   = `{"type":"result","exitCode":0}`
 	)
 	fails := func(data string) string { return `{"type":"session.error","data":` + data + `}` }
-	watch := func(job headless.Job) headless.Watcher { return newWatcher(job, headlesstest.Now) }
-	headlesstest.Run(t, watch, map[string]headlesstest.Case{
+	return map[string]headlesstest.Case{
 		"a review": {
 			Lines: []string{
 				start, failure, `{"type":"assistant.message","data":{"content":""}}`,
@@ -54,7 +59,7 @@ func TestWatcher(t *testing.T) {
 			Exit: 1, Stderr: "Error: No authentication information found.\n\nRun /login\n",
 			Want: headless.Result{End: headless.Unusable, Why: "exit 1: Error: No authentication information found."},
 		},
-	})
+	}
 }
 
 func TestTokensAreThoseOfAllModels(t *testing.T) {

@@ -66,7 +66,7 @@ func (w *watcher) readMessage(event gjson.Result) {
 	// The prompt is echoed after the session's first hooks, and before the model is asked.
 	w.Started = true
 	w.complaint = ""
-	w.Unfit = grant.Unhooked(w.job, "system settings of Gemini CLI that turn hooks off, or its sandbox")
+	w.Unfit(grant.Unhooked(w.job, "system settings of Gemini CLI that turn hooks off, or its sandbox"))
 }
 
 func (w *watcher) noteReply() {
@@ -139,7 +139,7 @@ func (w *watcher) Result(exit int, stderr string) headless.Result {
 	}
 	const exitOfLogin = 41
 	if exit == exitOfLogin {
-		w.Unfit = cmp.Or(w.complaint, "it is not logged in")
+		w.Unfit(cmp.Or(headless.Brief(w.complaint), "it is not logged in"))
 	}
 	return w.Conclude(exit, cmp.Or(w.complaint, headless.LastLine(stderr)))
 }

@@ -8,7 +8,13 @@ import (
 	"dotclaude/internal/agent/headless/headlesstest"
 )
 
-func TestWatcher(t *testing.T) {
+func watch(_ *testing.T, job headless.Job) headless.Watcher { return newWatcher(job, headlesstest.Now) }
+
+func TestWatcher(t *testing.T) { headlesstest.Run(t, watch, cases()) }
+
+func FuzzStream(f *testing.F) { headlesstest.Fuzz(f, watch, headlesstest.Streams(cases())...) }
+
+func cases() map[string]headlesstest.Case {
 	const (
 		prompt = `{"type":"message","role":"user","content":"Review."}`
 		retry  = "Attempt 1 failed with status 503. Retrying with backoff..."
@@ -19,8 +25,7 @@ func TestWatcher(t *testing.T) {
 	ends := func(message string) string {
 		return `{"type":"result","status":"error","error":{"message":"` + message + `"}}`
 	}
-	watch := func(job headless.Job) headless.Watcher { return newWatcher(job, headlesstest.Now) }
-	headlesstest.Run(t, watch, map[string]headlesstest.Case{
+	return map[string]headlesstest.Case{
 		"a review": {
 			Lines: []string{
 				`{"type":"init","model":"auto"}`, prompt, retry, says("I will look."), call,
@@ -71,5 +76,5 @@ func TestWatcher(t *testing.T) {
 			Want: headless.Result{End: headless.Unusable, Why: "it did not run dotclaude's hook, which decides the " +
 				"agent's calls; look for system settings of Gemini CLI that turn hooks off, or its sandbox"},
 		},
-	})
+	}
 }

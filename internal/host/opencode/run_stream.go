@@ -2,7 +2,6 @@ package opencode
 
 import (
 	"cmp"
-	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -40,7 +39,7 @@ func (w *watcher) Line(line []byte) {
 		w.Failed(headless.Failure{Message: event.Get("message").Str, Passing: true, RetryAt: next})
 	case "step_start":
 		w.Started, w.Completed, w.texts = true, false, nil
-		w.Unfit = grant.Unhooked(w.job, "OPENCODE_PURE, or a plugin error in OpenCode's log")
+		w.Unfit(grant.Unhooked(w.job, "OPENCODE_PURE, or a plugin error in OpenCode's log"))
 	case "text":
 		w.texts = append(w.texts, part.Get("text").Str)
 	case "tool_use":
@@ -71,8 +70,7 @@ func (w *watcher) readStep(part gjson.Result) {
 	w.Completed = true
 	w.Reported.Turns++
 	w.Reported.Tokens += headless.Sum(part.Get("tokens"), "input", "output", "reasoning", "cache.read", "cache.write")
-	// The sum has the noise of floating point.
-	w.Reported.Dollars = math.Round((w.Reported.Dollars+headless.Figure(part.Get("cost")))*1e9) / 1e9
+	w.Reported.Dollars = headless.RoundDollars(w.Reported.Dollars + headless.Figure(part.Get("cost")))
 }
 
 func (w *watcher) readError(fault gjson.Result) {
@@ -87,7 +85,7 @@ func (w *watcher) readError(fault gjson.Result) {
 	w.Failed(failure)
 	// Before the first request, the fault lies in the config, such as a model that no provider has.
 	if name == "ProviderAuthError" || (!w.Started && name != "APIError") {
-		w.Unfit = "look at the model, the provider and the login in its config: " + failure.Message
+		w.Unfit("look at the model, the provider and the login in its config: " + failure.Message)
 	}
 }
 

@@ -8,7 +8,13 @@ import (
 	"dotclaude/internal/agent/headless/headlesstest"
 )
 
-func TestWatcher(t *testing.T) {
+func watch(_ *testing.T, job headless.Job) headless.Watcher { return newWatcher(job, headlesstest.Now) }
+
+func TestWatcher(t *testing.T) { headlesstest.Run(t, watch, cases()) }
+
+func FuzzStream(f *testing.F) { headlesstest.Fuzz(f, watch, headlesstest.Streams(cases())...) }
+
+func cases() map[string]headlesstest.Case {
 	const (
 		request = `{"type":"dotclaude.request","model":"m"}`
 		start   = `{"type":"step_start"}`
@@ -21,8 +27,7 @@ func TestWatcher(t *testing.T) {
 	refused := func(reason string) string {
 		return `{"type":"tool_use","part":{"tool":"read","state":{"input":{"filePath":"/a"},"error":"` + reason + `"}}}`
 	}
-	watch := func(job headless.Job) headless.Watcher { return newWatcher(job, headlesstest.Now) }
-	headlesstest.Run(t, watch, map[string]headlesstest.Case{
+	return map[string]headlesstest.Case{
 		"a review": {
 			Lines: []string{
 				request, `{"type":"dotclaude.retry","next":1800000002000}`,
@@ -68,5 +73,16 @@ func TestWatcher(t *testing.T) {
 				Why: "look at the model, the provider and the login in its config: UnknownError",
 			},
 		},
-	})
+	}
+}
+
+func TestAnAgentThatIsEndedAtALimitHasNotCrashed(t *testing.T) {
+	w := watch(t, headless.Job{})
+	w.Line([]byte(`{"type":"dotclaude.retry","message":"slow","next":1800003600000}`))
+	w.Line([]byte(`{"type":"step_finish"}`))
+	w.Line([]byte(`{"type":"dotclaude.request"}`))
+	w.Line([]byte(`{"type":"error","error":{"name":"MessageAbortedError"}}`))
+	if got := w.Result(143, ""); got.End != headless.Limited || got.Why != "slow" || got.RetryAt.IsZero() {
+		t.Errorf("got %+v", got)
+	}
 }

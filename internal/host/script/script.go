@@ -4,7 +4,6 @@ package script
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -91,7 +90,7 @@ func (w *watcher) Result(exit int, stderr string) headless.Result {
 	default:
 		result.End = headless.Crashed
 	}
-	result.Why = strings.TrimSuffix(fmt.Sprintf("exit %d: %s", exit, headless.LastLine(stderr)), ": ")
+	result.Why = headless.DescribeExit(exit, headless.LastLine(stderr))
 	return result
 }
 
@@ -106,9 +105,8 @@ func (w *watcher) read(name string) string {
 
 // retryAt returns the zero time unless the file has a number of seconds that a limit could last.
 func (w *watcher) retryAt() time.Time {
-	const month = 31 * 24 * 60 * 60
 	seconds, err := strconv.ParseFloat(strings.TrimSpace(w.read(retryFile)), 64)
-	if err == nil && seconds >= 0 && seconds <= month {
+	if err == nil && seconds >= 0 && seconds <= headless.LongestLimit.Seconds() {
 		return w.now().Add(time.Duration(seconds * float64(time.Second)))
 	}
 	return time.Time{}

@@ -1,4 +1,4 @@
-// Package headlesstest plays streams to a host's watcher, for the tests of those that are held by a grant.
+// Package headlesstest plays streams to a host's watcher, for the tests of each host.
 package headlesstest
 
 import (
@@ -27,16 +27,14 @@ type Case struct {
 }
 
 // Run plays each case to a new watcher.
-func Run(t *testing.T, watch func(headless.Job) headless.Watcher, cases map[string]Case) {
+func Run(t *testing.T, watch func(*testing.T, headless.Job) headless.Watcher, cases map[string]Case) {
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
 			job := headless.Job{Role: headless.Reviewer, Folder: t.TempDir()}
 			if !c.Unhooked {
-				if err := exec.CommandContext(t.Context(), "sh", "-c", grant.Greeting(job)).Run(); err != nil {
-					t.Fatal(err)
-				}
+				greet(t, job)
 			}
-			watcher := watch(job)
+			watcher := watch(t, job)
 			quitter, quits := watcher.(headless.Quitter)
 			for i, line := range c.Lines {
 				watcher.Line([]byte(line))
@@ -48,5 +46,12 @@ func Run(t *testing.T, watch func(headless.Job) headless.Watcher, cases map[stri
 				t.Errorf("\n got %+v\nwant %+v", got, c.Want)
 			}
 		})
+	}
+}
+
+// greet runs the hook for the start of a session, as a host would.
+func greet(t testing.TB, job headless.Job) {
+	if err := exec.CommandContext(t.Context(), "sh", "-c", grant.Greeting(job)).Run(); err != nil {
+		t.Fatal(err)
 	}
 }

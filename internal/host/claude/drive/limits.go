@@ -59,10 +59,4 @@ func windowOf(info gjson.Result, name string) *usage.Window {
 	return &usage.Window{Used: headless.Figure(used) * 100, ResetsAt: resetOf(window)}
 }
 
-func resetOf(limit gjson.Result) time.Time {
-	seconds := int64(headless.Figure(limit.Get("resetsAt")))
-	if seconds == 0 {
-		return time.Time{}
-	}
-	return time.Unix(seconds, 0)
-}
+func resetOf(limit gjson.Result) time.Time { return headless.UnixTime(limit.Get("resetsAt")) }

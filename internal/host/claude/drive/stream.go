@@ -2,8 +2,6 @@ package drive
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -35,7 +33,11 @@ func (w *watcher) Line(line []byte) {
 		return
 	}
 	event := gjson.ParseBytes(line)
-	switch event.Get("type").Str {
+	kind := event.Get("type").Str
+	if w.GivesUp() && kind != "result" {
+		return // the agent is being ended, and the reason for that must stay
+	}
+	switch kind {
 	case "system":
 		w.readSystem(event)
 	case "assistant":
@@ -106,16 +108,14 @@ func (w *watcher) unguarded() bool { return w.awaitsHook && w.denials.called }
 
 func (w *watcher) Result(exit int, stderr string) headless.Result {
 	result := headless.Result{
-		Report: w.said,
-		Denied: w.denials.list,
-		Model:  w.model,
-		Turns:  int64(len(w.replies)),
-		Tokens: w.tokens(),
-		// The host's sum has the noise of floating point.
-		Dollars: math.Round(headless.Figure(w.result.Get("total_cost_usd"))*1e9) / 1e9,
+		Report:  w.said,
+		Denied:  w.denials.list,
+		Model:   w.model,
+		Turns:   int64(len(w.replies)),
+		Tokens:  w.tokens(),
+		Dollars: headless.RoundDollars(headless.Figure(w.result.Get("total_cost_usd"))),
 	}
 	result.End, result.Why = w.end(exit, stderr)
-	result.Why = headless.LastLine(result.Why)
 	if result.End == headless.Limited {
 		result.RetryAt = w.limits.resetsAt
 	}
@@ -141,10 +141,11 @@ func (w *watcher) tokens() int64 {
 func (w *watcher) end(exit int, stderr string) (headless.End, string) {
 	// An API error has the subtype "success" too.
 	succeeded := w.result.Get("subtype").Str == "success" && !w.result.Get("is_error").Bool()
-	exited := strings.TrimSuffix(fmt.Sprintf("exit %d: %s", exit, headless.LastLine(stderr)), ": ")
-	why := cmp.Or(w.result.Get("errors.0").Str, w.result.Get("result").Str, exited)
-	// A shell reports a signal as 128 and its number.
-	bySignal := exit < 0 || exit > 128
+	why := cmp.Or(
+		headless.LastLine(w.result.Get("errors.0").Str),
+		headless.LastLine(w.result.Get("result").Str),
+		headless.DescribeExit(exit, headless.LastLine(stderr)),
+	)
 	switch {
 	case w.unguarded():
 		return headless.Unusable, "Claude Code did not run dotclaude's hook, which decides the agent's calls; " +
@@ -154,8 +155,8 @@ func (w *watcher) end(exit int, stderr string) (headless.End, string) {
 	case w.result.Get("subtype").Str == "error_max_turns":
 		return headless.OutOfTurns, why
 	case w.trouble != nil:
-		return w.trouble.end(), cmp.Or(w.trouble.text, why)
-	case !w.started && !bySignal:
+		return w.trouble.end(), cmp.Or(headless.LastLine(w.trouble.text), why)
+	case !w.started && !headless.BySignal(exit):
 		return headless.Unusable, why
 	}
 	return headless.Crashed, why

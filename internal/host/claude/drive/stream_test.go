@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"dotclaude/internal/agent/headless"
+	"dotclaude/internal/agent/headless/headlesstest"
 	"dotclaude/internal/agent/usage"
 	"dotclaude/internal/host/claude/hook"
 	"dotclaude/internal/project"
@@ -130,7 +131,8 @@ func TestWhenAnAgentIsEndedEarly(t *testing.T) {
 	for stream, want := range map[string]bool{
 		opening + retry(2, 401, "authentication_failed"):                   false,
 		opening + retry(3, 401, "authentication_failed"):                   true,
-		opening + retry(3, 401, "authentication_failed") + said("1", "Hi"): false,
+		opening + retry(2, 401, "authentication_failed") + said("1", "Hi"): false,
+		opening + retry(3, 401, "authentication_failed") + said("1", "Hi"): true,
 		opening + retry(9, 529, "overloaded"):                              false,
 		opening + called("1", "ls"):                                        false,
 		started + called("1", "ls"):                                        true,
@@ -207,4 +209,20 @@ func TestAUsageLimitNamesItsReset(t *testing.T) {
 	if got := watch(opening+lifted+gaveUp(529, "overloaded", "Overloaded")).Result(1, ""); !got.RetryAt.IsZero() {
 		t.Errorf("an overload waits until %s", got.RetryAt)
 	}
+}
+
+func FuzzStream(f *testing.F) {
+	h := host{Setting: headless.Setting{Project: &project.Project{Now: noon}}}
+	newWatcher := func(t *testing.T, job headless.Job) headless.Watcher {
+		return h.Watch(job, func(sample usage.Sample) { headlesstest.CheckSample(t, sample) })
+	}
+	headlesstest.Fuzz(f, newWatcher,
+		opening+called("1", "make")+callFailed("1", "Permission denied", "reject")+said("2", "Fine.")+
+			`{"type":"result","subtype":"success","total_cost_usd":0.1,"structured_output":{"verdict":"approve"},`+
+			`"modelUsage":{"a":{"inputTokens":1,"outputTokens":20}}}`,
+		opening+limitEvent(`{"status":"rejected","rateLimitType":"five_hour","resetsAt":100,`+
+			`"unifiedWindows":{"seven_day":{"utilization":0.5,"resetsAt":200}}}`)+gaveUp(429, "rate_limit", "Slow"),
+		opening+retry(3, 401, "authentication_failed"),
+		started+called("1", "ls"),
+	)
 }
