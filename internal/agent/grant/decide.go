@@ -22,12 +22,6 @@ const NotGranted = "dotclaude run has not granted this call, and nobody is there
 	"Keep to your worktree, plain git commands and the commands in your instructions, " +
 	"and search with Read, Grep and Glob. If the work needs this call, name it in your report."
 
-// protected names what no agent may write: the hosts take rights and programs to run from these, and the next agent
-// may be another host's.
-func protected() []string {
-	return []string{".claude", ".mcp.json", ".codex", ".gemini", ".opencode", "opencode.json", "opencode.jsonc"}
-}
-
 // Serve reads one payload, and writes its Answer.
 func Serve(file string, in io.Reader, out io.Writer, getenv func(string) string) error {
 	payload, err := textfile.ReadAll("the hook payload", in, 64*textfile.MiB)
@@ -87,9 +81,9 @@ func (g Grant) refusal(p *project.Project, tool Tool, arguments gjson.Result) st
 	if !plain {
 		return NotGranted
 	}
-	caller := guard.Caller{Dir: dir, Session: p.Main, Getenv: p.Getenv}
+	caller := guard.Caller{Dir: dir, Session: p.Main, Builder: !g.ReadOnly, Getenv: p.Getenv}
 	agent := permit.Agent{
-		Worktree: p.Here.Root, Dir: dir, Protected: protected(), ReadOnly: g.ReadOnly,
+		Worktree: p.Here.Root, Dir: dir, ReadOnly: g.ReadOnly,
 		Commands: func() []string { return g.Commands },
 	}
 	subject := tool.subject(arguments)

@@ -11,13 +11,16 @@ import (
 	"strings"
 )
 
+// Protected names the files and folders that no agent may write unasked, at any depth. git and the hosts take rights
+// and programs to run from these, and the next agent may be another host's.
+func Protected() []string {
+	return []string{".claude", ".mcp.json", ".codex", ".gemini", ".opencode", "opencode.json", "opencode.jsonc", ".git"}
+}
+
 // Agent is an agent at work in a worktree of its own.
 type Agent struct {
 	// Worktree is the root of that worktree, without symlinks. Dir is the agent's working folder.
 	Worktree, Dir string
-	// Protected names the files and folders that it may not write at any depth, such as its host's settings.
-	// .git is always protected.
-	Protected []string
 	// ReadOnly is set for an agent that may only read, and run the commands.
 	ReadOnly bool
 	// Commands returns the shell commands that it may run as they are written; see [Checks].
@@ -83,7 +86,7 @@ func (a Agent) writable(dir, path string) (string, bool) {
 func (a Agent) isProtected(place string) bool {
 	for name := range strings.SplitSeq(strings.TrimPrefix(place, a.Worktree), "/") {
 		sameName := func(other string) bool { return strings.EqualFold(name, other) }
-		if sameName(".git") || slices.ContainsFunc(a.Protected, sameName) {
+		if slices.ContainsFunc(Protected(), sameName) {
 			return true
 		}
 	}

@@ -2,13 +2,17 @@ package permit_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"dotclaude/internal/agent/permit"
+	"dotclaude/internal/project"
 	"dotclaude/internal/sys/textfile"
+	"dotclaude/store"
 )
 
 // newAgent returns an agent whose worktree has links that lead out of it, and another agent's worktree beside it.
@@ -43,7 +47,7 @@ func newAgent(t *testing.T) permit.Agent {
 		"",
 	}
 	return permit.Agent{
-		Worktree: root, Dir: root, Protected: []string{".claude"},
+		Worktree: root, Dir: root,
 		Commands: func() []string { return commands },
 	}
 }
@@ -148,5 +152,28 @@ func TestGitAndFilesNeedNoLookAtTheProjectsCommands(t *testing.T) {
 	if !ok || !slices.Equal(effects.Reads, []string{want + "/a.js"}) ||
 		!slices.Equal(effects.Writes, []string{want + "/b.js"}) {
 		t.Errorf("got %+v, %t", effects, ok)
+	}
+}
+
+func TestTheChecksAreThoseOfTheChangesHome(t *testing.T) {
+	main := textfile.RealPath(t.TempDir())
+	setUp := exec.CommandContext(t.Context(), "sh", "-ec", `git init -q
+		git -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m first
+		git worktree add -q home; mkdir .dotclaude home/.dotclaude
+		echo 'prepare: make old' > .dotclaude/config.yaml; echo 'prepare: make new' > home/.dotclaude/config.yaml`)
+	setUp.Dir = main
+	setUp.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + main}
+	if out, err := setUp.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	p, err := project.Find(main, func(string) string { return "" }, time.Now)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for home, want := range map[string]string{"": "make old", main + "/home": "make new"} {
+		checks, err := permit.Checks(p, store.Package{Change: store.Change{Home: home}})
+		if err != nil || !slices.Contains(checks, want) {
+			t.Errorf("with the home %q: got %q, %v", home, checks, err)
+		}
 	}
 }

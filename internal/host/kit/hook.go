@@ -93,24 +93,14 @@ func objection(event Event, process Process) string {
 		Session: event.Dir,
 		Getenv:  process.Getenv,
 		Planner: event.Agent == plugin.Prefix+"planner",
-	}
-	role := process.Getenv(project.RoleVariable)
-	if role != "" {
-		// An agent of `dotclaude run` starts in a worktree of its own, which is not the checkout to keep it out of.
-		caller.Session = ""
-		if p, err := project.Find(event.Dir, process.Getenv, process.Now); err == nil {
-			caller.Session = p.Main
-		}
-		agent, _ := plugin.FindAgent(role)
-		caller.Builder = agent.Commits
-	}
+	}.ApplyRole()
 	for _, file := range event.Writes {
 		if reason := caller.Write(file); reason != "" {
 			return reason
 		}
 	}
 	switch {
-	case !event.Subagent && role == "":
+	case !event.Subagent && process.Getenv(project.RoleVariable) == "":
 		return ""
 	case event.Tool != "":
 		return guard.ServerTool(event.Tool, event.Arguments.Get("dry_run").Type == gjson.True)

@@ -19,9 +19,6 @@ const (
 	Given    = "1"
 )
 
-// Protected names what no agent may write unasked: Claude Code takes rights and programs to run from these.
-func Protected() []string { return []string{".claude", ".mcp.json"} }
-
 // Settings is what the settings files say about agents' calls.
 type Settings struct {
 	// Given says that one of the user's own files has the consent. The project's shared file cannot give it.

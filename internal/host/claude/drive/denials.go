@@ -7,8 +7,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"dotclaude/internal/agent/grant"
+	"dotclaude/internal/agent/guard"
 	"dotclaude/internal/agent/headless"
-	"dotclaude/internal/host/claude/hook"
 )
 
 // denials collects the refused tool calls as they happen, since a run that is ended has no result to list them.
@@ -45,9 +46,9 @@ func (d *denials) readToolResults(event gjson.Result) {
 		}
 		reason := unframed(result.Get("content").Str)
 		switch {
-		case strings.HasPrefix(reason, hook.GuardPrefix):
+		case strings.HasPrefix(reason, guard.Prefix):
 			d.add(id, call+" (by the guard)")
-		case strings.HasPrefix(reason, hook.NotGranted), slices.Contains(rejected, id):
+		case strings.HasPrefix(reason, grant.NotGranted), slices.Contains(rejected, id):
 			d.add(id, call)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 
 	"dotclaude/internal/agent/grant"
 	"dotclaude/internal/agent/headless"
-	"dotclaude/internal/host/claude/consent"
+	"dotclaude/internal/agent/permit"
 	"dotclaude/internal/host/claude/install"
 	"dotclaude/internal/sys/shell"
 	"dotclaude/plugin"
@@ -50,7 +50,7 @@ func fixedRules(job headless.Job, role plugin.Agent, allow ...string) object {
 		allow = append(allow, "Edit(./**)", "Bash(git add *)", "Bash(git commit *)")
 	}
 	var deny []string
-	for _, name := range append(consent.Protected(), ".git") {
+	for _, name := range permit.Protected() {
 		deny = append(deny, "Edit(./**/"+name+")", "Edit(./**/"+name+"/**)")
 	}
 	return object{"allow": allow, "deny": deny}

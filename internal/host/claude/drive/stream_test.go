@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"dotclaude/internal/agent/grant"
+	"dotclaude/internal/agent/guard"
 	"dotclaude/internal/agent/headless"
 	"dotclaude/internal/agent/headless/headlesstest"
 	"dotclaude/internal/agent/usage"
@@ -146,10 +148,10 @@ func TestWhenAnAgentIsEndedEarly(t *testing.T) {
 func TestRefusedCalls(t *testing.T) {
 	const framing = "PreToolUse:Bash hook error: "
 	stream := opening +
-		called("1", "git stash") + callFailed("1", framing+hook.GuardPrefix+"no", "") +
-		called("2", "make\n  deploy") + callFailed("2", framing+hook.NotGranted, "") +
+		called("1", "git stash") + callFailed("1", framing+guard.Prefix+"no", "") +
+		called("2", "make\n  deploy") + callFailed("2", framing+grant.NotGranted, "") +
 		called("3", "make clean") + callFailed("3", "Permission denied", "reject") +
-		called("4", "make test") + callFailed("4", "Exit code 1\n"+framing+hook.GuardPrefix+"quoted", "accept")
+		called("4", "make test") + callFailed("4", "Exit code 1\n"+framing+guard.Prefix+"quoted", "accept")
 	want := []string{"Bash git stash (by the guard)", "Bash make deploy", "Bash make clean"}
 	if got := watch(stream).Result(143, "").Denied; !slices.Equal(got, want) {
 		t.Errorf("without a result: %q", got)

@@ -37,7 +37,6 @@ func allowByConsent(ctx context.Context, call *Call) (Answer, error) {
 // allowIfPermitted allows a call that the agent may make unasked, unless one of the user's rules may be meant for it.
 func allowIfPermitted(call *Call, agent permit.Agent, settings consent.Settings, p *project.Project) Answer {
 	agent.Dir = call.Dir
-	agent.Protected = consent.Protected()
 	var effects permit.Effects
 	var permitted bool
 	if call.ToolName == "Bash" {

@@ -41,22 +41,6 @@ func unattendedHandlers(p Payload) []handler {
 
 func greet(context.Context, *Call) (Answer, error) { return Answer{Message: Greeting}, nil }
 
-// sharedDir returns a folder of the checkout that the guard keeps agents out of. That is where the session started,
-// except that an unattended one starts in a worktree of its own.
-func sharedDir(call *Call) string {
-	if !call.isUnattended() {
-		return call.Getenv("CLAUDE_PROJECT_DIR")
-	}
-	p, err := project.Find(call.sessionDir(), call.Getenv, call.Now)
-	if err != nil {
-		return ""
-	}
-	return p.Main
-}
-
-// NotGranted is the reason for refusing a call that the runner has not granted.
-const NotGranted = grant.NotGranted
-
 // keepToGrant allows a call that passes the guard and that the runner has granted, and refuses any other.
 // Left to the host, a rule such as Bash(git *), which the user wrote for sessions that they watch, would allow more.
 func keepToGrant(guard handler) handler {
@@ -68,7 +52,7 @@ func keepToGrant(guard handler) handler {
 		}
 		answer, err = allowByGrant(call)
 		if !answer.Allow {
-			answer.Deny = NotGranted
+			answer.Deny = grant.NotGranted
 		}
 		return answer, err
 	}

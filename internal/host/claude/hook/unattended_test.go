@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"dotclaude/internal/agent/guard"
 	"dotclaude/internal/host/claude/consent"
-	"dotclaude/internal/host/claude/hook"
 	"dotclaude/internal/text/jsonline"
 )
 
@@ -23,7 +23,7 @@ func TestAnUnattendedAgentIsRefusedAllThatIsNotGranted(t *testing.T) {
 		payload := fields{"cwd": worktree}
 		maps.Copy(payload, call)
 		got := r.hook("PreToolUse", payload).Get("hookSpecificOutput")
-		if strings.HasPrefix(got.Get("permissionDecisionReason").Str, hook.GuardPrefix) {
+		if strings.HasPrefix(got.Get("permissionDecisionReason").Str, guard.Prefix) {
 			return "guard"
 		}
 		return got.Get("permissionDecision").Str
@@ -34,6 +34,8 @@ func TestAnUnattendedAgentIsRefusedAllThatIsNotGranted(t *testing.T) {
 	r.equal(answer(bash("git update-ref refs/heads/main HEAD")), "guard")
 	r.equal(answer(bash("git branch -f release")), "deny")
 	r.equal(answer(toolCall("Write", "file_path", r.dir+"/1.txt")), "deny")
+	// A reviewer on OpenCode would run it.
+	r.equal(answer(toolCall("Write", "file_path", worktree+"/.opencode/plugins/a.js")), "deny")
 
 	r.env["DOTCLAUDE_ROLE"] = "reviewer"
 	r.equal(answer(bash("git diff main")), "allow")
@@ -42,5 +44,8 @@ func TestAnUnattendedAgentIsRefusedAllThatIsNotGranted(t *testing.T) {
 	// An agent of the host `command` has the guards, and otherwise its own host's rules.
 	delete(r.env, consent.GrantVariable)
 	r.equal(answer(bash("git branch -f release")), "")
+	r.env["DOTCLAUDE_ROLE"] = "implementer"
+	r.equal(answer(toolCall("Write", "file_path", r.dir+"/.dotclaude/spec/changes/login/change.md")), "guard")
+	r.equal(answer(toolCall("Write", "file_path", worktree+"/.dotclaude/spec/changes/login/change.md")), "")
 	r.equal(answer(bash("git update-ref refs/heads/main HEAD")), "guard")
 }
