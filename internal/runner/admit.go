@@ -70,9 +70,9 @@ func (s *scheduler) startAgent(ctx context.Context, task dispatch.Task) error {
 
 // holdBack reports whether the budget or a limit keeps an agent from starting.
 func (s *scheduler) holdBack(ctx context.Context, task dispatch.Task, lane *lane) (bool, error) {
-	if spent, err := s.overBudget(ctx); err != nil || spent != "" {
-		s.tellWait(Event{Package: task.Package, Message: spent})
-		return true, err
+	if reason := s.overBudget(s.cost); reason != "" {
+		s.tellWait(Event{Package: task.Package, Message: reason})
+		return true, nil
 	}
 	pause, err := lane.paused(ctx, s.w)
 	if err != nil || pause.reason == "" {
@@ -87,18 +87,6 @@ func (s *scheduler) holdBack(ctx context.Context, task dispatch.Task, lane *lane
 	until := pause.until.UTC().Truncate(time.Millisecond)
 	s.tellWait(Event{Package: task.Package, Host: lane.Name, Message: reason, Until: until})
 	return true, nil
-}
-
-// overBudget says so if the change has cost all that it may.
-func (r *run) overBudget(ctx context.Context) (string, error) {
-	if r.Budget == nil {
-		return "", nil
-	}
-	ledger, err := readLedger(ctx, r.w.Store, r.change)
-	if err != nil || ledger.total.Dollars < *r.Budget {
-		return "", err
-	}
-	return fmt.Sprintf("the change has cost $%.2f, and the budget is $%g", ledger.total.Dollars, *r.Budget), nil
 }
 
 // takeSamples takes in the newest sample that each lane's agents have reported.

@@ -81,14 +81,14 @@ func (r *run) announce(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	ledger, err := readLedger(ctx, r.w.Store, r.change)
+	spent, err := readSpending(ctx, r.w.Store, r.change)
 	if err != nil {
 		return err
 	}
 	for _, pkg := range packages {
 		if pkg.Open() {
 			state := store.State(pkg.State)
-			r.observer.tell(Event{Kind: Begun, Package: pkg.ID, State: state, Cost: ledger.costs[pkg.ID]})
+			r.observer.tell(Event{Kind: Begun, Package: pkg.ID, State: state, Cost: spent.byPackage[pkg.ID]})
 		}
 	}
 	return nil

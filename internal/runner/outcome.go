@@ -41,10 +41,13 @@ type outcome struct {
 // take notes the end of a step. It returns an error for what no agent could get past.
 func (s *scheduler) take(ended outcome) error {
 	delete(s.busy, ended.pkg)
+	now := s.w.Project.Now()
+	if ended.lane != nil {
+		ended.lane.ended(ended.agent, now)
+	}
 	if handled, err := s.takeRemoteOutcome(ended); handled {
 		return err
 	}
-	now := s.w.Project.Now()
 	state := s.of(ended.pkg)
 	state.stop = ended.stop
 	if ended.end.Attempt > 0 {
@@ -73,10 +76,6 @@ func (s *scheduler) take(ended outcome) error {
 	ended.end.Kind = Ended
 	ended.end.Package = ended.pkg
 	s.observer.tell(ended.end)
-	if ended.lane == nil {
-		return nil
-	}
-	ended.lane.ended(ended.agent, now)
 	for _, call := range ended.agent.Denied {
 		s.refused = append(s.refused, RefusedCall{Package: ended.pkg, Role: ended.end.Step, Call: call})
 	}

@@ -91,10 +91,10 @@ func DryRun(ctx context.Context, w *workspace.Workspace, request Request) (Plan,
 		plan.Packages = append(plan.Packages, planned)
 	}
 	slices.SortStableFunc(plan.Packages, func(a, b PlannedPackage) int { return a.Round - b.Round })
-	if r.Until == UntilArchive && !r.change.In(store.StateAccepted) {
-		plan.Closing = append(plan.Closing, cmdline.Spec("accept", r.change.ID))
-	}
 	if r.Until == UntilArchive {
+		if !r.change.In(store.StateAccepted) {
+			plan.Closing = append(plan.Closing, cmdline.Spec("accept", r.change.ID))
+		}
 		plan.Closing = append(plan.Closing, cmdline.Spec("archive", r.change.ID))
 	}
 	return plan, nil

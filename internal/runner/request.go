@@ -71,8 +71,15 @@ func (r Request) takes(kind steps.Kind) bool {
 	}
 }
 
-// again returns the command that goes on with the same bounds. A budget is left to the caller.
-func (r Request) again(change string) string {
+// Line returns the command that makes the same request again.
+func (r Request) Line(change string) string {
+	if r.Budget == nil {
+		return r.lineWithoutBudget(change)
+	}
+	return r.lineWithoutBudget(change) + fmt.Sprint(" --budget ", *r.Budget)
+}
+
+func (r Request) lineWithoutBudget(change string) string {
 	line := cmdline.Run(change)
 	if r.Host != "" {
 		line += " --host " + r.Host

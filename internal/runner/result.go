@@ -3,7 +3,6 @@ package runner
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"dotclaude/internal/agent/dispatch"
@@ -71,7 +70,7 @@ func (s *scheduler) result(ctx context.Context, interrupted, failed bool) (Resul
 	if err != nil {
 		return result, err
 	}
-	ledger, err := readLedger(ctx, s.w.Store, change)
+	spent, err := readSpending(ctx, s.w.Store, change)
 	if err != nil {
 		return result, err
 	}
@@ -82,7 +81,7 @@ func (s *scheduler) result(ctx context.Context, interrupted, failed bool) (Resul
 	result.State = store.State(change.State)
 	result.Packages = summary.Packages
 	result.Done = summary.Done
-	result.Cost = ledger.total
+	result.Cost = spent.total
 	result.Reached = !failed && s.switched == nil && !change.In(store.StateCanceled) && s.reached(tasks)
 	if result.Reached {
 		if !s.Push || len(tasks) > 0 {
@@ -93,26 +92,24 @@ func (s *scheduler) result(ctx context.Context, interrupted, failed bool) (Resul
 	if !change.Open() {
 		return result, nil
 	}
-	result.Next = s.again(change.ID)
-	if s.Budget != nil {
-		result.Next += fmt.Sprint(" --budget ", *s.Budget)
-	}
+	result.Next = s.Line(change.ID)
 	if s.switched != nil {
 		result.Needs = append(result.Needs, *s.switched)
 		return result, nil // the steps are those of the other branch
 	}
-	overBudget, err := s.overBudget(ctx)
+	overBudget := s.overBudget(spent.total)
 	if overBudget != "" && slices.ContainsFunc(tasks, dispatch.Task.ByAgent) {
-		result.Needs = append(result.Needs, Need{Reason: overBudget, Command: s.again(change.ID) + " --budget <more>"})
+		more := s.lineWithoutBudget(change.ID) + " --budget <more>"
+		result.Needs = append(result.Needs, Need{Reason: overBudget, Command: more})
 	}
 	for _, task := range tasks {
 		// After a run to its end, a command is left only if the removal of a worktree has changed the step.
 		nextRunTakes := task.ByAgent() || (task.By == dispatch.Command && s.takes(task.Kind) && (interrupted || failed))
 		if !nextRunTakes || s.of(task.Package).stop != "" {
-			s.addTask(&result, task, ledger.logs[task.Package])
+			s.addTask(&result, task, spent.logs[task.Package])
 		}
 	}
-	return result, err
+	return result, nil
 }
 
 // reached reports whether all that is left lies beyond the run's end.

@@ -40,7 +40,8 @@ type progress struct {
 	lastWait Event
 	// remark is what its last builder asked for, which its reviewer is told.
 	remark string
-	// noVerdicts counts the reviewers in a row that gave none. Unlike the store's count, it needs no clock.
+	// noVerdicts counts the reviewers in a row that gave none. assign.FailedReviews goes by the time of the verify,
+	// and would count none after a verify on a machine whose clock is ahead.
 	noVerdicts int
 }
 
@@ -62,6 +63,8 @@ type scheduler struct {
 	resolving string
 	// head is the main checkout's commit at the last reading.
 	head string
+	// cost is the change's at the last reading. It is read only if there is a budget.
+	cost Cost
 	// wakeAt is when to read the steps again if nothing ends before. It is zero if there is no such time.
 	wakeAt  time.Time
 	refused []RefusedCall
@@ -135,7 +138,13 @@ func (s *scheduler) read(ctx context.Context) ([]dispatch.Task, error) {
 		s.switched = switchedBranch(s.branch)
 		return nil, nil
 	}
-	return s.tasks(ctx, s.mayStart)
+	tasks, err := s.tasks(ctx, s.mayStart)
+	if err != nil || s.Budget == nil {
+		return tasks, err
+	}
+	spent, err := readSpending(ctx, s.w.Store, s.change)
+	s.cost = spent.total
+	return tasks, err
 }
 
 // isStuck reports whether the tasks show that the runner cannot move a package.

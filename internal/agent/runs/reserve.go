@@ -27,7 +27,7 @@ func Reserve(ctx context.Context, tx *store.AgentTx, p *project.Project, spawn S
 	if err := admit(ctx, tx, p, spawn); err != nil {
 		return err
 	}
-	err := Ledger{tx}.saveSeen(ctx, store.AgentRun{
+	err := Recorder{tx}.saveSeen(ctx, store.AgentRun{
 		ToolUse:    spawn.ToolUse,
 		Session:    spawn.Session,
 		Agent:      spawn.Agent,

@@ -29,37 +29,37 @@ func (a Agent) copyTo(run *store.AgentRun) {
 
 // runOf returns the agent's run. For an agent not seen before, that is the oldest reservation of
 // its type, which LinkSpawn corrects if need be, or else the zero run.
-func (l Ledger) runOf(ctx context.Context, agent Agent) (store.AgentRun, error) {
-	run, err := l.byAgentID(ctx, agent.ID)
+func (r Recorder) runOf(ctx context.Context, agent Agent) (store.AgentRun, error) {
+	run, err := r.byAgentID(ctx, agent.ID)
 	if err != nil || run.Key != 0 {
 		return run, err
 	}
-	return l.oldestReservation(ctx, agent.Session, agent.Type)
+	return r.oldestReservation(ctx, agent.Session, agent.Type)
 }
 
 // Start records that an agent has begun. One that is resumed has a new budget of turns, so it gets a new run.
-func (l Ledger) Start(ctx context.Context, agent Agent) error {
-	run, err := l.runOf(ctx, agent)
+func (r Recorder) Start(ctx context.Context, agent Agent) error {
+	run, err := r.runOf(ctx, agent)
 	if err != nil {
 		return err
 	}
-	if !run.Live(l.tx.Now()) {
+	if !run.Live(r.tx.Now()) {
 		run = store.AgentRun{PackageKey: run.PackageKey, Claims: run.Claims, Model: run.Model, Worktree: run.Worktree}
 	}
 	agent.copyTo(&run)
-	return l.saveSeen(ctx, run)
+	return r.saveSeen(ctx, run)
 }
 
 // LinkSpawn records which tool call started the agent.
-func (l Ledger) LinkSpawn(ctx context.Context, toolUse string, agent Agent) error {
-	reserved, err := l.byToolUse(ctx, toolUse)
+func (r Recorder) LinkSpawn(ctx context.Context, toolUse string, agent Agent) error {
+	reserved, err := r.byToolUse(ctx, toolUse)
 	if err != nil {
 		return err
 	}
 	if agent.ID == "" || reserved.Key == 0 {
 		return nil
 	}
-	run, err := l.linkedRun(ctx, reserved, agent.ID)
+	run, err := r.linkedRun(ctx, reserved, agent.ID)
 	if err != nil {
 		return err
 	}
@@ -67,14 +67,14 @@ func (l Ledger) LinkSpawn(ctx context.Context, toolUse string, agent Agent) erro
 	run.Agent = cmp.Or(run.Agent, reserved.Agent)
 	run.Session = cmp.Or(run.Session, reserved.Session)
 	if run.Outcome != "" {
-		return l.tx.SaveRun(ctx, run)
+		return r.tx.SaveRun(ctx, run)
 	}
-	return l.saveSeen(ctx, run)
+	return r.saveSeen(ctx, run)
 }
 
 // linkedRun returns the agent's run, not yet saved, with the spawn that the reserved run has.
-func (l Ledger) linkedRun(ctx context.Context, reserved store.AgentRun, agentID string) (store.AgentRun, error) {
-	run, err := l.byAgentID(ctx, agentID)
+func (r Recorder) linkedRun(ctx context.Context, reserved store.AgentRun, agentID string) (store.AgentRun, error) {
+	run, err := r.byAgentID(ctx, agentID)
 	if err != nil {
 		return store.AgentRun{}, err
 	}
@@ -87,12 +87,12 @@ func (l Ledger) linkedRun(ctx context.Context, reserved store.AgentRun, agentID 
 	}
 	// One of the two agents took the wrong reservation, or none.
 	if run.Key == 0 {
-		run, err = l.oldestReservation(ctx, reserved.Session, reserved.Agent)
+		run, err = r.oldestReservation(ctx, reserved.Session, reserved.Agent)
 		if err != nil {
 			return store.AgentRun{}, err
 		}
 	}
-	if err := l.swapSpawns(ctx, &run, reserved); err != nil {
+	if err := r.swapSpawns(ctx, &run, reserved); err != nil {
 		return store.AgentRun{}, err
 	}
 	return run, nil
@@ -100,12 +100,12 @@ func (l Ledger) linkedRun(ctx context.Context, reserved store.AgentRun, agentID 
 
 // swapSpawns gives run the spawn that other has, and saves other with the one that run had.
 // If that leaves other with neither a spawn nor an agent, it is deleted.
-func (l Ledger) swapSpawns(ctx context.Context, run *store.AgentRun, other store.AgentRun) error {
+func (r Recorder) swapSpawns(ctx context.Context, run *store.AgentRun, other store.AgentRun) error {
 	run.ToolUse, other.ToolUse = other.ToolUse, run.ToolUse
 	run.PackageKey, other.PackageKey = other.PackageKey, run.PackageKey
 	run.Claims, other.Claims = other.Claims, run.Claims
 	if other.ToolUse == "" && other.AgentID == "" {
-		return l.tx.DeleteRun(ctx, other)
+		return r.tx.DeleteRun(ctx, other)
 	}
-	return l.tx.SaveRun(ctx, other)
+	return r.tx.SaveRun(ctx, other)
 }

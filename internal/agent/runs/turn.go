@@ -35,8 +35,8 @@ func (b Budget) NearBound() bool { return b.TurnsLeft <= turnsToFinish || b.Toke
 
 // Turn counts a reply that called tools. With a maxTurns of 0, which is for an agent that is not the plugin's,
 // it never asks for a report or records a turn limit.
-func (l Ledger) Turn(ctx context.Context, agent Agent, maxTurns int64) (Budget, error) {
-	run, err := l.runOf(ctx, agent)
+func (r Recorder) Turn(ctx context.Context, agent Agent, maxTurns int64) (Budget, error) {
+	run, err := r.runOf(ctx, agent)
 	if err != nil {
 		return Budget{}, err
 	}
@@ -57,5 +57,5 @@ func (l Ledger) Turn(ctx context.Context, agent Agent, maxTurns int64) (Budget, 
 			budget.ReportNow = true
 		}
 	}
-	return budget, l.saveSeen(ctx, run)
+	return budget, r.saveSeen(ctx, run)
 }

@@ -15,8 +15,8 @@ func countTurn(ctx context.Context, call *Call) (Answer, error) {
 	}
 	role, _ := pluginAgent(call.AgentType)
 	var budget runs.Budget
-	err := updateRuns(ctx, call, func(ledger runs.Ledger, agent runs.Agent) (err error) {
-		budget, err = ledger.Turn(ctx, agent, int64(role.MaxTurns))
+	err := updateRuns(ctx, call, func(recorder runs.Recorder, agent runs.Agent) (err error) {
+		budget, err = recorder.Turn(ctx, agent, int64(role.MaxTurns))
 		return err
 	})
 	if err != nil {

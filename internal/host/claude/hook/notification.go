@@ -26,16 +26,16 @@ func endNotifiedRuns(ctx context.Context, call *Call) (Answer, error) {
 	if !ok {
 		return Answer{}, nil
 	}
-	return Answer{}, updateRuns(ctx, call, func(ledger runs.Ledger, _ runs.Agent) error {
+	return Answer{}, updateRuns(ctx, call, func(recorder runs.Recorder, _ runs.Agent) error {
 		for text := range strings.SplitSeq(texts, "</task-notification>\n"+notificationTag) {
 			task := parseNotification(text)
 			if task.outcome == "" {
 				continue
 			}
-			if err := ledger.LinkSpawn(ctx, task.toolUse, task.agent); err != nil {
+			if err := recorder.LinkSpawn(ctx, task.toolUse, task.agent); err != nil {
 				return err
 			}
-			if err := ledger.End(ctx, task.agent, task.outcome); err != nil {
+			if err := recorder.End(ctx, task.agent, task.outcome); err != nil {
 				return err
 			}
 		}

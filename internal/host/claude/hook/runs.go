@@ -11,11 +11,11 @@ import (
 
 // updateRuns calls update in one transaction, with the subagent that the event is about, as far as the event shows
 // it. Where there is no store it does nothing.
-func updateRuns(ctx context.Context, call *Call, update func(runs.Ledger, runs.Agent) error) error {
+func updateRuns(ctx context.Context, call *Call, update func(runs.Recorder, runs.Agent) error) error {
 	access := project.Access{Write: true, Wait: briefly}
 	err := call.withStore(ctx, access, func(p *project.Project, s *store.Store) error {
 		agent := agentOf(call, p)
-		return runs.Update(ctx, s, func(ledger runs.Ledger) error { return update(ledger, agent) })
+		return runs.Update(ctx, s, func(recorder runs.Recorder) error { return update(recorder, agent) })
 	})
 	return unlessNoStore(err)
 }
@@ -39,8 +39,8 @@ func startRun(ctx context.Context, call *Call) (Answer, error) {
 	if call.AgentID == "" {
 		return Answer{}, nil
 	}
-	return Answer{}, updateRuns(ctx, call, func(ledger runs.Ledger, agent runs.Agent) error {
-		return ledger.Start(ctx, agent)
+	return Answer{}, updateRuns(ctx, call, func(recorder runs.Recorder, agent runs.Agent) error {
+		return recorder.Start(ctx, agent)
 	})
 }
 
@@ -57,8 +57,8 @@ func endRun(ctx context.Context, call *Call) (Answer, error) {
 	case reason == "aborted":
 		outcome = store.AgentKilled
 	}
-	return Answer{}, updateRuns(ctx, call, func(ledger runs.Ledger, agent runs.Agent) error {
-		return ledger.End(ctx, agent, outcome)
+	return Answer{}, updateRuns(ctx, call, func(recorder runs.Recorder, agent runs.Agent) error {
+		return recorder.End(ctx, agent, outcome)
 	})
 }
 
@@ -72,17 +72,17 @@ func linkSpawn(ctx context.Context, call *Call) (Answer, error) {
 		Worktree: result.Get("worktreePath").Str,
 		Tokens:   result.Get("totalTokens").Int(),
 	}
-	return Answer{}, updateRuns(ctx, call, func(ledger runs.Ledger, _ runs.Agent) error {
-		if err := ledger.LinkSpawn(ctx, call.ToolUseID, agent); err != nil {
+	return Answer{}, updateRuns(ctx, call, func(recorder runs.Recorder, _ runs.Agent) error {
+		if err := recorder.LinkSpawn(ctx, call.ToolUseID, agent); err != nil {
 			return err
 		}
 		if result.Get("status").Str != "completed" {
 			return nil
 		}
 		if result.Get("turnLimit").Exists() {
-			return ledger.End(ctx, agent, store.AgentTurnLimit)
+			return recorder.End(ctx, agent, store.AgentTurnLimit)
 		}
-		return ledger.End(ctx, agent, store.AgentCompleted)
+		return recorder.End(ctx, agent, store.AgentCompleted)
 	})
 }
 
@@ -91,8 +91,8 @@ func endFailedSpawn(ctx context.Context, call *Call) (Answer, error) {
 	if call.Get("is_interrupt").Bool() {
 		outcome = store.AgentKilled
 	}
-	return Answer{}, updateRuns(ctx, call, func(ledger runs.Ledger, _ runs.Agent) error {
-		return ledger.EndSpawn(ctx, call.ToolUseID, outcome)
+	return Answer{}, updateRuns(ctx, call, func(recorder runs.Recorder, _ runs.Agent) error {
+		return recorder.EndSpawn(ctx, call.ToolUseID, outcome)
 	})
 }
 
@@ -103,9 +103,9 @@ func releaseSpawns(ctx context.Context, call *Call) (Answer, error) {
 	if len(spawns) == 0 {
 		return Answer{}, nil
 	}
-	return Answer{}, updateRuns(ctx, call, func(ledger runs.Ledger, _ runs.Agent) error {
+	return Answer{}, updateRuns(ctx, call, func(recorder runs.Recorder, _ runs.Agent) error {
 		for _, spawn := range spawns {
-			if err := ledger.Release(ctx, spawn.Str); err != nil {
+			if err := recorder.Release(ctx, spawn.Str); err != nil {
 				return err
 			}
 		}
@@ -114,8 +114,8 @@ func releaseSpawns(ctx context.Context, call *Call) (Answer, error) {
 }
 
 func endStoppedRun(ctx context.Context, call *Call) (Answer, error) {
-	return Answer{}, updateRuns(ctx, call, func(ledger runs.Ledger, _ runs.Agent) error {
-		return ledger.End(ctx, runs.Agent{ID: call.Input("task_id")}, store.AgentKilled)
+	return Answer{}, updateRuns(ctx, call, func(recorder runs.Recorder, _ runs.Agent) error {
+		return recorder.End(ctx, runs.Agent{ID: call.Input("task_id")}, store.AgentKilled)
 	})
 }
 
@@ -123,7 +123,7 @@ func endSessionRuns(ctx context.Context, call *Call) (Answer, error) {
 	if call.Get("reason").Str == "clear" { // background agents go on
 		return Answer{}, nil
 	}
-	return Answer{}, updateRuns(ctx, call, func(ledger runs.Ledger, _ runs.Agent) error {
-		return ledger.EndSession(ctx, call.SessionID)
+	return Answer{}, updateRuns(ctx, call, func(recorder runs.Recorder, _ runs.Agent) error {
+		return recorder.EndSession(ctx, call.SessionID)
 	})
 }

@@ -144,12 +144,12 @@ func assignNamed(
 
 func denial(err error) Answer {
 	answer := Answer{Deny: "dotclaude did not start this agent."}
-	refused, ok := errors.AsType[*store.Refused](err)
-	if !ok {
+	reasons := refusal.Reasons(err)
+	if len(reasons) == 0 {
 		answer.Deny += "\n" + err.Error()
 		return answer
 	}
-	for _, reason := range refused.Reasons {
+	for _, reason := range reasons {
 		answer.Deny += fmt.Sprintf("\nrefused (%s): %s\n  fix: %s", reason.Code, reason.Message, reason.Fix)
 		if reason.Is(store.CodeNoAllowance) {
 			answer.Message = "dotclaude held back an agent: " + reason.Message + "."
