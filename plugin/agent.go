@@ -18,6 +18,9 @@ type Agent struct {
 	Writes, Commits bool
 }
 
+// Browses reports whether the agent is given the web.
+func (a Agent) Browses() bool { return slices.Contains(a.Tools, "WebFetch") }
+
 // FindAgent returns the agent of that name, which has no "dotclaude:" before it.
 func FindAgent(name string) (Agent, bool) {
 	text, err := source.ReadFile("agents/" + name + ".md")

@@ -19,15 +19,13 @@ type Dialect struct {
 	Arguments string
 	// Subagents says that it can start the agents.
 	Subagents bool
-	// StartsSkills says that its model can start any skill. Each description then asks it not to.
-	StartsSkills bool
 }
 
 // Text is a skill or an agent in a dialect. The host adds its own front matter.
 type Text struct {
 	Name, Description, Body string
-	// Writes is set for an agent that may write files.
-	Writes bool
+	// Role is zero for a skill.
+	Role Agent
 }
 
 // Skill returns what a user types for a skill, given its short name.
@@ -46,9 +44,6 @@ func (d Dialect) Skills() ([]Text, error) {
 			return nil, err
 		}
 		skill.Body += "\n" + note
-		if d.StartsSkills {
-			skill.Description += " Use it only when the user asks for " + skill.Name + " by name."
-		}
 		skills = append(skills, skill)
 	}
 	return skills, nil
@@ -70,7 +65,7 @@ func (d Dialect) Agents() ([]Text, error) {
 		if err != nil {
 			return nil, err
 		}
-		agent.Writes = role.Writes
+		agent.Role = role
 		agents = append(agents, agent)
 	}
 	return agents, nil

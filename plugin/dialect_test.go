@@ -14,7 +14,7 @@ func TestADialectHasOnlyWhatIsTrueOnItsHost(t *testing.T) {
 		`end your turn|dotclaude-(implementer|debugger)|dotclaude usage`)
 	reference := regexp.MustCompile("[`$]dotclaude-[a-z]+")
 	for _, subagents := range []bool{true, false} {
-		dialect := plugin.Dialect{Host: "other", Invoke: "$", Subagents: subagents, StartsSkills: true}
+		dialect := plugin.Dialect{Host: "other", Invoke: "$", Subagents: subagents}
 		skills, err := dialect.Skills()
 		if err != nil {
 			t.Fatal(err)
@@ -29,9 +29,8 @@ func TestADialectHasOnlyWhatIsTrueOnItsHost(t *testing.T) {
 		}
 		for _, skill := range skills {
 			known = append(known, "$"+skill.Name)
-			if !strings.Contains(skill.Body, "the tool of the same name") ||
-				!strings.HasSuffix(skill.Description, "by name.") {
-				t.Errorf("%s lacks the note on the server, or on who starts it", skill.Name)
+			if !strings.Contains(skill.Body, "the tool of the same name") {
+				t.Errorf("%s lacks the note on the server", skill.Name)
 			}
 		}
 		for _, text := range append(skills, agents...) {

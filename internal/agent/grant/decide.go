@@ -77,7 +77,8 @@ func FindWorktree(worktree string, getenv func(string) string) (*project.Project
 
 // refusal returns why the call may not be made, or "".
 func (g Grant) refusal(p *project.Project, tool Tool, arguments gjson.Result) string {
-	dir, plain := resolve(p.Here.Root, argument(arguments, tool.Folder))
+	call := tool.Call(arguments)
+	dir, plain := resolve(p.Here.Root, call.WorkDir)
 	if !plain {
 		return NotGranted
 	}
@@ -86,17 +87,11 @@ func (g Grant) refusal(p *project.Project, tool Tool, arguments gjson.Result) st
 		Worktree: p.Here.Root, Dir: dir, ReadOnly: g.ReadOnly,
 		Commands: func() []string { return g.Commands },
 	}
-	subject := tool.subject(arguments)
-	switch tool.Kind {
-	case Shell:
-		_, permitted := agent.Shell(subject)
-		return refusalOf(caller.Shell(subject), permitted)
-	case Write:
-		return refuseWrites(caller, agent, []string{subject})
-	case Patch:
-		return refuseWrites(caller, agent, PatchedFiles(subject))
+	if tool.Kind != Shell {
+		return refuseWrites(caller, agent, call.Writes)
 	}
-	return NotGranted
+	_, permitted := agent.Shell(call.Command)
+	return refusalOf(caller.Shell(call.Command), permitted)
 }
 
 func refuseWrites(caller guard.Caller, agent permit.Agent, files []string) string {

@@ -49,6 +49,13 @@ func (d Dialect) ToolsOf(role headless.Role) []string {
 	})
 }
 
+// Guarded lists the tools that can change something.
+func (d Dialect) Guarded() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(d.Tools)), func(name string) bool {
+		return d.Tools[name].Kind == Read
+	})
+}
+
 // Refused describes a refused call for the run's result. reason is what the agent was told.
 func (d Dialect) Refused(tool string, arguments gjson.Result, reason string) string {
 	subject := d.Tools[tool].subject(arguments)
@@ -69,6 +76,27 @@ func (d Dialect) Arguments(payload gjson.Result) gjson.Result {
 		return inner
 	}
 	return arguments
+}
+
+// Call is what a tool call would do. It is zero for a tool that only reads, or that is not known.
+type Call struct {
+	// Command is the script of a shell tool. WorkDir is the folder that the call names for itself, if it does.
+	Command, WorkDir string
+	// Writes has the files that an edit changes.
+	Writes []string
+}
+
+// Call reads the arguments of one call of the tool.
+func (t Tool) Call(arguments gjson.Result) Call {
+	switch t.Kind {
+	case Shell:
+		return Call{Command: t.subject(arguments), WorkDir: argument(arguments, t.Folder)}
+	case Write:
+		return Call{Writes: []string{t.subject(arguments)}}
+	case Patch:
+		return Call{Writes: PatchedFiles(t.subject(arguments))}
+	}
+	return Call{}
 }
 
 // subject also serves a tool whose whole input is one text.

@@ -24,8 +24,7 @@ const Variable = "DOTCLAUDE_HOOK_GRANT"
 const (
 	grantFile   = "grant.json"
 	greetedFile = "greeted"
-	// selfFile makes the command dotclaude this very program, whatever its name and whatever is on the PATH.
-	selfFile = "bin/dotclaude"
+	selfFile    = "bin/dotclaude"
 )
 
 // Grant is what one agent may do, and how its host speaks.
@@ -53,7 +52,7 @@ func Launch(setting headless.Setting, job headless.Job, dialect Dialect, note st
 		Input: strings.Join(prompt, "\n\n") + "\n",
 		Files: map[string]string{
 			grantFile: jsonline.String(grant),
-			selfFile:  "#!/bin/sh\nexec " + shell.Quote(setting.Self) + " \"$@\"\n",
+			selfFile:  setting.SelfScript(),
 		},
 	}
 }

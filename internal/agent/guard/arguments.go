@@ -104,5 +104,3 @@ func (a arguments) operand(index int) string {
 	}
 	return a.operands[index]
 }
-
-func (a arguments) asksForHelp() bool { return a.help }

@@ -8,7 +8,7 @@ import (
 func (c Caller) checkGh(command trace.Command) string {
 	args := parseArguments(command.Args[1:],
 		"-R", "--repo", "-b", "--branch", "--base", "--body", "-s", "--source", "-n", "--name", "--comment")
-	if args.asksForHelp() || !ghChangesCheckout(args) {
+	if args.help || !ghChangesCheckout(args) {
 		return ""
 	}
 	return c.checkFolders(gitCall{

@@ -20,7 +20,7 @@ func (c Caller) checkGit(command trace.Command) string {
 	call := parseGitCall(command)
 	args := parseArguments(call.args, valuedGitOptions(call.verb)...)
 	switch {
-	case args.asksForHelp():
+	case args.help:
 		return ""
 	case !trace.Known(call.verb):
 		return "takes its git command from a variable or a substitution, so it cannot be checked. " +

@@ -23,7 +23,7 @@ func checkDotclaude(words []string) string {
 func checkUsersCommand(words []string) string {
 	const advice = ", which a subagent may not do. If the work needs it, say so in your report."
 	args := parseDotclaude(words)
-	if args.asksForHelp() {
+	if args.help {
 		return ""
 	}
 	writesSettings := args.operand(0) == "setup" && args.operand(1) == "settings" && args.has("--apply", "--remove")
@@ -43,7 +43,7 @@ func parseDotclaude(words []string) arguments {
 
 func recordsMove(words []string) bool {
 	args := parseDotclaude(words)
-	if args.asksForHelp() {
+	if args.help {
 		return false
 	}
 	dryRun := IsDryRun(words)

@@ -8,6 +8,7 @@ import (
 
 	"dotclaude/internal/agent/usage"
 	"dotclaude/internal/project"
+	"dotclaude/internal/sys/shell"
 )
 
 // Role is what an agent is started for. Each is the name of one of the plugin's agents.
@@ -105,6 +106,10 @@ type Setting struct {
 	// Self is the path of this program, for hooks.
 	Self string
 }
+
+// SelfScript returns a script that runs this very program. As `dotclaude` on an agent's PATH, it keeps the agent from
+// finding another version, or none.
+func (s Setting) SelfScript() string { return "#!/bin/sh\nexec " + shell.Quote(s.Self) + " \"$@\"\n" }
 
 // Watcher reads what one agent prints.
 type Watcher interface {

@@ -2,6 +2,8 @@
 // need that too, and must not pay for the MCP library.
 package mcptool
 
+import "slices"
+
 // Server is the server's name in a host's settings.
 const Server = "dotclaude"
 
@@ -31,4 +33,15 @@ func All() []Tool {
 		{"specify", Moves}, {"plan", Moves}, {"implement", Moves}, {"commit", Runs}, {"verify", Runs},
 		{"review", Moves}, {"merge", Runs}, {"accept", Moves}, {"archive", Moves}, {"check", Runs},
 	}
+}
+
+// Names lists the tools that have one of the effects.
+func Names(effects ...Effect) []string {
+	var names []string
+	for _, tool := range All() {
+		if slices.Contains(effects, tool.Effect) {
+			names = append(names, tool.Name)
+		}
+	}
+	return names
 }

@@ -1,12 +1,10 @@
 package copilot
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"dotclaude/internal/agent/grant"
 	"dotclaude/internal/agent/mcptool"
 	"dotclaude/internal/host/kit"
 )
@@ -23,19 +21,11 @@ func readEvent(payload gjson.Result) kit.Event {
 		Dir:      payload.Get("cwd").Str,
 		Subagent: payload.Get("agentId").Str != "",
 		Agent:    payload.Get("agentType").Str,
+		Call:     dialect.Tools[name].Call(arguments),
 	}
-	switch tool := dialect.Tools[name]; tool.Kind {
-	case grant.Shell:
-		event.Command = arguments.Get(tool.Subject).Str
-	case grant.Write:
-		event.Writes = []string{arguments.Get(tool.Subject).Str}
-	case grant.Patch:
-		event.Writes = grant.PatchedFiles(cmp.Or(arguments.Str, arguments.Get(tool.Subject).Str))
-	default:
-		// A further hyphen belongs to the name of another server, such as dotclaude-extras.
-		if bare, ours := strings.CutPrefix(name, serverPrefix); ours && !strings.Contains(bare, "-") {
-			event.Tool, event.Arguments = bare, arguments
-		}
+	// A further hyphen belongs to the name of another server, such as dotclaude-extras.
+	if bare, ours := strings.CutPrefix(name, serverPrefix); ours && !strings.Contains(bare, "-") {
+		event.Tool, event.Arguments = bare, arguments
 	}
 	return event
 }

@@ -1,12 +1,10 @@
 package copilot
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"dotclaude/internal/agent/grant"
 	"dotclaude/internal/agent/headless"
 	"dotclaude/internal/agent/mcptool"
 	"dotclaude/internal/host/kit"
@@ -69,27 +67,21 @@ func contents(source kit.Source) kit.Contents {
 // toolsOf lists an agent's tools, by the aliases that stand for each model's own.
 func toolsOf(agent plugin.Text) []string {
 	tools := []string{"read", "search", "execute"}
-	if agent.Writes {
+	if agent.Role.Writes {
 		tools = append(tools, "edit")
 	}
-	if agent.Name == plugin.Prefix+"researcher" {
+	if agent.Role.Browses() {
 		tools = append(tools, "web")
 	}
-	for _, tool := range mcptool.All() {
-		if tool.Effect == mcptool.Reads {
-			tools = append(tools, mcptool.Server+"/"+tool.Name)
-		}
+	for _, name := range mcptool.Names(mcptool.Reads) {
+		tools = append(tools, mcptool.Server+"/"+name)
 	}
 	return tools
 }
 
 // guardedTools returns the pattern for the calls that the guards judge.
 func guardedTools() string {
-	tools := runDialect().Tools
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(tools)), func(name string) bool {
-		return tools[name].Kind == grant.Read
-	})
-	return "^(" + strings.Join(names, "|") + "|" + serverPrefix + ".*)$"
+	return "^(" + strings.Join(runDialect().Guarded(), "|") + "|" + serverPrefix + ".*)$"
 }
 
 // disabledHooks looks for the user's switch that turns off each hook.

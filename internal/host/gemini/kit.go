@@ -88,35 +88,23 @@ decision = "deny"
 priority = 1
 denyMessage = "Only the main session records a move. Say in your report which one is due."
 `
-	moving := serverTools(mcptool.Moves, mcptool.Runs)
+	moving := mcptool.Names(mcptool.Moves, mcptool.Runs)
 	return fmt.Sprintf(policy, mcptool.Server, jsonline.String(source.Approved), jsonline.String(moving))
-}
-
-// serverTools names the server's tools that have one of the effects.
-func serverTools(effects ...mcptool.Effect) []string {
-	var names []string
-	for _, tool := range mcptool.All() {
-		if slices.Contains(effects, tool.Effect) {
-			names = append(names, tool.Name)
-		}
-	}
-	return names
 }
 
 // agentFile lists the agent's tools. A hook cannot tell its calls from the session's, so only this list limits it.
 func agentFile(agent plugin.Text) string {
-	role, _ := plugin.FindAgent(strings.TrimPrefix(agent.Name, plugin.Prefix)) // the text was made from it
 	tools := []string{"read_file", "list_directory", "glob", "grep_search", shellTool}
-	if agent.Writes {
+	if agent.Role.Writes {
 		tools = append(tools, writeTool, editTool)
 	}
-	if slices.Contains(role.Tools, "WebFetch") {
+	if agent.Role.Browses() {
 		tools = append(tools, "web_fetch", "google_web_search")
 	}
-	for _, name := range serverTools(mcptool.Reads) {
+	for _, name := range mcptool.Names(mcptool.Reads) {
 		tools = append(tools, "mcp_"+mcptool.Server+"_"+name)
 	}
-	return kit.Markdown(agent, "tools: "+jsonline.String(tools), fmt.Sprint("max_turns: ", role.MaxTurns))
+	return kit.Markdown(agent, "tools: "+jsonline.String(tools), fmt.Sprint("max_turns: ", agent.Role.MaxTurns))
 }
 
 // turnedOff says what the user's settings turn off.

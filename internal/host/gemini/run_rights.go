@@ -26,13 +26,13 @@ func runDialect() grant.Dialect {
 	return grant.Dialect{
 		ToolKey: "tool_name", ArgumentsKey: "tool_input", DecisionKey: "decision", ReasonKey: "reason",
 		Tools: map[string]grant.Tool{
-			"run_shell_command": {Kind: grant.Shell, Subject: "command", Folder: "dir_path"},
-			"write_file":        {Kind: grant.Write, Subject: "file_path"},
-			"replace":           {Kind: grant.Write, Subject: "file_path"},
-			"read_file":         {Kind: grant.Read, Subject: "file_path"},
-			"list_directory":    {Kind: grant.Read, Subject: "dir_path"},
-			"glob":              {Kind: grant.Read, Subject: "dir_path"},
-			"grep_search":       {Kind: grant.Read, Subject: "dir_path"},
+			shellTool:        {Kind: grant.Shell, Subject: "command", Folder: "dir_path"},
+			writeTool:        {Kind: grant.Write, Subject: "file_path"},
+			editTool:         {Kind: grant.Write, Subject: "file_path"},
+			"read_file":      {Kind: grant.Read, Subject: "file_path"},
+			"list_directory": {Kind: grant.Read, Subject: "dir_path"},
+			"glob":           {Kind: grant.Read, Subject: "dir_path"},
+			"grep_search":    {Kind: grant.Read, Subject: "dir_path"},
 		},
 	}
 }

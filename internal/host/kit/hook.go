@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"dotclaude/internal/agent/grant"
 	"dotclaude/internal/agent/guard"
 	"dotclaude/internal/agent/opening"
 	"dotclaude/internal/project"
@@ -24,16 +25,13 @@ const payloadLimit = 64 * textfile.MiB
 type Event struct {
 	// Start is set for the start of a session. Any other event is a tool call that is about to run.
 	Start bool
-	// Dir is the session's folder, and WorkDir the one that the call names for itself. Either may be empty.
-	Dir, WorkDir string
+	// Dir is the session's folder. It may be empty.
+	Dir string
 	// Subagent says that a subagent makes the call. Agent is its name, such as dotclaude-planner, if that is known.
 	Subagent bool
 	Agent    string
 
-	// Command is the script of a shell tool.
-	Command string
-	// Writes has the files that an edit changes.
-	Writes []string
+	grant.Call
 	// Tool is the bare name of a tool of dotclaude's MCP server, and Arguments are its own.
 	Tool      string
 	Arguments gjson.Result

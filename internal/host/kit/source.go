@@ -40,11 +40,7 @@ func (h Host) source(folder, program string) (Source, error) {
 	mark := " hook --host " + h.Name
 	s := Source{Folder: folder, Program: program, HookCommand: shell.Quote(program) + mark, HookMark: mark}
 	s.Variables = []string{project.RoleVariable, "DOTCLAUDE_ACTOR", "GIT_AUTHOR_NAME"}
-	for _, tool := range mcptool.All() {
-		if tool.Effect != mcptool.Runs {
-			s.Approved = append(s.Approved, tool.Name)
-		}
-	}
+	s.Approved = mcptool.Names(mcptool.Reads, mcptool.Moves)
 	var err error
 	if s.Skills, err = h.Dialect.Skills(); err != nil {
 		return Source{}, err

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"dotclaude/internal/agent/grant"
 	"dotclaude/internal/agent/mcptool"
 	"dotclaude/internal/host/kit"
 )
@@ -22,16 +21,9 @@ func readEvent(payload gjson.Result) kit.Event {
 		Agent:    payload.Get("agent").Str,
 	}
 	name, arguments := payload.Get("tool").Str, payload.Get("args")
-	tool := runDialect().Tools[name]
-	switch {
-	case tool.Kind == grant.Shell:
-		event.Command, event.WorkDir = arguments.Get(tool.Subject).Str, arguments.Get(tool.Folder).Str
-	case tool.Kind == grant.Write:
-		event.Writes = []string{arguments.Get(tool.Subject).Str}
-	case tool.Kind == grant.Patch:
-		event.Writes = grant.PatchedFiles(arguments.Get(tool.Subject).Str)
-	case strings.HasPrefix(name, serverPrefix):
-		event.Tool, event.Arguments = strings.TrimPrefix(name, serverPrefix), arguments
+	event.Call = runDialect().Tools[name].Call(arguments)
+	if bare, ours := strings.CutPrefix(name, serverPrefix); ours {
+		event.Tool, event.Arguments = bare, arguments
 	}
 	return event
 }

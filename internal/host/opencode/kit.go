@@ -2,11 +2,9 @@ package opencode
 
 import (
 	_ "embed"
-	"maps"
 	"path/filepath"
 	"slices"
 
-	"dotclaude/internal/agent/grant"
 	"dotclaude/internal/agent/mcptool"
 	"dotclaude/internal/host/kit"
 	"dotclaude/internal/text/jsonline"
@@ -52,7 +50,7 @@ func contents(source kit.Source) kit.Contents {
 	}
 	for _, agent := range source.Agents {
 		fields := []string{"mode: subagent"}
-		if !agent.Writes {
+		if !agent.Role.Writes {
 			fields = append(fields, "permission:", "  edit: deny")
 		}
 		files["agents/"+agent.Name+".md"] = kit.Markdown(agent, fields...)
@@ -62,13 +60,8 @@ func contents(source kit.Source) kit.Contents {
 
 // pluginFile puts the value that plugins.d.ts declares as `kit` before the plugin.
 func pluginFile(source kit.Source) string {
-	var guarded, asked []string
-	tools := runDialect().Tools
-	for _, name := range slices.Sorted(maps.Keys(tools)) {
-		if tools[name].Kind != grant.Read {
-			guarded = append(guarded, name)
-		}
-	}
+	guarded := runDialect().Guarded()
+	var asked []string
 	for _, tool := range mcptool.All() {
 		guarded = append(guarded, serverPrefix+tool.Name)
 		if !slices.Contains(source.Approved, tool.Name) {

@@ -15,7 +15,6 @@ import (
 	"dotclaude/internal/host/claude/consent"
 	"dotclaude/internal/host/claude/hostversion"
 	"dotclaude/internal/host/claude/setup"
-	"dotclaude/internal/sys/shell"
 	"dotclaude/internal/text/jsonline"
 	"dotclaude/plugin"
 )
@@ -28,8 +27,7 @@ const (
 	settingsFile     = "settings.json"
 	grantFile        = "grant.json"
 	instructionsFile = "instructions.md"
-	// selfFile makes the command dotclaude this very program, whatever its name and whatever is on the PATH.
-	selfFile = "dotclaude"
+	selfFile         = "dotclaude"
 )
 
 type host struct {
@@ -95,7 +93,7 @@ func (h host) Launch(job headless.Job) (headless.Launch, error) {
 			settingsFile:     jsonline.String(h.settings(job, role)),
 			grantFile:        jsonline.String(consent.Grant{Worktree: job.Worktree, Commands: job.Commands}),
 			instructionsFile: job.Instructions + "\n\n" + describeRights(job),
-			selfFile:         "#!/bin/sh\nexec " + shell.Quote(h.Self) + " \"$@\"\n",
+			selfFile:         h.SelfScript(),
 		},
 	}, nil
 }
