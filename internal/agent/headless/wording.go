@@ -1,6 +1,7 @@
 package headless
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -18,8 +19,11 @@ func LastLine(output string) string {
 	return Brief(output[strings.LastIndex(output, "\n")+1:])
 }
 
-// DescribeCall returns a tool's name and the start of its chief argument.
-func DescribeCall(tool, subject string) string { return shorten(tool+" "+subject, 200) }
+// DescribeCall returns a tool's name and the start of its chief argument. Neither is known if the call's line was too
+// long to be read.
+func DescribeCall(tool, subject string) string {
+	return cmp.Or(shorten(tool+" "+subject, 200), "an unknown call")
+}
 
 // DescribeExit returns a host's exit code, with its complaint if it had one.
 func DescribeExit(exit int, complaint string) string {

@@ -40,6 +40,10 @@ func cases() map[string]headlesstest.Case {
 				Denied: []string{"run_shell_command git push (by the guard)"}, Model: "pro", Turns: 2, Tokens: 230,
 			},
 		},
+		"a refusal of a call that was not seen": {
+			Lines: []string{prompt, `{"type":"tool_result","error":{"type":"policy_violation"}}`}, Exit: 1,
+			Want: headless.Result{End: headless.Crashed, Why: "exit 1", Denied: []string{"an unknown call"}},
+		},
 		"too many retries": {
 			Lines: []string{prompt, retry, retry, retry, retry}, Exit: 130, GivesUp: true,
 			Want: headless.Result{End: headless.Limited, Why: retry},
