@@ -8,6 +8,7 @@ import (
 
 	"dotclaude/internal/agent/usage"
 	"dotclaude/internal/project"
+	"dotclaude/internal/sys/shell"
 )
 
 // Role is what an agent is started for. Each is the name of one of the plugin's agents.
@@ -106,6 +107,10 @@ type Setting struct {
 	Self string
 }
 
+// SelfScript returns a script that runs this very program. As `dotclaude` on an agent's PATH, it keeps the agent from
+// finding another version, or none.
+func (s Setting) SelfScript() string { return "#!/bin/sh\nexec " + shell.Quote(s.Self) + " \"$@\"\n" }
+
 // Watcher reads what one agent prints.
 type Watcher interface {
 	// Line takes each line of the standard output, without its end. A very long one is left out.
@@ -116,7 +121,7 @@ type Watcher interface {
 
 // Quitter is a Watcher whose host would try for minutes what cannot work.
 type Quitter interface {
-	// GivesUp is asked after each line. If so, the agent is ended, and Result says why.
+	// GivesUp is asked after each line. If so, the agent is ended, the answer stays, and Result says why.
 	GivesUp() bool
 }
 

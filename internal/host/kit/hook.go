@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"dotclaude/internal/agent/grant"
 	"dotclaude/internal/agent/guard"
 	"dotclaude/internal/agent/opening"
 	"dotclaude/internal/project"
@@ -24,16 +25,13 @@ const payloadLimit = 64 * textfile.MiB
 type Event struct {
 	// Start is set for the start of a session. Any other event is a tool call that is about to run.
 	Start bool
-	// Dir is the session's folder, and WorkDir the one that the call names for itself. Either may be empty.
-	Dir, WorkDir string
+	// Dir is the session's folder. It may be empty.
+	Dir string
 	// Subagent says that a subagent makes the call. Agent is its name, such as dotclaude-planner, if that is known.
 	Subagent bool
 	Agent    string
 
-	// Command is the script of a shell tool.
-	Command string
-	// Writes has the files that an edit changes.
-	Writes []string
+	grant.Call
 	// Tool is the bare name of a tool of dotclaude's MCP server, and Arguments are its own.
 	Tool      string
 	Arguments gjson.Result
@@ -93,24 +91,14 @@ func objection(event Event, process Process) string {
 		Session: event.Dir,
 		Getenv:  process.Getenv,
 		Planner: event.Agent == plugin.Prefix+"planner",
-	}
-	role := process.Getenv(project.RoleVariable)
-	if role != "" {
-		// An agent of `dotclaude run` starts in a worktree of its own, which is not the checkout to keep it out of.
-		caller.Session = ""
-		if p, err := project.Find(event.Dir, process.Getenv, process.Now); err == nil {
-			caller.Session = p.Main
-		}
-		agent, _ := plugin.FindAgent(role)
-		caller.Builder = agent.Commits
-	}
+	}.ApplyRole()
 	for _, file := range event.Writes {
 		if reason := caller.Write(file); reason != "" {
 			return reason
 		}
 	}
 	switch {
-	case !event.Subagent && role == "":
+	case !event.Subagent && process.Getenv(project.RoleVariable) == "":
 		return ""
 	case event.Tool != "":
 		return guard.ServerTool(event.Tool, event.Arguments.Get("dry_run").Type == gjson.True)
