@@ -64,6 +64,9 @@ func (m *Merge) commitMerge(ctx context.Context) error {
 	_, mergeErr := m.git(ctx, "", "merge", "--quiet", "--no-ff", "--no-commit",
 		"--no-squash", "--no-autostash", "--no-verify-signatures", m.candidate.tip)
 	started, err := scratch.Commit(ctx, "MERGE_HEAD")
+	if err == nil && mergeErr == nil && started == "" {
+		err = errors.New("HEAD has that commit already")
+	}
 	if err != nil || started == "" {
 		return fmt.Errorf("merge %s: %w", git.Short(m.candidate.tip), errors.Join(mergeErr, err))
 	}

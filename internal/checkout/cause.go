@@ -96,7 +96,7 @@ func (c *commands) tryWithoutWork(ctx context.Context, inPlace bool, path string
 		defer held.Release()
 		home.Lock = held.File
 	}
-	checkout, err := scratch.Open(ctx, c.w.Project, home)
+	checkout, err := scratch.Open(c.w.Project, home)
 	if err != nil {
 		return withoutWork{}, err
 	}
@@ -111,7 +111,7 @@ func (c *commands) tryWithoutWork(ctx context.Context, inPlace bool, path string
 		if err := takeBack(ctx, checkout.Git, c.edits); err != nil {
 			return withoutWork{}, err
 		}
-		if err := checkout.FollowAttributes(ctx, delivery{edits: c.edits}.paths()); err != nil {
+		if err := checkout.FollowAttributes(ctx, recordedPaths(c.edits)); err != nil {
 			return withoutWork{}, err
 		}
 	}

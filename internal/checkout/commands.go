@@ -14,10 +14,13 @@ import (
 	"dotclaude/store"
 )
 
+// mendFile is the fix for a fault in a file of the work's home.
+const mendFile = "mend the file, and run the command again"
+
 // Config reads config.yaml in the work's home, and refuses each fault in it.
 func (k Work) Config() (project.Config, []store.Refusal, error) {
 	config, faults, err := project.ReadConfig(k.Home.Dir)
-	return config, specfile.Refusals(store.CodeBadFile, faults, "mend the file, and run the command again"), err
+	return config, specfile.Refusals(store.CodeBadFile, faults, mendFile), err
 }
 
 // commands runs a package's commands in one checkout, and keeps the evidence.

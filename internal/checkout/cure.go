@@ -12,6 +12,8 @@ import (
 
 var errSigning = errors.New("the merge commit could not be signed")
 
+const generalCure = "mend what git reports"
+
 // explain adds to a failure of git what to do about it. It returns other errors as they are.
 func (m *Merge) explain(ctx context.Context, err error) error {
 	if _, failed := errors.AsType[*git.Error](err); !failed {
@@ -24,7 +26,9 @@ func (m *Merge) explain(ctx context.Context, err error) error {
 // cure says what mends a failure of git. git has one exit status for them all, so some are known only by its words.
 // In another language those get the general advice, below git's own.
 func (m *Merge) cure(ctx context.Context, err error) string {
-	says := func(words string) bool { return strings.Contains(err.Error(), words) }
+	// The error's own text also has the arguments, such as --diff-filter.
+	failed, isOfGit := errors.AsType[*git.Error](err)
+	says := func(words string) bool { return isOfGit && strings.Contains(failed.Stderr, words) }
 	unrelated := says("no merge base") || says("unrelated histories")
 	switch {
 	case errors.Is(git.MarkFullDisk(err, m.Home.Dir), syscall.ENOSPC):
@@ -47,5 +51,5 @@ func (m *Merge) cure(ctx context.Context, err error) string {
 	case says(".lock': File exists"):
 		return "wait for the other git process, or remove that lock file if there is none"
 	}
-	return "mend what git reports"
+	return generalCure
 }

@@ -55,7 +55,7 @@ func (d delivery) renamed(ctx context.Context, g git.Git, commit string) (bool, 
 	if len(added) == 0 {
 		return false, nil
 	}
-	paths := delivery{edits: added}.paths()
+	paths := recordedPaths(added)
 	last, err := g.Run(ctx, slices.Concat([]string{"rev-list", "-1", commit, "--"}, paths)...)
 	if err != nil || last == "" {
 		return false, err

@@ -51,8 +51,7 @@ func (m *Merge) land(ctx context.Context, result string) error {
 
 // FastForward moves a checkout to a later commit, which has those changes. home must carry the merge lock.
 func FastForward(ctx context.Context, home git.Git, commit string, changes []git.TreeChange) error {
-	cure := func(error) string { return "mend what git reports" }
-	return fastForward(ctx, home, commit, changes, cure)
+	return fastForward(ctx, home, commit, changes, func(error) string { return generalCure })
 }
 
 func fastForward(
@@ -140,7 +139,7 @@ func (m *Merge) checkResult(ctx context.Context, result string) (err error) {
 
 // checkNotDropped refuses work of which the rebuild of shared paths has left nothing in the result.
 func (m *Merge) checkNotDropped(ctx context.Context) error {
-	paths := delivery{edits: m.Verified.Edits}.paths()
+	paths := recordedPaths(m.Verified.Edits)
 	isWork := func(change git.TreeChange) bool { return slices.Contains(paths, change.Path) }
 	if len(paths) == 0 || slices.ContainsFunc(m.changes, isWork) {
 		return nil
@@ -162,10 +161,7 @@ func (m *Merge) checkEditsInTheWay(ctx context.Context) error {
 	if err := m.checkSubmodulesInTheWay(); err != nil {
 		return err
 	}
-	var changed []string
-	for _, change := range m.changes {
-		changed = append(changed, change.Path)
-	}
+	changed := lists.Map(m.changes, func(change git.TreeChange) string { return change.Path })
 	if len(changed) == 0 {
 		return nil
 	}
@@ -188,7 +184,7 @@ func (c Candidate) CheckEditsInTheWay(ctx context.Context, head string) error {
 	if c.Verified.InPlace && c.tip == head {
 		return nil // the merge changes no file
 	}
-	if c.sandboxed() && c.checkSandbox(delivery{edits: c.Verified.Edits}.paths()) != nil {
+	if c.sandboxed() && c.checkSandbox(recordedPaths(c.Verified.Edits)) != nil {
 		// The main checkout may have those edits already.
 		changed, err := c.branchPaths(ctx, head, c.tip)
 		if err != nil {

@@ -31,6 +31,10 @@ func record(edits []git.Edit) []store.Edit {
 	return kept
 }
 
+func recordedPaths(edits []store.Edit) []string {
+	return lists.Map(edits, func(edit store.Edit) string { return edit.Path })
+}
+
 // mergeRecord returns what a merge did to the work's paths, where that is not what the verify recorded.
 func (k Work) mergeRecord(ctx context.Context, g git.Git, head, result string) ([]store.Edit, error) {
 	edits, err := g.Edits(ctx, head, result)
@@ -88,9 +92,7 @@ type delivery struct {
 	place int
 }
 
-func (d delivery) paths() []string {
-	return lists.Map(d.edits, func(e store.Edit) string { return e.Path })
-}
+func (d delivery) paths() []string { return recordedPaths(d.edits) }
 
 // left reports whether the package left the entry at the path.
 func (d delivery) left(path, entry string) bool {

@@ -197,8 +197,7 @@ func (k Work) ownOnBranch(
 	if k.onlyCommitted(moves, head.Commit) {
 		return edits, nil
 	}
-	k.inQuestion = dir
-	foreign, err := k.foreignOnBranch(ctx, moves, head)
+	foreign, err := k.foreignOnBranch(ctx, dir, moves, head)
 	if err != nil {
 		return nil, err
 	}
@@ -227,7 +226,10 @@ func (k Work) onlyCommitted(moves []git.HeadMove, head string) bool {
 
 // foreignOnBranch returns the commits that a worktree's pulls and merges brought, and those of the remotes' main
 // branch, on which the host bases a worktree. Whatever other branch it is switched to counts as the package's.
-func (k Work) foreignOnBranch(ctx context.Context, moves []git.HeadMove, head git.Head) (map[string]bool, error) {
+func (k Work) foreignOnBranch(
+	ctx context.Context, dir string, moves []git.HeadMove, head git.Head,
+) (map[string]bool, error) {
+	k.inQuestion = dir
 	madeHere := map[string]bool{}
 	for i := 1; i < len(moves); i++ {
 		switch kind := kindOf(moves[i]); {

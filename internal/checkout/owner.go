@@ -23,8 +23,8 @@ const CodeForeignWorktree store.Code = "foreign-worktree"
 // packageNote is the file in an agent's worktree's git folder that names the package it was prepared for.
 const packageNote = "dotclaude-package"
 
-// isAgents reports whether the worktree was made for an agent. It refuses one that belongs to another package.
-func (k Work) isAgents(ctx context.Context, worktree git.Checkout) (bool, error) {
+// isForAgent reports whether the worktree was made for an agent. It refuses one that belongs to another package.
+func (k Work) isForAgent(ctx context.Context, worktree git.Checkout) (bool, error) {
 	runs, err := k.w.Store.AgentRuns(ctx, store.AgentRunFilter{Claims: true})
 	if err != nil {
 		return false, err

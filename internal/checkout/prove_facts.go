@@ -25,8 +25,7 @@ func (k Work) CheckProofFiles(config project.Config) []store.Refusal {
 	}
 	_, listed := bindings.Read(k.Home.Dir, bindings.ChangeFile(k.Package.Change))
 	_, living := bindings.ReadLiving(k.Home.Dir)
-	const fix = "mend the file, and run the command again"
-	return specfile.Refusals(store.CodeBadFile, slices.Concat(listed, living), fix)
+	return specfile.Refusals(store.CodeBadFile, slices.Concat(listed, living), mendFile)
 }
 
 // facts reads all but the commit messages. commit has the work.

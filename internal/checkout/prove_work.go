@@ -147,10 +147,10 @@ func (k Work) overlapsInTime(ctx context.Context, other store.Package) (bool, er
 
 // doubtDeliveredWork is for a claim whose start lies before work that another package had delivered by then.
 func (k Work) doubtDeliveredWork(ctx context.Context, work ownWork) ([]store.Doubt, error) {
-	claim, _ := lists.FindLast(k.Lineage, func(e store.Event) bool { return e.Start != "" })
 	if len(work.commits) == 0 {
 		return nil, nil
 	}
+	claim, _ := lists.FindLast(k.Lineage, func(e store.Event) bool { return e.Start != "" })
 	refs, err := k.w.Store.DeliveredAt(ctx, work.commits, claim.Time())
 	if err != nil || len(refs) == 0 {
 		return nil, err

@@ -37,21 +37,21 @@ func (k Work) MakeReady(ctx context.Context, config project.Config, dir string) 
 	if err != nil {
 		return ready, err
 	}
-	agents, err := k.isAgents(ctx, checkout)
+	forAgent, err := k.isForAgent(ctx, checkout)
 	if err != nil {
 		return ready, err
 	}
 	if err := k.checkNoOperation(ctx, checkout); err != nil {
 		return ready, err
 	}
-	if err := k.moveToOrigin(ctx, worktree, origin, agents); err != nil {
+	if err := k.moveToOrigin(ctx, worktree, origin, forAgent); err != nil {
 		return ready, err
 	}
-	if agents {
+	if forAgent {
 		k.notePackage(checkout)
 	}
 	if origin.MergeFailed {
-		if err := k.checkMayMerge(ctx, worktree, origin.Head, agents); err != nil {
+		if err := k.checkMayMerge(ctx, worktree, origin.Head, forAgent); err != nil {
 			return ready, err
 		}
 		ready.Conflicts, err = mergeOrLeaveConflicts(ctx, worktree, origin.Head)
@@ -83,8 +83,8 @@ func (k Work) checkNoOperation(ctx context.Context, checkout git.Checkout) error
 }
 
 // moveToOrigin moves a worktree to where the work goes on, unless it has begun there.
-// agents says that it is an agent's.
-func (k Work) moveToOrigin(ctx context.Context, worktree git.Git, origin Origin, agents bool) error {
+// forAgent says that it is an agent's.
+func (k Work) moveToOrigin(ctx context.Context, worktree git.Git, origin Origin, forAgent bool) error {
 	head, err := HeadOf(ctx, worktree)
 	if err != nil {
 		return err
@@ -94,8 +94,8 @@ func (k Work) moveToOrigin(ctx context.Context, worktree git.Git, origin Origin,
 		return err
 	}
 	var own []string
-	if !agents || !isAsTheHostMadeIt(ctx, worktree, head, moves) {
-		own, err = k.ownCommits(ctx, worktree.Dir, head.Commit, moves, origin, agents)
+	if !forAgent || !isAsTheHostMadeIt(ctx, worktree, head, moves) {
+		own, err = k.ownCommits(ctx, worktree.Dir, head.Commit, moves, origin, forAgent)
 	}
 	if err != nil || head.Commit == origin.From {
 		return err
@@ -116,13 +116,13 @@ func (k Work) moveToOrigin(ctx context.Context, worktree git.Git, origin Origin,
 		return strings.HasPrefix(m.Subject, "checkout: ")
 	})
 	onOwnBranch := head.Branch == "" || head.Branch == hostBranch(worktree.Dir) || (len(moves) > 0 && !switchedBranch)
-	if !behind && (len(own) > 0 || !onOwnBranch || !agents) {
+	if !behind && (len(own) > 0 || !onOwnBranch || !forAgent) {
 		return store.CodeCommitMoved.Refuse(
 			fmt.Sprintf("%s has commits that %s lacks, where the work of %s goes on",
 				worktree.Dir, git.Short(origin.From), k.Package.Ref()),
 			k.inNewWorktree(origin.From)+"; or there run: git merge "+git.Short(origin.From))
 	}
-	if !agents {
+	if !forAgent {
 		return k.personsWorktree(worktree.Dir, origin.From)
 	}
 	if err := k.skipProtected(ctx, worktree, head.Commit, origin.From); err != nil {
@@ -149,7 +149,7 @@ func isAsTheHostMadeIt(ctx context.Context, worktree git.Git, head git.Head, mov
 // ownCommits returns the work that a worktree has beyond the main checkout's commit and the origin.
 // It refuses a worktree with commits that are not the package's.
 func (k Work) ownCommits(
-	ctx context.Context, dir, tip string, moves []git.HeadMove, origin Origin, agents bool,
+	ctx context.Context, dir, tip string, moves []git.HeadMove, origin Origin, forAgent bool,
 ) ([]string, error) {
 	home, err := HeadOf(ctx, k.Home)
 	if err != nil {
@@ -166,7 +166,7 @@ func (k Work) ownCommits(
 	madeHere := madeIn(moves)
 	// What was made here counts wherever it has been pushed.
 	own := lists.Filter(commits, func(c git.Commit) bool { return madeHere[c.ID] || slices.Contains(beyond, c.ID) })
-	doubtful := lists.Filter(own, func(c git.Commit) bool { return !agents || !madeHere[c.ID] })
+	doubtful := lists.Filter(own, func(c git.Commit) bool { return !forAgent || !madeHere[c.ID] })
 	if len(doubtful) > 0 && !k.looksLikeWork(doubtful) {
 		return nil, store.CodeCommitMoved.Refuse(
 			fmt.Sprintf("%s has commits that are not the work of %s, such as %s",
@@ -182,9 +182,9 @@ func (k Work) inNewWorktree(commit string) string {
 }
 
 // checkMayMerge refuses to merge a commit into a person's worktree.
-func (k Work) checkMayMerge(ctx context.Context, worktree git.Git, commit string, agents bool) error {
+func (k Work) checkMayMerge(ctx context.Context, worktree git.Git, commit string, forAgent bool) error {
 	has, err := worktree.IsAncestor(ctx, commit, "HEAD")
-	if err != nil || has || agents {
+	if err != nil || has || forAgent {
 		return err
 	}
 	return k.personsWorktree(worktree.Dir, commit)

@@ -2,15 +2,13 @@ package checkout
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
-	"syscall"
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/lock"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
 
@@ -57,7 +55,7 @@ func MarkRunning(
 		return nil, err
 	}
 	held, err := lock.Acquire(ctx, runningLock(p, pkg, move), waiting)
-	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
+	if textfile.IsDenied(err) {
 		return func() {}, nil // a dry run also works where the git folder cannot be written
 	}
 	if err != nil {

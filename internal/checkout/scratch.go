@@ -44,7 +44,7 @@ func RemoveScratches(ctx context.Context, home git.Git) error {
 
 // openScratch puts the scratch checkout on the main checkout's commit.
 func (m *Merge) openScratch(ctx context.Context) (err error) {
-	m.scratch, err = scratch.Open(ctx, m.w.Project, m.Home)
+	m.scratch, err = scratch.Open(m.w.Project, m.Home)
 	if err != nil {
 		return err
 	}

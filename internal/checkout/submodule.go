@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"dotclaude/internal/checkout/scratch"
 	"dotclaude/internal/sys/git"
@@ -40,7 +39,7 @@ func (m *Merge) checkSubmodulesInTheWay() error {
 			continue
 		}
 		replaced := slices.ContainsFunc(m.changes, func(change git.TreeChange) bool {
-			return change.LeavesFile() && isWithin(old.Path, change.Path)
+			return change.LeavesFile() && textfile.IsWithin(old.Path, change.Path)
 		})
 		if !replaced {
 			continue
@@ -55,9 +54,6 @@ func (m *Merge) checkSubmodulesInTheWay() error {
 	}
 	return nil
 }
-
-// isWithin reports whether the path is the folder, or lies in it.
-func isWithin(path, folder string) bool { return strings.HasPrefix(path+"/", folder+"/") }
 
 // findSubmoduleCommits looks for the commits that the result points submodules at. Each worktree has its own clone of
 // a submodule, so a commit that an agent made is nowhere else. It refuses one that would have no other place.

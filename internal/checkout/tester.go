@@ -100,7 +100,7 @@ func (t *Tester) open(ctx context.Context) (*scratch.Checkout, error) {
 		t.held = &held
 		t.home.Lock = held.File
 	}
-	return scratch.Open(ctx, t.w.Project, t.home)
+	return scratch.Open(t.w.Project, t.home)
 }
 
 func (t *Tester) prepareAndRun(ctx context.Context, checkout *scratch.Checkout, side proof.Side) (proof.Result, error) {
@@ -153,7 +153,6 @@ func (t *Tester) runTests(ctx context.Context, dir string, side proof.Side) (pro
 		result.Fault = "`proof.tests` ran no test; " + limit.Message
 	}
 	if ended.TimedOut {
-		result.TimedOut = true
 		result.Fault = fmt.Sprintf("the tests timed out after %s (verify_timeout in %s)",
 			t.config.VerifyTimeout, project.ConfigFile)
 	}

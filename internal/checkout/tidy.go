@@ -18,7 +18,8 @@ import (
 // that went with a worktree, except those in `cache.paths`, which `prepare` makes again.
 func (k Work) Tidy(ctx context.Context) (warnings []string) {
 	dirs := k.runWorktrees(time.Time{})
-	if output, _ := k.w.Output(ctx, k.Verified); !slices.Contains(dirs, output.Dir) {
+	output, _ := k.w.Output(ctx, k.Verified) // without it, that worktree stays
+	if output.Dir != "" && !slices.Contains(dirs, output.Dir) {
 		dirs = append(dirs, output.Dir)
 	}
 	return k.TidyWorktrees(ctx, dirs...)

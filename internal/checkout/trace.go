@@ -60,7 +60,7 @@ func (k Work) foreignEdits(ctx context.Context, detail store.Detail) ([]store.Ed
 
 // generatedPaths returns those that the merge's commands wrote, among the paths of the recorded edits.
 func (m *Merge) generatedPaths() []string {
-	listed := delivery{edits: slices.Concat(m.Verified.Edits, m.evidence.Detail.OtherEdits)}.paths()
+	listed := recordedPaths(slices.Concat(m.Verified.Edits, m.evidence.Detail.OtherEdits))
 	slices.Sort(listed)
 	return lists.Filter(slices.Compact(listed), func(path string) bool { return slices.Contains(m.generated, path) })
 }
@@ -107,8 +107,7 @@ func (k Work) othersOnBranch(ctx context.Context, dir, tip string) ([]git.Commit
 	if err != nil || k.onlyCommitted(moves, head.Commit) {
 		return nil, err
 	}
-	k.inQuestion = dir
-	foreign, err := k.foreignOnBranch(ctx, moves, head)
+	foreign, err := k.foreignOnBranch(ctx, dir, moves, head)
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +144,7 @@ func (m *Merge) resolutions(ctx context.Context) ([]git.Edit, error) {
 		return nil, err
 	}
 	var resolved []git.Edit
-	worked := delivery{edits: m.Verified.Edits}.paths()
+	worked := recordedPaths(m.Verified.Edits)
 	for _, merge := range lists.Filter(merges, func(merge git.Commit) bool { return len(merge.Paths) > 0 }) {
 		edits, err := m.Home.Edits(ctx, merge.ID+"^2", merge.ID)
 		if err != nil {

@@ -138,7 +138,7 @@ func (k Work) Unchanged(ctx context.Context, judged store.Event, tip string) (bo
 	} else if judged.Verdict != "" {
 		matters = k.mayChangeOrShares
 	}
-	return len(lists.Filter(paths, matters)) == 0, err
+	return !slices.ContainsFunc(paths, matters), err
 }
 
 // HeadOf returns the HEAD of a checkout, and refuses one without a commit.

@@ -39,8 +39,11 @@ func missingFormatterFiles(root string) ([]formatterFile, error) {
 	return slices.DeleteFunc(formatterFiles(), isSetUp), nil
 }
 
+// path is relative to a checkout.
+func (f formatterFile) path() string { return Dir + "/" + f.name }
+
 func (f formatterFile) write(root string) error {
-	return textfile.Replace(filepath.Join(root, Dir, f.name), []byte(f.text))
+	return textfile.Replace(filepath.Join(root, f.path()), []byte(f.text))
 }
 
 // writeFormatterFiles is for a new Dir, with which the files will be committed.
@@ -68,14 +71,13 @@ func (p *Project) AddFormatterFiles(root string) ([]string, error) {
 	}
 	var written []string
 	for _, file := range missing {
-		name := Dir + "/" + file.name
-		if err := p.Here.Exclude("/" + name); err != nil {
+		if err := p.Here.Exclude("/" + file.path()); err != nil {
 			return written, err
 		}
 		if err := file.write(root); err != nil {
 			return written, err
 		}
-		written = append(written, name)
+		written = append(written, file.path())
 	}
 	return written, nil
 }
@@ -84,7 +86,7 @@ func (p *Project) AddFormatterFiles(root string) ([]string, error) {
 // it. It is for a merge that adds the file, and that replaces no ignored one.
 func YieldFormatterFile(root, path string) error {
 	for _, file := range formatterFiles() {
-		if path != Dir+"/"+file.name {
+		if path != file.path() {
 			continue
 		}
 		text, _ := os.ReadFile(filepath.Join(root, path)) // git reports a file that stays in the way

@@ -40,7 +40,7 @@ func IsRecord(file string) bool {
 // IsFormatterSetting reports whether a path is one of the files that turn formatters off in Dir. They are worth
 // sharing, but no history is lost while git ignores them.
 func IsFormatterSetting(file string) bool {
-	return file == Dir+"/.prettierrc" || file == Dir+"/.markdownlint.yaml"
+	return slices.ContainsFunc(formatterFiles(), func(f formatterFile) bool { return f.path() == file })
 }
 
 // IsShared reports whether a path is a living spec, living proofs or a journal: a file that branches meet in.

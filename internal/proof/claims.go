@@ -8,7 +8,7 @@ import (
 )
 
 // Forerunners returns the dropped packages that a package stands in for. What they were held to counts for it too, or
-// to drop one would wipe the slate. packages are all of its change's.
+// a drop would hide that the terms were weakened. packages are all of its change's.
 func Forerunners(pkg store.Package, packages []store.Package) []store.Package {
 	satisfies := func(id string) bool { return slices.Contains(pkg.Satisfies, id) }
 	return lists.Filter(packages, func(other store.Package) bool {

@@ -75,11 +75,14 @@ func (j *judge) doubtLostTests() {
 // doubtBrokenSinceClaim is for a requirement that is broken at the base, and was not when the work was first claimed.
 // The commit that broke it does not count as the package's, but may have been made for it.
 func (j *judge) doubtBrokenSinceClaim(ctx context.Context) error {
-	if j.Sides.Claimed.Commit == "" || len(j.down) == 0 {
+	if j.Sides.Claimed.Commit == "" || len(j.unguarded) == 0 {
 		return nil
 	}
 	then, err := j.runs.get(ctx, j.Sides.Claimed)
-	for _, guard := range lists.Filter(j.Guards, func(g Guard) bool { return !g.Exempt }) {
+	if err != nil {
+		return err
+	}
+	for _, guard := range j.enforcedGuards() {
 		var broken []string
 		for _, name := range guard.Tests {
 			for _, test := range then.Find(name) {
@@ -88,12 +91,12 @@ func (j *judge) doubtBrokenSinceClaim(ctx context.Context) error {
 				}
 			}
 		}
-		if len(broken) > 0 && slices.Contains(j.down, guard.ID) {
+		if len(broken) > 0 && slices.Contains(j.unguarded, guard.ID) {
 			j.doubt(store.DoubtWeakened, []string{guard.ID}, broken,
 				"its test passed at the first claim, and a commit that does not count as this work has broken it since")
 		}
 	}
-	return err
+	return nil
 }
 
 func (j *judge) boundTo(requirement string) []string {

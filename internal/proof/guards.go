@@ -12,6 +12,11 @@ import (
 
 // This file says whether the work breaks a living or delivered requirement.
 
+// enforcedGuards returns those of the requirements that the change neither amends nor removes.
+func (j *judge) enforcedGuards() []Guard {
+	return lists.Filter(j.Guards, func(guard Guard) bool { return !guard.Exempt })
+}
+
 func (j *judge) findGuardedTests() {
 	j.guardsOf = map[string][]Guard{}
 	for _, guard := range j.Guards {
@@ -46,7 +51,7 @@ func (j *judge) standingTests(names []string) []testreport.Test {
 func (j *judge) checkGuards() {
 	j.replaced = map[string][]string{}
 	var allFailing []string
-	for _, guard := range lists.Filter(j.Guards, func(g Guard) bool { return !g.Exempt }) {
+	for _, guard := range j.enforcedGuards() {
 		var failing, lost []string
 		for _, test := range j.standingTests(guard.Tests) {
 			switch {
@@ -57,7 +62,7 @@ func (j *judge) checkGuards() {
 				failing = append(failing, test.ID)
 			}
 		}
-		j.noteIfDown(guard)
+		j.noteIfUnguarded(guard)
 		amend := fmt.Sprintf("if %s itself is to change, amend or remove it with `dotclaude spec amend`", guard.ID)
 		if len(failing) > 0 {
 			j.refuse(store.CodeBreaksRequirement,
@@ -79,16 +84,16 @@ func (j *judge) checkGuards() {
 	}
 }
 
-// noteIfDown notes a requirement of which a test passes neither with the work nor without it.
-func (j *judge) noteIfDown(guard Guard) {
-	down := lists.Filter(guard.Tests, func(name string) bool {
+// noteIfUnguarded notes a requirement of which a test passes neither with the work nor without it.
+func (j *judge) noteIfUnguarded(guard Guard) {
+	failing := lists.Filter(guard.Tests, func(name string) bool {
 		return len(j.standingTests([]string{name})) == 0 && !j.nowPasses(name)
 	})
-	if len(down) > 0 {
-		j.down = append(j.down, guard.ID)
+	if len(failing) > 0 {
+		j.unguarded = append(j.unguarded, guard.ID)
 	}
 	isDue := func(name string) bool { return !slices.Contains(j.Later, name) }
-	if slices.ContainsFunc(down, isDue) && len(j.verdict.Unguarded) < maxRefusals {
+	if slices.ContainsFunc(failing, isDue) && len(j.verdict.Unguarded) < maxRefusals {
 		j.verdict.Unguarded = append(j.verdict.Unguarded, guard.ID)
 	}
 }

@@ -102,8 +102,8 @@ type judge struct {
 	guardsOf map[string][]Guard
 	// replaced has the tests of each requirement that others take the place of.
 	replaced map[string][]string
-	// down has the requirements of which a test passes on neither side, also those that were delivered later.
-	down []string
+	// unguarded has the requirements of which a test passes on neither side, also those that were delivered later.
+	unguarded []string
 }
 
 func (j *judge) verify(ctx context.Context) error {

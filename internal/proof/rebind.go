@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"dotclaude/internal/proof/testreport"
-	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
 
@@ -43,7 +42,7 @@ func (j *judge) bindToOthers(ctx context.Context) error {
 
 // pinShortNames gives a living requirement its test's id, where the work adds another test with that short name.
 func (j *judge) pinShortNames() {
-	for _, guard := range lists.Filter(j.Guards, func(g Guard) bool { return !g.Exempt }) {
+	for _, guard := range j.enforcedGuards() {
 		for _, name := range guard.Tests {
 			meant := j.base.Find(name)
 			if len(meant) != 1 || meant[0].ID == name || !j.passes(meant[0].ID) || len(j.after.Find(name)) < 2 {

@@ -36,10 +36,9 @@ type Result struct {
 	// Output is the end of what the command printed, apart from a report.
 	Output string
 	// Fault says why the run tells nothing of the code, and is empty if it does. Unprepared says that the fault is
-	// a failure of `prepare`, and TimedOut that it is the deadline.
+	// a failure of `prepare`.
 	Fault      string
 	Unprepared bool
-	TimedOut   bool
 	// Reused says that an earlier run of the same code gave this result.
 	Reused bool
 }
@@ -82,5 +81,5 @@ func (r Result) DidNotBuild(test testreport.Test) bool {
 	if r.Report == nil {
 		return r.Unprepared || (r.Exit != 0 && r.Fault == "")
 	}
-	return len(r.Report.Unbuilt()) > 0 && r.Report.DidNotBuild(test)
+	return r.Report.DidNotBuild(test)
 }

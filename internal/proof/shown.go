@@ -130,7 +130,7 @@ func (j *judge) showAdopted(ctx context.Context, s *showing) error {
 func (j *judge) showByName(ctx context.Context, s *showing) error {
 	var tests []testreport.Test
 	tests, s.problems = j.resolve(j.named(s.ID))
-	var old, idle []string
+	var old, unfailing []string
 	for _, test := range tests {
 		if slices.ContainsFunc(s.bindings, func(b store.Binding) bool { return b.Test == test.ID }) {
 			continue
@@ -142,7 +142,7 @@ func (j *judge) showByName(ctx context.Context, s *showing) error {
 		s.bind(test.ID, before, false)
 		s.shown = s.shown || before != store.BeforePassed
 		if before == store.BeforePassed {
-			idle = append(idle, test.ID)
+			unfailing = append(unfailing, test.ID)
 		} else if before == store.BeforeDidNotBuild && !j.isNew(test) {
 			old = append(old, test.ID)
 		}
@@ -151,18 +151,21 @@ func (j *judge) showByName(ctx context.Context, s *showing) error {
 		j.doubt(store.DoubtOldTest, []string{s.ID}, old,
 			"a test that is named for it was there already, and without the work it only did not build")
 	}
-	if s.shown || len(idle) == 0 {
+	if s.shown || len(unfailing) == 0 {
 		return nil
 	}
 	before, err := j.runs.get(ctx, j.Sides.Before)
-	ran := func(id string) bool { return before.Outcome(id) != testreport.NotRun }
-	s.unreached = before.Exit != 0 && before.Fault == "" && !slices.ContainsFunc(idle, ran)
-	if s.unreached {
-		s.problems = append(s.problems, "without the work, the run never reached "+list(idle))
-	} else {
-		s.problems = append(s.problems, list(idle)+" did not fail without the work")
+	if err != nil {
+		return err
 	}
-	return err
+	ran := func(id string) bool { return before.Outcome(id) != testreport.NotRun }
+	s.unreached = before.Exit != 0 && before.Fault == "" && !slices.ContainsFunc(unfailing, ran)
+	if s.unreached {
+		s.problems = append(s.problems, "without the work, the run never reached "+list(unfailing))
+	} else {
+		s.problems = append(s.problems, list(unfailing)+" did not fail without the work")
+	}
+	return nil
 }
 
 // showByAny binds the tests that qualify in one of the ways, and that are named for no other requirement.

@@ -8,8 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"dotclaude/internal/checkout/scratch"
@@ -21,6 +23,8 @@ import (
 const (
 	// folder has a folder for each change, and in that the worktrees.
 	folder = project.Dir + "/worktrees"
+	// branchPrefix starts the name of each worktree's branch.
+	branchPrefix = "dotclaude-run/"
 	// reviewSuffix can be part of no package's id.
 	reviewSuffix = "@review"
 	// unfinished is the reason for which a worktree is locked until git has checked all its files out.
@@ -59,10 +63,10 @@ func BranchOf(dir string) string {
 	if !strings.HasSuffix(filepath.Dir(change), "/"+folder) || strings.HasSuffix(dir, reviewSuffix) {
 		return ""
 	}
-	return "dotclaude-run/" + filepath.Base(change) + "/" + filepath.Base(dir) + "/work"
+	return branchPrefix + filepath.Base(change) + "/" + filepath.Base(dir) + "/work"
 }
 
-// Existing lists the worktrees of a change, also those that a kill has left in part.
+// Existing lists the worktrees of a change by name, also those that a kill has left in part.
 func Existing(ctx context.Context, p *project.Project, change string) ([]Tree, error) {
 	names := map[string]bool{}
 	entries, err := os.ReadDir(Folder(p, change))
@@ -73,7 +77,7 @@ func Existing(ctx context.Context, p *project.Project, change string) ([]Tree, e
 		names[entry.Name()] = true
 	}
 	branches, err := git.In(p.Main).Lines(ctx,
-		"for-each-ref", "--format=%(refname:lstrip=4)", git.BranchPrefix+"dotclaude-run/"+change+"/")
+		"for-each-ref", "--format=%(refname:lstrip=4)", git.BranchPrefix+branchPrefix+change+"/")
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +87,7 @@ func Existing(ctx context.Context, p *project.Project, change string) ([]Tree, e
 		}
 	}
 	var trees []Tree
-	for name := range names {
+	for _, name := range slices.Sorted(maps.Keys(names)) {
 		if pkg, isReview := strings.CutSuffix(name, reviewSuffix); isReview {
 			trees = append(trees, ForReview(p, change, pkg))
 		} else {

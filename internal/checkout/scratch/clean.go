@@ -62,9 +62,7 @@ func (c *Checkout) emptySubmodules(ctx context.Context, keep []string) error {
 }
 
 // overlap reports whether two paths are the same, or one lies in the other.
-func overlap(a, b string) bool {
-	return strings.HasPrefix(a+"/", b+"/") || strings.HasPrefix(b+"/", a+"/")
-}
+func overlap(a, b string) bool { return textfile.IsWithin(a, b) || textfile.IsWithin(b, a) }
 
 // removeAllBut removes the entries of a folder that are not named. It follows no link.
 func removeAllBut(dir string, names ...string) error {

@@ -74,7 +74,7 @@ func parentFolder(p *project.Project, home string) (string, error) {
 		if err != nil || !filepath.IsAbs(dir) {
 			continue
 		}
-		contains := func(checkout string) bool { return strings.HasPrefix(dir+"/", checkout+"/") }
+		contains := func(checkout string) bool { return textfile.IsWithin(dir, checkout) }
 		if !slices.ContainsFunc([]string{home, p.Main, p.Here.Root}, contains) {
 			return dir, nil
 		}

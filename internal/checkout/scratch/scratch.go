@@ -44,7 +44,7 @@ type Checkout struct {
 
 // Open finds the repository's scratch checkout, which has no defined content until Reset. home is the checkout whose
 // commits and settings it takes, and home.Lock is the merge lock.
-func Open(_ context.Context, p *project.Project, home git.Git) (*Checkout, error) {
+func Open(p *project.Project, home git.Git) (*Checkout, error) {
 	source, err := git.Locate(home.Dir)
 	if err != nil {
 		return nil, err

@@ -51,7 +51,7 @@ func newProject(t *testing.T) *project.Project {
 
 func use(t *testing.T, p *project.Project) *Checkout {
 	t.Helper()
-	c, err := Open(t.Context(), p, git.In(p.Main))
+	c, err := Open(p, git.In(p.Main))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -144,7 +144,7 @@ func TestTheFolderIsPrivateAndNoLinkStandsForIt(t *testing.T) {
 	if err := os.Symlink(t.TempDir(), root); err != nil {
 		t.Fatal(err)
 	}
-	_, err := Open(t.Context(), p, git.In(p.Main))
+	_, err := Open(p, git.In(p.Main))
 	if err == nil || !strings.Contains(err.Error(), "no folder of yours") {
 		t.Errorf("Open said: %v", err)
 	}

@@ -129,11 +129,14 @@ func (r *Result) readHead(ctx context.Context, repository git.Git) error {
 	}
 	r.Commit = head.Commit
 	status, err := repository.Status(ctx)
+	if err != nil {
+		return err
+	}
 	isCode := func(path string) bool { return !strings.HasPrefix(path, project.Dir+"/") }
 	if paths := lists.Filter(slices.Concat(status.Edited, status.Untracked), isCode); len(paths) > 0 {
 		r.Warnings = append(r.Warnings, "the tests run at HEAD, without what is not committed: "+phrase.List(paths))
 	}
-	return err
+	return nil
 }
 
 // RunError is a run of the tests that tells nothing of any requirement.

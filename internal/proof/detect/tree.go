@@ -124,7 +124,7 @@ func (f folder) with(manifests ...string) []folder {
 
 // contains reports whether the other folder is this one, or lies in it.
 func (f folder) contains(other folder) bool {
-	return f.dir == "." || strings.HasPrefix(other.dir+"/", f.dir+"/")
+	return f.dir == "." || textfile.IsWithin(other.dir, f.dir)
 }
 
 // relative returns the path of a folder that this one contains.

@@ -23,7 +23,7 @@ type Cache struct{ Dir string }
 // kept is how many results a repository keeps: those of a few packages in flight.
 const kept = 48
 
-// format changes when a stored result would be read in another way, or its tests would get other ids.
+// format changes when a stored result would be read in another way. The report has a version of its own.
 const format = 1
 
 // head is the first line of a stored result. The report follows it.

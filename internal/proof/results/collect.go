@@ -159,5 +159,5 @@ func (c *Collector) shorten(message string) string {
 func (c *Collector) endOfStdout() string {
 	size, _ := c.Stdout.Seek(0, io.SeekEnd) // without it there is only less to show
 	end, _ := io.ReadAll(io.NewSectionReader(c.Stdout, max(0, size-shell.OutputLimit/2), shell.OutputLimit/2))
-	return strings.ToValidUTF8(strings.ReplaceAll(string(end), "\x00", "\uFFFD"), "\uFFFD")
+	return shell.AsText(end)
 }

@@ -26,23 +26,19 @@ func (g Git) FindBlob(ctx context.Context, id string) (content string, found boo
 }
 
 // BlobID returns the object id that the content has in the repository of another id.
-func BlobID(content, other string) string {
-	object := fmt.Appendf(nil, "blob %d\x00%s", len(content), content)
-	if len(other) == 2*sha256.Size {
-		return fmt.Sprintf("%x", sha256.Sum256(object))
-	}
-	return fmt.Sprintf("%x", sha1.Sum(object))
-}
+func BlobID(content, other string) string { return blobID([]byte(content), other) }
 
 // IsBlob reports whether the content is that of the object with the id.
-func IsBlob(content []byte, id string) bool {
+func IsBlob(content []byte, id string) bool { return blobID(content, id) == id }
+
+func blobID(content []byte, other string) string {
 	sum := sha1.New()
-	if len(id) == 2*sha256.Size {
+	if len(other) == 2*sha256.Size {
 		sum = sha256.New()
 	}
 	_, _ = fmt.Fprintf(sum, "blob %d\x00", len(content)) // a hash never fails
 	_, _ = sum.Write(content)
-	return hex.EncodeToString(sum.Sum(nil)) == id
+	return hex.EncodeToString(sum.Sum(nil))
 }
 
 // AddedLines returns the numbers of the lines that the second of two blobs has, and the first lacks.

@@ -1,11 +1,8 @@
 package git
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha1"
-	"crypto/sha256"
-	"fmt"
+	"encoding/hex"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -135,10 +132,5 @@ func (f indexedFile) hasItsText(root string) bool {
 		return false
 	}
 	text, err := textfile.ReadFile(filepath.Join(root, f.path))
-	hash := sha256.New()
-	if len(f.blob) == sha1.Size {
-		hash = sha1.New()
-	}
-	_, _ = fmt.Fprintf(hash, "blob %d\x00%s", len(text), text) // a hash takes every write
-	return err == nil && bytes.Equal(hash.Sum(nil), f.blob)
+	return err == nil && IsBlob(text, hex.EncodeToString(f.blob))
 }

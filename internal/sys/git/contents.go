@@ -114,7 +114,6 @@ func (g Git) isStoredLink(ctx context.Context, entry indexEntry) bool {
 
 // differingFiles hashes regular files as `git add` would, and returns those that are not the index's object.
 func (g Git) differingFiles(ctx context.Context, files []indexEntry) ([]string, error) {
-	const pathsPerCommand = 200
 	var differing []string
 	for batch := range slices.Chunk(files, pathsPerCommand) {
 		args := []string{"hash-object", "--"}

@@ -86,9 +86,8 @@ func IsTreePath(path string) bool { return fs.ValidPath(path) && !strings.Contai
 // Entries returns what a commit has at each of the paths, as in an [Edit]. A folder counts as nothing.
 func (g Git) Entries(ctx context.Context, commit string, paths []string) (map[string]string, error) {
 	entries := map[string]string{}
-	const pathsPerCommand = 500
-	for some := range slices.Chunk(paths, pathsPerCommand) {
-		lines, err := g.Paths(ctx, slices.Concat([]string{"ls-tree", "-r", "-z", "--full-tree", commit, "--"}, some)...)
+	for batch := range slices.Chunk(paths, pathsPerCommand) {
+		lines, err := g.Paths(ctx, append([]string{"ls-tree", "-r", "-z", "--full-tree", commit, "--"}, batch...)...)
 		if err != nil {
 			return nil, err
 		}

@@ -65,8 +65,7 @@ func (g Git) RegularFiles(ctx context.Context, commit string, paths ...string) (
 		// An entry is "mode type object", a tab and the name.
 		meta, name, _ := strings.Cut(entry, "\t")
 		fields := strings.Fields(meta)
-		isRegular := strings.HasPrefix(fields[0], "100")
-		if isRegular && filepath.IsLocal(name) {
+		if isRegular(fields[0]) && filepath.IsLocal(name) {
 			files[name] = fields[2]
 		}
 	}

@@ -27,7 +27,7 @@ func (g Git) Head(ctx context.Context) (Head, error) {
 		_, err := g.Commit(ctx, "HEAD")
 		return Head{}, err
 	}
-	branch, attached := strings.CutPrefix(lines[1], "refs/heads/")
+	branch, attached := strings.CutPrefix(lines[1], BranchPrefix)
 	if !attached {
 		branch = ""
 	}
@@ -125,7 +125,7 @@ func (g Git) Worktrees(ctx context.Context) ([]Worktree, error) {
 	for _, entry := range entries {
 		if dir, ok := strings.CutPrefix(entry, "worktree "); ok {
 			worktrees = append(worktrees, Worktree{Dir: dir})
-		} else if branch, ok := strings.CutPrefix(entry, "branch refs/heads/"); ok {
+		} else if branch, ok := strings.CutPrefix(entry, "branch "+BranchPrefix); ok {
 			worktrees[len(worktrees)-1].Branch = branch
 		} else if commit, ok := strings.CutPrefix(entry, "HEAD "); ok {
 			worktrees[len(worktrees)-1].Commit = commit

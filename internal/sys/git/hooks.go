@@ -20,10 +20,7 @@ var ownVariables = []string{
 // runsHooks reports whether the arguments are those of a command that we let run the user's hooks.
 // None of these takes a pathspec.
 func runsHooks(args []string) bool {
-	for len(args) > 2 && args[0] == "-c" {
-		args = args[2:]
-	}
-	return slices.Contains([]string{"merge", "branch", "update-ref", "hook"}, args[0])
+	return slices.Contains([]string{"merge", "branch", "update-ref", "hook"}, withoutSettings(args)[0])
 }
 
 // environFor returns the environment of a git command. A hook gets the user's, as it does from their own git.

@@ -32,12 +32,12 @@ func (g Git) Contact(ctx context.Context, timeout time.Duration, args ...string)
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
 		return stdout.String(), nil
 	case ctx.Err() != nil:
-		return "", fmt.Errorf("run git %s: %w", args[0], ctx.Err())
+		return "", fmt.Errorf("run git %s: %w", withoutSettings(args)[0], ctx.Err())
 	case limited.Err() != nil:
 		return "", &Error{Args: args, Exit: -1, Stderr: fmt.Sprintf("%sno answer within %s", &stderr, timeout)}
 	case exited:
 		// A pre-push hook has git's stdout.
 		return "", &Error{Args: args, Exit: exit.ExitCode(), Stderr: stdout.String() + stderr.String()}
 	}
-	return "", fmt.Errorf("run git %s: %w", args[0], err)
+	return "", fmt.Errorf("run git %s: %w", withoutSettings(args)[0], err)
 }

@@ -9,10 +9,9 @@ import (
 // Fates returns, for each of the paths that a commit's history has deleted, the name that the last such commit gave
 // the file. That is "" if it only deleted it.
 func (g Git) Fates(ctx context.Context, commit string, paths []string) (map[string]string, error) {
-	const pathsPerCommand = 500
 	fates := map[string]string{}
-	for some := range slices.Chunk(paths, pathsPerCommand) {
-		for open := slices.Clone(some); len(open) > 0; {
+	for batch := range slices.Chunk(paths, pathsPerCommand) {
+		for open := slices.Clone(batch); len(open) > 0; {
 			log := strings.Fields("log -1 --format=%H --no-patch --diff-filter=D")
 			last, err := g.Run(ctx, slices.Concat(log, logOptions, diffOptions, []string{commit, "--"}, open)...)
 			if err != nil {

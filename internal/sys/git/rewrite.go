@@ -55,8 +55,7 @@ func (g Git) CommitWith(ctx context.Context, parent string, entries map[string]s
 // Undo returns what a path's entry would be without an edit that was made to it earlier. Later edits of a text file
 // stay, unless they conflict.
 func (g Git) Undo(ctx context.Context, entry string, edit Edit) (string, error) {
-	isFile := func(entry string) bool { return strings.HasPrefix(entry, "100") }
-	if entry == edit.After || !isFile(entry) || !isFile(edit.Before) || !isFile(edit.After) {
+	if entry == edit.After || !isRegular(entry) || !isRegular(edit.Before) || !isRegular(edit.After) {
 		return edit.Before, nil
 	}
 	var texts [3]string

@@ -13,6 +13,9 @@ import (
 	"syscall"
 )
 
+// pathsPerCommand keeps a command line below the system's limit.
+const pathsPerCommand = 500
+
 // Git runs git in one folder.
 type Git struct {
 	Dir string
@@ -40,11 +43,15 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	args := e.Args
+	return fmt.Sprintf("git %s: %s", strings.Join(withoutSettings(e.Args), " "), strings.TrimSpace(e.Stderr))
+}
+
+// withoutSettings returns the arguments from the subcommand on.
+func withoutSettings(args []string) []string {
 	for len(args) > 2 && args[0] == "-c" {
 		args = args[2:]
 	}
-	return fmt.Sprintf("git %s: %s", strings.Join(args, " "), strings.TrimSpace(e.Stderr))
+	return args
 }
 
 // Failed reports whether err is that of a git command, or of a git that is not installed.
@@ -90,7 +97,7 @@ func (g Git) Output(ctx context.Context, input string, args ...string) (string, 
 		return stdout.String(), &Error{Args: args, Exit: exit.ExitCode(), Stderr: stderr.String()}
 	}
 	if err != nil {
-		return "", fmt.Errorf("run git %s: %w", args[0], errors.Join(ctx.Err(), err))
+		return "", fmt.Errorf("run git %s: %w", withoutSettings(args)[0], errors.Join(ctx.Err(), err))
 	}
 	return stdout.String(), nil
 }

@@ -26,14 +26,13 @@ func (g Git) CheckSpace(ctx context.Context, from, to string) error {
 
 // spaceNeeded estimates the bytes that git writes to go from one commit to the other: the files, the index and refs.
 func (g Git) spaceNeeded(ctx context.Context, from, to string) (uint64, error) {
-	entries, err := g.Paths(ctx, "diff-tree", "-r", "-z", "--no-renames", from, to)
+	changes, err := g.TreeChanges(ctx, from, to)
 	if err != nil {
 		return 0, err
 	}
-	// Entries alternate between ":mode mode object object status" and the path.
 	objects := []string{to}
-	for i := 0; i < len(entries); i += 2 {
-		objects = append(objects, strings.Fields(entries[i])[3])
+	for _, change := range changes {
+		objects = append(objects, change.NewID)
 	}
 	sizes, err := g.Output(ctx, strings.Join(objects, "\n")+"\n", "cat-file", "--batch-check=%(objectsize)")
 	if err != nil {

@@ -69,7 +69,7 @@ func (g Git) Conflicts(ctx context.Context, folder string) ([]Conflict, error) {
 			conflicts = append(conflicts, Conflict{Path: path})
 		}
 		last := &conflicts[len(conflicts)-1]
-		last.Irregular = last.Irregular || !strings.HasPrefix(fields[0], "100")
+		last.Irregular = last.Irregular || !isRegular(fields[0])
 		switch fields[2] {
 		case "1":
 			last.Base = fields[1]

@@ -12,6 +12,9 @@ const SubmoduleMode = "160000"
 // absentMode is the mode on the side of a change that lacks the path.
 const absentMode = "000000"
 
+// isRegular reports whether a mode, or an entry that starts with one, is that of a regular file.
+func isRegular(mode string) bool { return strings.HasPrefix(mode, "100") }
+
 // TreeChange is a path that differs between two commits. On a side that lacks it, the mode and the id are zeros.
 type TreeChange struct {
 	Path             string

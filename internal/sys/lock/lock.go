@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"dotclaude/internal/sys/textfile"
 )
 
 // Lock is a lock that was acquired. A child process that inherits File keeps it locked if this process is killed.
@@ -76,7 +78,7 @@ func Held(path string) bool {
 // that another user made, or one on a read-only mount, will do as well.
 func open(path string) (*os.File, error) {
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o666)
-	if errors.Is(err, os.ErrPermission) || errors.Is(err, syscall.EROFS) {
+	if textfile.IsDenied(err) {
 		return os.OpenFile(path, os.O_CREATE|os.O_RDONLY, 0o666)
 	}
 	return file, err

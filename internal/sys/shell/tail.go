@@ -27,10 +27,14 @@ func (t *tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// String returns the end as text. NUL is replaced too, since SQLite's functions stop at it.
+// AsText returns a command's output as valid UTF-8. NUL is replaced too, since SQLite's functions stop at it.
+func AsText(output []byte) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(string(output), "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// String returns the end as text.
 func (t *tail) String() string {
-	text := strings.ToValidUTF8(string(t.data), "\uFFFD")
-	text = strings.ReplaceAll(text, "\x00", "\uFFFD")
+	text := AsText(t.data)
 	if len(text) <= OutputLimit {
 		return text
 	}

@@ -3,6 +3,7 @@ package textfile
 import (
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Exists reports whether anything is at the path.
@@ -36,6 +37,9 @@ func JoinRelative(dir, path string) string {
 	}
 	return filepath.Join(dir, path)
 }
+
+// IsWithin reports whether a path is the folder, or lies in it. It compares the text, so both must be clean.
+func IsWithin(path, folder string) bool { return strings.HasPrefix(path+"/", folder+"/") }
 
 // SamePlace reports whether two paths lead to one file or folder. Even without symlinks, one can have several paths:
 // macOS ignores case and the form of accents, and Linux has bind mounts.

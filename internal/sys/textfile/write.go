@@ -6,7 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 )
+
+// IsDenied reports whether a write failed for lack of permission, or on a read-only file system.
+func IsDenied(err error) bool {
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
+}
 
 // Replace gives a file new content, so that a reader or a crash sees the old or the new and nothing between.
 // It creates missing folders, follows a symlink, and keeps an existing file's mode. It replaces only a regular file.

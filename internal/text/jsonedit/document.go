@@ -49,6 +49,27 @@ func Parse(name string, data []byte) (*Document, error) {
 	if err != nil {
 		return nil, d.faultAt(0, err.Error())
 	}
+	return d.withRoot(root)
+}
+
+// ParseCommented is Parse for JSON that may have comments and trailing commas.
+func ParseCommented(name string, data []byte) (*Document, error) {
+	d := &Document{name: name, encoding: encodingOf(data)}
+	if err := d.decode(data); err != nil {
+		return nil, err
+	}
+	if len(bytes.TrimSpace(d.source)) == 0 {
+		return Parse(name, data)
+	}
+	root, err := hujson.Parse(d.source)
+	if err != nil {
+		return nil, d.commentedFault(err)
+	}
+	return d.withRoot(root)
+}
+
+// withRoot completes a document with its parsed source.
+func (d *Document) withRoot(root hujson.Value) (*Document, error) {
 	d.root = root
 	if root.Value.Kind() != '{' {
 		return nil, d.Fault(nil, "the file must hold one JSON object, in { }")

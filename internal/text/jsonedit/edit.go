@@ -1,11 +1,9 @@
 package jsonedit
 
 import (
-	"bytes"
 	"encoding/json"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/tailscale/hujson"
 
@@ -29,15 +27,11 @@ func Equal(a, b string) bool {
 
 // Set writes JSON text at a path, spaced like the rest of the file. The parent must be an object.
 func (d *Document) Set(path Path, value string) error {
-	if d.layout.lineEnd == "" {
-		return d.SetRaw(path, value)
-	}
-	var spaced bytes.Buffer
-	prefix := strings.Repeat(d.layout.indent, len(path))
-	if err := json.Indent(&spaced, []byte(value), prefix, d.layout.indent); err != nil {
+	text, err := d.layout.spaced(value, len(path))
+	if err != nil {
 		return err
 	}
-	return d.SetRaw(path, strings.ReplaceAll(spaced.String(), "\n", d.layout.lineEnd))
+	return d.SetRaw(path, text)
 }
 
 // SetRaw writes JSON text at a path as it is. A new key comes last in its parent, which must be an object.

@@ -36,6 +36,14 @@ func (d *Document) faultAt(offset int, cause string) *Fault {
 	}
 }
 
+// commentedFault reads the place out of the text of hujson's error, which has no fields.
+func (d *Document) commentedFault(err error) *Fault {
+	place, cause, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
+	fault := &Fault{File: d.name, Line: 1, Column: 1, Cause: "invalid JSON: " + cause}
+	_, _ = fmt.Sscanf(place, "line %d, column %d", &fault.Line, &fault.Column) // else it points at the start
+	return fault
+}
+
 // syntaxFault rewords a syntax error for the mistakes that people make when they edit JSON by hand.
 func (d *Document) syntaxFault(err error) *Fault {
 	offset := len(d.source)

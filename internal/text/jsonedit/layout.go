@@ -2,6 +2,7 @@ package jsonedit
 
 import (
 	"bytes"
+	"encoding/json"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -35,6 +36,16 @@ func lastLine(space hujson.Extra) (lineEnd, indent string) {
 		}
 	}
 	return "", ""
+}
+
+// spaced lays JSON out like the rest of the file, for a place at a depth.
+func (l layout) spaced(value string, depth int) (string, error) {
+	if l.lineEnd == "" {
+		return value, nil
+	}
+	var text bytes.Buffer
+	err := json.Indent(&text, []byte(value), strings.Repeat(l.indent, depth), l.indent)
+	return strings.ReplaceAll(text.String(), "\n", l.lineEnd), err
 }
 
 // lineStart returns the space that starts a line at a depth.

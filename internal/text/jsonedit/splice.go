@@ -2,7 +2,6 @@ package jsonedit
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,31 +23,6 @@ type Child struct {
 	JSON string
 	// Commented says that it has a comment inside, which Change and Cut would delete.
 	Commented bool
-}
-
-// ParseCommented is Parse for JSON that may have comments and trailing commas.
-func ParseCommented(name string, data []byte) (*Document, error) {
-	d := &Document{name: name, encoding: encodingOf(data)}
-	if err := d.decode(data); err != nil {
-		return nil, err
-	}
-	if len(bytes.TrimSpace(d.source)) == 0 {
-		return Parse(name, data)
-	}
-	root, err := hujson.Parse(d.source)
-	if err != nil {
-		fault := &Fault{File: name, Line: 1, Column: 1}
-		place, cause, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
-		_, _ = fmt.Sscanf(place, "line %d, column %d", &fault.Line, &fault.Column) // its errors have no fields
-		fault.Cause = "invalid JSON: " + cause
-		return nil, fault
-	}
-	d.root = root
-	if root.Value.Kind() != '{' {
-		return nil, d.Fault(nil, "the file must hold one JSON object, in { }")
-	}
-	d.layout = layoutOf(root, d.source)
-	return d, nil
 }
 
 // Children returns those of the object or array at a path, and none for anything else.
@@ -105,7 +79,7 @@ func (d *Document) comma(child span) int {
 // Add makes a child the last of the object or array at a path.
 func (d *Document) Add(path Path, child Child) error {
 	container, siblings := d.find(path), d.spans(path)
-	text, err := d.spaced(child.JSON, len(path)+1)
+	text, err := d.layout.spaced(child.JSON, len(path)+1)
 	if err != nil {
 		return err
 	}
@@ -132,7 +106,7 @@ func (d *Document) Add(path Path, child Child) error {
 
 // Change gives a child another value.
 func (d *Document) Change(path Path, index int, value string) error {
-	text, err := d.spaced(value, len(path)+1)
+	text, err := d.layout.spaced(value, len(path)+1)
 	if err != nil {
 		return err
 	}
@@ -175,16 +149,6 @@ func (d *Document) Respell(path Path, raw string) error {
 func (d *Document) spaceBefore(offset int) int {
 	before := bytes.TrimRight(d.source[:offset], " \t")
 	return len(bytes.TrimSuffix(bytes.TrimSuffix(before, []byte("\n")), []byte("\r")))
-}
-
-// spaced lays JSON out like the rest of the file, for a place at a depth.
-func (d *Document) spaced(value string, depth int) (string, error) {
-	if d.layout.lineEnd == "" {
-		return value, nil
-	}
-	var text bytes.Buffer
-	err := json.Indent(&text, []byte(value), strings.Repeat(d.layout.indent, depth), d.layout.indent)
-	return strings.ReplaceAll(text.String(), "\n", d.layout.lineEnd), err
 }
 
 // edit replaces a range of the source.
