@@ -23,18 +23,20 @@ import (
 )
 
 const (
-	minBuffer = 64 << 10
-	maxLine   = 4 << 20 // of a longer line of TAP or of other output, the rest is ignored
+	headSize = 200     // how much of a text is read to tell its encoding
+	maxLine  = 4 << 20 // of a longer line of TAP or of other output, the rest is ignored
 )
 
 var xmlDeclaration = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)
 })
 
-// decodedReader returns r as UTF-8 without a byte order mark.
-func decodedReader(r io.Reader, bufferSize int) (*bufio.Reader, error) {
+// decodedReader returns r as UTF-8 without a byte order mark. The size only keeps the buffer of a small text small.
+func decodedReader(r io.Reader, size int64) (*bufio.Reader, error) {
+	const maxGrowth = 3 // decoding makes at most this many bytes of one
+	bufferSize := int(min(headSize+maxGrowth*size, maxLine))
 	in := bufio.NewReaderSize(r, bufferSize)
-	head, err := in.Peek(200)
+	head, err := in.Peek(headSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}

@@ -88,9 +88,9 @@ type stream struct {
 	found      bool // a JUnit or Jest document
 }
 
-// readStream reads every report in r. The size only keeps the buffer of a small file small.
+// readStream reads every report in r, which has size bytes.
 func readStream(results *builder, r io.Reader, size int64, isStdout bool) (found bool, err error) {
-	in, err := decodedReader(r, int(min(size+minBuffer, maxLine)))
+	in, err := decodedReader(r, size)
 	if err != nil {
 		return false, err
 	}

@@ -3,6 +3,8 @@ package textfile
 import (
 	"strings"
 	"testing"
+
+	"dotclaude/internal/sys/fuzztest"
 )
 
 func TestRewriteKeepsTheBytesOfWhatIsNotEdited(t *testing.T) {
@@ -25,9 +27,12 @@ func TestRewriteKeepsTheBytesOfWhatIsNotEdited(t *testing.T) {
 }
 
 func FuzzRewriteReadsBack(f *testing.F) {
+	fuzztest.LimitMinimizing(f)
 	f.Add("a\r\nb\rc\n", "a\n\nc")
 	f.Add("a\rb\r", "a\n\nb\n")
 	f.Add("a\rb\n", "a\n\n")
+	f.Add(markUTF16LE+"a\x00\r\x00\n\x00", "a\nb\n")
+	f.Add(markUTF8+"a", "b")
 	f.Fuzz(func(t *testing.T, file, other string) {
 		if _, err := Decode("", []byte(file)); err != nil {
 			t.Skip()

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
+
+	"dotclaude/internal/sys/fuzztest"
 )
 
 // Each case is read in a block that is YAML apart from the case itself, and in one that is not.
@@ -96,6 +99,7 @@ func TestANestedKeyDoesNotHideTheRealOne(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
+	fuzztest.LimitMinimizing(f)
 	for _, seed := range []string{"---\na: b\n---\nx", "---\n{a: 1,\n b: 2}\n---\n", "---\na: [x\n- y\n---", "---\n"} {
 		f.Add(seed)
 	}
@@ -110,9 +114,37 @@ func FuzzParse(f *testing.F) {
 			field.Command()
 			field.List()
 			field.Map()
+			field.Sentence()
+			field.CutItems()
+			field.SwallowsKey()
+			field.Entries()
 			if field.Line <= doc.Start || field.Line >= doc.BodyLine {
 				t.Fatalf("key %q is at line %d, outside the block", field.Key, field.Line)
 			}
+		}
+	})
+}
+
+func FuzzWrittenValuesReadBack(f *testing.F) {
+	fuzztest.LimitMinimizing(f)
+	for _, seed := range []string{"a", "a: b # c", "[ -f x ]", "null", "a\n---\n", "1.10", `"\`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, value string) {
+		if !utf8.ValidString(value) || value == "" {
+			return
+		}
+		text := Set("---\nlist: [a] # why\nlast: z\n---\nBody", "key", Quote(value))
+		text = Append(text, "list", []string{value})
+		doc := Parse(text)
+		if doc.YAMLError != nil || doc.Field("last").Text() != "z" || doc.Body != "Body" {
+			t.Fatalf("%q broke the document: %q: %v", value, text, doc.YAMLError)
+		}
+		if got := doc.Field("key").Text(); got != strings.TrimSpace(value) {
+			t.Errorf("wrote %q, and read %q", value, got)
+		}
+		if got := doc.Field("list").List(); !slices.Equal(got, []string{"a", value}) {
+			t.Errorf("appended %q, and read %q", value, got)
 		}
 	})
 }

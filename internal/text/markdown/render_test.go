@@ -1,11 +1,14 @@
 package markdown
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
+
+	"dotclaude/internal/sys/fuzztest"
 )
 
 func TestHTML(t *testing.T) {
@@ -70,6 +73,7 @@ func TestInert(t *testing.T) {
 
 // The judge is goldmark's own CommonMark parser, with nothing left out.
 func FuzzEscapedTextIsInert(f *testing.F) {
+	fuzztest.LimitMinimizing(f)
 	for _, seed := range []string{
 		"<b>x</b>", "[a](b) ![c](d) <http://e>", "a\n===", "1. a | b", "``a`<b>`` `c`",
 		"- # a\n  <div>", "\\`<i>`", "[x]: y", "---",
@@ -99,4 +103,24 @@ func findActive(node ast.Node) ast.Node {
 		}
 	}
 	return nil
+}
+
+func FuzzAPageGetsOnlyOurOwnTags(f *testing.F) {
+	fuzztest.LimitMinimizing(f)
+	for _, seed := range []string{
+		"<script>a</script>", "[a](javascript:b) ![c](http://d 'e') <mailto:f>", "- [x] ~~a~~ `<b>`",
+		"a | b\n-|-\n*c* | <i>", "# a\n> 2. b  \n> c\n\n```\nd\n```\n<!-- e --> f",
+	} {
+		f.Add(seed, "a c")
+	}
+	ours := regexp.MustCompile(`</?(h[1-6]|p|blockquote|[ou]l|li|[hb]r|pre|code|em|strong|s|input|a|ins|del|div|` +
+		`table|thead|tbody|t[rhd])( (dir|start|class|type|aria-label|rel)="\w+"| disabled| checked|` +
+		` href="(https?|mailto):[^"<>]*")*>`)
+	f.Fuzz(func(t *testing.T, text, other string) {
+		for _, page := range []string{HTML(text, 2).String(), Compared(text, 2, other, other).String()} {
+			if strings.ContainsAny(ours.ReplaceAllString(page, ""), "<>") {
+				t.Fatalf("%q became %q", text, page)
+			}
+		}
+	})
 }
