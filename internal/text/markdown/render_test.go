@@ -117,6 +117,9 @@ func FuzzAPageGetsOnlyOurOwnTags(f *testing.F) {
 		`table|thead|tbody|t[rhd])( (dir|start|class|type|aria-label|rel)="\w+"| disabled| checked|` +
 		` href="(https?|mailto):[^"<>]*")*>`)
 	f.Fuzz(func(t *testing.T, text, other string) {
+		const longest = 300 // each input is parsed five times
+		text = text[:min(len(text), longest)]
+		other = other[:min(len(other), longest)]
 		for _, page := range []string{HTML(text, 2).String(), Compared(text, 2, other, other).String()} {
 			if strings.ContainsAny(ours.ReplaceAllString(page, ""), "<>") {
 				t.Fatalf("%q became %q", text, page)
