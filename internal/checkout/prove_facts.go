@@ -25,27 +25,31 @@ func (k Work) CheckProofFiles(config project.Config) []store.Refusal {
 	}
 	_, listed := bindings.Read(k.Home.Dir, bindings.ChangeFile(k.Package.Change))
 	_, living := bindings.ReadLiving(k.Home.Dir)
-	const fix = "mend the file, and run the command again"
-	return specfile.Refusals(store.CodeBadFile, slices.Concat(listed, living), fix)
+	return specfile.Refusals(store.CodeBadFile, slices.Concat(listed, living), mendFile)
 }
 
 // facts reads all but the commit messages. commit has the work.
 func (k Work) facts(ctx context.Context, commit string, inPlace bool) (facts proof.Facts, err error) {
 	change := k.Package.Change
 	facts = proof.Facts{Package: k.Package}
-	if facts.Spec, err = k.passedSpec(ctx); err != nil {
+	facts.Spec, err = k.passedSpec(ctx)
+	if err != nil {
 		return facts, err
 	}
-	if facts.Packages, err = k.w.Store.Packages(ctx, change); err != nil {
+	facts.Packages, err = k.w.Store.Packages(ctx, change)
+	if err != nil {
 		return facts, err
 	}
-	if facts.Events, err = k.w.Store.Events(ctx, change); err != nil {
+	facts.Events, err = k.w.Store.Events(ctx, change)
+	if err != nil {
 		return facts, err
 	}
-	if facts.Pending, err = k.w.Store.Pending(ctx); err != nil {
+	facts.Pending, err = k.w.Store.Pending(ctx)
+	if err != nil {
 		return facts, err
 	}
-	if facts.Living, err = k.livingProofs(ctx, inPlace); err != nil {
+	facts.Living, err = k.livingProofs(ctx, inPlace)
+	if err != nil {
 		return facts, err
 	}
 	living := sync.OnceValue(func() specfile.Living { return specfile.ReadLiving(k.Home.Dir) })
