@@ -1,7 +1,6 @@
 package board
 
 import (
-	"hash/maphash"
 	"sync"
 	"time"
 )
@@ -20,7 +19,6 @@ const (
 
 // polls remembers the last answer for each address, to tell a browser that its page is current without rendering it.
 type polls struct {
-	seed    maphash.Seed
 	mutex   sync.Mutex
 	answers map[string]answer
 }
@@ -35,7 +33,7 @@ type answer struct {
 	clock       func() time.Time
 }
 
-func newPolls() *polls { return &polls{seed: maphash.MakeSeed(), answers: map[string]answer{}} }
+func newPolls() *polls { return &polls{answers: map[string]answer{}} }
 
 // current returns the last answer for the address, if it has that tag and nothing that it was made from has changed.
 func (p *polls) current(address, tag string) (answer, bool) {
@@ -48,7 +46,7 @@ func (p *polls) current(address, tag string) (answer, bool) {
 	if now := last.clock(); now.Before(last.from) || !now.Before(last.until) {
 		return answer{}, false
 	}
-	stamp, _ := last.sources.stamp(p.seed)
+	stamp, _ := last.sources.stamp()
 	return last, stamp == last.stamp
 }
 
@@ -61,7 +59,7 @@ func (p *polls) remember(address, tag string, l loader, began time.Time) {
 	l.sources.changesAt(last.from.Add(max(shortestTrust, trustFactor*time.Since(began))))
 	last.until = l.sources.due
 	var newest time.Time
-	last.stamp, newest = l.sources.stamp(p.seed)
+	last.stamp, newest = l.sources.stamp()
 
 	p.mutex.Lock()
 	defer p.mutex.Unlock()

@@ -1,13 +1,12 @@
 package board
 
 import (
-	"encoding/binary"
-	"hash/maphash"
-	"os"
+	"fmt"
+	"hash/fnv"
 	"path/filepath"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"dotclaude/internal/sys/filestamp"
 )
 
 // How far below a folder a source reaches.
@@ -46,61 +45,32 @@ func (s *sources) changesAt(at time.Time) {
 	}
 }
 
-// stamp sums up the sources as they are now. It reads no file, only names, sizes and times.
-type stamp struct {
-	hash maphash.Hash
-	// newest is the latest time of a file, apart from those after limit, which some other clock has set.
-	newest, limit time.Time
-}
-
-func (s *sources) stamp(seed maphash.Seed) (sum uint64, newest time.Time) {
-	st := stamp{limit: time.Now().Add(settling)}
-	st.hash.SetSeed(seed)
+// stamp sums up the sources as they are now. It reads no file, only names, sizes and times. newest is the latest time
+// of a file, apart from those in the future, which some other clock has set.
+func (s *sources) stamp() (stamp uint64, newest time.Time) {
+	future := time.Now().Add(settling)
+	counts := func(file filestamp.File) bool {
+		if isEmptyLog(file) {
+			return false
+		}
+		if file.Modified.After(newest) && file.Modified.Before(future) {
+			newest = file.Modified
+		}
+		return true
+	}
+	walk := filestamp.Walk{Counts: counts, ShallowLinks: true}
+	hash := fnv.New64a()
 	for _, file := range s.files {
-		st.add(unix.AT_FDCWD, "", file.path, file.depth)
+		sum, _ := walk.Sum(file.depth, file.path) // what cannot be looked at is not on the page either
+		fmt.Fprintln(hash, sum)
 	}
 	for _, probe := range s.probes {
-		st.hash.WriteString(probe() + "\x00")
+		fmt.Fprintln(hash, probe())
 	}
-	return st.hash.Sum64(), st.newest
-}
-
-// add takes the name from the open folder, whose path is dir. That spares the kernel the walk to it.
-func (st *stamp) add(folder int, dir, name string, depth int) {
-	var info unix.Stat_t
-	if unix.Fstatat(folder, name, &info, 0) != nil || isEmptyLog(name, info.Size) {
-		return
-	}
-	var figures [24]byte
-	binary.LittleEndian.PutUint64(figures[0:], info.Ino)
-	binary.LittleEndian.PutUint64(figures[8:], uint64(info.Size))
-	binary.LittleEndian.PutUint64(figures[16:], uint64(info.Ctim.Nano())) // unlike Mtim, no program can put it back
-	st.hash.WriteString(name)
-	st.hash.Write(figures[:])
-	if modified := time.Unix(info.Mtim.Unix()); modified.After(st.newest) && modified.Before(st.limit) {
-		st.newest = modified
-	}
-	if depth == 0 || info.Mode&unix.S_IFMT != unix.S_IFDIR {
-		return
-	}
-	if unix.Fstatat(folder, name, &info, unix.AT_SYMLINK_NOFOLLOW) == nil && info.Mode&unix.S_IFMT == unix.S_IFLNK {
-		depth = entries // a link may lead to a large tree, which would be walked every second
-	}
-	st.addEntries(filepath.Join(dir, name), depth-1)
-}
-
-func (st *stamp) addEntries(dir string, depth int) {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return
-	}
-	defer folder.Close()
-	names, _ := folder.Readdirnames(0) // what cannot be listed is not on the page either
-	descriptor := int(folder.Fd())
-	for _, name := range names {
-		st.add(descriptor, dir, name, depth)
-	}
+	return hash.Sum64(), newest
 }
 
 // isEmptyLog reports whether a file is the write-ahead log that SQLite makes for a reader, which says nothing.
-func isEmptyLog(name string, size int64) bool { return size == 0 && filepath.Ext(name) == ".db-wal" }
+func isEmptyLog(file filestamp.File) bool {
+	return file.Size == 0 && filepath.Ext(file.Name) == ".db-wal"
+}

@@ -3,12 +3,7 @@
 package filestamp
 
 import (
-	"encoding/binary"
-	"errors"
-	"hash"
-	"hash/fnv"
 	"os"
-	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -43,40 +38,16 @@ func Now(dir string) Clock {
 // Of stamps the paths, and what is in them down to depth folders. It follows symlinks. Take a stamp before reading
 // the files. It is zero if one of them changed so recently that another change might not show.
 func (c Clock) Of(depth int, paths ...string) Stamp {
-	s := stamper{clock: c, sum: fnv.New64a()}
-	for _, path := range paths {
-		if !s.add(unix.AT_FDCWD, path, depth) {
-			return 0
-		}
+	settled := true
+	isSettled := func(file File) bool {
+		settled = settled && c.isPast(file.Changed)
+		return settled
 	}
-	return Stamp(s.sum.Sum64())
-}
-
-type stamper struct {
-	clock  Clock
-	sum    hash.Hash64
-	record []byte
-}
-
-// add takes in the file of that name in the open folder, and reports whether its state is sure.
-func (s *stamper) add(dir int, name string, depth int) bool {
-	var stat unix.Stat_t
-	err := unix.Fstatat(dir, name, &stat, 0)
-	if err != nil && !errors.Is(err, unix.ENOENT) {
-		return false
+	sum, complete := Walk{Counts: isSettled}.Sum(depth, paths...)
+	if !settled || !complete {
+		return 0
 	}
-	s.record = append(append(s.record[:0], name...), 0)
-	for _, figure := range []int64{int64(stat.Ino), stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano()} {
-		s.record = binary.LittleEndian.AppendUint64(s.record, uint64(figure))
-	}
-	_, _ = s.sum.Write(s.record) // it never fails
-	if err != nil {
-		return true
-	}
-	if !s.clock.isPast(time.Unix(stat.Ctim.Unix())) {
-		return false
-	}
-	return depth == 0 || stat.Mode&unix.S_IFMT != unix.S_IFDIR || s.addFolder(dir, name, depth-1)
+	return Stamp(sum)
 }
 
 // isPast reports whether a write from now on would get a later time.
@@ -86,16 +57,4 @@ func (c Clock) isPast(changed time.Time) bool {
 		tick = coarseTick
 	}
 	return changed.Add(tick).Before(c.now)
-}
-
-func (s *stamper) addFolder(parent int, name string, depth int) bool {
-	dir, err := unix.Openat(parent, name, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return false
-	}
-	folder := os.NewFile(uintptr(dir), name)
-	defer folder.Close()
-	names, err := folder.Readdirnames(-1)
-	slices.Sort(names)
-	return err == nil && !slices.ContainsFunc(names, func(name string) bool { return !s.add(dir, name, depth) })
 }

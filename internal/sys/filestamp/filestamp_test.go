@@ -33,3 +33,44 @@ func TestTheTickIsLongerWhereTimesAreInWholeSeconds(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAWalkNotices(t *testing.T) {
+	for name, c := range map[string]struct {
+		walk    Walk
+		notices bool
+	}{
+		"it follows a link":              {Walk{}, true},
+		"it stays shallow behind a link": {Walk{ShallowLinks: true}, false},
+		"it passes over a file":          {Walk{Counts: func(file File) bool { return file.Name != "file" }}, false},
+	} {
+		dir, target := t.TempDir(), t.TempDir()
+		file := filepath.Join(target, "folder", "file")
+		must(t, os.Mkdir(filepath.Dir(file), 0o777))
+		must(t, os.WriteFile(file, nil, 0o666))
+		must(t, os.Symlink(target, filepath.Join(dir, "link")))
+		before, _ := c.walk.Sum(8, dir)
+		must(t, os.WriteFile(file, []byte("more"), 0o666))
+		if after, complete := c.walk.Sum(8, dir); !complete || (after != before) != c.notices {
+			t.Errorf("%s: the sums are %d and %d, and complete is %t", name, before, after, complete)
+		}
+	}
+}
+
+func TestAFileThatCannotBeLookedAtHasNoStamp(t *testing.T) {
+	link := filepath.Join(t.TempDir(), "link")
+	later := Clock{now: time.Now().Add(time.Minute)}
+	if later.Of(0, link) == 0 {
+		t.Error("a missing file has no stamp")
+	}
+	must(t, os.Symlink(link, link))
+	if stamp := later.Of(0, link); stamp != 0 {
+		t.Errorf("a link to itself has the stamp %d", stamp)
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -26,6 +26,9 @@ func livingDocuments(p *project.Project, capability string) ([]document, error) 
 	if !spec.Found && len(spec.Faults) > 0 {
 		return nil, &unreadable{spec.Faults[0]}
 	}
+	if !spec.Found {
+		return nil, nil // it is a link that leads nowhere, or has just gone
+	}
 	documents := []document{{
 		Kind:       Spec,
 		ID:         capability,

@@ -3,11 +3,11 @@ package search
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/filestamp"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/view/search/db"
 	"dotclaude/store"
@@ -64,13 +64,10 @@ func changeSource(ctx context.Context, w *workspace.Workspace, change store.Chan
 func livingSources(p *project.Project) []source {
 	var all []source
 	for _, capability := range specfile.Capabilities(p.Main) {
-		info, err := os.Stat(p.Path(specfile.LivingFile(capability)))
-		if err != nil {
-			continue
-		}
+		sum, _ := filestamp.Walk{}.Sum(0, p.Path(specfile.LivingFile(capability))) // reading it names the fault
 		all = append(all, source{
 			name:  "spec " + capability,
-			stamp: fmt.Sprint(info.Size(), info.ModTime().UnixNano()),
+			stamp: fmt.Sprint(sum),
 			read:  func() ([]document, error) { return livingDocuments(p, capability) },
 		})
 	}
