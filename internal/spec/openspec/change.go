@@ -42,6 +42,15 @@ type sourceFile struct {
 	data []byte
 }
 
+// text returns the content decoded or, if it is no text that we can read, as it is.
+func (f sourceFile) text() (text string, isText bool) {
+	text, err := textfile.Decode(f.path, f.data)
+	if err != nil {
+		return string(f.data), false
+	}
+	return text, true
+}
+
 // planChange converts the change whose folder in the source is origin, but for its change.md.
 // It returns nil for one that was imported before.
 func (p *plan) planChange(origin string, paths []string) (*change, error) {
@@ -102,10 +111,7 @@ func (p *plan) readChangeFiles(paths []string) (files []sourceFile, unread []tex
 func digestOf(files []sourceFile) string {
 	var all strings.Builder
 	for _, file := range files {
-		text, err := textfile.Decode(file.path, file.data)
-		if err != nil {
-			text = string(file.data)
-		}
+		text, _ := file.text()
 		all.WriteString(file.path + specfile.Digest(text))
 	}
 	return specfile.Digest(all.String())
@@ -120,7 +126,7 @@ func (c *change) chooseName() {
 	}
 	c.id = slug(name)
 	for n := 2; c.takenIDs[strings.ToLower(c.id)]; n++ {
-		c.id = fmt.Sprintf("%s-%d", slug(name), n)
+		c.id = fmt.Sprintf("%.95s-%d", slug(name), n) // an id has at most 100 characters
 	}
 	c.takenIDs[strings.ToLower(c.id)] = true
 	if c.id != name {
@@ -142,11 +148,7 @@ func (c *change) importFile(file sourceFile) error {
 	if capability, isDelta := capabilityOf(c.origin+"/specs", file.path); isDelta {
 		return c.importDelta(file, capability)
 	}
-	text, err := textfile.Decode(file.path, file.data)
-	isText := err == nil
-	if !isText {
-		text = string(file.data)
-	}
+	text, isText := file.text()
 	c.checkPlace(file, text)
 	name := c.nameOf(file)
 	switch {
@@ -187,15 +189,17 @@ func canEmbed(text string) bool {
 			return false
 		}
 	}
-	return true
+	return specfile.FirstRequirementLine(outline) == 0
 }
 
-// copyFile keeps a file as it is. One whose name means something to dotclaude goes below openspec/.
+// copyFile keeps a file as it is. One whose name means something to dotclaude goes below openspec/,
+// and so does one that is there already, which it could otherwise overwrite.
 func (c *change) copyFile(file sourceFile) {
 	name := c.nameOf(file)
 	top, _, _ := strings.Cut(name, "/")
 	switch strings.ToLower(top) {
-	case "change.md", "design.md", "events.jsonl", "proofs.yaml", "requirements", "packages", "bases", "imported":
+	case "change.md", "design.md", "events.jsonl", "proofs.yaml", "requirements", "packages", "bases", "imported",
+		"openspec":
 		name = "openspec/" + name
 		c.note(file.path, 0, "it is kept as %s", name)
 	}

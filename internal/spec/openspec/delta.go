@@ -84,8 +84,7 @@ func (d *delta) checkOtherText() {
 		d.note(d.doc.file, 0,
 			"its Purpose stays in the change; archiving writes only requirements into the living spec")
 	}
-	hasDelta := slices.ContainsFunc(d.doc.sections, func(s section) bool { return asDelta.reads(s.kind) })
-	if hasDelta || len(d.doc.blocks) > 0 {
+	if d.doc.hasReadSection() || len(d.doc.blocks) > 0 {
 		return
 	}
 	f := skipped(d.doc.file, 0, "it has no section such as `## ADDED Requirements`, so it is kept as text only")

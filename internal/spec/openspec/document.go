@@ -95,13 +95,15 @@ func parse(file, capability, text string, role role) (*document, error) {
 	}
 	conflict := conflictOffset(d.outline)
 	if conflict >= 0 {
-		return nil, d.fault(d.lineAt(conflict), "a git conflict marker; resolve the conflict")
+		return nil, d.fault(d.lineAt(conflict), textfile.ConflictCause+"; resolve the conflict")
+	}
+	if line := specfile.FirstRequirementLine(d.outline); line > 0 {
+		return nil, d.fault(line, "this heading would read as a number of dotclaude's; "+
+			"write it as `### Requirement: <name>`, or start it with another word")
 	}
 	d.readSections()
 	d.chooseSections()
-	if err := d.readBlocks(); err != nil {
-		return nil, err
-	}
+	d.readBlocks()
 	return d, nil
 }
 
@@ -132,7 +134,7 @@ func (d *document) lineAt(offset int) int { return 1 + strings.Count(d.text[:off
 
 // conflictOffset returns where the first of git's conflict markers starts, or -1.
 func conflictOffset(outline markdown.Outline) int {
-	return strings.Index("\n"+outline.Prose, "\n<<<<<<< ")
+	return strings.Index("\n"+outline.Prose, "\n"+specfile.ConflictMarker)
 }
 
 // startsSection reports whether a heading starts a section. For OpenSpec a title or an underlined heading starts none.
@@ -157,10 +159,15 @@ func (d *document) readSections() {
 	}
 }
 
+// hasReadSection reports whether the file has a section that OpenSpec reads.
+func (d *document) hasReadSection() bool {
+	return slices.ContainsFunc(d.sections, func(s section) bool { return d.role.reads(s.kind) })
+}
+
 // chooseSections marks those that count. In a file without the sections that OpenSpec reads, it would find nothing.
 // Such a file is a delta that was saved as a spec, or the reverse, and is read as it was meant.
 func (d *document) chooseSections() {
-	isUsual := slices.ContainsFunc(d.sections, func(s section) bool { return d.role.reads(s.kind) })
+	isUsual := d.hasReadSection()
 	for i, s := range d.sections {
 		isPlain := s.line == 0 || s.kind == whole || s.kind == added
 		d.sections[i].counts = d.role.reads(s.kind) || (!isUsual && isPlain)
@@ -175,14 +182,10 @@ func (d *document) sectionAt(line int) section {
 // linesOf returns the lines below a section's heading.
 func (d *document) linesOf(s section) []sourceLine { return d.lines[s.line:s.lastLine] }
 
-func (d *document) readBlocks() error {
+func (d *document) readBlocks() {
 	for i, heading := range d.outline.Headings {
 		if heading.Level != 3 {
 			continue
-		}
-		if strings.HasPrefix(heading.Text, "REQ-") {
-			return d.fault(heading.Line,
-				"this heading would read as a number of dotclaude's; write it as `### Requirement: <name>`")
 		}
 		name, isRequirement := requirementName(heading.Text)
 		s := d.sectionAt(heading.Line)
@@ -190,7 +193,6 @@ func (d *document) readBlocks() error {
 			d.blocks = append(d.blocks, block{span: d.spanOf(i), name: name, section: s.kind, cutBy: d.cutOf(i)})
 		}
 	}
-	return nil
 }
 
 // spanOf returns the span of the heading with that index. It ends at the next heading that is not below it.

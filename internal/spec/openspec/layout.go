@@ -113,8 +113,7 @@ func (d *document) outsideSections(name string, line int) finding {
 // In a file that would otherwise do nothing, every line is.
 func (d *document) isMeantAsDelta(line int) bool {
 	s := d.sectionAt(line)
-	hasDelta := slices.ContainsFunc(d.sections, func(s section) bool { return d.role.reads(s.kind) })
-	if s.line == 0 || !hasDelta {
+	if s.line == 0 || !d.hasReadSection() {
 		return true
 	}
 	title := strings.ToUpper(s.title)

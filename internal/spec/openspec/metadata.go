@@ -1,6 +1,7 @@
 package openspec
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -46,7 +47,7 @@ func (c *change) readMetadata(files []sourceFile) {
 	if field := keys.Field("retire_capabilities"); strings.EqualFold(field.Text(), "true") {
 		c.skip(file.path, field.Line, "`retire_capabilities` has no effect; delete a living spec that is left empty")
 	}
-	_, hasDelta := lists.Find(files, func(f sourceFile) bool {
+	hasDelta := slices.ContainsFunc(files, func(f sourceFile) bool {
 		_, isDelta := capabilityOf(c.origin+"/specs", f.path)
 		return isDelta
 	})

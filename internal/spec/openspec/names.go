@@ -74,8 +74,8 @@ func (d *delta) amendRenamed() {
 		}
 		_, afterHeading, _ := strings.Cut(r.Source, "\n")
 		// In a living spec these words are only text. Here they would turn the rename into a removal.
-		if offsets := findMarks(removalMark(), afterHeading); len(offsets) > 0 {
-			afterHeading = escapeMarks(afterHeading, offsets)
+		if offset, removes := specfile.RemovalMark(afterHeading); removes {
+			afterHeading = escapeMarks(afterHeading, []int{offset})
 			d.note(d.doc.file, to.line, "the text of %s starts with `[REMOVED:`, so its bracket is written as `%s`",
 				r.ID(), escapedBracket)
 		}

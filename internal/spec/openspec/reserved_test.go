@@ -1,8 +1,12 @@
 package openspec
 
 import (
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
+	"dotclaude/internal/project"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/textfile"
 )
@@ -59,5 +63,38 @@ func TestARenameOfOurOwnTextRemovesNothing(t *testing.T) {
 	expectReport(t, s.run(tree{deltaFile: renames + rename("Hold", "Wait")}), "starts with `[REMOVED:`")
 	if got := s.draft("c"); got != "~Wait" {
 		t.Errorf("the draft is %q", got)
+	}
+}
+
+func TestNoHeadingOfTheSourceBecomesAFaultOfOurs(t *testing.T) {
+	for _, heading := range []string{
+		"### REQ-1: Hold", "#### REQ-001: Detail", "### REQ_2 Hold", "### Req 1", "### **REQ-1**: Hold", "#REQ-1",
+	} {
+		_, err := parse(specFile, "shelf", "## Requirements\n### Requirement: Hold\n\n"+heading+"\n", asSpec)
+		if fault := textfile.AsFault(err); fault == nil || fault.Line != 4 {
+			t.Errorf("%q in a spec gives %v", heading, err)
+		}
+		runDraftCases(t, []draftCase{{name: heading, delta: adds + card, want: "+Card",
+			more: tree{"changes/c/proposal.md": "## Why\n\n" + heading + "\n"}, report: []string{"kept as a file"}}})
+	}
+}
+
+func TestAFileThatIsMovedAsideOverwritesNoOther(t *testing.T) {
+	s := newSandbox(t)
+	s.run(tree{"changes/c/change.md": "outer", "changes/c/openspec/change.md": "inner"})
+	for name, want := range map[string]string{"openspec/change.md": "outer", "openspec/openspec/change.md": "inner"} {
+		if got, err := os.ReadFile(filepath.Join(s.root, project.ChangesDir, "c", name)); string(got) != want {
+			t.Errorf("%s has %q, %v", name, got, err)
+		}
+	}
+}
+
+func TestALongNameThatIsTakenGivesAValidID(t *testing.T) {
+	name := strings.Repeat("a", 100)
+	s := newSandbox(t)
+	files := tree{"changes/" + name + "/proposal.md": "Why", "changes/archive/2025-03-01-" + name + "/proposal.md": "Why"}
+	s.run(files)
+	if again := s.run(files); again.Unchanged != 2 {
+		t.Errorf("a second run knows %d of the 2 changes", again.Unchanged)
 	}
 }

@@ -13,7 +13,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"dotclaude/internal/sys/lists"
-	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/phrase"
 )
 
@@ -56,10 +55,7 @@ func (c *change) readTasks(files []sourceFile) {
 	var allTasks, allTicked int
 	for _, file := range files {
 		// The boxes are ASCII, so they can be counted in a text of another encoding too.
-		text, err := textfile.Decode(file.path, file.data)
-		if err != nil {
-			text = string(file.data)
-		}
+		text, _ := file.text()
 		tasks, ticked := countTasks(text)
 		switch {
 		case isTracked(file):

@@ -25,8 +25,6 @@ func BaseHead(capability string) string {
 		"`dotclaude spec amend` keeps this file: do not edit it. -->\n"
 }
 
-const removedMark = "[REMOVED:"
-
 // Removal returns the block of an amendment that retires a requirement.
 func Removal(r store.Requirement, reason string) string {
 	r.Text = removedMark + " " + strings.Join(strings.Fields(reason), " ") + "]"
@@ -60,7 +58,7 @@ func (c *Change) readBases() {
 
 // markAmendment gives a requirement its base, if it has one.
 func (c *Change) markAmendment(r *Requirement) {
-	removes := hasPrefixFold(r.Text, removedMark)
+	_, removes := RemovalMark(r.Text)
 	base, amends := Find(c.Bases, r.Number)
 	if !amends {
 		if removes {
@@ -76,7 +74,7 @@ func (c *Change) markAmendment(r *Requirement) {
 	case base.Capability != r.Capability:
 		c.fault(r.File, r.Line, "%s amends a requirement of %s, so it belongs in %s",
 			r.ID(), base.Capability, c.RequirementsFile(base.Capability))
-	case len(c.Conflicts) == 0 && strings.Contains(r.Text, conflictMarker+OursLabel):
+	case len(c.Conflicts) == 0 && strings.Contains(r.Text, ConflictMarker+OursLabel):
 		// Inside a code fence a marker is otherwise only text.
 		fault := c.fault(r.File, r.Line, "%s holds the conflict markers of a rebase; resolve the conflict", r.ID())
 		c.Conflicts = append(c.Conflicts, fault)

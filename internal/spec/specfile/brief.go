@@ -57,7 +57,7 @@ func (c *Change) LoadBriefText(id string) {
 		return
 	}
 	c.Texts[Digest(text)] = text
-	if strings.Contains(text, conflictMarker) {
+	if strings.Contains(text, ConflictMarker) {
 		c.Add(ParseBrief(c.BriefFile(id), id, text).Findings)
 	}
 }

@@ -28,7 +28,7 @@ func (f file) checkNearHeadings(found []Requirement) {
 		if isHeading[number] {
 			continue
 		}
-		if strings.HasPrefix(line, "#") && resemblesID(strings.TrimLeft(line, "#")) {
+		if isUnspacedHeading(line) {
 			f.faultAt(f.fileLine(number), malformedHeading)
 			continue
 		}

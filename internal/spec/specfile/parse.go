@@ -98,20 +98,18 @@ func (f file) expect(key, want string) {
 	}
 }
 
-const conflictMarker = "<<<<<<< "
-
 // scanMarkers notes the open questions and conflict markers in text whose code is blanked, and reports a conflict.
 func (f file) scanMarkers(prose string) (conflicted bool) {
 	number := 0
 	offset := 0
 	for line := range strings.Lines(prose) {
 		number++
-		if strings.HasPrefix(line, conflictMarker) {
+		if strings.HasPrefix(line, ConflictMarker) {
 			fault := f.fault(f.name, number, textfile.ConflictCause+"; resolve the conflict")
 			f.Conflicts = append(f.Conflicts, fault)
 			conflicted = true
 		}
-		if number >= f.BodyLine && startsQuestion(prose[offset:], len(line)) {
+		if number >= f.BodyLine && len(bracketsIn(prose[offset:], len(line), startsQuestion)) > 0 {
 			words := strings.Fields(line[strings.Index(line, "["):])
 			cause := fmt.Sprintf("an open question: %.160s", strings.Join(words, " "))
 			f.Questions = append(f.Questions, textfile.Fault{File: f.name, Line: number, Cause: cause})
@@ -119,25 +117,4 @@ func (f file) scanMarkers(prose string) (conflicted bool) {
 		offset += len(line)
 	}
 	return conflicted
-}
-
-// startsQuestion reports whether an open question starts within the first length bytes. An editor may have wrapped
-// the line inside its mark, or put a no-break space there.
-func startsQuestion(text string, length int) bool {
-	const firstWord, secondWord = "[NEEDS", "CLARIFICATION"
-	for i := range length {
-		if text[i] != '[' || !hasPrefixFold(text[i:], firstWord) {
-			continue
-		}
-		rest := strings.TrimLeft(text[i+len(firstWord):], " \t\n\u00a0_->")
-		if hasPrefixFold(rest, secondWord) {
-			return true
-		}
-	}
-	return false
-}
-
-// hasPrefixFold is strings.HasPrefix for an ASCII prefix in any case.
-func hasPrefixFold(text, prefix string) bool {
-	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"dotclaude/internal/text/markdown"
 	"dotclaude/store"
 )
 
@@ -99,6 +100,27 @@ func startsRequirement(text string, level int) bool {
 	id, name := CutHeading(text)
 	_, isID := Number(id)
 	return (isID && name != "") || (level == 3 && resemblesID(text))
+}
+
+// isUnspacedHeading reports whether a line that is no heading is one such as "###REQ-1: Lockout".
+func isUnspacedHeading(line string) bool {
+	return strings.HasPrefix(line, "#") && resemblesID(strings.TrimLeft(line, "#"))
+}
+
+// FirstRequirementLine returns the first line that a spec file would take for a requirement's heading, be it well
+// formed or not. It is 0 if there is none.
+func FirstRequirementLine(outline markdown.Outline) int {
+	headings := map[int]markdown.Heading{}
+	for _, heading := range outline.Headings {
+		headings[heading.Line] = heading
+	}
+	for i, line := range strings.Split(outline.Prose, "\n") {
+		heading, isHeading := headings[i+1]
+		if startsRequirement(heading.Text, heading.Level) || (!isHeading && isUnspacedHeading(line)) {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 // idSeparators are what people type between REQ and the number.
