@@ -6,11 +6,14 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/refusal"
+	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/spec/specsync"
 	"dotclaude/internal/spec/workspace"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/cmdline"
 )
 
@@ -18,7 +21,7 @@ import (
 // on a conflict, in any change, and that comes first.
 func syncStep(ctx context.Context, w *workspace.Workspace, file string) (Step, error) {
 	step := Step{Kind: Sync, Reason: workspace.Unsynced(file).Message, Command: cmdline.Sync}
-	if !mayHaveConflict(os.DirFS(w.Project.Main)) {
+	if !mayHaveConflict(w.Project.Main) {
 		return step, nil
 	}
 	reasons, err := refusal.Split(specsync.CheckFiles(ctx, w))
@@ -29,15 +32,15 @@ func syncStep(ctx context.Context, w *workspace.Workspace, file string) (Step, e
 }
 
 // mayHaveConflict looks for git's marker in the Markdown. It spares the usual case the parsing of every history.
-func mayHaveConflict(checkout fs.FS) bool {
+func mayHaveConflict(root string) bool {
 	found := false
 	// What cannot be read is passed over: the sync reports it.
-	_ = fs.WalkDir(checkout, path.Dir(project.ChangesDir), func(file string, _ fs.DirEntry, _ error) error {
+	_ = fs.WalkDir(os.DirFS(root), project.SpecDir, func(file string, _ fs.DirEntry, _ error) error {
 		if path.Ext(file) != ".md" {
 			return nil
 		}
-		text, _ := fs.ReadFile(checkout, file)
-		found = bytes.Contains(text, []byte("<<<<<<< "))
+		text, _ := textfile.ReadBytes(filepath.Join(root, file), specfile.MaxFileSize)
+		found = bytes.Contains(text, []byte(specfile.ConflictMarker))
 		if found {
 			return fs.SkipAll
 		}
