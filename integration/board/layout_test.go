@@ -3,8 +3,6 @@
 package board
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -116,13 +114,8 @@ func TestBrowserShowsWhatWasGivenUp(t *testing.T) {
 }
 
 func TestBrowserMarksWhatDiffersInTheOpenSpecCorpus(t *testing.T) {
-	shared := os.Getenv("DOTCLAUDE_SHARED")
-	if shared == "" {
-		t.Skip("DOTCLAUDE_SHARED is not set")
-	}
+	p := openSpecCorpus(t)
 	b := newBrowser(t)
-	p := newProject(t, time.Now())
-	p.exits(0, "import", "openspec", filepath.Join(shared, "corpus", "openspec"))
 	url, _ := b.serve(p)
 	b.visit("marks", url, map[string][]string{"/requirements/REQ-189": {"Archive Process", "living"}})
 	b.expect("[...document.querySelectorAll('.version ins')].some(ins => ins.textContent.includes('keeping'))", "true")

@@ -3,7 +3,6 @@
 package board
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -144,13 +143,8 @@ func TestBrowserDrawsTwoHundredPackages(t *testing.T) {
 }
 
 func TestBrowserShowsTheOpenSpecCorpus(t *testing.T) {
-	shared := os.Getenv("DOTCLAUDE_SHARED")
-	if shared == "" {
-		t.Skip("DOTCLAUDE_SHARED is not set")
-	}
+	p := openSpecCorpus(t)
 	b := newBrowser(t)
-	p := newProject(t, time.Now())
-	p.exits(0, "import", "openspec", filepath.Join(shared, "corpus", "openspec"))
 	url, _ := b.serve(p)
 	b.visit("corpus", url, map[string][]string{
 		"/":                               {"22 open changes"},

@@ -55,6 +55,17 @@ func newProject(t testing.TB, start time.Time) *project {
 	return p
 }
 
+// openSpecCorpus has imported OpenSpec's own specs and changes. Without those files, it skips the test.
+func openSpecCorpus(t testing.TB) *project {
+	shared := os.Getenv("DOTCLAUDE_SHARED")
+	if shared == "" {
+		t.Skip("DOTCLAUDE_SHARED is not set")
+	}
+	p := newProject(t, time.Now())
+	p.exits(0, "import", "openspec", filepath.Join(shared, "corpus", "openspec"))
+	return p
+}
+
 // at sets the clock to so many minutes after the start.
 func (p *project) at(minutes int) *project {
 	p.now = p.minute(minutes)
@@ -176,14 +187,13 @@ type run struct {
 
 func (p *project) record(all ...run) {
 	p.Helper()
-	at := func(minutes int) time.Time { return p.start.Add(time.Duration(minutes) * time.Minute) }
 	p.must(p.env().WithWorkspace(p.Context(), command.Move, func(w *workspace.Workspace) error {
 		for _, r := range all {
 			p.agents++
 			row := store.AgentRun{
 				Agent: r.agent, AgentID: r.id, Model: r.model,
 				Turns: r.turns, ContextTokens: r.tokens, Outcome: store.AgentOutcome(r.outcome),
-				StartedAt: at(r.from), SeenAt: at(r.to), ExpiresAt: at(r.to).Add(runs.Silence),
+				StartedAt: p.minute(r.from), SeenAt: p.minute(r.to), ExpiresAt: p.minute(r.to).Add(runs.Silence),
 			}
 			if r.id == "" {
 				row.AgentID = fmt.Sprint("agent-", p.agents)

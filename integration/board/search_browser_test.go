@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -203,13 +201,8 @@ func TestBrowserShowsCountsAndPagesOfHits(t *testing.T) {
 }
 
 func TestBrowserShowsTheMatchOfHitsInTheOpenSpecCorpus(t *testing.T) {
-	shared := os.Getenv("DOTCLAUDE_SHARED")
-	if shared == "" {
-		t.Skip("DOTCLAUDE_SHARED is not set")
-	}
+	p := openSpecCorpus(t)
 	b := newBrowser(t)
-	p := newProject(t, time.Now())
-	p.exits(0, "import", "openspec", filepath.Join(shared, "corpus", "openspec"))
 	board, _ := b.serve(p)
 	b.do(chromedp.EmulateViewport(1280, 700))
 	for query, start := range map[string]string{

@@ -2,8 +2,6 @@ package board
 
 import (
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -108,12 +106,7 @@ func TestAnImportedHistoryHasEachTextOnce(t *testing.T) {
 }
 
 func TestNoHistoryOfTheOpenSpecCorpusRepeatsAText(t *testing.T) {
-	shared := os.Getenv("DOTCLAUDE_SHARED")
-	if shared == "" {
-		t.Skip("DOTCLAUDE_SHARED is not set")
-	}
-	p := newProject(t, time.Now())
-	p.exits(0, "import", "openspec", filepath.Join(shared, "corpus", "openspec"))
+	p := openSpecCorpus(t)
 	unmark := strings.NewReplacer("<ins>", "", "</ins>", "", `<del class="dropped">`, "", "</del>", "")
 	requirements := specfile.ReadLiving(p.dir).Requirements
 	if len(requirements) < 200 {
