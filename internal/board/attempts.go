@@ -36,13 +36,10 @@ func (r renderer) attemptsSection(attempts []attempt, hasTeam bool) g.Node {
 func (r renderer) attemptCard(number int, events attempt) g.Node {
 	name := h.Div(r.heading(3, g.Textf("Attempt %d", number)), space(), commit(events.sha()))
 	return h.Article(h.Class("card attempt"), h.ID(fmt.Sprint("attempt-", number)),
-		h.Header(h.Class("line"), name, badge(outcome(events.last()))),
+		h.Header(h.Class("line"), name, badge(view.Outcome(events.last()))),
 		h.Ol(g.Map(events, r.eventRow)),
 	)
 }
-
-// outcome is why the event sent its package back, or else the state that it left the package in.
-func outcome(event store.Event) string { return cmp.Or(view.ReworkReason(event), event.State) }
 
 func (r renderer) eventRow(event attemptEvent) g.Node {
 	description := h.Div(
@@ -54,7 +51,7 @@ func (r renderer) eventRow(event attemptEvent) g.Node {
 		g.If(event.Is(store.MoveVerify), verifyProof(view.Evidence{Proof: event.Proof}, true)),
 		outputDetails(event),
 	)
-	return h.Li(h.ID(event.ID), icon(outcome(event.Event)), description)
+	return h.Li(h.ID(event.ID), icon(view.Outcome(event.Event)), description)
 }
 
 func eventTitle(event store.Event) g.Node {
@@ -70,7 +67,7 @@ func eventName(event store.Event) string {
 	if !event.Proven {
 		return "marked " + event.State
 	}
-	name := outcome(event)
+	name := view.Outcome(event)
 	switch store.State(name) {
 	case store.StateDoing:
 		return "started"

@@ -14,7 +14,7 @@ func (r renderer) changesPage(data changesData) page {
 	if len(data.rows) == 0 {
 		list = r.welcomeSection()
 	}
-	body := g.Group{header, list, pagination(data.pageNumber, data.pageCount)}
+	body := g.Group{header, list, changePages(data.pageNumber, data.pageCount)}
 	return page{title: "Changes", tab: "/changes", body: body}
 }
 
@@ -37,15 +37,8 @@ func (r renderer) changeRow(row listedChange) g.Node {
 	)
 }
 
-func pagination(current, count int) g.Node {
-	if count == 1 {
-		return nil
-	}
-	return h.Nav(h.Class("pages"), h.Aria("label", "Pages"),
-		h.Span(g.If(current > 1, pageLink(current-1, "← Newer"))),
-		h.Span(g.Textf("Page %d of %d", current, count)),
-		h.Span(g.If(current < count, pageLink(current+1, "Older →"))),
-	)
+func changePages(current, count int) g.Node {
+	return pagination(current, count, pageLink(current-1, "← Newer"), pageLink(current+1, "Older →"))
 }
 
 func pageLink(number int, text string) g.Node {

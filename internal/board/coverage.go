@@ -104,9 +104,9 @@ func actionTag(requirement view.Covered) g.Node {
 		amended, removed = "amendment", "removal"
 	}
 	switch requirement.Action() {
-	case "amend":
+	case view.Amend:
 		return g.Group{space(), tag(amended)}
-	case "remove":
+	case view.Remove:
 		return g.Group{space(), tag(removed)}
 	}
 	return nil

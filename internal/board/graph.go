@@ -165,7 +165,7 @@ func (gr graph) node(box diagram.Box) g.Node {
 		gr.nodeTitle(box.Title),
 		gr.nodeDeps(box.Deps),
 	}
-	if box.State == diagram.Missing {
+	if box.State == view.Missing {
 		return g.El("g", content)
 	}
 	return h.A(content, h.Href(gr.href(gr.change, box.ID)), h.Aria("label", description))

@@ -60,3 +60,15 @@ func breadcrumbs(links ...g.Node) g.Node {
 	crumbs := g.Map(links, func(one g.Node) g.Node { return h.Span(one) })
 	return h.Nav(h.Class("crumbs"), h.Aria("label", "Path"), crumbs)
 }
+
+// pagination shows each of the two links only if there is a page on that side.
+func pagination(current, count int, previous, next g.Node) g.Node {
+	if count < 2 {
+		return nil
+	}
+	return h.Nav(h.Class("pages"), h.Aria("label", "Pages"),
+		h.Span(g.If(current > 1, previous)),
+		h.Span(g.Textf("Page %d of %d", current, count)),
+		h.Span(g.If(current < count, next)),
+	)
+}

@@ -1,21 +1,31 @@
 package board
 
-import "dotclaude/internal/view"
+import (
+	"fmt"
+	"strings"
+
+	"dotclaude/internal/spec/specfile"
+	"dotclaude/internal/view"
+)
 
 func (l loader) specList() (view.SpecList, error) {
-	return view.ListSpecs(l.ctx, l.ws, l.livingSpecs())
+	return view.ListSpecs(l.ctx, l.ws, specfile.ReadLiving(l.ws.Project.Main))
 }
 
 func (l loader) specDetail(capability string) (view.SpecDetail, error) {
-	spec, err := l.livingSpec(capability)
-	if err != nil {
-		return view.SpecDetail{}, err
+	spec := specfile.ReadSpec(l.ws.Project.Main, capability)
+	if !spec.Found && len(spec.Faults) == 0 {
+		return view.SpecDetail{}, notFoundError(fmt.Sprintf("no living spec is named %q", capability))
 	}
 	return view.ReadSpecDetail(l.ctx, l.ws, spec)
 }
 
 func (l loader) comparedHistory(id string) (view.ComparedHistory, error) {
-	history, err := l.requirement(id)
+	number, ok := specfile.Number(strings.ToUpper(id))
+	if !ok {
+		return view.ComparedHistory{}, notFoundError(fmt.Sprintf("%q is no requirement's id", id))
+	}
+	history, err := view.ReadRequirementHistory(l.ctx, l.ws, number)
 	if err != nil {
 		return view.ComparedHistory{}, err
 	}

@@ -110,11 +110,11 @@ func versionOrigin(version view.Version) g.Node {
 	}
 	done, proposed := "Written by ", "Proposed by "
 	switch version.Action {
-	case "add":
+	case view.Add:
 		done, proposed = "Added by ", "Addition proposed by "
-	case "amend":
+	case view.Amend:
 		done, proposed = "Amended by ", "Amendment proposed by "
-	case "remove":
+	case view.Remove:
 		done, proposed = "Removed by ", "Removal proposed by "
 	case view.Imported:
 		done = "Imported with "

@@ -118,7 +118,7 @@ func searchRoute(l loader, r renderer, req *http.Request) (page, error) {
 		query.Kind = values.Get("kind")
 	}
 	query.Page = searchPageNumber(values)
-	result, err := l.search(query)
+	result, err := search.Find(l.ctx, l.ws, query)
 	if err != nil {
 		return page{}, err
 	}

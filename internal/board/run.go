@@ -120,7 +120,7 @@ func (r renderer) runActivity(data runData, pkg store.Package) g.Node {
 
 func (r renderer) runAgent(agent runs.Run, hasLog bool) g.Node {
 	cost := costOf([]runs.Run{agent})
-	length := duration(agent.End.Sub(agent.Start))
+	length := duration(runLength(agent))
 	if agent.Outcome == runs.Running {
 		length = r.elapsed(agent.Start)
 	}

@@ -93,16 +93,12 @@ func hitList(query search.Query, result search.Result) g.Node {
 }
 
 func resultPages(query search.Query, result search.Result) g.Node {
-	if result.Pages < 2 || len(result.Hits) == 0 {
+	if len(result.Hits) == 0 {
 		return nil
 	}
 	previous := link(searchHref(query.Text, query.Kind, result.Page-1), h.Rel("prev"), g.Text("Previous"))
 	next := link(searchHref(query.Text, query.Kind, result.Page+1), h.Rel("next"), g.Text("Next"))
-	return h.Nav(h.Class("pages"), h.Aria("label", "Pages"),
-		h.Span(g.If(result.Page > 1, previous)),
-		h.Span(g.Textf("Page %d of %d", result.Page, result.Pages)),
-		h.Span(g.If(result.More, next)),
-	)
+	return pagination(result.Page, result.Pages, previous, next)
 }
 
 func hitRow(hit search.Hit) g.Node {

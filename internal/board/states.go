@@ -7,7 +7,6 @@ import (
 	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/proof/check"
 	"dotclaude/internal/view"
-	"dotclaude/internal/view/diagram"
 	"dotclaude/store"
 )
 
@@ -59,7 +58,7 @@ func tone(label string) string {
 	case runs.Completed, living, doneElsewhere, string(check.Holds):
 		return "done"
 	case view.VerifyFailed, view.MergeFailed, view.Rejected, runs.Failed, runs.TurnLimit, runs.TimedOut,
-		diagram.Missing, unproven, string(check.Broken): // check.Missing is the same word as diagram.Missing
+		view.Missing, unproven, string(check.Broken): // check.Missing is the same word as view.Missing
 		return "failed"
 	case runs.Killed, runs.Limited, runs.Expired, undelivered, lapsed, string(check.Untested):
 		return "canceled"
@@ -109,7 +108,7 @@ func progress(counts view.Counts) g.Node {
 	before := 0
 	for _, state := range order {
 		label := string(state)
-		count := counts.Of(store.State(label))
+		count := counts.Of(state)
 		if count == 0 {
 			continue
 		}

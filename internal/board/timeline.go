@@ -38,7 +38,7 @@ func (r renderer) timelineSection(data changeData) g.Node {
 	t.axis = newAxis(t.bars)
 	class := "card timeline"
 	if !t.hasAgents() {
-		class += " spells"
+		class += " periods"
 	}
 	if slices.ContainsFunc(t.bars, func(run runs.Run) bool { return len(run.Package) > maxShortID }) {
 		class += " long-ids"

@@ -3,15 +3,14 @@ package board
 import (
 	"fmt"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"dotclaude/internal/view/report"
 )
 
 func capitalize(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + text[size:]
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
 }
 
 func sentence(text string) string { return strings.TrimSuffix(capitalize(text), ".") + "." }

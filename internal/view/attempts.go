@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"strings"
 
 	"dotclaude/store"
@@ -50,6 +51,9 @@ func ReworkReason(event store.Event) string {
 	}
 	return VerifyFailed
 }
+
+// Outcome is why the event sent its package back, or else the state that it left the package in.
+func Outcome(event store.Event) string { return cmp.Or(ReworkReason(event), event.State) }
 
 // InAttempt reports whether a package's event is part of a try at it. Its planning is not, nor is a revision that
 // left it where it was.

@@ -87,7 +87,7 @@ func predecessor(earlier []ComparedVersion, v Version) int {
 	if last >= 0 && earlier[last].Superseded && earlier[last].Change == v.Change && earlier[last].Text != "" {
 		return last
 	}
-	if v.Action == "add" {
+	if v.Action == Add {
 		return -1
 	}
 	for i, entry := range slices.Backward(earlier) {
@@ -102,7 +102,7 @@ func predecessor(earlier []ComparedVersion, v Version) int {
 func (v Version) look() string { return v.Name + "\n" + markdown.HTML(v.Text, 1).String() }
 
 // isComparable is false for a text that this clone lacks, and for a removal, whose text is its reason.
-func (v Version) isComparable() bool { return v.Text != "" && v.Action != "remove" }
+func (v Version) isComparable() bool { return v.Text != "" && v.Action != Remove }
 
 func (v Version) isAbandoned() bool {
 	return v.Reverted || v.Undelivered || v.State == store.StateCanceled

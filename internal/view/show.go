@@ -64,7 +64,10 @@ func ShowChange(ctx context.Context, w *workspace.Workspace, change store.Change
 	}, nil
 }
 
-// Dep is a package that another waits for. Its state is "missing" if the change has no such package.
+// Missing is the state of a dep that the change does not have.
+const Missing = "missing"
+
+// Dep is a package that another waits for. Its state may be Missing.
 type Dep struct {
 	ID    string `json:"id"`
 	State string `json:"state"`
@@ -165,7 +168,7 @@ func depsOf(ctx context.Context, w *workspace.Workspace, pkg store.Package) ([]D
 	packages, err := w.Store.Packages(ctx, pkg.Change)
 	siblings := indexByID(packages)
 	return lists.Map(pkg.Deps, func(id string) Dep {
-		return Dep{ID: id, State: cmp.Or(siblings.find(id).State, "missing")}
+		return Dep{ID: id, State: cmp.Or(siblings.find(id).State, Missing)}
 	}), err
 }
 

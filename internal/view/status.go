@@ -136,7 +136,7 @@ func statusByName(
 	change, err := w.Change(ctx, id)
 	if errors.Is(err, workspace.ErrNoChange) {
 		news, err := team.ReadNews(ctx, w.Project, w.Store)
-		return standing(w, steps.Facts{Change: store.Change{Proven: true}, News: news}), steps.Start(), err
+		return storedStatus(w, steps.Facts{Change: store.Change{Proven: true}, News: news}), steps.Start(), err
 	}
 	if err != nil {
 		return Status{}, steps.Steps{}, err
@@ -161,7 +161,7 @@ func readStatus(
 	if err != nil {
 		return Status{}, next, err
 	}
-	status := standing(w, reading.Facts)
+	status := storedStatus(w, reading.Facts)
 	status.Type, err = reading.Type(ctx)
 	started := reading.Journal.Stored.StartTime
 	slices.SortFunc(status.Packages, func(a, b Summary) int {
@@ -172,9 +172,9 @@ func readStatus(
 	return status, next, err
 }
 
-// standing is the part of a status that needs neither the spec files nor git: all but Next and Steps.
+// storedStatus is the part of a status that needs neither the spec files nor git: all but Next and Steps.
 // Its packages are by wave.
-func standing(w *workspace.Workspace, facts steps.Facts) Status {
+func storedStatus(w *workspace.Workspace, facts steps.Facts) Status {
 	change := facts.Change
 	packages := facts.Progress.Packages
 	counts := Count(packages)

@@ -40,8 +40,14 @@ type Version struct {
 	digest, base string
 }
 
-// Imported is the action of a delta from another tool's archive.
-const Imported = "imported"
+// The actions of a version. The first three are those of [store.Requirement.Action].
+const (
+	Add    = "add"
+	Amend  = "amend"
+	Remove = "remove"
+	// Imported is that of a delta from another tool's archive.
+	Imported = "imported"
+)
 
 func (v Version) isArchived() bool {
 	return v.State == store.StateArchived && !v.Reverted && !v.Undelivered

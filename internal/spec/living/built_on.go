@@ -43,7 +43,7 @@ func (u *Withdrawal) laterChanges(ctx context.Context) ([]store.Change, error) {
 	// Clocks differ between clones, so the times do not rule out a change that wrote the text which is living now.
 	rewrote := map[int64]bool{}
 	for _, r := range u.delivered {
-		if now, _ := Find(u.living, r.Number); now.Digest == r.Digest || (r.Removes && now.Digest == "") {
+		if u.isLiving(r) {
 			continue
 		}
 		having, err := u.w.Store.ChangesWith(ctx, r.Number)
@@ -59,6 +59,12 @@ func (u *Withdrawal) laterChanges(ctx context.Context) ([]store.Change, error) {
 		mayBeLater := other.Open() || other.Touched >= u.archive.At || rewrote[other.Key]
 		return mayBeLater && other.Key != u.change.Key && !other.In(store.StateCanceled) && u.w.Project.Active(other)
 	}), err
+}
+
+// isLiving reports whether the living specs are as the requirement would leave them.
+func (u *Withdrawal) isLiving(r store.Requirement) bool {
+	now, present := Find(u.living, r.Number)
+	return now.Digest == r.Digest || (r.Removes && !present)
 }
 
 // usesBy words what another change does with the contribution.
@@ -81,9 +87,7 @@ func (u *Withdrawal) usesBy(ctx context.Context, other store.Change) ([]string, 
 	}
 	var uses []string
 	for _, r := range requirements {
-		now, _ := Find(u.living, r.Number)
-		isLiving := now.Digest == r.Digest || (r.Removes && now.Digest == "")
-		if u.isAmendedBy(r.Requirement, other.Open()) && (other.Open() || archivedLater || isLiving) {
+		if u.isAmendedBy(r.Requirement, other.Open()) && (other.Open() || archivedLater || u.isLiving(r.Requirement)) {
 			uses = append(uses, r.Action()+"s "+r.ID())
 		}
 	}

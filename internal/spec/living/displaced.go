@@ -83,9 +83,11 @@ func readContribution(ctx context.Context, w *workspace.Workspace, change store.
 }
 
 // LastArchive returns the last archive behind a change's state, or no event. events are all of the change's.
-func LastArchive(events []store.Event) store.Event {
-	archive, _ := lists.FindLast(store.Lineage(events, ""), func(e store.Event) bool { return e.Is(store.MoveArchive) })
-	return archive
+func LastArchive(events []store.Event) store.Event { return lastMove(events, store.MoveArchive) }
+
+func lastMove(events []store.Event, move store.Move) store.Event {
+	event, _ := lists.FindLast(store.Lineage(events, ""), func(e store.Event) bool { return e.Is(move) })
+	return event
 }
 
 // toOthers returns the tests that the change bound to requirements which it does not deliver, as a fix does.

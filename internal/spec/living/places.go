@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"dotclaude/internal/spec/specfile"
-	"dotclaude/internal/sys/lists"
 	"dotclaude/store"
 )
 
@@ -37,8 +36,7 @@ func (u *Withdrawal) Places() ([]store.Displaced, error) {
 // FormerPlaces returns where the change's requirements stood before its last reopen, if it has had one.
 func FormerPlaces(ctx context.Context, s *store.Store, change store.Change) ([]store.Displaced, error) {
 	events, err := s.Events(ctx, change)
-	reopen, _ := lists.FindLast(store.Lineage(events, ""), func(e store.Event) bool { return e.Is(store.MoveReopen) })
-	return reopen.Displaced, err
+	return lastMove(events, store.MoveReopen).Displaced, err
 }
 
 // placeOf returns the index of a requirement's former place in the capability, or -1. Its text finds it after a

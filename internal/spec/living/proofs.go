@@ -99,7 +99,7 @@ func (p *Proofs) deliver(
 	own := lists.Filter(bound, isFor(r))
 	if r.Base != "" {
 		// The requirement may have had this wording once before, with tests that are long gone.
-		all = from(all, own)
+		all = startingAt(all, own)
 	}
 	earlier := p.tests(now.Number)
 	for _, binding := range slices.Concat(own, all) {
@@ -111,8 +111,8 @@ func (p *Proofs) deliver(
 	return nil
 }
 
-// from returns the bindings of all changes, starting at the first of own that has a test.
-func from(all, own []store.Binding) []store.Binding {
+// startingAt returns the bindings of all changes, from the first of own that has a test.
+func startingAt(all, own []store.Binding) []store.Binding {
 	first, _ := lists.Find(own, func(b store.Binding) bool { return b.Test != "" })
 	for i, binding := range slices.Backward(all) {
 		sameTest := binding.Test == first.Test && binding.Before == first.Before
@@ -162,7 +162,7 @@ func (p *Proofs) addToLiving(ctx context.Context, living specfile.Living, bindin
 		return err
 	}
 	test := binding.Test
-	for _, later := range from(all, []store.Binding{binding}) {
+	for _, later := range startingAt(all, []store.Binding{binding}) {
 		if slices.Contains(later.Replaces, test) {
 			p.apply(r, later)
 			test = later.Test

@@ -80,12 +80,12 @@ func readArchived(ctx context.Context, w *workspace.Workspace, change store.Chan
 	if err != nil {
 		return c, err
 	}
-	reopen, _ := lists.FindLast(store.Lineage(events, ""), func(e store.Event) bool { return e.Is(store.MoveReopen) })
-	along, _ := lists.Find(events, func(e store.Event) bool {
+	reopen := lastMove(events, store.MoveReopen)
+	reopenedWith, _ := lists.Find(events, func(e store.Event) bool {
 		return e.Package != "" && e.Is(store.MoveReopen) && e.At == reopen.At
 	})
 	events = lists.Filter(events, func(e store.Event) bool {
-		return e.Package == "" || e.Package != along.Package || e.Seq < along.Seq
+		return e.Package == "" || e.Package != reopenedWith.Package || e.Seq < reopenedWith.Seq
 	})
 	c.bound = BindingsOf(events)
 

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"dotclaude/internal/project"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
@@ -150,8 +149,7 @@ func checkCapabilities(files *specfile.Change, living []string) {
 		}
 		seen[name] = true
 		if i := slices.IndexFunc(living, func(other string) bool { return strings.EqualFold(name, other) }); i >= 0 {
-			specFile := project.SpecsDir + "/" + living[i] + ".md"
-			cause := fmt.Sprintf("the capability %s differs from %s only in case", name, specFile)
+			cause := fmt.Sprintf("the capability %s differs from %s only in case", name, specfile.LivingFile(living[i]))
 			files.Faults = append(files.Faults, textfile.Fault{File: requirement.File, Line: 1, Cause: cause})
 		}
 	}

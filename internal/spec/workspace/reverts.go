@@ -141,11 +141,11 @@ func (w *Workspace) admitReverted(ctx context.Context, change store.Change, jour
 	if err := w.noteNewReverts(ctx); err != nil {
 		return err
 	}
-	refusal := w.CheckReverted(ctx, change, journal)
-	if noted := w.Project.Reverted(change); noted != (refusal != nil) {
+	refused := w.CheckReverted(ctx, change, journal)
+	if noted := w.Project.Reverted(change); noted != (refused != nil) {
 		if err := w.noteReverts(ctx, false); err != nil {
 			return err
 		}
 	}
-	return refusal
+	return refused
 }

@@ -9,9 +9,6 @@ import (
 	"dotclaude/internal/view"
 )
 
-// Missing is the state of a dep that the change does not have.
-const Missing = "missing"
-
 // graph is the packages, then the missing deps. A node is known by its index in the three slices.
 type graph struct {
 	nodes []view.Node
@@ -37,7 +34,7 @@ func newGraph(deps view.Deps) graph {
 		for _, id := range node.Deps {
 			key := strings.ToLower(id)
 			if _, ok := index[key]; !ok {
-				add(view.Node{ID: id, State: Missing}, g.waves[i])
+				add(view.Node{ID: id, State: view.Missing}, g.waves[i])
 			}
 			g.deps[i] = append(g.deps[i], index[key])
 		}

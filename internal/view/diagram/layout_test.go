@@ -86,7 +86,7 @@ func TestCyclesAndMissingDepsAreDrawn(t *testing.T) {
 		{ID: "A", Deps: []string{"B", "A"}}, {ID: "B", Deps: []string{"A", "gone"}},
 	}}}}, grid)
 	first := layout.Boxes[0]
-	if len(layout.Boxes) != 3 || len(layout.Edges) != 2 || first.ID != "gone" || first.State != Missing {
+	if len(layout.Boxes) != 3 || len(layout.Edges) != 2 || first.ID != "gone" || first.State != view.Missing {
 		t.Fatalf("%+v", layout)
 	}
 	checkNothingOverlaps(t, layout, grid)

@@ -31,7 +31,7 @@ func colors(state string) (fill, line string) {
 		return "#eee8fd", "#6e43cf"
 	case store.StateDone:
 		return "#dff5e5", "#1a7f37"
-	case store.StateBlocked, Missing:
+	case store.StateBlocked, view.Missing:
 		return "#fde7e5", "#c4291c"
 	}
 	return "#f4f4f2", "#6b6f76"

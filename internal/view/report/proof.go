@@ -102,7 +102,7 @@ func (r Report) proofTable() Table {
 func writeProof(out *strings.Builder, d view.ChangeDetail) {
 	var items strings.Builder
 	for _, pkg := range d.Packages {
-		work := view.WorkOf(pkg, slices.Concat(d.Events.Of(""), d.Events.Of(pkg.ID)))
+		work := d.Work(pkg)
 		var lines []string
 		if work.Proof != nil {
 			lines = lists.Map(proof.Describe(*work.Proof), markdown.Escape)

@@ -60,18 +60,16 @@ func writeRequirements(out *strings.Builder, requirements []view.Covered) {
 
 func actionSuffix(requirement view.Covered) string {
 	switch requirement.Action() {
-	case "amend":
+	case view.Amend:
 		return " (amended)"
-	case "remove":
+	case view.Remove:
 		return " (removed)"
 	}
 	return ""
 }
 
 func delivery(requirement view.Covered) string {
-	done := lists.Filter(requirement.By, func(pkg store.Package) bool {
-		return pkg.In(store.StateDone) && pkg.Covers[requirement.ID()] == requirement.Digest
-	})
+	done := lists.Filter(requirement.By, func(pkg store.Package) bool { return pkg.Delivers(requirement.Requirement) })
 	open := requirement.Open()
 	switch {
 	case requirement.Delivered && len(open) > 0:
@@ -156,7 +154,7 @@ func writeFindings(out *strings.Builder, d view.ChangeDetail) {
 	var items strings.Builder
 	for _, pkg := range d.Packages {
 		for _, event := range d.Events.Of(pkg.ID) {
-			outcome := cmp.Or(view.ReworkReason(event), event.State)
+			outcome := view.Outcome(event)
 			for _, finding := range event.Findings {
 				fmt.Fprintf(&items, "- %s, %s: %s\n", markdown.Escape(pkg.ID), outcome, markdown.Escape(finding))
 			}
