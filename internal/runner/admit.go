@@ -63,6 +63,12 @@ func (s *scheduler) startAgent(ctx context.Context, task dispatch.Task) error {
 		s.resolving = task.Package
 	}
 	a.remark = s.of(task.Package).remark
+	if task.Obstacle == store.CodeOutsideOwns {
+		// No verify runs on such work, so nothing else would say why it gets another agent.
+		s.observer.tell(Event{
+			Kind: Ended, Package: task.Package, Step: string(store.MoveVerify), Failed: true, Message: task.Reason,
+		})
+	}
 	lane.agents++
 	s.launch(start, agentSlot, func() outcome { return a.runToEnd(ctx) })
 	return nil

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"dotclaude/internal/spec/specsync"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
+	"dotclaude/internal/view"
 	"dotclaude/internal/view/steps"
 	"dotclaude/store"
 )
@@ -108,6 +110,9 @@ func endOfMove(result flow.Result) Event {
 		end.Message = "merged as " + git.Short(result.Merged)
 	case result.SHA != "":
 		end.Message += " at " + git.Short(result.SHA)
+		if caveat := view.Caveat(*cmp.Or(result.Proof, &store.Proof{})); caveat != "" {
+			end.Message += ", with " + caveat
+		}
 	}
 	return end
 }

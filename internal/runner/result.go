@@ -3,13 +3,16 @@ package runner
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 
 	"dotclaude/internal/agent/dispatch"
+	"dotclaude/internal/project"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/shell"
 	"dotclaude/internal/text/cmdline"
+	"dotclaude/internal/view"
 	"dotclaude/internal/view/steps"
 	"dotclaude/store"
 )
@@ -32,6 +35,8 @@ type Result struct {
 	// Waiting has the packages that wait for one of those, without a command.
 	Waiting []Need        `json:"waiting"`
 	Refused []RefusedCall `json:"refused_tool_calls"`
+	// Caveats has the packages whose proof has a doubt or weak evidence, each with the command that shows it.
+	Caveats []Need `json:"caveats"`
 	// Next is the command that goes on from here, if there is one.
 	Next string `json:"next,omitempty"`
 }
@@ -78,6 +83,10 @@ func (s *scheduler) result(ctx context.Context, interrupted, failed bool) (Resul
 	if err != nil {
 		return result, err
 	}
+	result.Caveats, err = s.caveats(ctx, change)
+	if err != nil {
+		return result, err
+	}
 	result.State = store.State(change.State)
 	result.Packages = summary.Packages
 	result.Done = summary.Done
@@ -110,6 +119,18 @@ func (s *scheduler) result(ctx context.Context, interrupted, failed bool) (Resul
 		}
 	}
 	return result, nil
+}
+
+func (s *scheduler) caveats(ctx context.Context, change store.Change) ([]Need, error) {
+	events, err := s.w.Store.Events(ctx, change)
+	caveats := []Need{}
+	for _, shown := range store.Proofs(events) {
+		if caveat := view.Caveat(shown.Proof); caveat != "" {
+			show := cmdline.Spec("show", change.ID+"/"+shown.Package)
+			caveats = append(caveats, Need{Package: shown.Package, Reason: caveat, Command: show})
+		}
+	}
+	return caveats, err
 }
 
 // reached reports whether all that is left lies beyond the run's end.
@@ -155,6 +176,9 @@ func (s *scheduler) addTask(result *Result, task dispatch.Task, log string) {
 			result.Waiting = append(result.Waiting, Need{Package: task.Package, Reason: task.Reason})
 		}
 	case task.Kind == steps.Plan || task.Kind == steps.Specify:
+		if task.Unbegun {
+			need.Reason += "; first write its briefs, in " + path.Join(project.ChangesDir, s.change.Folder, "packages")
+		}
 		need.Command = cmp.Or(need.Command, s.change.Revise())
 		result.Needs = append(result.Needs, need)
 	default:

@@ -3,12 +3,14 @@ package view
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"dotclaude/internal/proof"
 	"dotclaude/internal/proof/check"
 	"dotclaude/internal/proof/testreport"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
 )
 
@@ -48,6 +50,26 @@ func (t Test) Seen() string {
 func OnlyWeak(tests []Test) bool {
 	isStrong := func(t Test) bool { return t.Before == store.BeforeFailed }
 	return slices.ContainsFunc(tests, Test.Weak) && !slices.ContainsFunc(tests, isStrong)
+}
+
+// Caveat says in a few words what a proof leaves to the reviewer: its doubts, and the requirements that have only weak
+// evidence. It is empty if there is neither.
+func Caveat(shown store.Proof) string {
+	var parts, weak []string
+	if len(shown.Doubts) > 0 {
+		parts = append(parts, phrase.Count(len(shown.Doubts), "doubt"))
+	}
+	for _, binding := range shown.Bindings {
+		id := binding.Requirement
+		own := lists.Filter(shown.Bindings, func(other store.Binding) bool { return other.Requirement == id })
+		if id != "" && !slices.Contains(weak, id) && OnlyWeak(TestsOf(own)) {
+			weak = append(weak, id)
+		}
+	}
+	if len(weak) > 0 {
+		parts = append(parts, "weak evidence for "+phrase.List(weak))
+	}
+	return strings.Join(parts, " and ")
 }
 
 // Proved is a living requirement with the evidence for each of its tests.

@@ -202,8 +202,9 @@ func reviewTask(step steps.Step, work checkout.Work, attempts int, now time.Time
 func outOfAttempts(step steps.Step, pkg store.Package, made int) Task {
 	again := cmdline.Spec("implement", pkg.Ref(), "--decision", store.FixCode, `--note "<what to try>"`)
 	reason := fmt.Sprintf("it is out of attempts after %s: %s", phrase.Count(made, "agent"), step.Reason)
-	return Task{
-		Step: steps.Step{Package: pkg.ID, Kind: steps.Decide, Reason: reason, Command: again, Worktree: step.Worktree},
-		By:   Person,
+	decide := steps.Step{Package: pkg.ID, Kind: steps.Decide, Reason: reason, Command: again, Worktree: step.Worktree}
+	if step.Instead != "" {
+		decide.Choices = []string{again, step.Instead}
 	}
+	return Task{Step: decide, By: Person}
 }

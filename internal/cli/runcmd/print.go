@@ -11,6 +11,7 @@ import (
 	"dotclaude/internal/runner"
 	"dotclaude/internal/text/phrase"
 	"dotclaude/internal/view/report"
+	"dotclaude/store"
 )
 
 func printEvent(p *command.Printer, event runner.Event) {
@@ -74,7 +75,11 @@ func costText(cost runner.Cost) string {
 
 func printResult(p *command.Printer, r runner.Result) {
 	packages := phrase.Count(r.Packages, "package")
-	summary := fmt.Sprintf("%s is %s, with %d of %s done", r.Change, r.State, r.Done, packages)
+	state := "is " + string(r.State)
+	if r.Reached && r.State == store.StateImplementing && r.Done == r.Packages {
+		state = "is ready to accept"
+	}
+	summary := fmt.Sprintf("%s %s, with %d of %s done", r.Change, state, r.Done, packages)
 	if cost := costText(r.Cost); cost != "" {
 		summary += ", for " + cost
 	}
@@ -85,6 +90,9 @@ func printResult(p *command.Printer, r runner.Result) {
 		p.Line("%s %s. The agents are ended, and their work is kept.", p.Paint(command.Yellow, "Interrupted:"), summary)
 	default:
 		p.Line("%s %s.", p.Paint(command.Red, "Stopped before "+string(r.Until)+":"), summary)
+	}
+	for _, caveat := range r.Caveats {
+		p.Line("%s passed with %s: %s", caveat.Package, caveat.Reason, caveat.Command)
 	}
 	if len(r.Refused) > 0 {
 		p.Line("Refused tool calls (`run.allow` in config.yaml allows a command):")

@@ -68,9 +68,14 @@ func (in workInspector) doingStep(ctx context.Context) (Step, error) {
 		return in.withoutWorktree(reasons[0]), nil
 	}
 	step, unmended, err := in.unmendedStep(ctx, at)
+	sentBack, _, _ := in.work.SentBack()
 	switch {
 	case err != nil:
 		return Step{}, err
+	case unmended && hasRun && run.Outcome == store.AgentCompleted && mayBeFluke(sentBack):
+		// The agent may have found nothing to mend, and a verify costs less than another agent.
+		const reason = "; its agent changed nothing, so that may have been a fluke"
+		step, err = in.verifyStep(ctx, at, whySentBack(sentBack)+reason)
 	case unmended && hasRun:
 		step.Reason += "; " + ended(run) + " without a new commit"
 	case unmended:
@@ -252,6 +257,9 @@ func (in workInspector) verifyStep(ctx context.Context, at location, reason stri
 		// Edits in the main checkout may be the user's.
 		step.Rework = at.dir != in.work.Home.Dir &&
 			(reasons[0].Is(store.CodeOutsideOwns) || reasons[0].Is(store.CodeDirtyWorktree))
+		if grant := strings.Index(reasons[0].Fix, in.command("grant")); grant >= 0 {
+			step.Instead = reasons[0].Fix[grant:]
+		}
 	}
 	return in.inWorktree(at, step), err
 }

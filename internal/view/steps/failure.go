@@ -62,11 +62,18 @@ func (in workInspector) stepByCause(event store.Event, verify string) Step {
 		step.Reason += "; for the code, " + event.Proof.Refused[0].Fix
 	}
 	step.Reason = whySentBack(event) + "; " + step.Reason
-	if step.Kind == Decide && in.work.MayMergeAgain() {
-		step.Reason += ", or merge again if it was a fluke"
+	if step.Kind == Decide && (in.work.MayMergeAgain() || mayBeFluke(event)) {
+		step.Reason += ", or " + string(move) + " again if it was a fluke"
 		step.Choices = append(step.Choices, again)
+		step.Instead = again
 	}
 	return step
+}
+
+// mayBeFluke reports whether an event blames the code for a command that ran only once. The proof runs its tests twice.
+func mayBeFluke(event store.Event) bool {
+	byProof := event.Proof != nil && len(event.Proof.Refused) > 0
+	return event.Failed() && !byProof && event.Cause != store.CauseSetup && event.Cause != store.CauseBase
 }
 
 // mergeAgainStep is for a package whose merge failed for no fault of its work. It needs no worktree.

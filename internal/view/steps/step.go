@@ -64,6 +64,8 @@ type Step struct {
 	Rework bool `json:"-"`
 	// Retry is the move that failed for a fault outside the work. Nothing shows when that is mended but to try again.
 	Retry store.Move `json:"-"`
+	// Instead is a command with which a person can spare the work that Rework asks for.
+	Instead string `json:"-"`
 	// Busy says that a Wait is for an agent or a process, and so ends by itself.
 	Busy bool `json:"-"`
 	// Elsewhere says that a Wait is for work that another clone has under way.
