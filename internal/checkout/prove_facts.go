@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -90,10 +91,36 @@ func (k Work) livingProofs(ctx context.Context, inPlace bool) (bindings.Set, err
 			if err != nil {
 				return nil, err
 			}
+			if err := k.dropReverted(ctx, earlier); err != nil {
+				return nil, err
+			}
 			living.Merge(earlier)
 		}
 	}
 	return living, nil
+}
+
+// dropReverted takes out the tests that a reverted change had bound. Its revert removed them with all else of it.
+func (k Work) dropReverted(ctx context.Context, proofs bindings.Set) error {
+	for origin := range k.w.Project.Reverts() {
+		change, err := k.w.Store.ChangeByOrigin(ctx, origin)
+		if errors.Is(err, store.ErrNotFound) {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		events, err := k.w.Store.Events(ctx, change)
+		if err != nil {
+			return err
+		}
+		for _, shown := range store.Proofs(events) {
+			for _, binding := range shown.Bindings {
+				proofs.Remove(binding.Requirement, binding.Test)
+			}
+		}
+	}
+	return nil
 }
 
 // laterTests returns the tests that were bound by packages which the work's home has merged, and the commit lacks.

@@ -7,6 +7,7 @@ import (
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/resolve"
 	"dotclaude/internal/text/cmdline"
+	"dotclaude/internal/text/phrase"
 )
 
 // Resolve returns `dotclaude resolve`.
@@ -39,6 +40,9 @@ func Resolve(env *command.Env) *cobra.Command {
 func printResolved(p *command.Printer, r resolve.Result) {
 	for _, file := range r.Mended {
 		p.Line("Merged and staged %s", file)
+	}
+	if len(r.Outside) > 0 {
+		p.Line("First resolve the conflicts in your own files, and `git add` them: %s", phrase.List(r.Outside))
 	}
 	switch {
 	case len(r.Refused) > 0:

@@ -28,6 +28,14 @@ func (s Set) Add(requirement string, tests ...string) {
 	}
 }
 
+// Remove takes a test from a requirement, and the requirement with its last test.
+func (s Set) Remove(requirement, test string) {
+	s[requirement] = slices.DeleteFunc(s[requirement], func(other string) bool { return other == test })
+	if len(s[requirement]) == 0 {
+		delete(s, requirement)
+	}
+}
+
 // Merge adds all of another set.
 func (s Set) Merge(other Set) {
 	for requirement, tests := range other {

@@ -28,6 +28,8 @@ type Result struct {
 	Mended []string `json:"mended"`
 	// Refused is what is left, each with its cure. The error of Run has the same reasons.
 	Refused []store.Refusal `json:"refused,omitempty"`
+	// Outside are the files outside .dotclaude/ that are still in conflict.
+	Outside []string `json:"outside,omitempty"`
 	// Operation is the git command that waits to be continued, such as "merge", if there is one.
 	Operation string `json:"operation,omitempty"`
 }
@@ -82,6 +84,15 @@ func Run(ctx context.Context, w *workspace.Workspace) (Result, error) {
 	}
 	stray := strayMarkers(here.Root, result.Refused)
 	result.Refused = slices.Concat(result.Refused, stray, numbersTakenTwice(ctx, here.Root), unseen)
+	left, err := git.In(here.Root).Conflicts(ctx, ".")
+	if err != nil {
+		return result, err
+	}
+	for _, conflict := range left {
+		if !strings.HasPrefix(conflict.Path, project.Dir+"/") {
+			result.Outside = append(result.Outside, conflict.Path)
+		}
+	}
 	result.Operation, err = here.Operation(ctx)
 	if err != nil {
 		return result, err
