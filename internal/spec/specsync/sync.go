@@ -4,6 +4,7 @@ package specsync
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -48,6 +49,9 @@ type Fork struct {
 	store.Fork
 }
 
+// manyChanges is from how many on a sync spends time to save memory.
+const manyChanges = 5000
+
 // Sync takes in the events that the journals have and the store lacks, and completes the journals that
 // lack some of the store's. A change whose name is taken is left out and refused; the rest is synced.
 func Sync(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result, error) {
@@ -61,6 +65,10 @@ func Sync(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result, err
 	}
 	began := time.Now()
 	m := recall(ctx, w, !dryRun)
+	if len(m.tree.Journals)-len(m.settled) > manyChanges {
+		// The living requirements stay in memory throughout, and by default the heap grows to twice what stays.
+		defer debug.SetGCPercent(debug.SetGCPercent(40))
+	}
 	read, err := readHistories(ctx, w, roots, m)
 	if err != nil {
 		return result, err
