@@ -93,7 +93,7 @@ type Fork struct {
 // An event that fails [Event.CheckNames] is an error.
 func (s *Store) Import(ctx context.Context, batch Import) ([]Imported, error) {
 	var results []Imported
-	_, err := s.transact(ctx, !batch.DryRun && !s.options.DryRun, func(t *tx) (err error) {
+	_, err := s.transact(ctx, !batch.DryRun && !s.options.dryRun, func(t *tx) (err error) {
 		results, err = t.importHistories(ctx, batch)
 		if err != nil || batch.Living == nil {
 			return err

@@ -31,8 +31,6 @@ type Options struct {
 	// Backups is the folder for the backup that precedes a migration, and for the migration's lock.
 	// Without it, an older store is used as it is, and turns down the moves that are newer than it.
 	Backups string
-	// DryRun has each move ask its gate and then roll back. It needs Write.
-	DryRun bool
 	// Now replaces the clock.
 	Now func() time.Time
 	// Actor is recorded in each event.
@@ -46,6 +44,9 @@ type Options struct {
 	// Shared returns the files and folders that any package of the change may edit. To own one is no overlap, and
 	// keeps no package waiting. It is never called inside a transaction. Without it, no path is shared.
 	Shared func(Change) []string
+
+	// dryRun is set for a [Store.Rehearsal].
+	dryRun bool
 }
 
 // Store is an open store. It is safe for concurrent use.

@@ -98,7 +98,7 @@ func (t *tx) revise(ctx context.Context, change Change, revision Revision, share
 	if err := t.keepRevisedTexts(ctx, revision); err != nil {
 		return err
 	}
-	if revision.Passed != nil && !t.options.DryRun {
+	if revision.Passed != nil && !t.options.dryRun {
 		return revision.Passed()
 	}
 	return nil

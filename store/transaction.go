@@ -25,12 +25,12 @@ func (s *Store) Update(ctx context.Context, write func(q *db.Queries, now time.T
 	return err
 }
 
-// Rehearsal returns the same store as with [Options.DryRun]. Each of its moves asks the gate, returns the events that
+// Rehearsal returns a view of the store that records nothing. Each of its moves asks the gate, returns the events that
 // it would record, and rolls back. A claim's [Claim.Reserve] is still called, and [Revision.Passed] is not.
 // It needs [Options.Write]. Close the original store, and not this one.
 func (s *Store) Rehearsal() *Store {
 	rehearsal := *s
-	rehearsal.options.DryRun = true
+	rehearsal.options.dryRun = true
 	return &rehearsal
 }
 
@@ -62,7 +62,7 @@ func (s *Store) ask(ctx context.Context, read func(t *tx) error) error {
 
 // move runs write in one transaction, with one timestamp, and returns its events. An error rolls it back.
 func (s *Store) move(ctx context.Context, write func(t *tx) error) ([]Event, error) {
-	return s.transact(ctx, !s.options.DryRun, write)
+	return s.transact(ctx, !s.options.dryRun, write)
 }
 
 // rehearse runs write as move does, and then rolls it back. It serves gates that look at rows which the move wrote.

@@ -20,11 +20,10 @@ func (w *Workspace) Rehearse(
 ) (reasons []store.Refusal, asked bool) {
 	options := w.Project.Options(project.Access{Write: true, Wait: rehearsalWait})
 	options.Queue = ""
-	options.DryRun = true
 	s, err := store.Open(ctx, w.Project.Path(project.StoreFile), options)
 	if err == nil {
 		defer s.Close()
-		err = move(ctx, s)
+		err = move(ctx, s.Rehearsal())
 	}
 	if refused, ok := errors.AsType[*store.Refused](err); ok {
 		return refused.Reasons, true
