@@ -36,10 +36,15 @@ func Describe(proof store.Proof) []string {
 	for _, doubt := range proof.Doubts {
 		lines = append(lines, "doubt: "+doubt.String())
 	}
-	if len(proof.Doubts) > 0 {
-		lines = append(lines, `an approval needs a --reason that answers each "doubt:" line, and no other`)
-	}
 	return lines
+}
+
+// DescribeForReview is Describe for work that is yet to be reviewed.
+func DescribeForReview(proof store.Proof) []string {
+	if len(proof.Doubts) == 0 {
+		return Describe(proof)
+	}
+	return append(Describe(proof), `an approval needs a --reason that answers each "doubt:" line; a "note:" needs none`)
 }
 
 // sharedTestNotes has a note for each test that several requirements share, if it is all that one of them has.

@@ -16,6 +16,8 @@ type Evidence struct {
 	Proof *store.Proof `json:"proof,omitempty"`
 	// Revised has the verify commands that failed on the work and were then replaced.
 	Revised []RevisedCommand `json:"revised_verify,omitempty"`
+
+	awaitsReview bool
 }
 
 // RevisedCommand is a verify command that failed, and the one that stands in its place now.
@@ -32,7 +34,11 @@ func (c RevisedCommand) Line() string {
 // Lines words the evidence, one fact to a line.
 func (e Evidence) Lines() []string {
 	var lines []string
-	if e.Proof != nil {
+	switch {
+	case e.Proof == nil:
+	case e.awaitsReview:
+		lines = proof.DescribeForReview(*e.Proof)
+	default:
 		lines = proof.Describe(*e.Proof)
 	}
 	return append(lines, lists.Map(e.Revised, RevisedCommand.Line)...)
@@ -42,7 +48,7 @@ func (e Evidence) Lines() []string {
 func EvidenceOf(pkg store.Package, events []store.Event) Evidence {
 	matters := func(e store.Event) bool { return e.Package == "" || strings.EqualFold(e.Package, pkg.ID) }
 	events = lists.Filter(events, matters)
-	var evidence Evidence
+	evidence := Evidence{awaitsReview: pkg.In(store.StateVerified)}
 	if proofs := store.Proofs(events); len(proofs) > 0 {
 		evidence.Proof = &proofs[0].Proof
 	}

@@ -49,6 +49,9 @@ func runGroup(group *cobra.Command, args []string) error {
 func suggestions(group *cobra.Command, word string) []string {
 	var found []string
 	for _, child := range group.Commands() {
+		if word == "un"+child.Name() && child.Flag("remove") != nil {
+			return []string{child.Name() + " --remove"}
+		}
 		grandchild, unmatched, _ := child.Find([]string{word}) // an unknown word is left unmatched
 		if len(unmatched) == 0 {
 			found = append(found, child.Name()+" "+grandchild.Name())

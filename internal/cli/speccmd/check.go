@@ -1,6 +1,7 @@
 package speccmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -48,6 +49,9 @@ func checkRequirements(env *command.Env) *cobra.Command {
 			}
 			if err := printCheck(env, result, format); err != nil || !result.Failed() {
 				return err
+			}
+			if cmp.Or(format, "text") == "text" && !env.JSON {
+				env.Notice(func(p *command.Printer) { printCheckFix(p, request) })
 			}
 			return command.ErrReported
 		},

@@ -3,6 +3,7 @@ package speccmd
 import (
 	"encoding/xml"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -10,6 +11,7 @@ import (
 	"dotclaude/internal/proof/check"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/text/phrase"
 	"dotclaude/internal/text/printable"
 )
@@ -30,6 +32,13 @@ func printCheck(env *command.Env, result check.Result, format string) error {
 	})
 }
 
+func printCheckFix(p *command.Printer, request check.Request) {
+	p.Line("fix: mend the code or the test, or else change the requirement with `%s`", cmdline.Spec("amend"))
+	if !request.Bisect {
+		p.Line("     to find the commit that broke it, add --bisect")
+	}
+}
+
 func printChecked(p *command.Printer, r check.Requirement) {
 	color := command.Red
 	switch r.Status {
@@ -43,13 +52,18 @@ func printChecked(p *command.Printer, r check.Requirement) {
 	p.Line("%s  %s: %s", p.Paint(color, fmt.Sprintf("%-8s", r.Status)), r.ID, r.Name)
 	for _, problem := range r.Problems {
 		p.Line("%s%s", indent, problem.Message)
-		const shown = 6
-		lines := strings.Split(strings.TrimSpace(problem.Output), "\n")
-		p.Block(indent+"  ", strings.Join(lists.Map(lines[:min(shown, len(lines))], strings.TrimSpace), "\n"))
+		p.Block(indent+"  ", outputHead(problem))
 	}
 	for _, remark := range remarksOn(r) {
 		p.Line("%s%s", indent, remark)
 	}
+}
+
+// outputHead returns the first lines of what a failed test printed.
+func outputHead(problem check.Problem) string {
+	const shown = 6
+	lines := strings.Split(strings.TrimSpace(problem.Output), "\n")
+	return strings.Join(lists.Map(lines[:min(shown, len(lines))], strings.TrimSpace), "\n")
 }
 
 // remarksOn returns what there is to say of a requirement besides its problems.
@@ -112,9 +126,10 @@ func checkSummary(result check.Result) string {
 
 // annotateRequirement leaves out an untested requirement: a project may have hundreds, and GitHub shows ten of a kind.
 func annotateRequirement(p *command.Printer, r check.Requirement) {
+	lines := slices.Concat([]string{r.ID + ": " + r.Name}, detailsOf(r), lists.Map(r.Problems, outputHead))
 	found := annotation{
 		level: "error", file: r.File, line: r.Line, title: r.ID + " " + string(r.Status),
-		text: r.ID + ": " + r.Name + "\n" + strings.Join(detailsOf(r), "\n"),
+		text: strings.TrimSpace(strings.Join(lines, "\n")),
 	}
 	if r.Failed() {
 		found.print(p)

@@ -42,7 +42,7 @@ func printProof(p *command.Printer, indent string, shown *store.Proof) {
 	if shown == nil {
 		return
 	}
-	for _, line := range proof.Describe(*shown) {
+	for _, line := range proof.DescribeForReview(*shown) {
 		p.Line("%s%s", indent, line)
 	}
 }
@@ -115,6 +115,15 @@ func printNextStep(p *command.Printer, result flow.Result) {
 		p.Line("Next: edit the files, then run: %s", result.Next)
 	case result.To == store.StateSpecified:
 		p.Line("Next: write the briefs in packages/ (design.md has an example), then run: %s", result.Next)
+	case result.To == store.StatePlanned:
+		offerRun(p, result.Change)
+	}
+}
+
+// offerRun tells a person how to have a change built. Scripts and agents, who read the piped text, do not get it.
+func offerRun(p *command.Printer, change string) {
+	if p.OnTerminal() {
+		p.Line("To have agents build it, run: dotclaude run %s", change)
 	}
 }
 

@@ -76,7 +76,11 @@ func printPackage(p *command.Printer, pkg view.Package) {
 		deps = append(deps, dep.ID+" "+dep.State)
 	}
 	p.Line("Deps: %s", cmp.Or(strings.Join(deps, ", "), "none"))
-	p.Line("Owns: %s", cmp.Or(strings.Join(pkg.Owns, ", "), "none"))
+	nothing := "none"
+	if p.OnTerminal() {
+		nothing = "nothing by name, so it may change any path"
+	}
+	p.Line("Owns: %s", cmp.Or(strings.Join(pkg.Owns, ", "), nothing))
 	p.Line("Verify: %s", pkg.Verify)
 	if pkg.Type != store.TypeFeature {
 		p.Line("Type: %s", pkg.Type)

@@ -74,6 +74,9 @@ func printStatus(p *command.Printer, s view.Status) {
 	if s.Team != nil {
 		printOthers(p, *s.Team, s.ID)
 	}
+	if s.NextStep.Kind == steps.Implement {
+		offerRun(p, s.ID)
+	}
 	if preface := s.NextStep.Preface(); preface != "" {
 		p.Line("%s", preface)
 	}

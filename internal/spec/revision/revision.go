@@ -65,6 +65,13 @@ func Read(ctx context.Context, s *store.Store, in Input) (Revision, error) {
 		}
 	}
 	r.Warnings = append(r.Warnings, leftOutWarnings(files.Spec)...)
+	for _, requirement := range files.Requirements {
+		// An untouched placeholder is refused for its open question.
+		if requirement.HasPlaceholderName() && !requirement.IsPlaceholder() && requirement.Base == "" {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s:%d: %s still has the template's name; name its behaviour",
+				requirement.File, requirement.Line, requirement.ID()))
+		}
+	}
 	resized := in.Change
 	resized.Size = files.Spec.Size
 	r.Found = slices.Concat(

@@ -43,6 +43,11 @@ func placeholderRequirement(number int64) string {
 	return fill("requirement.md", "{requirement}", store.Requirement{Number: number}.ID())
 }
 
+// HasPlaceholderName reports whether a requirement still has the name that the template gave it.
+func (r Requirement) HasPlaceholderName() bool {
+	return strings.Contains(placeholderRequirement(r.Number), r.ID()+": "+r.Name+"\n")
+}
+
 // IsPlaceholder reports whether a requirement is still the template's placeholder.
 func (r Requirement) IsPlaceholder() bool {
 	return strings.HasSuffix(placeholderRequirement(r.Number), "\n"+r.Source+"\n")

@@ -7,8 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/textfile"
+	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/text/input"
 )
 
@@ -22,6 +24,9 @@ type Question struct {
 // follow the line. A relative path starts at dir, which is absolute.
 func ParseQuestion(dir, place string) (Question, error) {
 	whole := textfile.JoinRelative(dir, place)
+	if _, isRequirement := specfile.Number(strings.ToUpper(place)); isRequirement && !textfile.Exists(whole) {
+		return Question{}, fmt.Errorf("%s: no such file; for a requirement, run: %s", place, cmdline.Spec("history", place))
+	}
 	if textfile.Exists(whole) || !strings.Contains(place, ":") {
 		return Question{File: whole}, nil
 	}

@@ -4,11 +4,14 @@ package why
 
 import (
 	"context"
+	"path"
 	"slices"
 
+	"dotclaude/internal/project"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
+	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/view"
 	"dotclaude/store"
 )
@@ -78,6 +81,10 @@ func Ask(ctx context.Context, w *workspace.Workspace, q Question) (Answer, error
 	}
 	unexplained := func(o *Origin) bool { return len(o.Commits) > 0 && len(o.Packages) == 0 }
 	answer.Warnings, err = warnings(ctx, w, repository, slices.ContainsFunc(answer.Origins, unexplained))
+	if path.Dir(file) == project.SpecsDir {
+		answer.Warnings = append(answer.Warnings, "an archive writes the living specs, and no package does; "+
+			"for the changes behind a requirement, run: "+cmdline.Spec("history", "<REQ-n>"))
+	}
 	return answer, err
 }
 
