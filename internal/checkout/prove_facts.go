@@ -32,19 +32,24 @@ func (k Work) CheckProofFiles(config project.Config) []store.Refusal {
 func (k Work) facts(ctx context.Context, commit string, inPlace bool) (facts proof.Facts, err error) {
 	change := k.Package.Change
 	facts = proof.Facts{Package: k.Package}
-	if facts.Spec, err = k.passedSpec(ctx); err != nil {
+	facts.Spec, err = k.passedSpec(ctx)
+	if err != nil {
 		return facts, err
 	}
-	if facts.Packages, err = k.w.Store.Packages(ctx, change); err != nil {
+	facts.Packages, err = k.w.Store.Packages(ctx, change)
+	if err != nil {
 		return facts, err
 	}
-	if facts.Events, err = k.w.Store.Events(ctx, change); err != nil {
+	facts.Events, err = k.w.Store.Events(ctx, change)
+	if err != nil {
 		return facts, err
 	}
-	if facts.Pending, err = k.w.Store.Pending(ctx); err != nil {
+	facts.Pending, err = k.w.Store.Pending(ctx)
+	if err != nil {
 		return facts, err
 	}
-	if facts.Living, err = k.livingProofs(ctx, inPlace); err != nil {
+	facts.Living, err = k.livingProofs(ctx, inPlace)
+	if err != nil {
 		return facts, err
 	}
 	living := sync.OnceValue(func() specfile.Living { return specfile.ReadLiving(k.Home.Dir) })

@@ -78,7 +78,8 @@ func (k Work) workInPlace(ctx context.Context, tip string) (ownWork, error) {
 	}
 	var others []store.Package
 	if slices.ContainsFunc(pathsOf(netEdits(patches)), k.mayNotChange) {
-		if others, err = k.startedPackages(ctx); err != nil {
+		others, err = k.startedPackages(ctx)
+		if err != nil {
 			return ownWork{}, err
 		}
 	}

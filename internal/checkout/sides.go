@@ -49,10 +49,12 @@ func (k Work) sides(ctx context.Context, commit string, edits []git.Edit, settin
 		sides.Before.Files = lists.Filter(testPaths, func(path string) bool { return with[path] != "" })
 	}
 	sides.Earlier.Files = lists.Filter(testPaths, func(path string) bool { return without[path] != "" })
-	if sides.Base.Commit, err = k.Home.CommitWith(ctx, commit, without); err != nil {
+	sides.Base.Commit, err = k.Home.CommitWith(ctx, commit, without)
+	if err != nil {
 		return sides, err
 	}
-	if sides.Before.Commit, err = k.Home.CommitWith(ctx, commit, code); err != nil {
+	sides.Before.Commit, err = k.Home.CommitWith(ctx, commit, code)
+	if err != nil {
 		return sides, err
 	}
 	switch {
@@ -60,11 +62,13 @@ func (k Work) sides(ctx context.Context, commit string, edits []git.Edit, settin
 	case len(code) == 0:
 		sides.Earlier = sides.Base
 	default:
-		if sides.Earlier.Commit, err = k.Home.CommitWith(ctx, commit, tests); err != nil {
+		sides.Earlier.Commit, err = k.Home.CommitWith(ctx, commit, tests)
+		if err != nil {
 			return sides, err
 		}
 	}
-	if sides.AddedToCode, err = k.addedLines(ctx, sides.Before.Commit, commit); err != nil {
+	sides.AddedToCode, err = k.addedLines(ctx, sides.Before.Commit, commit)
+	if err != nil {
 		return sides, err
 	}
 	sides.AddedToTests, err = k.addedLines(ctx, sides.Base.Commit, sides.Before.Commit)

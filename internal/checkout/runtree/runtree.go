@@ -130,7 +130,8 @@ func (t Tree) isUnfinished() bool {
 // Open makes the worktree at a commit, unless it exists. A branch that is left from earlier keeps its commits.
 // No process may be at work in it. movedTo is as for Mend.
 func (t Tree) Open(ctx context.Context, commit string) (movedTo string, err error) {
-	if movedTo, err = t.Mend(ctx); err != nil {
+	movedTo, err = t.Mend(ctx)
+	if err != nil {
 		return movedTo, err
 	}
 	if err := t.removeStaleLocks(); err != nil || t.Exists() {
@@ -180,7 +181,8 @@ func (t Tree) Mend(ctx context.Context) (movedTo string, err error) {
 				return nil
 			}
 		}
-		if movedTo, err = t.moveToShelf(); err != nil {
+		movedTo, err = t.moveToShelf()
+		if err != nil {
 			return err
 		}
 		return t.removeFolder(ctx, main)

@@ -57,7 +57,7 @@ func FuzzTAP(f *testing.F) {
 		"# file: a.js\nTAP version 13\n# a\nok 1 x\nnot ok 2 y\n# SKIP b\n# c\n# file: b.js\n",
 		"TAP version 13\n1..1\nnot ok 1 - a.test.js # time=1ms {\n    1..1\n    not ok 1 - b\n}\n",
 		"TAP version 13\n1..1\nok 1 - a.test.js > b > c\n",
-		"not ok 1 a\n  why\n1..1\n")
+		"not ok 1 a\n  why\nok 2 a\n1..2\n1..2\nok 1 b\n")
 }
 
 func FuzzMixedFormatsAndEncodings(f *testing.F) {

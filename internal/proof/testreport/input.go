@@ -146,7 +146,8 @@ func (x *legalXML) Read(p []byte) (int, error) {
 
 func (x *legalXML) ReadByte() (byte, error) {
 	for len(x.pending) == 0 {
-		if x.pending = x.plainRun(); len(x.pending) > 0 {
+		x.pending = x.plainRun()
+		if len(x.pending) > 0 {
 			break
 		}
 		r, _, err := x.in.ReadRune()
