@@ -92,7 +92,9 @@ func TestAFileThatIsMovedAsideOverwritesNoOther(t *testing.T) {
 func TestALongNameThatIsTakenGivesAValidID(t *testing.T) {
 	name := strings.Repeat("a", 100)
 	s := newSandbox(t)
-	files := tree{"changes/" + name + "/proposal.md": "Why", "changes/archive/2025-03-01-" + name + "/proposal.md": "Why"}
+	files := tree{
+		"changes/" + name + "/proposal.md": "Why", "changes/archive/2025-03-01-" + name + "/proposal.md": "Why",
+	}
 	s.run(files)
 	if again := s.run(files); again.Unchanged != 2 {
 		t.Errorf("a second run knows %d of the 2 changes", again.Unchanged)

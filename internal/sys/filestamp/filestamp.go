@@ -43,7 +43,7 @@ func (c Clock) Of(depth int, paths ...string) Stamp {
 		settled = settled && c.isPast(file.Changed)
 		return settled
 	}
-	sum, complete := Walk{Counts: isSettled}.Sum(depth, paths...)
+	sum, complete := Walk{Counts: isSettled, sorted: true}.Sum(depth, paths...)
 	if !settled || !complete {
 		return 0
 	}

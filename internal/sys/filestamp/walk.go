@@ -27,6 +27,9 @@ type Walk struct {
 	Counts func(File) bool
 	// ShallowLinks takes only the entries of a folder behind a symlink, since that may lead to a large tree.
 	ShallowLinks bool
+
+	// sorted is for a sum that is kept for long. Otherwise entries that are listed in a new order count as changed.
+	sorted bool
 }
 
 // Sum sums up the paths, and what is in them down to depth folders. Unlike a Stamp, it can miss the second of two
@@ -72,8 +75,8 @@ func (s *walker) stat(dir int, name string) unix.Stat_t {
 		s.complete = s.complete && errors.Is(err, unix.ENOENT)
 		return unix.Stat_t{}
 	}
-	file := File{Name: name, Size: stat.Size, Modified: time.Unix(stat.Mtim.Unix()), Changed: time.Unix(stat.Ctim.Unix())}
-	if s.Counts != nil && !s.Counts(file) {
+	modified, changed := time.Unix(stat.Mtim.Unix()), time.Unix(stat.Ctim.Unix())
+	if s.Counts != nil && !s.Counts(File{Name: name, Size: stat.Size, Modified: modified, Changed: changed}) {
 		return unix.Stat_t{}
 	}
 	return stat
@@ -92,7 +95,9 @@ func (s *walker) addEntries(parent int, name string, depth int) error {
 	folder := os.NewFile(uintptr(dir), name)
 	defer folder.Close()
 	entries, err := folder.Readdirnames(-1)
-	slices.Sort(entries)
+	if s.sorted {
+		slices.Sort(entries)
+	}
 	for _, entry := range entries {
 		s.add(dir, entry, depth)
 	}
