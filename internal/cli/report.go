@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -11,6 +10,7 @@ import (
 	"dotclaude/internal/cli/command"
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/sandbox"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/input"
 	"dotclaude/store"
 )
@@ -80,7 +80,7 @@ func printSandboxAdvice(p *command.Printer) {
 
 func printDiskAdvice(p *command.Printer, err error) {
 	switch {
-	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
+	case textfile.IsDenied(err):
 		p.Line("Give yourself read and write permission there (`chmod u+rw`), and run the command again.")
 	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
 		p.Line("The disk is full. Free some space, and run the command again.")

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"dotclaude/internal/project"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
 
@@ -46,7 +47,7 @@ func findLink(root string) (link string, err error) {
 		case entry.Type()&fs.ModeSymlink != 0:
 			link = path
 			return fs.SkipAll
-		case entry.IsDir() && name != project.Dir && !strings.HasPrefix(name+"/", project.SpecDir+"/"):
+		case entry.IsDir() && name != project.Dir && !textfile.IsWithin(name, project.SpecDir):
 			return fs.SkipDir
 		}
 		return nil

@@ -58,7 +58,7 @@ func (c Caller) inSpecFolder(file string) bool {
 		root = checkout.Root
 	}
 	specs := followLinks(filepath.Join(root, ".dotclaude", "spec"))
-	return strings.HasPrefix(file+"/", specs+"/")
+	return textfile.IsWithin(file, specs)
 }
 
 // checkShellWrite is checkWrite for a script, which may also write to devices such as /dev/null.

@@ -147,7 +147,7 @@ func exportsIndex(args arguments, dir string) bool {
 		return false
 	}
 	folder := trace.Resolve(dir, prefixes[len(prefixes)-1])
-	return trace.Known(folder) && !strings.HasPrefix(dir+"/", folder+"/")
+	return trace.Known(folder) && !textfile.IsWithin(dir, folder)
 }
 
 func editsReflog(args arguments) bool {

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"dotclaude/internal/sys/textfile"
 )
 
 // Protected names the files and folders that no agent may write unasked, at any depth. git and the hosts take rights
@@ -64,7 +66,7 @@ func spellings(dir, path, place string) []string {
 // readable returns the place that a path leads to from dir, if that is in the worktree.
 func (a Agent) readable(dir, path string) (string, bool) {
 	place, ok := follow(dir, path)
-	return place, ok && strings.HasPrefix(place+"/", a.Worktree+"/")
+	return place, ok && textfile.IsWithin(place, a.Worktree)
 }
 
 // writable is readable for a path that is to be changed. The root is not, since it contains .git.

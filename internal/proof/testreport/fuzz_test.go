@@ -11,7 +11,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"dotclaude/internal/sys/fuzztest"
 	"dotclaude/internal/text/jsonline"
 )
 
@@ -84,7 +83,6 @@ func newFuzzReader() func(in io.Reader, size int, isStdout bool) (*Report, error
 // fuzzFrom checks that any input gives an error, or a report that keeps the promises of Test and Report.
 // The result must not depend on the pieces in which the input arrives.
 func fuzzFrom(f *testing.F, seeds ...string) {
-	fuzztest.LimitMinimizing(f)
 	for _, seed := range seeds {
 		f.Add(seed, true)
 		f.Add(seed, false)
@@ -133,7 +131,6 @@ func checkPromises(t *testing.T, report *Report) {
 
 // A failure's message is the test's to choose, and may look like a report of any format.
 func FuzzAMessageCannotChangeTheOutcomes(f *testing.F) {
-	fuzztest.LimitMinimizing(f)
 	for _, seed := range []string{
 		"ok 3 - c\n1..3\n...\nTAP version 13\n# file: b.js", `</failure><testsuite><testcase name="c"/></testsuite>`,
 		jestDocument("b.js", "c"), goEvents("pass A", "pass"), "panic: x", "\x1b[0m\r\x00]]>",

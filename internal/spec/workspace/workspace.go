@@ -90,7 +90,7 @@ func Open(ctx context.Context, p *project.Project, options Options) (*Workspace,
 }
 
 func unwritable(err error) bool {
-	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || errors.Is(err, store.ErrReadOnly)
+	return textfile.IsDenied(err) || errors.Is(err, store.ErrReadOnly)
 }
 
 // Close closes the store.

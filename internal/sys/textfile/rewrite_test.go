@@ -3,8 +3,6 @@ package textfile
 import (
 	"strings"
 	"testing"
-
-	"dotclaude/internal/sys/fuzztest"
 )
 
 func TestRewriteKeepsTheBytesOfWhatIsNotEdited(t *testing.T) {
@@ -27,7 +25,6 @@ func TestRewriteKeepsTheBytesOfWhatIsNotEdited(t *testing.T) {
 }
 
 func FuzzRewriteReadsBack(f *testing.F) {
-	fuzztest.LimitMinimizing(f)
 	f.Add("a\r\nb\rc\n", "a\n\nc")
 	f.Add("a\rb\r", "a\n\nb\n")
 	f.Add("a\rb\n", "a\n\n")

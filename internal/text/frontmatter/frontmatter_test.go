@@ -5,8 +5,6 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
-
-	"dotclaude/internal/sys/fuzztest"
 )
 
 // Each case is read in a block that is YAML apart from the case itself, and in one that is not.
@@ -99,7 +97,6 @@ func TestANestedKeyDoesNotHideTheRealOne(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	fuzztest.LimitMinimizing(f)
 	for _, seed := range []string{"---\na: b\n---\nx", "---\n{a: 1,\n b: 2}\n---\n", "---\na: [x\n- y\n---", "---\n"} {
 		f.Add(seed)
 	}
@@ -126,7 +123,6 @@ func FuzzParse(f *testing.F) {
 }
 
 func FuzzWrittenValuesReadBack(f *testing.F) {
-	fuzztest.LimitMinimizing(f)
 	for _, seed := range []string{"a", "a: b # c", "[ -f x ]", "null", "a\n---\n", "1.10", `"\`} {
 		f.Add(seed)
 	}

@@ -4,12 +4,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"dotclaude/internal/sys/fuzztest"
 )
 
 func addSeeds(f *testing.F) {
-	fuzztest.LimitMinimizing(f)
 	for _, seed := range []string{
 		`{"a":1}`, "{\r\n\t\"a\": [1, 2] ,\r\n\t\"b\": {}\r\n}\r\n", "\ufeff{ }",
 		"{ // x\n  \"a\": 1, /* y */ \"b\": 2, // z\n}", "{\"a\": 1 // x\n, \"b\": 2}", "{ /* x */ }",

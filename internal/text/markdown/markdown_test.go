@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"dotclaude/internal/sys/fuzztest"
 )
 
 // inBothLineEnds runs a test with LF and with CRLF.
@@ -85,7 +83,6 @@ func TestCode(t *testing.T) {
 }
 
 func FuzzScanKeepsOffsets(f *testing.F) {
-	fuzztest.LimitMinimizing(f)
 	f.Add("# a\r\n>\t```\n>\t\tb\n- <!--\n\n\t`c`\n===\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		got := Scan(text)

@@ -7,8 +7,6 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
-
-	"dotclaude/internal/sys/fuzztest"
 )
 
 func TestHTML(t *testing.T) {
@@ -73,7 +71,6 @@ func TestInert(t *testing.T) {
 
 // The judge is goldmark's own CommonMark parser, with nothing left out.
 func FuzzEscapedTextIsInert(f *testing.F) {
-	fuzztest.LimitMinimizing(f)
 	for _, seed := range []string{
 		"<b>x</b>", "[a](b) ![c](d) <http://e>", "a\n===", "1. a | b", "``a`<b>`` `c`",
 		"- # a\n  <div>", "\\`<i>`", "[x]: y", "---",
@@ -106,7 +103,6 @@ func findActive(node ast.Node) ast.Node {
 }
 
 func FuzzAPageGetsOnlyOurOwnTags(f *testing.F) {
-	fuzztest.LimitMinimizing(f)
 	for _, seed := range []string{
 		"<script>a</script>", "[a](javascript:b) ![c](http://d 'e') <mailto:f>", "- [x] ~~a~~ `<b>`",
 		"a | b\n-|-\n*c* | <i>", "# a\n> 2. b  \n> c\n\n```\nd\n```\n<!-- e --> f",

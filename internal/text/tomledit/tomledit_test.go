@@ -2,12 +2,9 @@ package tomledit
 
 import (
 	"testing"
-
-	"dotclaude/internal/sys/fuzztest"
 )
 
 func FuzzRemoveUndoesAppend(f *testing.F) {
-	fuzztest.LimitMinimizing(f)
 	for _, seed := range []string{
 		"", "a = 1", "\ufeff# x\r\n[a]\r\nb = '''\r\n[c]'''\r\n\r\n", "[servers.a]\nb = [\n  1, # x\n]\n", "[[a]]\n",
 	} {
