@@ -11,8 +11,6 @@ import (
 type features struct {
 	// plugin is set for Claude Code, where a hook claims a package, briefs its agent and makes the worktree.
 	plugin bool
-	// subagents is set for a host that can start the plugin's agents.
-	subagents bool
 }
 
 // choose keeps the branch of each condition that is true on the host. A marker alone on its line takes the line along.
@@ -40,8 +38,6 @@ func choose(text string, host features) (string, error) {
 			switch {
 			case marker == "if: plugin":
 				open = append(open, host.plugin)
-			case marker == "if: subagents":
-				open = append(open, host.subagents)
 			case marker == "else" && len(open) > 0:
 				open[len(open)-1] = !open[len(open)-1]
 			case marker == "end" && len(open) > 0:

@@ -17,8 +17,6 @@ type Dialect struct {
 	Invoke string
 	// Arguments is the host's placeholder for the words after a skill's name, if it has one.
 	Arguments string
-	// Subagents says that it can start the agents.
-	Subagents bool
 }
 
 // Text is a skill or an agent in a dialect. The host adds its own front matter.
@@ -49,11 +47,8 @@ func (d Dialect) Skills() ([]Text, error) {
 	return skills, nil
 }
 
-// Agents returns the agents that need no worktree of their own. A host without subagents has none.
+// Agents returns the agents that need no worktree of their own.
 func (d Dialect) Agents() ([]Text, error) {
-	if !d.Subagents {
-		return nil, nil
-	}
 	entries, _ := source.ReadDir("agents") // the folder is embedded
 	var agents []Text
 	for _, entry := range entries {
@@ -82,7 +77,7 @@ func (d Dialect) text(name, file string) (Text, error) {
 }
 
 func (d Dialect) render(file string) (string, error) {
-	text, err := expandFor(file, features{subagents: d.Subagents})
+	text, err := expandFor(file, features{})
 	arguments := d.Arguments
 	if arguments == "" {
 		arguments = "(the words that came with this skill's name in the user's message)"

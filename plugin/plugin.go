@@ -4,7 +4,7 @@
 // `<!-- include: NAME -->` stands for fragments/NAME.md, and Files fills it in.
 //
 // Other hosts get the same skills and agents, in their Dialect. Text that depends on the host stands in
-// `<!-- if: FEATURE -->`, an optional `<!-- else -->`, and `<!-- end -->`, within a line or around lines.
+// `<!-- if: plugin -->`, an optional `<!-- else -->`, and `<!-- end -->`, within a line or around lines.
 package plugin
 
 import (
@@ -45,7 +45,7 @@ func Fragment(name string) (string, error) { return expand("fragments/" + name +
 
 // expand returns the text of an embedded file as the plugin has it.
 func expand(name string) (string, error) {
-	return expandFor(name, features{plugin: true, subagents: true})
+	return expandFor(name, features{plugin: true})
 }
 
 // expandFor returns the text of an embedded file for a host, with each include line replaced by its fragment.

@@ -27,7 +27,7 @@ func Kit() kit.Host {
 		Name:        Name,
 		Title:       "Codex",
 		Variable:    "CODEX_THREAD_ID",
-		Dialect:     plugin.Dialect{Host: Name, Invoke: "$", Subagents: true},
+		Dialect:     plugin.Dialect{Host: Name, Invoke: "$"},
 		Folder:      func(getenv func(string) string) string { return kit.HomeFolder(getenv, "CODEX_HOME", ".codex") },
 		Contents:    contents,
 		Pending:     skippedHooks,

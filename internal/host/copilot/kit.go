@@ -34,7 +34,7 @@ func Kit() kit.Host {
 		Name:        Name,
 		Title:       "Copilot CLI",
 		Variable:    "COPILOT_CLI",
-		Dialect:     plugin.Dialect{Host: Name, Invoke: "/", Subagents: true},
+		Dialect:     plugin.Dialect{Host: Name, Invoke: "/"},
 		Folder:      func(getenv func(string) string) string { return kit.HomeFolder(getenv, homeVariable, homeName) },
 		Contents:    contents,
 		Pending:     disabledHooks,

@@ -25,7 +25,7 @@ func Kit() kit.Host {
 		Name:        Name,
 		Title:       "Gemini CLI",
 		Variable:    "GEMINI_CLI",
-		Dialect:     plugin.Dialect{Host: Name, Invoke: "/", Arguments: "{{args}}", Subagents: true},
+		Dialect:     plugin.Dialect{Host: Name, Invoke: "/", Arguments: "{{args}}"},
 		Folder:      usersFolder,
 		Contents:    contents,
 		Pending:     turnedOff,

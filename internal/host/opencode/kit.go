@@ -20,7 +20,7 @@ func Kit() kit.Host {
 		Name:        Name,
 		Title:       "OpenCode",
 		Variable:    "OPENCODE",
-		Dialect:     plugin.Dialect{Host: Name, Invoke: "/", Arguments: "$ARGUMENTS", Subagents: true},
+		Dialect:     plugin.Dialect{Host: Name, Invoke: "/", Arguments: "$ARGUMENTS"},
 		Folder:      folder,
 		Contents:    contents,
 		ReadEvent:   readEvent,
