@@ -1,9 +1,11 @@
 package integration
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -58,13 +60,27 @@ func TestEachLinkBetweenPagesHasItsTarget(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	localLink := regexp.MustCompile(`\]\(([\w./-]+\.(?:md|png))`)
+	localLink := regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`)
 	for _, page := range append(pages, "../README.md") {
 		text := document(t, strings.TrimPrefix(page, "../"))
 		for _, link := range localLink.FindAllStringSubmatch(text, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
+			target := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
+			} else if link[2] != "" && !slices.Contains(anchorsOf(t, target), link[2]) {
+				t.Errorf("%s: %s has no heading #%s", page, target, link[2])
 			}
 		}
 	}
+}
+
+// anchorsOf returns the ids that GitHub gives the headings of a page.
+func anchorsOf(t *testing.T, page string) []string {
+	text := document(t, strings.TrimPrefix(page, "../"))
+	var anchors []string
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)$`).FindAllStringSubmatch(text, -1) {
+		words := regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(heading[1]), "")
+		anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
+	}
+	return anchors
 }
