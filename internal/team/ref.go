@@ -72,8 +72,14 @@ func create(ctx context.Context, user git.Git, dir string) error {
 }
 
 func (r repository) fetch(ctx context.Context) error {
-	_, err := r.Contact(ctx, refTimeout,
-		"fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", r.remote)
+	args := []string{
+		"fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", r.remote,
+	}
+	_, err := r.Contact(ctx, refTimeout, args...)
+	if git.Failed(err) && strings.Contains(wordsOf(err), Ref) {
+		// The git of a command that was killed can move our copy of the ref under this one.
+		_, err = r.Contact(ctx, refTimeout, args...)
+	}
 	return unreachable(r.remote, err)
 }
 
