@@ -1,11 +1,13 @@
 package stress
 
 import (
+	"flag"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
+	"strings"
 	"syscall"
 	"testing"
 )
@@ -17,11 +19,20 @@ var fullDiskMessage = regexp.MustCompile(`(?i)disk (of \S+ )?is full|no space le
 
 // The site lies on a small tmpfs with 0, 1, 2, ... pages free, so each write that needs a new page fails once.
 func TestAFullDiskAtEachWriteLosesNothing(t *testing.T) {
-	if os.Getenv(namespaceVariable) == "" {
-		rerunInMountNamespace(t)
-		return
+	t.Parallel()
+	for _, w := range workflows {
+		t.Run(w.name, func(t *testing.T) {
+			t.Parallel()
+			if os.Getenv(namespaceVariable) == "" {
+				rerunInMountNamespace(t)
+				return
+			}
+			fillDisk(t, w)
+		})
 	}
+}
 
+func fillDisk(t *testing.T, w workflow) {
 	disk := t.TempDir()
 	if err := syscall.Mount("tmpfs", disk, "tmpfs", 0, "size=64m"); err != nil {
 		if *full {
@@ -30,29 +41,28 @@ func TestAFullDiskAtEachWriteLosesNothing(t *testing.T) {
 		t.Skipf("this machine allows no tmpfs: %v", err)
 	}
 	defer syscall.Unmount(disk, syscall.MNT_DETACH) //nolint:errcheck // the namespace ends with this process
-	s := newSite(t, filepath.Join(disk, "site"))
 	choice := random(2)
-	failures := 0
-	for _, st := range recordSteps(t, s) {
+	commands, failures := 0, 0
+	w.forEachStep(t, disk, func(s *site, st step) {
+		commands++
 		// A short run skips ahead by random strides.
-		pages := size(choice.IntN(12), 0)
-		for {
+		for pages := size(choice.IntN(12), 0); pages < size(40, math.MaxInt); pages += size(16+choice.IntN(40), 1) {
 			s.restore(st)
 			s.check(leavePagesFree(disk, pages))
 			output, exit := s.try(st.command, "")
 			s.check(leavePagesFree(disk, 10000))
-			if exit != 0 && (exit != 1 || !fullDiskMessage.MatchString(output)) {
-				t.Errorf("`%s` with %d pages free: exit %d: %s", st.command, pages, exit, output)
+			finished := st.finished(output, exit)
+			if !finished && (exit != 1 || !fullDiskMessage.MatchString(output)) {
+				s.t.Fatalf("`%s` with %d pages free: exit %d: %s", st.command, pages, exit, output)
 			}
-			s.checkRecovery(st, exit == 0, fmt.Sprintf("with %d pages free (%s)", pages, output))
-			if exit == 0 {
+			s.checkRecovery(st, finished, fmt.Sprintf("with %d pages free (%s)", pages, output))
+			if finished {
 				break
 			}
 			failures++
-			pages += size(1+pages+choice.IntN(40), 1)
 		}
-	}
-	t.Logf("%d runs met a full disk", failures)
+	})
+	t.Logf("%d runs of %d commands met a full disk", failures, commands)
 	if failures == 0 {
 		t.Error("the disk was never full")
 	}
@@ -60,7 +70,11 @@ func TestAFullDiskAtEachWriteLosesNothing(t *testing.T) {
 
 // rerunInMountNamespace runs this test in a process that may mount a file system.
 func rerunInMountNamespace(t *testing.T) {
-	cmd := exec.Command(os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$",
+	pattern := "^" + t.Name() + "$"
+	if levels := strings.SplitN(flag.Lookup("test.run").Value.String(), "/", 3); len(levels) == 3 {
+		pattern += "/" + levels[2] // the steps that were asked for
+	}
+	cmd := exec.Command(os.Args[0], "-test.v", "-test.run="+pattern,
 		fmt.Sprint("-full=", *full), fmt.Sprint("-seed=", *seed))
 	cmd.Env = append(os.Environ(), namespaceVariable+"=1")
 	cmd.SysProcAttr = &syscall.SysProcAttr{

@@ -2,40 +2,47 @@ package stress
 
 import (
 	"fmt"
-	"path/filepath"
 	"testing"
 	"time"
 )
 
 func TestAKillAtAnyMomentLosesNothing(t *testing.T) {
-	s := newSite(t, filepath.Join(t.TempDir(), "site"))
-	steps := recordSteps(t, s)
-	choice := random(1)
-	wantKills := size(2*len(steps), 1000)
-	// Only a signal that finds the process alive counts, so each step gets its share of real kills.
-	runs := 0
-	kills := 0
-	for kills < wantKills {
-		runs++
-		st := &steps[kills%len(steps)]
-		s.restore(*st)
-		cmd, output := s.command(st.command)
-		delay := time.Duration(choice.Int64N(int64(st.duration)))
-		s.check(cmd.Start())
-		timer := time.AfterFunc(delay, func() { _ = cmd.Process.Kill() })
-		_ = cmd.Wait() // the state says how it ended
-		timer.Stop()
-		// The range of delays follows the time that the command takes on this machine.
-		switch {
-		case cmd.ProcessState.Success():
-			st.duration = max(st.duration*9/10, time.Millisecond)
-		case cmd.ProcessState.Exited():
-			t.Fatalf("%s: %s", st.command, output)
-		default:
-			kills++
-			st.duration = st.duration * 102 / 100
-		}
-		s.checkRecovery(*st, cmd.ProcessState.Success(), fmt.Sprint("killed after ", delay))
+	t.Parallel()
+	for _, w := range workflows {
+		t.Run(w.name, func(t *testing.T) {
+			t.Parallel()
+			choice := random(1)
+			commands, kills, runs := 0, 0, 0
+			w.forEachStep(t, t.TempDir(), func(s *site, st step) {
+				commands++
+				// Only a signal that finds the process alive counts, so each step gets its share of real kills.
+				for want := kills + size(1, 20); kills < want; runs++ {
+					// The range of delays follows the time that the command takes on this machine.
+					if s.killAfter(st, time.Duration(choice.Int64N(int64(st.duration)))) {
+						kills++
+						st.duration = st.duration * 102 / 100
+					} else {
+						st.duration = max(st.duration*3/4, time.Millisecond)
+					}
+				}
+			})
+			t.Logf("%d kills in %d runs of %d commands", kills, runs, commands)
+		})
 	}
-	t.Logf("%d kills in %d runs of %d commands", kills, runs, len(steps))
+}
+
+// killAfter runs the step, and checks the recovery. It reports whether the kill came before the command's end.
+func (s *site) killAfter(st step, delay time.Duration) (killed bool) {
+	s.restore(st)
+	cmd, output := s.command(st.command)
+	s.check(cmd.Start())
+	timer := time.AfterFunc(delay, func() { _ = cmd.Process.Kill() })
+	_ = cmd.Wait() // the state says how it ended
+	timer.Stop()
+	killed = !cmd.ProcessState.Exited()
+	if !killed && !st.finished(output.String(), cmd.ProcessState.ExitCode()) {
+		s.t.Fatalf("%s: %s", st.command, output)
+	}
+	s.checkRecovery(st, !killed, fmt.Sprint("killed after ", delay))
+	return killed
 }

@@ -8,6 +8,7 @@ import (
 )
 
 func TestInputPastALimitIsRefusedWithinAMemoryCap(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, t.TempDir())
 	s.sh("dotclaude spec specify a --verify true")
 	s.writeRequirements("a", "a", "### REQ-1: One\n\nText.\n")
@@ -25,7 +26,7 @@ func TestInputPastALimitIsRefusedWithinAMemoryCap(t *testing.T) {
 			s.write(fmt.Sprintf("%sa/packages/P%d.md", changes, n), "")
 		}
 	}
-	for _, test := range []struct {
+	cases := []struct {
 		arrange       func()
 		command, want string
 	}{
@@ -36,7 +37,8 @@ func TestInputPastALimitIsRefusedWithinAMemoryCap(t *testing.T) {
 		{tooManyBriefs, "dotclaude spec plan a", "5,000 packages"},
 		{func() {}, "dotclaude hook < /dev/zero", "64 MiB"},
 		{func() {}, "dotclaude sql < /dev/zero", "1 MiB"},
-	} {
+	}
+	for _, test := range cases {
 		test.arrange()
 		output := s.sh("ulimit -d 400000; " + test.command + " || echo exit $?")
 		if !strings.Contains(output, test.want) || strings.Contains(output, "exit 2") {
@@ -48,9 +50,71 @@ func TestInputPastALimitIsRefusedWithinAMemoryCap(t *testing.T) {
 			t.Errorf("%s changed the store", test.command)
 		}
 	}
+	t.Logf("%d commands met such input", len(cases))
+}
+
+// Each input lies in wait for the command that reads it, in a project with proof and a team.
+func TestInputOfProofOrATeamPastALimitIsRefusedWithinAMemoryCap(t *testing.T) {
+	t.Parallel()
+	s := teamSite(t, "")
+	s.addTests("team: origin\n" + strictConfig)
+	s.draft("known", "feature", 1, "known")
+	s.plan("known")
+	s.deliver("known")
+	s.draft("a", "adopt", 2, "old")
+	s.plan("a")
+	s.sh("dotclaude spec implement a/P1 && dotclaude commit && git tag start")
+	const (
+		huge     = "dd if=/dev/null bs=1 seek=8589934592 2>/dev/null of="
+		living   = ".dotclaude/spec/proofs/known.yaml"
+		bindings = changes + "a/proofs.yaml"
+	)
+	runner := func(script string) string { return "echo '" + script + "' >run-tests && git commit -qam runner" }
+	hugeReport := runner(huge + "$DOTCLAUDE_REPORTS/all.xml")
+	hugeStdout := runner(huge + "/dev/stdout")
+	ledger := func(script string) string {
+		return `cd ../origin
+			blob=$({ ` + script + `; } | git hash-object -w --stdin)
+			tree=$(printf '100644 blob %s\tteam.json\n' $blob | git mktree)
+			git update-ref refs/dotclaude/team $(git commit-tree -m Large $tree)`
+	}
+	hugeLedger := ledger(fmt.Sprint("head -c ", size(20_000_000, 600_000_000), " /dev/zero"))
+	const claim = `{"origin":"o","change":"o","package":"P%g","state":"doing","event":"e"},`
+	manyClaims := ledger(`echo '{"format":1,"claims":['; seq -f '` + claim + `' 2001; echo '{}]}'`)
+	cases := []struct{ arrange, command, want string }{
+		{huge + bindings, "spec verify a/P1", "4 MiB"},
+		{huge + bindings, "spec validate", "4 MiB"},
+		{huge + living, "spec check", "4 MiB"},
+		{huge + living, "spec verify a/P1", "4 MiB"},
+		{huge + living, "spec reopen known --reason x", "4 MiB"},
+		{huge + ".dotclaude/config.yaml", "init --detect", "1 MiB"},
+		{huge + ".dotclaude/config.yaml", "spec grant a/P1 more", "1 MiB"},
+		{hugeReport, "spec check", "256 MiB"},
+		{hugeReport, "init --detect", "256 MiB"},
+		{hugeReport, "spec verify a/P1 --dry-run", "256 MiB"},
+		{hugeStdout, "spec check", "256 MiB"},
+		{hugeLedger, "sync", "4 MiB"},
+		{"", "spec specify b", "4 MiB"},
+		{"", "team release a/P1 --note x", "4 MiB"},
+		{manyClaims, "spec reopen known/P1 --reason x", "2000 claims"},
+	}
+	before := s.query("SELECT * FROM v_events")
+	for _, test := range cases {
+		s.sh(test.arrange)
+		output := s.sh("ulimit -d 400000; dotclaude " + test.command + " || echo exit $?")
+		if !strings.Contains(output, test.want) || !strings.HasSuffix(output, "exit 1\n") {
+			t.Errorf("%s, after %s: %.600q", test.command, test.arrange, output)
+		}
+		s.sh("git reset -q --hard start && git clean -fdq")
+		if after := s.query("SELECT * FROM v_events"); after != before {
+			t.Fatalf("%s changed the store", test.command)
+		}
+	}
+	t.Logf("%d commands met such input", len(cases))
 }
 
 func TestOnlyTheEndOfAFloodOfOutputIsKept(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, t.TempDir())
 	s.sh("dotclaude spec specify a --verify 'yes | head -c 600000000; echo last'")
 	s.writeRequirements("a", "a", "### REQ-1: One\n\nText.\n")

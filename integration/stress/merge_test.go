@@ -9,6 +9,7 @@ import (
 // git finishes when dotclaude alone is killed, but a power cut ends git too. Here a filter kills the git that is
 // writing a file of the scratch checkout: in a merge that makes the checkout, and in one that uses it again.
 func TestAMergeRecoversFromAKillOfGitInTheScratchCheckout(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, filepath.Join(t.TempDir(), "site"))
 	s.write(".git/info/attributes", "src/20 filter=deadly\n")
 	s.sh(`git config filter.deadly.smudge 'if test -e "$HOME/armed"; then kill -KILL $PPID; fi; cat'`)

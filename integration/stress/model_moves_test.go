@@ -24,10 +24,24 @@ func (r reasons) codes() []string {
 	return codes
 }
 
+// referee compares moves with what a model says of them.
+type referee struct {
+	*site
+	// seen counts the moves that went through, and the refusals by code.
+	seen map[string]int
+}
+
+// actAs makes the moves another person's, until the function that it returns is called.
+func (m *referee) actAs(name string) (undo func()) {
+	own := m.env
+	m.env = append(slices.Clone(own), "DOTCLAUDE_ACTOR="+name)
+	return func() { m.env = own }
+}
+
 var refusalCode = regexp.MustCompile(`refused \(([a-z-]+)\)`)
 
 // expect runs a move, which must be refused for just the reasons that are true. It reports whether it went through.
-func (m *model) expect(words string, refusals reasons) bool {
+func (m *referee) expect(words string, refusals reasons) bool {
 	want := refusals.codes()
 	wantExit := 0
 	if len(want) > 0 {
@@ -141,8 +155,17 @@ func (m *model) merge(p *modelPackage, passes bool) {
 	m.expectVerified(p, "merge a/"+p.id, passes, "done", refusals)
 }
 
-func (m *model) approve(p *modelPackage) {
-	refusals := reasons{"wrong-state": !p.is("verified"), "commit-moved": p.moved, "spec-changed": m.drifted(p)}
+// approve is by the one who made every claim, or else by another person.
+func (m *model) approve(p *modelPackage, byOther bool) {
+	refusals := reasons{
+		"wrong-state":  !p.is("verified"),
+		"commit-moved": p.moved,
+		"spec-changed": m.drifted(p),
+		"self-review":  m.independent && !byOther,
+	}
+	if byOther {
+		defer m.actAs("reviewer")()
+	}
 	if m.expect("review a/"+p.id+" approve", refusals) {
 		p.state = "approved"
 	}
@@ -165,6 +188,42 @@ func (m *model) setAside(p *modelPackage, words, state string) {
 	if m.expect(words, reasons{"wrong-state": !p.isOpen()}) {
 		p.state = state
 		p.failed = false
+	}
+}
+
+// grant leaves out the cases in which other edits wait for a gate, which the model does not follow file by file.
+func (m *model) grant(p *modelPackage, path string) {
+	edited := m.changed() || m.anyPackage(func(other *modelPackage) bool { return other.version != other.gatedVersion })
+	if edited || m.firstUncovered() >= 0 {
+		return
+	}
+	isNew := !slices.ContainsFunc(p.paths(), func(own string) bool { return isWithin(path, own) })
+	isHeld := m.anyPackage(func(other *modelPackage) bool {
+		return other != p && other.isInFlight() && other.touches(path)
+	})
+	refusals := reasons{"wrong-state": !p.isOpen(), "owns-busy": isNew && p.isInFlight() && isHeld}
+	if m.expect("grant a/"+p.id+" "+path, refusals) && isNew {
+		p.granted = append(p.granted, path)
+		if p.isInFlight() {
+			p.state = "doing"
+		}
+	}
+}
+
+// reopen takes a done package back to work, and its change out of the archive.
+func (m *model) reopen(p *modelPackage) {
+	if m.state == "archived" && !p.isDone() {
+		if m.expect("reopen a --reason x", nil) {
+			m.state = "accepted"
+		}
+		return
+	}
+	refusals := reasons{"wrong-state": !p.isDone(), "owns-busy": m.pathIsHeld(p)}
+	if m.expect("reopen a/"+p.id+" --reason x", refusals) {
+		m.state = "implementing"
+		p.state = "doing"
+		p.covers = m.gatedVersions[p.requirement]
+		m.commit(p)
 	}
 }
 

@@ -10,20 +10,22 @@ import (
 // change with two requirements. Each package works on a branch of its own, and a file outside the
 // repository decides whether the next verify command passes.
 type model struct {
-	*site
+	referee
 	state string
 	// versions has the version of each requirement in the file, and gatedVersions as it last passed the gate.
 	versions      [2]int
 	gatedVersions [2]int
 	packages      []*modelPackage
 	commits       int
-	// seen counts the moves that went through, and the refusals by code.
-	seen map[string]int
+	// independent says that config.yaml asks for an independent review.
+	independent bool
 }
 
 type modelPackage struct {
 	id   string
 	owns string
+	// granted has the paths that it was granted.
+	granted []string
 	// state is empty until a gate has passed its brief.
 	state string
 	dep   *modelPackage
@@ -49,8 +51,22 @@ func (p *modelPackage) isDone() bool             { return p.state == "done" }
 func (p *modelPackage) isInFlight() bool         { return p.is("doing", "verified", "approved") }
 
 func (p *modelPackage) overlaps(other *modelPackage) bool {
-	return strings.HasPrefix(other.owns+"/", p.owns+"/") || strings.HasPrefix(p.owns+"/", other.owns+"/")
+	return slices.ContainsFunc(other.paths(), p.touches)
 }
+
+func (p *modelPackage) paths() []string { return append([]string{p.owns}, p.granted...) }
+
+// sharedPath is shared in config.yaml, so nobody holds it.
+const sharedPath = "lock"
+
+// touches reports whether p owns the path, something in it or a folder that has it.
+func (p *modelPackage) touches(path string) bool {
+	return path != sharedPath && slices.ContainsFunc(p.paths(), func(own string) bool {
+		return isWithin(path, own) || isWithin(own, path)
+	})
+}
+
+func isWithin(path, folder string) bool { return strings.HasPrefix(path+"/", folder+"/") }
 
 func (m *model) anyPackage(test func(*modelPackage) bool) bool {
 	return slices.ContainsFunc(m.packages, test)
@@ -105,7 +121,7 @@ func (m *model) saveBrief(p *modelPackage) {
 	m.writeBrief("a", p.id,
 		"wave: "+strings.TrimPrefix(p.id, "P"),
 		"deps: ["+dep+"]",
-		"owns: ["+p.owns+"]",
+		"owns: ["+strings.Join(p.paths(), ", ")+"]",
 		fmt.Sprintf("satisfies: [REQ-%d]", p.requirement+1),
 		fmt.Sprintf(`verify: test ! -e "$HOME/fail" -a %d`, p.version))
 }

@@ -10,9 +10,10 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestTheGatesAgreeWithAModel(t *testing.T) {
+// checkModel runs random sequences, each on a new site. rapid's settings are flags, so only one caller may be parallel.
+func checkModel(t *testing.T, checks int, sequence func(*rapid.T, referee)) {
 	for name, value := range map[string]any{
-		"rapid.checks":     size(4, 150),
+		"rapid.checks":     checks,
 		"rapid.steps":      60,
 		"rapid.seed":       *seed,
 		"rapid.nofailfile": true,
@@ -22,13 +23,29 @@ func TestTheGatesAgreeWithAModel(t *testing.T) {
 		}
 	}
 	seen := map[string]int{}
+	sequences := 0
 	top := t.TempDir()
 	rapid.Check(t, func(r *rapid.T) {
 		dir, err := os.MkdirTemp(top, "")
 		if err != nil {
 			r.Fatal(err)
 		}
-		m := &model{site: newSite(r, dir), state: "specified", seen: seen}
+		defer os.RemoveAll(dir)
+		sequence(r, referee{site: newSite(r, dir), seen: seen})
+		sequences++
+	})
+	t.Logf("%d sequences, with the outcomes %v", sequences, seen)
+}
+
+func TestTheGatesAgreeWithAModel(t *testing.T) {
+	t.Parallel()
+	checkModel(t, size(3, 120), func(r *rapid.T, judge referee) {
+		m := &model{referee: judge, state: "specified", independent: rapid.Bool().Draw(r, "independent")}
+		config := "shared:\n  " + sharedPath + ":\n"
+		if m.independent {
+			config += "review: independent\n"
+		}
+		m.write(".dotclaude/config.yaml", config)
 		m.sh("dotclaude spec specify a --size large --verify true")
 		m.saveRequirements()
 		m.sh("dotclaude spec specify a")
@@ -49,7 +66,6 @@ func TestTheGatesAgreeWithAModel(t *testing.T) {
 		})
 		m.checkRebuild()
 	})
-	t.Logf("outcomes: %v", seen)
 }
 
 func (m *model) checkStates(*rapid.T) {
@@ -89,6 +105,9 @@ func (m *model) pickWorkable(r *rapid.T) *modelPackage {
 func (m *model) addBrief(r *rapid.T, requirement int) {
 	p := &modelPackage{id: fmt.Sprint("P", len(m.packages)+1), requirement: requirement}
 	p.owns = rapid.SampledFrom([]string{"src", "src/a", "src/ab", "lib"}).Draw(r, "owns")
+	if rapid.Bool().Draw(r, "owns the shared path") {
+		p.granted = []string{sharedPath}
+	}
 	p.dep = rapid.SampledFrom(append([]*modelPackage{nil, nil}, m.packages...)).Draw(r, "dep")
 	m.packages = append(m.packages, p)
 	m.saveBrief(p)
@@ -120,7 +139,7 @@ func (m *model) likelyMove(r *rapid.T) {
 	passes := rapid.IntRange(0, 5).Draw(r, "passes") < 5
 	switch {
 	case m.state == "archived":
-		r.Skip("nothing is left to do")
+		m.reopen(m.pick(r))
 	case m.changed() || (p.isOpen() && m.drifted(p)):
 		if !m.plan() {
 			m.addBrief(r, m.firstUncovered())
@@ -136,7 +155,7 @@ func (m *model) likelyMove(r *rapid.T) {
 	case p.is("doing") || p.moved:
 		m.verify(p, passes)
 	case p.is("verified"):
-		m.approve(p)
+		m.approve(p, passes)
 	default:
 		m.merge(p, passes)
 	}
@@ -151,7 +170,9 @@ func (m *model) anyMove(r *rapid.T) {
 		func() { m.implement(p, first, second) },
 		func() { m.commit(p) },
 		func() { m.verify(p, first) },
-		func() { m.approve(p) },
+		func() { m.approve(p, first) },
+		func() { m.grant(p, rapid.SampledFrom([]string{"src/a", "lib", "docs"}).Draw(r, "path")) },
+		func() { m.reopen(p) },
 		func() { m.reject(p, first, second) },
 		func() { m.merge(p, first) },
 		func() { m.plan() },

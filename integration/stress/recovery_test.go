@@ -2,29 +2,60 @@ package stress
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/diff"
+
 	"dotclaude/internal/sys/lock"
 	"dotclaude/store"
 )
 
-// result describes all that a step leaves behind, less ids, times, and the three temporary files of a text merge.
+// result describes all that a step leaves behind, less ids, times, and the temporary files of a text merge and of
+// a run of the tests.
 func (s *site) result() string {
-	states := s.query("SELECT id, state, proven FROM v_changes", "SELECT change_id, id, state, proven FROM v_packages")
-	return states + s.sh(`
+	states := s.query(
+		"SELECT id, state, proven FROM v_changes",
+		"SELECT change_id, id, state, proven, owns FROM v_packages",
+		"SELECT change_id, package_id, requirement_id, test, evidence FROM v_proofs",
+		"SELECT change_id, package_id, ground FROM v_events WHERE independent ORDER BY 1, 2")
+	return states + s.ledger() + s.sh(`
 		git ls-files --cached --others --exclude-standard | sed 's/-........\.jsonl$//' | sort
 		git status --porcelain | sed 's/-........\.jsonl$//' | sort
-		git rev-list --count HEAD; git branch; git worktree list | wc -l; ls ../tmp | sed /^dotclaude-text-/d
+		git rev-list --count HEAD; git branch; git worktree list | wc -l; ls ../tmp | sed -E '/^dotclaude-(text|tests)-/d'
+		grep -soE '"(status|since)":"[^"]*"' .git/dotclaude/last-check || true
 		for scratch in ../tmp/dotclaude-scratch-*/checkout; do
 			test ! -e $scratch || git -C $scratch status --short
 		done
 		spec=.dotclaude/spec
+		cat lock .dotclaude/config.yaml .git/dotclaude/reverted 2>/dev/null || true
 		cat $spec/specs/* $spec/proofs/* $spec/changes/*/*.md $spec/changes/*/*/*.md 2>/dev/null || true`)
+}
+
+// ledger describes the names, numbers and claims on the team's remote.
+func (s *site) ledger() string {
+	if s.remote == "" {
+		return ""
+	}
+	var ledger struct {
+		Highest int
+		Changes []struct {
+			Name    string
+			Numbers []int
+		}
+		Claims []struct {
+			Package, State, By string
+			Paths              []string
+		}
+	}
+	s.check(json.Unmarshal([]byte(s.sh("git -C "+s.remote+" show refs/dotclaude/team:team.json")), &ledger))
+	return fmt.Sprintln(ledger)
 }
 
 // usersWork describes what is staged, edited or under way outside .dotclaude/. No command may change it.
@@ -38,6 +69,10 @@ func (s *site) usersWork() string {
 func (s *site) restore(st step) {
 	s.check(os.RemoveAll(s.top))
 	s.check(exec.Command("cp", "-a", st.snapshot, s.top).Run())
+	if s.remote != "" {
+		s.check(os.RemoveAll(s.remote))
+		s.check(exec.Command("cp", "-a", st.snapshot+".remote", s.remote).Run())
+	}
 }
 
 // checkRecovery looks at the site after a step was cut short, and has the same command finish it.
@@ -71,13 +106,13 @@ func (s *site) checkRecovery(st step, acknowledged bool, how string) {
 	if !acknowledged {
 		output, exit := s.try(st.command, "")
 		hadFinished := st.repeated != "" && strings.Contains(output, st.repeated)
-		if exit != 0 && !hadFinished {
+		if !st.finished(output, exit) && !hadFinished {
 			fail("the second run said: %s", output)
 		}
 	}
 	result := s.result()
 	if result != st.result {
-		fail("it left\n%s\nin place of\n%s", result, st.result)
+		fail("%s", diff.Diff("undisturbed", []byte(st.result), "left", []byte(result)))
 	}
 	output, exit := s.try("doctor", "")
 	if exit != 0 {

@@ -182,6 +182,7 @@ func (s *site) specifyThree(t *testing.T, id string) (numbers []string) {
 }
 
 func TestNoCommandAsksForAPassword(t *testing.T) {
+	t.Parallel()
 	s := teamSite(t, "")
 	s.planChore("c", "true", []string{"verify: true"})
 	address := s.serve(t)

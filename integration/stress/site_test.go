@@ -23,6 +23,8 @@ type site struct {
 	t   failer
 	top string
 	env []string
+	// remote is the team's repository, if that lies outside the folder.
+	remote string
 }
 
 func newSite(t failer, top string) *site {
@@ -102,7 +104,9 @@ func (s *site) query(queries ...string) string {
 // checkRebuild deletes the store, and wants the same from the files.
 func (s *site) checkRebuild() {
 	s.t.Helper()
-	views := []string{"SELECT * FROM v_changes", "SELECT * FROM v_packages", "SELECT * FROM v_events"}
+	views := []string{
+		"SELECT * FROM v_changes", "SELECT * FROM v_packages", "SELECT * FROM v_events", "SELECT * FROM v_proofs",
+	}
 	live := s.query(views...)
 	s.sh("rm .dotclaude/store.db && dotclaude spec runs")
 	rebuilt := s.query(views...)

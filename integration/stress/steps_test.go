@@ -21,6 +21,8 @@ type step struct {
 	command string
 	// repeated is what the command says when an interrupted one had finished after all.
 	repeated string
+	// failure is what a command prints whose right answer has the exit code 1.
+	failure  string
 	snapshot string
 	// history has the ids of the events that earlier commands acknowledged.
 	history   []string
@@ -29,9 +31,41 @@ type step struct {
 	duration  time.Duration
 }
 
-// recordSteps runs every move, a sync, a first build and a migration once, undisturbed.
-func recordSteps(t *testing.T, s *site) []step {
-	r := &recorder{site: s, snapshots: t.TempDir()}
+// finished reports whether a run of the command got to its end.
+func (st step) finished(output string, exit int) bool {
+	if st.failure != "" {
+		return exit == 1 && strings.Contains(output, st.failure)
+	}
+	return exit == 0
+}
+
+// workflow is a series of steps on one site.
+type workflow struct {
+	name   string
+	record func(*recorder)
+}
+
+var workflows = []workflow{
+	{"plain", (*recorder).recordPlain},
+	{"proof", (*recorder).recordProof},
+	{"team", (*recorder).recordTeam},
+}
+
+// forEachStep runs the workflow once, undisturbed, on a site in the folder. Then it has a subtest for each step.
+func (w workflow) forEachStep(t *testing.T, dir string, test func(*site, step)) {
+	r := &recorder{site: newSite(t, filepath.Join(dir, "site")), snapshots: t.TempDir()}
+	w.record(r)
+	for _, st := range r.steps {
+		t.Run(strings.ReplaceAll(st.command, "/", "."), func(t *testing.T) {
+			s := *r.site
+			s.t = t
+			test(&s, st)
+		})
+	}
+}
+
+// recordPlain runs every move, a sync, a first build and a migration, without proof or a team.
+func (r *recorder) recordPlain() {
 	r.recordSmallChange()
 	r.recordLargeChange()
 	r.recordAmendments()
@@ -40,16 +74,15 @@ func recordSteps(t *testing.T, s *site) []step {
 	r.recordCommit()
 	r.recordResolve()
 
-	other := t.TempDir()
-	s.check(fixture.Write(other, 15))
-	s.sh("rm -r " + other + "/.dotclaude/spec/specs && cp -R " + other + "/.dotclaude/spec .dotclaude")
+	other := filepath.Join(r.snapshots, "other")
+	r.check(fixture.Write(other, 15))
+	r.sh("rm -r " + other + "/.dotclaude/spec/specs && cp -R " + other + "/.dotclaude/spec .dotclaude")
 	r.record("sync", "up to date")
-	s.sh("rm .dotclaude/store.db*")
+	r.sh("rm .dotclaude/store.db*")
 	r.record("spec list", "")
-	downgrade(s)
+	downgrade(r.site)
 	// A read would go on with a store that is upgraded far enough, and leave the rest to a writer.
 	r.record("sync", "")
-	return r.steps
 }
 
 // recorder runs commands on a site, and keeps each as a step.
@@ -60,17 +93,28 @@ type recorder struct {
 }
 
 func (r *recorder) record(command, repeated string) {
-	next := step{command: command, repeated: repeated, snapshot: filepath.Join(r.snapshots, fmt.Sprint(len(r.steps)))}
+	r.add(step{command: command, repeated: repeated})
+}
+
+func (r *recorder) recordFailure(command, failure string) {
+	r.add(step{command: command, failure: failure})
+}
+
+func (r *recorder) add(next step) {
+	next.snapshot = filepath.Join(r.snapshots, fmt.Sprint(len(r.steps)))
 	next.usersWork = r.usersWork()
 	r.check(exec.Command("cp", "-a", r.top, next.snapshot).Run())
+	if r.remote != "" {
+		r.check(exec.Command("cp", "-a", r.remote, next.snapshot+".remote").Run())
+	}
 	// Before the first command, a first build or a migration, there is no store that a query could read as it is.
-	if len(r.steps) > 0 && repeated != "" {
+	if len(r.steps) > 0 && next.repeated != "" {
 		next.history = strings.Fields(r.query("SELECT id FROM v_events"))
 	}
 	began := time.Now()
-	output, exit := r.try(command, "")
-	if exit != 0 {
-		r.t.Fatalf("%s: %s", command, output)
+	output, exit := r.try(next.command, "")
+	if !next.finished(output, exit) {
+		r.t.Fatalf("%s: %s", next.command, output)
 	}
 	next.duration = time.Since(began)
 	next.result = r.result()
