@@ -58,6 +58,7 @@ func TestACrowdDeliversEveryChangeWithProofAndATeam(t *testing.T) {
 		t.Errorf("the archived changes, merges and claims are\n%swant\n%s", got, want)
 	}
 	t.Logf("%d members ran %d processes", members, calls.Load())
+	s.checkRebuild()
 }
 
 func isAdoption(member int) bool { return member%3 == 2 }

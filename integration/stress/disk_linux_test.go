@@ -55,6 +55,8 @@ func fillDisk(t *testing.T, w workflow) {
 			if !finished && (exit != 1 || !fullDiskMessage.MatchString(output)) {
 				s.t.Fatalf("`%s` with %d pages free: exit %d: %s", st.command, pages, exit, output)
 			}
+			// A check gives its answer even if it cannot keep that.
+			finished = finished && !strings.Contains(output, "will not show this check")
 			s.checkRecovery(st, finished, fmt.Sprintf("with %d pages free (%s)", pages, output))
 			if finished {
 				break

@@ -88,7 +88,7 @@ func TestInputOfProofOrATeamPastALimitIsRefusedWithinAMemoryCap(t *testing.T) {
 		{huge + living, "spec verify a/P1", "4 MiB"},
 		{huge + living, "spec reopen known --reason x", "4 MiB"},
 		{huge + ".dotclaude/config.yaml", "init --detect", "1 MiB"},
-		{huge + ".dotclaude/config.yaml", "spec grant a/P1 more", "1 MiB"},
+		{huge + ".dotclaude/config.yaml", "spec check", "1 MiB"},
 		{hugeReport, "spec check", "256 MiB"},
 		{hugeReport, "init --detect", "256 MiB"},
 		{hugeReport, "spec verify a/P1 --dry-run", "256 MiB"},

@@ -19,8 +19,7 @@ type proofModel struct {
 	// holds says for each living requirement, by number, whether the code that its test wants is there.
 	holds map[int]bool
 	// number is that of the newest change's requirement.
-	number    int
-	hasRevert bool
+	number int
 }
 
 func TestProofAndClaimsAgreeWithAModel(t *testing.T) {
@@ -36,10 +35,7 @@ func TestProofAndClaimsAgreeWithAModel(t *testing.T) {
 			m.afterArchive(r)
 			m.checkLiving()
 		}
-		// The journals no longer have a reverted change.
-		if !m.hasRevert {
-			m.checkRebuild()
-		}
+		m.checkRebuild()
 	})
 }
 
@@ -150,7 +146,7 @@ func (m *proofModel) afterArchive(r *rapid.T) {
 		m.sh("git revert --no-edit -m 1 HEAD && dotclaude sync")
 		m.expect("reopen "+id+" --reason x", reasons{"reverted": true})
 		delete(m.holds, m.number)
-		m.hasRevert = true
+		m.reverted = append(m.reverted, id)
 	case "break":
 		m.sh("git rm -q src/" + id + " && git commit -qm break")
 		m.holds[m.number] = false

@@ -78,4 +78,5 @@ func (s *site) deliverAndRevert(id string, number int) {
 		git merge -q --no-ff --no-edit request
 		git branch -qd request
 		git revert --no-edit -m 1 HEAD`)
+	s.reverted = append(s.reverted, id)
 }

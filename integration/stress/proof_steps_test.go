@@ -22,6 +22,7 @@ func (r *recorder) recordProof() {
 func (r *recorder) recordDetect() {
 	r.write("go.mod", "module example.com/site\n")
 	r.addTests(proofConfig + "prepare: test -f go.mod\n")
+	r.draft("known", "adopt", 1, "old")
 	r.record("init --detect", "")
 	r.sh("grep -q 'go mod tidy' .dotclaude/config.yaml")
 	r.write(".dotclaude/config.yaml", strictConfig+"prepare: test -f go.mod\n")
@@ -29,7 +30,6 @@ func (r *recorder) recordDetect() {
 }
 
 func (r *recorder) recordAdoption() {
-	r.draft("known", "adopt", 1, "old")
 	r.plan("known")
 	r.sh(asBuilder + "dotclaude spec implement known/P1")
 	r.record("spec verify known/P1", "verified -> verified")

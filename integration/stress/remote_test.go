@@ -96,6 +96,7 @@ func (s *site) race(t *testing.T, address string, rounds int) {
 	for i := range racers {
 		clones = append(clones, s.clone(fmt.Sprint("clone", i), address))
 	}
+	t.Logf("%d clones race in %d rounds", racers, rounds)
 	numbers := map[string]string{}
 	for round := range rounds {
 		pkg := fmt.Sprint("/P", round+1)

@@ -39,14 +39,14 @@ reviewer:*) echo junk >"$P" && verdict approve ;;
 esac
 `
 
-// unrulySite has a planned change for unrulyAgent. P3 is never built, and P4 and P5 conflict.
+// unrulySite has a planned change for unrulyAgent, with proof and independent review. P3 is never built, and P4 and
+// P5 conflict in a shared file.
 func unrulySite(t *testing.T) *site {
 	s := newSite(t, filepath.Join(t.TempDir(), "site"))
 	s.write("../agent.sh", unrulyAgent)
 	s.write("list", "")
-	s.write(".dotclaude/config.yaml",
-		"proof: off\nshared:\n  list:\nrun:\n  host: command\n  command: sh \"$HOME/agent.sh\"\n  timeout: 5s\n")
-	s.sh("git add -A && git commit -qm Begin && dotclaude spec specify c --size large --type chore --verify true")
+	s.addTests(strictConfig + "  list:\nrun:\n  host: command\n  command: sh \"$HOME/agent.sh\"\n  timeout: 5s\n")
+	s.sh("dotclaude spec specify c --size large --type chore --verify true")
 	s.write(changes+"c/change.md", frontMatter("change", "id: c", "type: chore", "size: large", "verify: true")+"# c\n")
 	s.sh("rm -rf " + changes + "c/requirements && dotclaude spec specify c")
 	for n := 1; n <= 6; n++ {
@@ -62,6 +62,7 @@ func unrulySite(t *testing.T) *site {
 }
 
 func TestARunnerThatIsKilledEndsAsAnUndisturbedOne(t *testing.T) {
+	t.Parallel()
 	calm := unrulySite(t)
 	calm.runFor(time.Hour, nil)
 	want := calm.ending()

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/diff"
+
 	"dotclaude/store"
 )
 
@@ -25,6 +27,8 @@ type site struct {
 	env []string
 	// remote is the team's repository, if that lies outside the folder.
 	remote string
+	// reverted has the changes whose journals git has taken back, which only the live store knows.
+	reverted []string
 }
 
 func newSite(t failer, top string) *site {
@@ -104,14 +108,16 @@ func (s *site) query(queries ...string) string {
 // checkRebuild deletes the store, and wants the same from the files.
 func (s *site) checkRebuild() {
 	s.t.Helper()
-	views := []string{
-		"SELECT * FROM v_changes", "SELECT * FROM v_packages", "SELECT * FROM v_events", "SELECT * FROM v_proofs",
+	kept := " NOT IN ('" + strings.Join(s.reverted, "', '") + "')"
+	views := []string{"SELECT * FROM v_changes WHERE id" + kept}
+	for _, view := range []string{"v_packages", "v_events", "v_proofs"} {
+		views = append(views, "SELECT * FROM "+view+" WHERE change_id"+kept)
 	}
 	live := s.query(views...)
 	s.sh("rm .dotclaude/store.db && dotclaude spec runs")
 	rebuilt := s.query(views...)
 	if rebuilt != live {
-		s.t.Fatalf("the rebuilt store has\n%s\nand the live one had\n%s", rebuilt, live)
+		s.t.Fatalf("%s", diff.Diff("the live store", []byte(live), "the rebuilt one", []byte(rebuilt)))
 	}
 }
 

@@ -116,6 +116,7 @@ func (c *clone) git(args ...string) string {
 // move runs a dotclaude command line through sh, and checks what it recorded. A gate may refuse it.
 func (c *clone) move(line string) outcome {
 	c.t.Helper()
+	c.seen.add("command")
 	before := c.beforeMove(line)
 	result := c.trySh(line)
 	if result.exit != 0 && result.code() == "" {
@@ -142,6 +143,13 @@ func (c *clone) mustMove(line string) {
 	result := c.move(line)
 	if result.exit != 0 {
 		c.fatalf("%s was refused:\n%s", line, result.output)
+	}
+}
+
+func (c *clone) wantRefusal(line, code string) {
+	c.t.Helper()
+	if result := c.move(line); result.code() != code {
+		c.fatalf("%s should be refused as %s, and printed:\n%s", line, code, result.output)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 // The walk reads and writes spec files with its own few patterns, so that its oracle does not rest on the parser.
 
 const (
+	configFile = ".dotclaude/config.yaml"
 	changesDir = ".dotclaude/spec/changes"
 	specsDir   = ".dotclaude/spec/specs"
 )

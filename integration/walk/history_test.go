@@ -26,6 +26,8 @@ var actions = []action{
 	{2, onWork((*clone).handToAgent)},
 	{8, onWork((*clone).pressOn)},
 	{5, onPackage((*clone).setBack)},
+	{3, onPackage((*clone).grant)},
+	{3, (*clone).reopenPackage},
 	{2, (*clone).restate},
 	{1, (*clone).dropChange},
 }
@@ -146,6 +148,9 @@ func (c *clone) disturb(s step, do func(*clone, step)) {
 
 // share pulls, and mostly pushes and syncs too.
 func (c *clone) share() {
+	if c.chance(50) {
+		c.commitRecords()
+	}
 	if c.chance(75) {
 		c.push()
 	} else {
@@ -292,6 +297,33 @@ func (c *clone) setBack(s step) {
 	default:
 		c.move("dotclaude spec drop " + pkg + " --reason unneeded")
 	}
+}
+
+// grant wants the brief to have the path afterwards, if and only if the gate passed.
+func (c *clone) grant(s step) {
+	pkg := s.ref()
+	path := pick(c.team, []string{sharedFile, c.unique("docs/")})
+	before := c.text(pkg.brief())
+	result := c.move("dotclaude spec grant " + pkg.String() + " " + path)
+	switch {
+	case result.exit != 0 && c.text(pkg.brief()) != before:
+		c.fatalf("a refused grant edited the brief of %s", pkg)
+	case len(result.events) > 0 && !slices.Contains(c.listKey(pkg, "owns"), path):
+		c.fatalf("%s was granted %s, and its brief is:\n%s", pkg, path, c.text(pkg.brief()))
+	case len(result.events) > 0:
+		c.seen.add("grant")
+	}
+}
+
+// reopenPackage takes a done package back to work. Without one, it takes the change forward.
+func (c *clone) reopenPackage(s status) {
+	for _, pkg := range s.Packages {
+		if pkg.State == "done" && c.move("dotclaude spec reopen "+s.ID+"/"+pkg.ID+" --reason more").exit == 0 {
+			c.seen.add("reopened package")
+			return
+		}
+	}
+	c.takeSomeSteps(s)
 }
 
 func (c *clone) restate(s status) {

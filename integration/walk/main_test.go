@@ -4,7 +4,8 @@
 //     (steps_test.go);
 //   - doing what the steps say takes a change to the archive (progress_test.go);
 //   - clones agree with each other, and a store with one rebuilt from its journals (agreement_test.go);
-//   - only a wording and a commit that were verified, reviewed and merged are delivered (oracle_test.go).
+//   - only a wording and a commit that were verified, reviewed and merged are delivered (oracle_test.go);
+//   - after any such history, proof, independent review, claims and a revert work across the clones (proof_test.go).
 //
 // A seed fixes the choices. Event ids, which settle a tie between two clones, stay random, so a failure may need
 // several runs of its seed: go test ./integration/walk -seed 17 -seeds 1 -count 5
@@ -47,7 +48,7 @@ func TestRandomHistories(t *testing.T) {
 	isolate(t)
 	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	seen := &tally{counts: map[string]int{}}
-	defer t.Log(seen)
+	defer t.Logf("%d seeds of %d actions led to:%v", *seeds, *length, seen)
 	next := *firstSeed + *seeds
 	walkSeeds(t, *firstSeed, next, seen)
 	if *seeds < defaultSeeds {
@@ -73,7 +74,11 @@ func walkSeeds(t *testing.T, first, end uint64, seen *tally) {
 				for range *length {
 					pick(team, team.clones).act()
 				}
-				team.finish()
+				last := team.finish()
+				// That takes a while, and chance has less of a part in it.
+				if seed%2 == 1 {
+					team.proveAsATeam(last)
+				}
 			})
 		}
 	})
@@ -87,6 +92,7 @@ func situations() []string {
 		"wait for a dep", "wait for an agent", "agent with a commit", "agent without a commit",
 		"moved commit", "uncommitted edit", "removed worktree", "reworded requirement", "edited brief",
 		"delivered wording", "archived wording", "archive in every clone", "reopened archive",
+		"grant", "committed records", "proven change", "reverted change", "resolved proofs",
 	}
 	for _, kind := range steps.Kinds() {
 		all = append(all, "step "+string(kind))

@@ -51,8 +51,8 @@ func (c *clone) movableStep(s status, visited []string) step {
 }
 
 // finish ends a walk. The clones must agree on the history that it left, and again when one of them has taken each
-// open change up to its archive. Then all archive, and must write the same.
-func (w *team) finish() {
+// open change up to its archive. Then all archive, and must write the same. It returns the clone that moved last.
+func (w *team) finish() (last *clone) {
 	w.exchange()
 	w.checkAgreement(w.cloneOrigin("fresh"))
 
@@ -70,5 +70,5 @@ func (w *team) finish() {
 	for _, change := range driver.openChanges() {
 		driver.driveToArchive(driver.status(change))
 	}
-	w.reopenInEveryClone(driver)
+	return w.reopenInEveryClone(driver)
 }

@@ -2,10 +2,8 @@ package walk
 
 import "slices"
 
-// reopenInEveryClone has one clone reopen an archived change, while another reopens a package of it or knows nothing.
-// All must agree afterwards, and the change must get to the archive again with what it delivers.
-func (w *team) reopenInEveryClone(driver *clone) {
-	// The others have archived some of the same changes, and take the driver's files for those.
+// settleOn gives every clone the driver's files. The others may have archived some of the same changes.
+func (w *team) settleOn(driver *clone) {
 	driver.push()
 	for _, c := range w.clones {
 		c.sh(`git add -A && git commit -q --allow-empty -m save && git fetch -q origin
@@ -13,6 +11,13 @@ func (w *team) reopenInEveryClone(driver *clone) {
 			git restore --source origin/main --staged --worktree .dotclaude/spec/specs`)
 	}
 	w.exchange()
+}
+
+// reopenInEveryClone has one clone reopen an archived change, while another reopens a package of it or knows nothing.
+// All must agree afterwards, and the change must get to the archive again with what it delivers. It returns
+// the clone that did that.
+func (w *team) reopenInEveryClone(driver *clone) (last *clone) {
+	w.settleOn(driver)
 	for _, change := range driver.changes("state = 'archived'") {
 		before := driver.livingRequirements()
 		if result := driver.move("dotclaude spec reopen " + change + " --reason feedback"); result.exit != 0 {
@@ -44,6 +49,7 @@ func (w *team) reopenInEveryClone(driver *clone) {
 		other.driveToArchive(other.status(change))
 		other.checkRebuilt(change)
 		w.seen.add("reopened archive")
-		return
+		return other
 	}
+	return driver
 }

@@ -165,7 +165,7 @@ func (c *clone) expect(s step, code string) {
 
 func (c *clone) review(s step, careful bool) {
 	if careful || c.chance(80) {
-		c.mustMove(s.Choices[0])
+		c.mustMove("DOTCLAUDE_ACTOR=reviewer " + s.Choices[0])
 		return
 	}
 	c.mustMove(s.Choices[1])

@@ -43,6 +43,10 @@ func newTeam(t *testing.T, seed uint64, seen *tally) *team {
 	first.write(".gitignore", "/.claude/\n")
 	first.write(sharedFile, "first\n")
 	first.write(specsDir+"/core.md", frontMatter("spec", "capability: core")+"# core\n"+w.newRequirement(1))
+	// In some teams nobody holds the file that several packages edit, and an approval must be another person's.
+	if seed%3 == 0 {
+		first.write(configFile, "review: independent\nshared:\n  "+sharedFile+":\n")
+	}
 	first.sh(`git init -q -b main && git add -A && git commit -q -m first
 		git clone -q --bare . ../origin
 		git init -q ../rebuilt`)
@@ -83,6 +87,19 @@ func (c *clone) pull() {
 		git merge -q --no-edit -X ` + pick(c.team, []string{"ours", "theirs"}) + ` origin/main >/dev/null ||
 			{ git add -A && git commit -q --no-edit; }`)
 	c.unsynced = true
+}
+
+// commitRecords commits .dotclaude/, which must take all of that and nothing else.
+func (c *clone) commitRecords() {
+	others := []string{"status", "--porcelain", "--", ".", ":!.dotclaude"}
+	before := c.git(others...)
+	if c.move("dotclaude commit").exit != 0 {
+		return
+	}
+	if left := c.git("status", "--porcelain", "--", ".dotclaude"); left != "" || c.git(others...) != before {
+		c.fatalf("commit left %q, and turned %q into %q", left, before, c.git(others...))
+	}
+	c.seen.add("committed records")
 }
 
 func (c *clone) push() {
