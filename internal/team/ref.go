@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"dotclaude/internal/sys/git"
@@ -51,7 +52,7 @@ func (t *Team) openRepository(ctx context.Context) (repository, error) {
 		_ = os.Remove(filepath.Join(r.dir, Ref+".lock")) // only a git that was killed leaves one
 		return r, nil
 	}
-	return r, create(ctx, git.In(t.p.Main), r.dir)
+	return r, git.MarkFullDisk(create(ctx, git.In(t.p.Main), r.dir), filepath.Dir(r.dir))
 }
 
 // create makes a repository under another name first, so that a kill leaves no half of one.
@@ -79,6 +80,9 @@ func (r repository) fetch(ctx context.Context) error {
 	if git.Failed(err) && strings.Contains(wordsOf(err), Ref) {
 		// The git of a command that was killed can move our copy of the ref under this one.
 		_, err = r.Contact(ctx, refTimeout, args...)
+	}
+	if marked := git.MarkFullDisk(err, r.dir); errors.Is(marked, syscall.ENOSPC) {
+		return marked
 	}
 	return unreachable(r.remote, err)
 }
