@@ -17,6 +17,9 @@ const namespaceVariable = "DOTCLAUDE_STRESS_NAMESPACE"
 
 var fullDiskMessage = regexp.MustCompile(`(?i)disk (of \S+ )?is full|no space left|out of diskspace`)
 
+// partlyDone is the warning of a check that could not keep its answer, or of a block that could not free its claim.
+var partlyDone = regexp.MustCompile(`will not show this check|the team does not know of this`)
+
 // The site lies on a small tmpfs with 0, 1, 2, ... pages free, so each write that needs a new page fails once.
 func TestAFullDiskAtEachWriteLosesNothing(t *testing.T) {
 	t.Parallel()
@@ -55,8 +58,7 @@ func fillDisk(t *testing.T, w workflow) {
 			if !finished && (exit != 1 || !fullDiskMessage.MatchString(output)) {
 				s.t.Fatalf("`%s` with %d pages free: exit %d: %s", st.command, pages, exit, output)
 			}
-			// A check gives its answer even if it cannot keep that.
-			finished = finished && !strings.Contains(output, "will not show this check")
+			finished = finished && !partlyDone.MatchString(output)
 			s.checkRecovery(st, finished, fmt.Sprintf("with %d pages free (%s)", pages, output))
 			if finished {
 				break

@@ -71,14 +71,14 @@ func TestInputOfProofOrATeamPastALimitIsRefusedWithinAMemoryCap(t *testing.T) {
 	)
 	runner := func(script string) string { return "echo '" + script + "' >run-tests && git commit -qam runner" }
 	hugeReport := runner(huge + "$DOTCLAUDE_REPORTS/all.xml")
-	hugeStdout := runner(huge + "/dev/stdout")
+	hugeStdout := runner("head -c 270000000 /dev/zero")
 	ledger := func(script string) string {
 		return `cd ../origin
 			blob=$({ ` + script + `; } | git hash-object -w --stdin)
 			tree=$(printf '100644 blob %s\tteam.json\n' $blob | git mktree)
 			git update-ref refs/dotclaude/team $(git commit-tree -m Large $tree)`
 	}
-	hugeLedger := ledger(fmt.Sprint("head -c ", size(20_000_000, 600_000_000), " /dev/zero"))
+	hugeLedger := ledger("head -c 20000000 /dev/zero") // git must fetch it within 8 seconds
 	const claim = `{"origin":"o","change":"o","package":"P%g","state":"doing","event":"e"},`
 	manyClaims := ledger(`echo '{"format":1,"claims":['; seq -f '` + claim + `' 2001; echo '{}]}'`)
 	cases := []struct{ arrange, command, want string }{
