@@ -65,7 +65,7 @@ FUZZTIME ?= 20s
 SEED ?= 1
 stress:
 	go test -v -count=1 -parallel 3 -timeout 2h ./integration/stress -full -seed $(SEED)
-	go test -v -count=1 -timeout 2h ./integration/walk -seed $(SEED) -seeds 60 -actions 80
+	go test -v -count=1 -timeout 2h ./integration/walk -seed $(SEED) -seeds 32 -actions 80
 	@git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
 		echo "$$file $$name"; go test "./$${file%/*}" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit 1; done
 

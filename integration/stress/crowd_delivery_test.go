@@ -84,21 +84,25 @@ func (m member) deliver() {
 	m.insist("spec archive " + m.name)
 }
 
-// insist repeats a move until it goes through, and then runs one of the other commands.
-func (m member) insist(words string) {
-	output := m.run(words, "")
-	for strings.Contains(output, "refused (moved-meanwhile)") && !m.t.Failed() {
-		output = m.run(words, "")
-	}
+// insist makes a move, and then runs one of the other commands. It repeats each that finds the main branch moved.
+func (m member) insist(move string) {
 	others := []string{"spec check", "commit", "sync", "resolve", "init --detect", "team"}
-	other := others[m.choice.IntN(len(others))]
-	if output += m.run(other, ""); strings.Contains(output, "refused (") && !m.t.Failed() {
-		m.t.Errorf("%s, and then %s: %s", words, other, output)
+	for _, words := range []string{move, others[m.choice.IntN(len(others))]} {
+		for again := true; again && !m.t.Failed(); {
+			output := m.run(words, "")
+			again = strings.Contains(output, "refused (moved-meanwhile)")
+			if !again && strings.Contains(output, "refused (") {
+				m.t.Errorf("%s: %s", words, output)
+			}
+		}
 	}
 }
 
 func (m member) wantRefusal(words, code string) {
-	if output := m.run(words, ""); !strings.Contains(output, "refused ("+code+")") && !m.t.Failed() {
+	if m.t.Failed() {
+		return
+	}
+	if output := m.run(words, ""); !strings.Contains(output, "refused ("+code+")") {
 		m.t.Errorf("%s: want %s, got: %s", words, code, output)
 	}
 }

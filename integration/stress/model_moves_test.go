@@ -193,8 +193,7 @@ func (m *model) setAside(p *modelPackage, words, state string) {
 
 // grant leaves out the cases in which other edits wait for a gate, which the model does not follow file by file.
 func (m *model) grant(p *modelPackage, path string) {
-	edited := m.changed() || m.anyPackage(func(other *modelPackage) bool { return other.version != other.gatedVersion })
-	if edited || m.firstUncovered() >= 0 {
+	if m.changed() || m.anyPackage(m.drifted) || m.firstUncovered() >= 0 {
 		return
 	}
 	isNew := !slices.ContainsFunc(p.paths(), func(own string) bool { return isWithin(path, own) })
@@ -222,7 +221,6 @@ func (m *model) reopen(p *modelPackage) {
 	if m.expect("reopen a/"+p.id+" --reason x", refusals) {
 		m.state = "implementing"
 		p.state = "doing"
-		p.covers = m.gatedVersions[p.requirement]
 		m.commit(p)
 	}
 }

@@ -35,6 +35,7 @@ func TestProofAndClaimsAgreeWithAModel(t *testing.T) {
 			m.afterArchive(r)
 			m.checkLiving()
 		}
+		m.sh("dotclaude spec specify last") // no store is built if all were reverted
 		m.checkRebuild()
 	})
 }

@@ -17,8 +17,8 @@ import (
 	"dotclaude/store"
 )
 
-// result describes all that a step leaves behind, less ids, times, and the temporary files of a text merge and of
-// a run of the tests.
+// result describes all that a step leaves behind, less ids, times, and the temporary files of a text merge, of a
+// run of the tests and of its trees.
 func (s *site) result() string {
 	states := s.query(
 		"SELECT id, state, proven FROM v_changes",
@@ -28,7 +28,7 @@ func (s *site) result() string {
 	return states + s.ledger() + s.sh(`
 		git ls-files --cached --others --exclude-standard | sed 's/-........\.jsonl$//' | sort
 		git status --porcelain | sed 's/-........\.jsonl$//' | sort
-		git rev-list --count HEAD; git branch; git worktree list | wc -l; ls ../tmp | sed -E '/^dotclaude-(text|tests)-/d'
+		git rev-list --count HEAD; git branch; git worktree list | wc -l; ls ../tmp | sed -E '/^dotclaude-(text|tests|index)-/d'
 		grep -soE '"(status|since)":"[^"]*"' .git/dotclaude/last-check || true
 		for scratch in ../tmp/dotclaude-scratch-*/checkout; do
 			test ! -e $scratch || git -C $scratch status --short
