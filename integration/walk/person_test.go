@@ -42,6 +42,11 @@ func (c *clone) fix(s step, careful bool) {
 		c.mergeInto(dir, submatch(commitToMerge, s.Reason))
 	case says("revise the spec"):
 		c.reviseSpec(s, s.Command)
+	case says("fails without this package"):
+		c.removeFlaws(s.change)
+		c.sh("git add -A src && git commit -q --allow-empty -m Edits")
+		c.mustRecord(s.Command)
+		c.seen.add("mended main branch")
 	case says("mend that on top of"):
 		c.mend(s, careful)
 	case says("no commit yet") && !careful && c.chance(60):
