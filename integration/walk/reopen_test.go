@@ -1,6 +1,10 @@
 package walk
 
-import "slices"
+import (
+	"slices"
+
+	"dotclaude/internal/view/steps"
+)
 
 // settleOn gives every clone the driver's files. The others may have archived some of the same changes.
 func (w *team) settleOn(driver *clone) {
@@ -26,14 +30,19 @@ func (w *team) reopenInEveryClone(driver *clone) (last *clone) {
 			}
 			continue
 		}
-		// Archiving again at once must give the same living requirements, in whatever order. A package that a fork
-		// has left open is finished on the way, and may deliver more.
-		hasOpenPackage := slices.Contains(driver.changes(
-			"id IN (SELECT change_id FROM v_packages WHERE state NOT IN ('done', 'canceled'))"), change)
-		driver.driveToArchive(driver.status(change))
+		// Archiving again at once must give the same living requirements, in whatever order. A package or an edit that
+		// a fork has left open is finished on the way, and may deliver other wordings.
+		reopened := driver.status(change)
+		hasWorkLeft := len(reopened.Steps) > 1 || reopened.Steps[0].Kind != steps.Archive
+		if hasWorkLeft {
+			before = driver.livingRequirements()
+		}
+		driver.driveToArchive(reopened)
 		after := driver.livingRequirements()
-		isLost := func(r requirement) bool { return !slices.Contains(after, r) }
-		if (len(after) != len(before) && !hasOpenPackage) || slices.ContainsFunc(before, isLost) {
+		isLost := func(r requirement) bool {
+			return !slices.ContainsFunc(after, func(a requirement) bool { return a == r || (hasWorkLeft && a.id == r.id) })
+		}
+		if (len(after) != len(before) && !hasWorkLeft) || slices.ContainsFunc(before, isLost) {
 			driver.fatalf("a reopen and an archive of %s turned %v into %v", change, before, after)
 		}
 		driver.mustMove("dotclaude spec reopen " + change + " --reason again")
