@@ -96,6 +96,7 @@ func (s *site) race(t *testing.T, address string, rounds int) {
 	for i := range racers {
 		clones = append(clones, s.clone(fmt.Sprint("clone", i), address))
 	}
+	t.Logf("%d clones race in %d rounds", racers, rounds)
 	numbers := map[string]string{}
 	for round := range rounds {
 		pkg := fmt.Sprint("/P", round+1)
@@ -182,6 +183,7 @@ func (s *site) specifyThree(t *testing.T, id string) (numbers []string) {
 }
 
 func TestNoCommandAsksForAPassword(t *testing.T) {
+	t.Parallel()
 	s := teamSite(t, "")
 	s.planChore("c", "true", []string{"verify: true"})
 	address := s.serve(t)

@@ -1,11 +1,13 @@
 package walk
 
-import "slices"
+import (
+	"slices"
 
-// reopenInEveryClone has one clone reopen an archived change, while another reopens a package of it or knows nothing.
-// All must agree afterwards, and the change must get to the archive again with what it delivers.
-func (w *team) reopenInEveryClone(driver *clone) {
-	// The others have archived some of the same changes, and take the driver's files for those.
+	"dotclaude/internal/view/steps"
+)
+
+// settleOn gives every clone the driver's files. The others may have archived some of the same changes.
+func (w *team) settleOn(driver *clone) {
 	driver.push()
 	for _, c := range w.clones {
 		c.sh(`git add -A && git commit -q --allow-empty -m save && git fetch -q origin
@@ -13,6 +15,13 @@ func (w *team) reopenInEveryClone(driver *clone) {
 			git restore --source origin/main --staged --worktree .dotclaude/spec/specs`)
 	}
 	w.exchange()
+}
+
+// reopenInEveryClone has one clone reopen an archived change, while another reopens a package of it or knows nothing.
+// All must agree afterwards, and the change must get to the archive again with what it delivers. It returns
+// the clone that did that.
+func (w *team) reopenInEveryClone(driver *clone) (last *clone) {
+	w.settleOn(driver)
 	for _, change := range driver.changes("state = 'archived'") {
 		before := driver.livingRequirements()
 		if result := driver.move("dotclaude spec reopen " + change + " --reason feedback"); result.exit != 0 {
@@ -21,14 +30,19 @@ func (w *team) reopenInEveryClone(driver *clone) {
 			}
 			continue
 		}
-		// Archiving again at once must give the same living requirements, in whatever order. A package that a fork
-		// has left open is finished on the way, and may deliver more.
-		hasOpenPackage := slices.Contains(driver.changes(
-			"id IN (SELECT change_id FROM v_packages WHERE state NOT IN ('done', 'canceled'))"), change)
-		driver.driveToArchive(driver.status(change))
+		// Archiving again at once must give the same living requirements, in whatever order. A package or an edit that
+		// a fork has left open is finished on the way, and may deliver other wordings.
+		reopened := driver.status(change)
+		hasWorkLeft := len(reopened.Steps) > 1 || reopened.Steps[0].Kind != steps.Archive
+		if hasWorkLeft {
+			before = driver.livingRequirements()
+		}
+		driver.driveToArchive(reopened)
 		after := driver.livingRequirements()
-		isLost := func(r requirement) bool { return !slices.Contains(after, r) }
-		if (len(after) != len(before) && !hasOpenPackage) || slices.ContainsFunc(before, isLost) {
+		isLost := func(r requirement) bool {
+			return !slices.ContainsFunc(after, func(a requirement) bool { return a == r || (hasWorkLeft && a.id == r.id) })
+		}
+		if (len(after) != len(before) && !hasWorkLeft) || slices.ContainsFunc(before, isLost) {
 			driver.fatalf("a reopen and an archive of %s turned %v into %v", change, before, after)
 		}
 		driver.mustMove("dotclaude spec reopen " + change + " --reason again")
@@ -44,6 +58,7 @@ func (w *team) reopenInEveryClone(driver *clone) {
 		other.driveToArchive(other.status(change))
 		other.checkRebuilt(change)
 		w.seen.add("reopened archive")
-		return
+		return other
 	}
+	return driver
 }
