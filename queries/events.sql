@@ -19,6 +19,9 @@ VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?
 -- Queries return events in no order. store/order.go gives them one.
 SELECT * FROM events WHERE change = ?;
 
+-- name: EventJournal :one
+SELECT c.journal FROM events e JOIN changes c ON c.key = e.change WHERE e.id = ?;
+
 -- name: EventsOfPackage :many
 SELECT * FROM events WHERE change = ? AND package = ?;
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"dotclaude/store/db"
@@ -66,7 +67,7 @@ func (t *tx) settle(ctx context.Context, change Change, merged mergedEvents, fou
 		row := eventRow(change.Key, event)
 		row.Imported = 1
 		if _, err := t.EventInsert(ctx, row); err != nil {
-			return err
+			return t.explainClash(ctx, change, event, err)
 		}
 		newest = max(newest, event.At)
 	}
@@ -83,6 +84,17 @@ func (t *tx) settle(ctx context.Context, change Change, merged mergedEvents, fou
 		}
 	}
 	return t.ChangeTouch(ctx, db.ChangeTouchParams{Key: change.Key, At: newest})
+}
+
+// explainClash names the cause of a failed insert, if it is that another change has an event with the same id.
+func (t *tx) explainClash(ctx context.Context, change Change, event Event, failure error) error {
+	other, err := t.EventJournal(ctx, event.ID)
+	if err != nil {
+		return failure
+	}
+	return CodeBadFile.Refuse(
+		fmt.Sprintf("the event %s is in two journals: %s and %s", event.ID, other, change.Journal),
+		"delete its line from the one that it was copied to, then run: dotclaude sync")
 }
 
 // define writes a subject's spec or brief.

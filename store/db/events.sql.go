@@ -165,6 +165,17 @@ func (q *Queries) EventInsert(ctx context.Context, arg EventInsertParams) (int64
 	return result.LastInsertId()
 }
 
+const eventJournal = `-- name: EventJournal :one
+SELECT c.journal FROM events e JOIN changes c ON c.key = e.change WHERE e.id = ?
+`
+
+func (q *Queries) EventJournal(ctx context.Context, id string) (string, error) {
+	row := q.db.QueryRowContext(ctx, eventJournal, id)
+	var journal string
+	err := row.Scan(&journal)
+	return journal, err
+}
+
 const eventOutlines = `-- name: EventOutlines :many
 SELECT id, package, seq, at, state FROM events WHERE change = ?
 `
