@@ -141,6 +141,8 @@ const (
 	DoubtEarlierDoesNotBuild DoubtKind = "earlier-version-does-not-build"
 	// DoubtOldTest: a named test was there already, and only did not build without the work.
 	DoubtOldTest DoubtKind = "old-test-did-not-build"
+	// DoubtFlaky: a requirement's test passed without the work, and failed in one of two runs with it.
+	DoubtFlaky DoubtKind = "flaky"
 	// DoubtReworded: a requirement was reworded, its old tests pass, and none failed without the work.
 	DoubtReworded DoubtKind = "reworded"
 	// DoubtWeakened: the type, an exemption, a verify command or `proof` differs from the package's [Terms], or its

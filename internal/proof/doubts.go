@@ -72,6 +72,15 @@ func (j *judge) doubtLostTests() {
 	j.doubtTests(store.DoubtTestSkipped, skipped, "a test that ran without the work is skipped")
 }
 
+// doubtFlakyGuards is for a requirement's test that the work may have broken for only some of its runs.
+func (j *judge) doubtFlakyGuards() {
+	unsteady := lists.Filter(slices.Sorted(maps.Keys(j.flaky)), func(id string) bool {
+		failedOnce := j.base.Outcome(id) == testreport.Passed && j.after.Outcome(id) == testreport.Failed
+		return failedOnce && len(j.guardsOf[id]) > 0
+	})
+	j.doubtTests(store.DoubtFlaky, unsteady, "its test passed without the work, and failed in one of two runs with it")
+}
+
 // doubtBrokenSinceClaim is for a requirement that is broken at the base, and was not when the work was first claimed.
 // The commit that broke it does not count as the package's, but may have been made for it.
 func (j *judge) doubtBrokenSinceClaim(ctx context.Context) error {

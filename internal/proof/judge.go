@@ -117,6 +117,7 @@ func (j *judge) verify(ctx context.Context) error {
 		return err
 	}
 	j.doubtLostTests()
+	j.doubtFlakyGuards()
 	if err := j.doubtBrokenSinceClaim(ctx); err != nil {
 		return err
 	}
