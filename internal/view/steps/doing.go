@@ -68,12 +68,12 @@ func (in workInspector) doingStep(ctx context.Context) (Step, error) {
 		return in.withoutWorktree(reasons[0]), nil
 	}
 	step, unmended, err := in.unmendedStep(ctx, at)
-	sentBack, _, _ := in.work.SentBack()
 	switch {
 	case err != nil:
 		return Step{}, err
-	case unmended && hasRun && run.Outcome == store.AgentCompleted && mayBeFluke(sentBack):
+	case unmended && hasRun && run.Outcome == store.AgentCompleted && in.deservesRetry():
 		// The agent may have found nothing to mend, and a verify costs less than another agent.
+		sentBack, _, _ := in.work.SentBack()
 		const reason = "; its agent changed nothing, so that may have been a fluke"
 		step, err = in.verifyStep(ctx, at, whySentBack(sentBack)+reason)
 	case unmended && hasRun:

@@ -2,6 +2,7 @@ package steps
 
 import (
 	"context"
+	"slices"
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/sandbox"
@@ -74,6 +75,18 @@ func (in workInspector) stepByCause(event store.Event, verify string) Step {
 func mayBeFluke(event store.Event) bool {
 	byProof := event.Proof != nil && len(event.Proof.Refused) > 0
 	return event.Failed() && !byProof && event.Cause != store.CauseSetup && event.Cause != store.CauseBase
+}
+
+// deservesRetry reports whether the failure that sent the package back is worth a verify of the same work. Each claim
+// brings one at most, whatever the clocks say. A merge gets one for each commit, since it also costs a reviewer.
+func (in workInspector) deservesRetry() bool {
+	failure, later, _ := in.work.SentBack()
+	isClaim := func(event store.Event) bool { return event.Is(store.MoveImplement) }
+	isSameMerge := func(event store.Event) bool {
+		return event.ID != failure.ID && event.KeepsApproval() && event.SHA == failure.SHA
+	}
+	mergeFailedTwice := failure.Is(store.MoveMerge) && slices.ContainsFunc(in.work.Lineage, isSameMerge)
+	return mayBeFluke(failure) && slices.ContainsFunc(later, isClaim) && !mergeFailedTwice
 }
 
 // mergeAgainStep is for a package whose merge failed for no fault of its work. It needs no worktree.
