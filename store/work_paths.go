@@ -84,8 +84,8 @@ func (t *tx) addWorkPaths(ctx context.Context, change int64, events []Event, own
 	if t.schema < workPathsSchema {
 		return nil
 	}
-	for _, path := range workPaths(events, owns) {
-		row := db.WorkPathAddParams{Path: path, Change: change, Package: events[0].Package}
+	for _, workPath := range workPaths(events, owns) {
+		row := db.WorkPathAddParams{Path: workPath, Change: change, Package: events[0].Package}
 		if err := t.WorkPathAdd(ctx, row); err != nil {
 			return err
 		}

@@ -95,7 +95,9 @@ func Sync(ctx context.Context, w *workspace.Workspace, dryRun bool) (Result, err
 		}
 	}
 	if !dryRun {
-		w.NoteImport(began)
+		if len(result.Refused) == 0 { // the store still lacks the events of a change that was left out
+			w.NoteImport(began)
+		}
 		w.NoteJournals(ctx)
 		if err := result.noteReverts(ctx, w, reverted, imports); err != nil {
 			return result, err
