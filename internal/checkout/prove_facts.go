@@ -10,6 +10,7 @@ import (
 	"dotclaude/internal/project"
 	"dotclaude/internal/proof"
 	"dotclaude/internal/spec/bindings"
+	"dotclaude/internal/spec/living"
 	"dotclaude/internal/spec/specfile"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
@@ -25,8 +26,8 @@ func (k Work) CheckProofFiles(config project.Config) []store.Refusal {
 		return nil
 	}
 	_, listed := bindings.Read(k.Home.Dir, bindings.ChangeFile(k.Package.Change))
-	_, living := bindings.ReadLiving(k.Home.Dir)
-	return specfile.Refusals(store.CodeBadFile, slices.Concat(listed, living), mendFile)
+	_, standing := bindings.ReadLiving(k.Home.Dir)
+	return specfile.Refusals(store.CodeBadFile, slices.Concat(listed, standing), mendFile)
 }
 
 // facts reads all but the commit messages. commit has the work.
@@ -53,9 +54,9 @@ func (k Work) facts(ctx context.Context, commit string, inPlace bool) (facts pro
 	if err != nil {
 		return facts, err
 	}
-	living := sync.OnceValue(func() specfile.Living { return specfile.ReadLiving(k.Home.Dir) })
+	specs := sync.OnceValue(func() specfile.Living { return specfile.ReadLiving(k.Home.Dir) })
 	facts.LivingDigest = func(id string) (string, bool) {
-		r, found := lists.Find(living().Requirements, func(r store.Requirement) bool { return r.ID() == id })
+		r, found := lists.Find(specs().Requirements, func(r store.Requirement) bool { return r.ID() == id })
 		return r.Digest, found
 	}
 	facts.Listed, err = k.listed(ctx, commit)
@@ -76,7 +77,7 @@ func (k Work) passedSpec(ctx context.Context) (store.Spec, error) {
 // livingProofs reads the proofs in the work's home, and adds those that have left its files or its history since the
 // claim. Else work in the main checkout could take a binding out along with its test.
 func (k Work) livingProofs(ctx context.Context, inPlace bool) (bindings.Set, error) {
-	living, _ := bindings.ReadLiving(k.Home.Dir) // CheckProofFiles has refused its faults
+	proofs, _ := bindings.ReadLiving(k.Home.Dir) // CheckProofFiles has refused its faults
 	since := []string{"HEAD"}
 	if start, _ := k.Home.Recorded(ctx, k.Start); start != "" && inPlace {
 		since = append(since, start)
@@ -91,20 +92,31 @@ func (k Work) livingProofs(ctx context.Context, inPlace bool) (bindings.Set, err
 			if err != nil {
 				return nil, err
 			}
-			if err := k.dropReverted(ctx, earlier); err != nil {
+			if err := k.dropReverted(ctx, earlier, commit); err != nil {
 				return nil, err
 			}
-			living.Merge(earlier)
+			proofs.Merge(earlier)
 		}
 	}
-	return living, nil
+	return proofs, nil
 }
 
-// dropReverted takes out the tests that a reverted change had bound. Its revert removed them with all else of it.
-func (k Work) dropReverted(ctx context.Context, proofs bindings.Set) error {
-	for origin := range k.w.Project.Reverts() {
+// dropReverted takes out of a commit's proofs what was added by the changes that were reverted after it.
+func (k Work) dropReverted(ctx context.Context, proofs bindings.Set, commit string) error {
+	for origin, revert := range k.w.Project.Reverts() {
+		revert, err := k.Home.Recorded(ctx, revert)
+		if err != nil {
+			return err
+		}
+		if revert == "" {
+			continue
+		}
+		isEarlier, err := k.Home.IsAncestor(ctx, revert, commit)
+		if err != nil {
+			return err
+		}
 		change, err := k.w.Store.ChangeByOrigin(ctx, origin)
-		if errors.Is(err, store.ErrNotFound) {
+		if isEarlier || errors.Is(err, store.ErrNotFound) {
 			continue
 		}
 		if err != nil {
@@ -114,10 +126,8 @@ func (k Work) dropReverted(ctx context.Context, proofs bindings.Set) error {
 		if err != nil {
 			return err
 		}
-		for _, shown := range store.Proofs(events) {
-			for _, binding := range shown.Bindings {
-				proofs.Remove(binding.Requirement, binding.Test)
-			}
+		for _, binding := range living.AddedBindings(events) {
+			proofs.Remove(binding.Requirement, binding.Test)
 		}
 	}
 	return nil

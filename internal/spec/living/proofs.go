@@ -70,6 +70,23 @@ func BindingsOf(events []store.Event) []store.Binding {
 	})
 }
 
+// AddedBindings returns those of BindingsOf that the change's archive added to the living proofs, and that go with it
+// if it is taken back. A change can also bind a test that its requirement had already.
+func AddedBindings(events []store.Event) []store.Binding {
+	archive := LastArchive(events)
+	if archive.ID == "" {
+		return nil
+	}
+	return lists.Filter(BindingsOf(events), func(b store.Binding) bool {
+		hadIt := func(d store.Displaced) bool {
+			isSame := store.Requirement{Number: d.Number}.ID() == b.Requirement || d.Digest == b.Digest
+			canMean := func(name string) bool { return testreport.CanMean(name, b.Test) }
+			return isSame && slices.ContainsFunc(bindings.TestsIn(d.Proofs), canMean)
+		}
+		return b.Test != "" && !slices.ContainsFunc(archive.Displaced, hadIt)
+	})
+}
+
 // Rebinds reports whether one of the bindings is for this wording of a requirement.
 func Rebinds(bound []store.Binding, r store.Requirement) bool {
 	return slices.ContainsFunc(bound, isFor(r))

@@ -74,13 +74,13 @@ func restoredKeys(withdrawn []archived) []string {
 	return keys
 }
 
-// withoutBindingsOf leaves out the bindings that such archives had written.
+// withoutBindingsOf leaves out the bindings that such archives had added.
 func withoutBindingsOf(withdrawn []archived, gone []takenOut) []takenOut {
 	for _, change := range withdrawn {
-		bound := living.BindingsOf(change.events)
+		bound := living.AddedBindings(change.events)
 		gone = slices.DeleteFunc(gone, func(t takenOut) bool {
 			return slices.ContainsFunc(bound, func(b store.Binding) bool {
-				return b.Requirement == t.requirement.ID() && b.Test != "" && hasTest([]string{b.Test}, t.test)
+				return b.Requirement == t.requirement.ID() && hasTest([]string{b.Test}, t.test)
 			})
 		})
 	}
