@@ -35,7 +35,7 @@ func addFeature(name string) string {
 	return fmt.Sprintf("mkdir -p src tests && echo %s >src/%[1]s && echo src/%[1]s >tests/%[1]s && ls src >lock", name)
 }
 
-// draft writes a large change whose P1 owns the feature of the same name. proofs.yaml binds its requirement to the test.
+// draft writes a change with one requirement, whose P1 owns the feature of its name. proofs.yaml binds it to the test.
 func (s *site) draft(id, changeType string, number int, test string) {
 	requirement := fmt.Sprint("REQ-", number)
 	s.sh("dotclaude spec specify " + id + " --size large --verify true --type " + changeType)

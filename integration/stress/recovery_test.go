@@ -28,7 +28,8 @@ func (s *site) result() string {
 	return states + s.ledger() + s.sh(`
 		git ls-files --cached --others --exclude-standard | sed 's/-........\.jsonl$//' | sort
 		git status --porcelain | sed 's/-........\.jsonl$//' | sort
-		git rev-list --count HEAD; git branch; git worktree list | wc -l; ls ../tmp | sed -E '/^dotclaude-(text|tests|index)-/d'
+		git rev-list --count HEAD; git branch; git worktree list | wc -l
+		ls ../tmp | sed -E '/^dotclaude-(text|tests|index)-/d'
 		grep -soE '"(status|since)":"[^"]*"' .git/dotclaude/last-check || true
 		for scratch in ../tmp/dotclaude-scratch-*/checkout; do
 			test ! -e $scratch || git -C $scratch status --short

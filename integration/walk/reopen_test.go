@@ -40,7 +40,8 @@ func (w *team) reopenInEveryClone(driver *clone) (last *clone) {
 		driver.driveToArchive(reopened)
 		after := driver.livingRequirements()
 		isLost := func(r requirement) bool {
-			return !slices.ContainsFunc(after, func(a requirement) bool { return a == r || (hasWorkLeft && a.id == r.id) })
+			isKept := func(a requirement) bool { return a == r || (hasWorkLeft && a.id == r.id) }
+			return !slices.ContainsFunc(after, isKept)
 		}
 		if (len(after) != len(before) && !hasWorkLeft) || slices.ContainsFunc(before, isLost) {
 			driver.fatalf("a reopen and an archive of %s turned %v into %v", change, before, after)
