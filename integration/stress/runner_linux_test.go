@@ -64,10 +64,10 @@ func unrulySite(t *testing.T) *site {
 func TestARunnerThatIsKilledEndsAsAnUndisturbedOne(t *testing.T) {
 	t.Parallel()
 	calm := unrulySite(t)
-	calm.runFor(time.Hour, nil)
+	printed, _ := calm.runFor(time.Hour, nil)
 	want := calm.ending()
 	if !strings.HasPrefix(want, "P1 done\nP2 done\nP3 doing\nP4 done\nP5 done\nP6 done\n") {
-		t.Fatalf("the undisturbed run ended with\n%s", want)
+		t.Fatalf("%s\nthe undisturbed run ended with\n%s", printed, want)
 	}
 	choice := random(7)
 	signals := []func(pid int) error{
@@ -128,7 +128,7 @@ func (s *site) ending() string {
 		"SELECT 'at most one conflict:', count(*) <= 3 "+attempts+" AND package_id IN ('P4', 'P5')",
 		fmt.Sprint("SELECT 'over the cap:', package_id ", attempts, " GROUP BY 2 HAVING count(*) > ", attemptCap),
 		"SELECT 'without an end:', id FROM v_runs WHERE outcome IN ('running', 'expired')",
-	) + s.sh(`git grep '' HEAD -- list 'P*'; git status --short -- . ':!.dotclaude'
+	) + s.sh(`git grep '' HEAD -- list 'P*' || true; git status --short -- . ':!.dotclaude'
 		git branch; git worktree list --porcelain | grep -c '^worktree '; ls .dotclaude/worktrees`) + s.processes()
 }
 
