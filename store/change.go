@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"dotclaude/internal/sys/lists"
@@ -100,6 +101,12 @@ func (s *Store) ChangeByOrigin(ctx context.Context, origin string) (Change, erro
 // Changes returns every change.
 func (s *Store) Changes(ctx context.Context) ([]Change, error) {
 	rows, err := s.queries.ChangesAll(ctx)
+	return lists.Map(rows, changeFrom), s.explain(err)
+}
+
+// OpenChanges returns the changes that are neither archived nor canceled, also those whose files are absent.
+func (s *Store) OpenChanges(ctx context.Context) ([]Change, error) {
+	rows, err := s.queries.ChangesOpen(ctx, db.ChangesOpenParams{Limit: math.MaxInt64})
 	return lists.Map(rows, changeFrom), s.explain(err)
 }
 

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -20,7 +19,7 @@ func (w *Workspace) Lags(ctx context.Context) (bool, error) {
 	if err != nil || len(unknown) > 0 {
 		return err == nil, err
 	}
-	changes, err := w.Store.Recent(ctx, math.MaxInt32)
+	changes, err := w.Store.OpenChanges(ctx)
 	if err != nil {
 		return false, err
 	}

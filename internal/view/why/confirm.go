@@ -115,6 +115,10 @@ func (c *confirmer) madeByEdits(ctx context.Context, t tie, ties []tie, b git.Bl
 	if err != nil || made == no {
 		return no, err
 	}
+	moved, err := c.mayBeMoved(ctx, t, b.File, line)
+	if err != nil || moved {
+		return unknown, err
+	}
 	// The edits run from the first of the package's commits to the last, over any of someone else's in between.
 	foreign, err := c.addedBy(ctx, t.ForeignEditsOf(b.File), nil, line)
 	switch {
@@ -130,6 +134,24 @@ func (c *confirmer) madeByEdits(ctx context.Context, t tie, ties []tie, b git.Bl
 		return generated, err
 	}
 	return verified, err
+}
+
+// mayBeMoved reports whether the span made the file, and deleted another that may have had the line. Blame cannot
+// follow a rename of a file that only ever existed between the commits of a squash.
+func (c *confirmer) mayBeMoved(ctx context.Context, t tie, file string, line versionLine) (bool, error) {
+	creates := func(edit git.Edit) bool { return edit.Before == "" }
+	if t.via != Squash || !slices.ContainsFunc(t.VerifiedEditsOf(file), creates) {
+		return false, nil
+	}
+	for _, edit := range t.Verified.Edits {
+		if edit.After != "" {
+			continue
+		}
+		if had, err := c.versionHas(ctx, edit.Before, line); err != nil || had != no {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }
 
 // versionLine is a line of one version of a file.
