@@ -2,6 +2,7 @@ package stress
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"dotclaude/internal/sys/lock"
 )
 
 const attemptCap = 4
@@ -112,6 +115,12 @@ func (s *site) runFor(delay time.Duration, kill func(pid int) error) (output str
 	timer := time.AfterFunc(delay, func() { _ = kill(cmd.Process.Pid) })
 	_ = cmd.Wait() // the state says how it ended
 	timer.Stop()
+	// A child that was forked just before the kill has the runner's lock until it gets to its exec.
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	runLock, err := lock.Acquire(ctx, s.path(".git/dotclaude/running/c.run"), nil)
+	s.check(err)
+	runLock.Release()
 	printed, err := os.ReadFile(log.Name())
 	s.check(err)
 	return string(printed), !cmd.ProcessState.Exited()
