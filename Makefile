@@ -60,14 +60,12 @@ bench: build
 bench-peers: build
 	@go run ./integration/bench -peers
 
-# The fault tests in full, then each fuzz target for FUZZTIME. `make test` runs a slice of them.
-FUZZTIME ?= 20s
+# The fault tests in full, then each fuzz target. `make test` runs a slice of them.
 SEED ?= 1
 stress:
 	go test -v -count=1 -parallel 3 -timeout 2h ./integration/stress -full -seed $(SEED)
 	go test -v -count=1 -timeout 2h ./integration/walk -seed $(SEED) -seeds 32 -actions 80
-	@git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
-		echo "$$file $$name"; go test "./$${file%/*}" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit 1; done
+	scripts/fuzz.sh
 
 # The board in real Chromium, and a type check of its script. Needs chromium and npm.
 test-browser: check-plugins
@@ -82,7 +80,7 @@ check-plugins:
 
 lint:
 	golangci-lint run ./...
-	shellcheck .ci/run demo/demo.sh demo/testdata/agent.sh docs/example/agent.sh scripts/dist.sh integration/testdata/release.sh integration/compat/scenario/*.sh
+	shellcheck .ci/run demo/demo.sh demo/testdata/agent.sh docs/example/agent.sh scripts/*.sh integration/testdata/release.sh integration/compat/scenario/*.sh
 
 generate:
 	go tool sqlc generate

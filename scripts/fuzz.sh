@@ -1,0 +1,27 @@
+#!/bin/sh
+# Fuzzes each target for 10 seconds, and for a minute in all if it tried few inputs in those. `make stress` calls it.
+set -eu
+cd "$(dirname "$0")/.."
+few=20000
+
+# fuzz PACKAGE TARGET TIME prints how many inputs it tried.
+fuzz() {
+  # By default Go spends up to a minute on shrinking each input that reaches new code, and tries no other meanwhile.
+  if ! output=$(go test "$1" -run '^$' -fuzz "^$2\$" -fuzztime "$3" -fuzzminimizetime 20x 2>&1); then
+    echo "$output" >&2
+    return 1
+  fi
+  echo "$output" | sed -n 's/.* execs: \([0-9]*\) .*/\1/p' | tail -n 1
+}
+
+git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ target; do
+  package=./${file%/*}
+  seconds=10
+  inputs=$(fuzz "$package" "$target" 10s)
+  if [ "${inputs:-0}" -lt "$few" ]; then
+    seconds=60
+    more=$(fuzz "$package" "$target" 50s)
+    inputs=$((${inputs:-0} + ${more:-0}))
+  fi
+  echo "ok  $package $target: $inputs inputs in $seconds s"
+done
