@@ -25,7 +25,8 @@ type Question struct {
 func ParseQuestion(dir, place string) (Question, error) {
 	whole := textfile.JoinRelative(dir, place)
 	if _, isRequirement := specfile.Number(strings.ToUpper(place)); isRequirement && !textfile.Exists(whole) {
-		return Question{}, fmt.Errorf("%s: no such file; for a requirement, run: %s", place, cmdline.Spec("history", place))
+		history := cmdline.Spec("history", place)
+		return Question{}, fmt.Errorf("%s: no such file; for a requirement, run: %s", place, history)
 	}
 	if textfile.Exists(whole) || !strings.Contains(place, ":") {
 		return Question{File: whole}, nil
