@@ -109,7 +109,10 @@ func TestBrowserFollowsARunnerUntilItIsKilled(t *testing.T) {
 		"/": {"Runs under way", "sleeping"}, "/runs": {"sleeping"}, "/runs/login": {"It sleeps until", "limited"},
 	})
 
-	b.do(chromedp.Navigate(b.eval(`document.querySelector('a[href^="/logs/"]').href`)))
+	const logLink = `document.querySelector('a[href^="/logs/"]')`
+	b.open(url + "/runs/login")
+	b.await(logLink + " !== null")
+	b.do(chromedp.Navigate(b.eval(logLink + ".href")))
 	has(t, b.eval("document.body.innerText"), `<script>document.title="pwned"</script> No luck`)
 	b.expect("document.scripts.length + document.title", "0")
 }

@@ -65,8 +65,11 @@ func (in workInspector) stepByCause(event store.Event, verify string) Step {
 	step.Reason = whySentBack(event) + "; " + step.Reason
 	if step.Kind == Decide && (in.work.MayMergeAgain() || mayBeFluke(event)) {
 		step.Reason += ", or " + string(move) + " again if it was a fluke"
-		step.Choices = append(step.Choices, again)
 		step.Instead = again
+	}
+	// Only a merge is among the choices, since the same work has passed a verify.
+	if step.Kind == Decide && in.work.MayMergeAgain() {
+		step.Choices = append(step.Choices, again)
 	}
 	return step
 }
