@@ -2,12 +2,14 @@
 
 -- The paths that a package's verified work may have changed: each that its events list and, where they do not list
 -- all, each that it owns. The empty path stands for the whole project. Rows are only added, so some may be needless.
+-- A merge commit is here too, as `merge:` and its first digits, since every command would pay to parse one more index.
 CREATE TABLE work_paths (
   path TEXT NOT NULL, change INTEGER NOT NULL, package TEXT NOT NULL, PRIMARY KEY (path, change, package)
 ) STRICT, WITHOUT ROWID;
 
--- With `=` here, SQLite would compile a statement that compares `state` with a parameter again for each value.
-CREATE INDEX events_by_merge ON events (json_extract(detail, '$.merged')) WHERE state GLOB 'done';
+INSERT OR IGNORE INTO work_paths
+SELECT 'merge:' || substr(json_extract(detail, '$.merged'), 1, 4), change, package FROM events
+WHERE state = 'done' AND json_extract(detail, '$.merged') <> sha;
 
 INSERT OR IGNORE INTO work_paths
 SELECT named.value, e.change, e.package FROM events e, json_tree(e.detail) named

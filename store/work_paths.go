@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/text/jsonline"
 	"dotclaude/store/db"
 )
@@ -43,25 +44,15 @@ func (t *tx) packagesConcerning(ctx context.Context, files, merges []string) ([]
 			paths = append(paths, owned)
 		}
 	}
-	rows, err := t.PackagesAtPaths(ctx, jsonline.String(paths))
-	if err != nil {
-		return nil, err
-	}
-	var packages []Package
-	for _, row := range rows {
-		packages = append(packages, packageFrom(changeFrom(row.Change), row.Package))
-	}
-	for _, commit := range merges {
-		rows, err := t.PackagesMergedAt(ctx, commit)
-		if err != nil {
-			return nil, err
-		}
-		for _, row := range rows {
-			packages = append(packages, packageFrom(changeFrom(row.Change), row.Package))
-		}
-	}
-	return packages, nil
+	rows, err := t.PackagesAtPaths(ctx, jsonline.String(append(paths, lists.Map(merges, mergePath)...)))
+	return lists.Map(rows, func(row db.PackagesAtPathsRow) Package {
+		return packageFrom(changeFrom(row.Change), row.Package)
+	}), err
 }
+
+// mergePath stands for a merge commit among the paths. An event may have a short id, which git never cuts to fewer
+// than four digits.
+func mergePath(commit string) string { return "merge:" + commit[:min(4, len(commit))] }
 
 func (t *tx) allPackages(ctx context.Context) ([]Package, error) {
 	changes, err := t.ChangesAll(ctx)
@@ -102,6 +93,9 @@ func workPaths(events []Event, owns []string) []string {
 		}
 		listsAll = listsAll && event.ListsAllEdits()
 		paths = append(paths, event.Generated...)
+		if event.Merged != "" && event.Merged != event.SHA {
+			paths = append(paths, mergePath(event.Merged))
+		}
 		for _, edit := range slices.Concat(event.Edits, event.OtherEdits) {
 			paths = append(paths, edit.Path)
 		}
