@@ -54,6 +54,9 @@ func (b *bench) sites() []*site { return []*site{b.current, b.released} }
 
 // turns returns the builds in the order for a round. They alternate, so that neither always finds warm caches.
 func (b *bench) turns(round int) []*site {
+	for _, s := range b.sites() {
+		s.recopy()
+	}
 	if round%2 == 1 {
 		return []*site{b.released, b.current}
 	}

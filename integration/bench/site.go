@@ -9,6 +9,7 @@ import (
 
 	"dotclaude/integration/fixture"
 	"dotclaude/integration/release"
+	"dotclaude/internal/sys/textfile"
 )
 
 // tools are the programs that the measurements and their projects need.
@@ -19,6 +20,13 @@ type site struct {
 	build release.Build
 	dir   string
 	env   []string
+}
+
+// recopy replaces the copy of the program. Two copies of one binary differ by up to a tenth in how fast they start,
+// so no single one may decide a figure.
+func (s *site) recopy() {
+	program := s.path("bin/dotclaude")
+	check(textfile.Replace(program, must(os.ReadFile(program))))
 }
 
 // newSite makes the folder, which is also the home. The PATH has only the build and the tools.
