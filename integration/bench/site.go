@@ -9,7 +9,6 @@ import (
 
 	"dotclaude/integration/fixture"
 	"dotclaude/integration/release"
-	"dotclaude/internal/sys/textfile"
 )
 
 // tools are the programs that the measurements and their projects need.
@@ -26,7 +25,8 @@ type site struct {
 // so no single one may decide a figure.
 func (s *site) recopy() {
 	program := s.path("bin/dotclaude")
-	check(textfile.Replace(program, must(os.ReadFile(program))))
+	check(os.Remove(program))
+	output(exec.Command("cp", filepath.Join(s.build.Bin(), "dotclaude"), program))
 }
 
 // newSite makes the folder, which is also the home. The PATH has only the build and the tools.
