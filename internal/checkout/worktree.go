@@ -11,6 +11,7 @@ import (
 	"dotclaude/internal/checkout/runtree"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/shell"
+	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/store"
 )
@@ -79,12 +80,22 @@ func (k Work) worktreeOfBranch(ctx context.Context) (string, error) {
 	if err != nil || merged {
 		return k.Home.Dir, err
 	}
-	dir := k.Home.Dir + "-" + k.Package.Change.ID + "-" + k.Package.ID
+	dir := k.freeFolder()
 	return "", store.CodeNoCommits.Refuse(
 		fmt.Sprintf("the work of %s is on the branch %s, which no worktree has; "+
 			"if the main checkout holds it now, name that with --in", k.Package.Ref(), branch),
 		fmt.Sprintf("git worktree add --force %s %s && %s",
 			shell.Quote(dir), shell.Quote(branch), VerifyIn(k.Package, dir)))
+}
+
+// freeFolder returns a place for a new worktree of the package, beside its home. The usual one may be taken.
+func (k Work) freeFolder() string {
+	usual := k.Home.Dir + "-" + k.Package.Change.ID + "-" + k.Package.ID
+	dir := usual
+	for n := 2; textfile.Exists(dir); n++ {
+		dir = fmt.Sprintf("%s-%d", usual, n)
+	}
+	return dir
 }
 
 // VerifyIn returns the command that verifies the package in one checkout.
