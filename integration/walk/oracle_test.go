@@ -137,13 +137,22 @@ func (c *clone) checkNoUnverifiedWork(e event, head string) {
 	if tip == "" {
 		tip = c.tipOf(verify.Branch, verify.SHA)
 	}
-	args := []string{"log", "--oneline", "--grep", "^" + e.ref().subject() + "$", tip, "^" + verify.SHA}
+	args := []string{"rev-list", "--grep", "^" + e.ref().subject() + "$", tip, "^" + verify.SHA}
 	if !verify.InPlace {
 		args = append(args, "^"+head)
 	}
-	if commits := c.git(args...); commits != "" {
-		c.fatalf("the %s of %s passed with work that was not verified:\n%s", e.Move, e.ref(), commits)
+	for commit := range strings.FieldsSeq(c.git(args...)) {
+		if !verify.InPlace || !c.pulled(commit) {
+			c.fatalf("the %s of %s passed with work that was not verified: %s", e.Move, e.ref(), commit)
+		}
 	}
+}
+
+// pulled reports whether the commit came with the remote's main branch. Such a one is no package's work in this clone.
+func (c *clone) pulled(commit string) bool {
+	madeHere := c.git("log", "--walk-reflogs", "--grep-reflog=^commit", "--format=%H", "main", "--")
+	onRemote := c.execute("git", "merge-base", "--is-ancestor", commit, "origin/main").exit == 0
+	return onRemote && !strings.Contains(madeHere, commit)
 }
 
 // delivered reports whether one commit of one package was verified, approved and merged in the wording, or in one
