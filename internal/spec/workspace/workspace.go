@@ -66,10 +66,8 @@ func Open(ctx context.Context, p *project.Project, options Options) (*Workspace,
 		return w, err
 	}
 	if (options.Write && !options.Existing) || textfile.Exists(p.Path(project.SpecDir)) {
-		began := time.Now()
-		w.Store, err = p.OpenOrCreate(ctx, access, func(s *store.Store) error { return w.Build(ctx, s) })
+		err = w.openOrBuild(ctx, access)
 		if err == nil {
-			w.NoteImport(began)
 			w.NoteJournals(ctx)
 			if err := w.NoteReverts(ctx); err != nil {
 				return nil, errors.Join(err, w.Close())
@@ -87,6 +85,19 @@ func Open(ctx context.Context, p *project.Project, options Options) (*Workspace,
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil
+}
+
+// openOrBuild builds the store, unless another process has done so in the meantime.
+func (w *Workspace) openOrBuild(ctx context.Context, access project.Access) (err error) {
+	var began time.Time
+	w.Store, err = w.Project.OpenOrCreate(ctx, access, func(s *store.Store) error {
+		began = time.Now()
+		return w.Build(ctx, s)
+	})
+	if err == nil && !began.IsZero() {
+		w.NoteImport(began)
+	}
+	return err
 }
 
 func unwritable(err error) bool {
