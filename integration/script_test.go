@@ -19,9 +19,12 @@ import (
 // TestMain puts the commands on the PATH as copies of the test binary, so the race detector covers them.
 func TestMain(m *testing.M) {
 	commands := map[string]func(){"dotclaude": func() { os.Exit(cli.Main()) }}
+	// These are links to dotclaude, as in an archive.
 	for _, subtree := range []string{"spec", "handoff", "setup"} {
-		commands["dotclaude-"+subtree] = func() { os.Exit(cli.Main()) }
+		commands["dotclaude-"+subtree] = commands["dotclaude"]
 	}
+	// This is the program of cmd/dotclaude-spec, which works under any name.
+	commands["renamed-spec"] = func() { os.Exit(cli.Main("spec")) }
 	testscript.Main(m, commands)
 }
 
