@@ -20,6 +20,8 @@ type Findings struct {
 	Warnings []string
 	// Edits are what the work changes, from a check of its commits.
 	Edits []git.Edit
+	// Grant is the command that would allow what the first refusal objects to, if there is one.
+	Grant string
 }
 
 // CheckClean refuses a checkout that differs from its commit in ways that could make a verify pass falsely.
@@ -153,16 +155,17 @@ func (k Work) checkBranch(ctx context.Context, dir, tip string) (Findings, error
 		return Findings{Refusals: old}, err
 	}
 	if len(own) > 0 || changesProtected {
-		outside := k.checkOwned(pathsOf(edits))
-		if len(outside) == 0 {
-			outside = protected
+		found := Findings{Refusals: protected, Edits: own}
+		if outside := lists.Filter(pathsOf(edits), k.mayNotChange); len(outside) > 0 {
+			found.Refusals, found.Grant = k.checkOwned(outside), k.grantCommand(outside)
 		}
-		if len(outside) > 0 && !slices.ContainsFunc(pathsOf(own), k.mayNotChange) && !changesProtected {
+		if len(found.Refusals) > 0 && !slices.ContainsFunc(pathsOf(own), k.mayNotChange) && !changesProtected {
 			// To revert them would undo someone else's work.
-			outside[0].Fix = "those files came by a pull or a merge; bring the same commits into the main checkout, " +
-				"as with `git pull`, then run: " + VerifyIn(k.Package, dir)
+			found.Refusals[0].Fix = "those files came by a pull or a merge; bring the same commits into the main " +
+				"checkout, as with `git pull`, then run: " + VerifyIn(k.Package, dir)
+			found.Grant = ""
 		}
-		return Findings{Refusals: outside, Edits: own}, nil
+		return found, nil
 	}
 	message := dir + " has no commit that adds anything to the main checkout"
 	if slices.ContainsFunc(pathsOf(edits), k.inScope) {

@@ -68,12 +68,12 @@ func (in workInspector) doingStep(ctx context.Context) (Step, error) {
 		return in.withoutWorktree(reasons[0]), nil
 	}
 	step, unmended, err := in.unmendedStep(ctx, at)
+	sentBack, later, _ := in.work.SentBack()
 	switch {
 	case err != nil:
 		return Step{}, err
-	case unmended && hasRun && run.Outcome == store.AgentCompleted && in.deservesRetry():
+	case unmended && hasRun && run.Outcome == store.AgentCompleted && in.deservesRetry(sentBack, later):
 		// The agent may have found nothing to mend, and a verify costs less than another agent.
-		sentBack, _, _ := in.work.SentBack()
 		const reason = "; its agent changed nothing, so that may have been a fluke"
 		step, err = in.verifyStep(ctx, at, whySentBack(sentBack)+reason)
 	case unmended && hasRun:
@@ -257,9 +257,7 @@ func (in workInspector) verifyStep(ctx context.Context, at location, reason stri
 		// Edits in the main checkout may be the user's.
 		step.Rework = at.dir != in.work.Home.Dir &&
 			(reasons[0].Is(store.CodeOutsideOwns) || reasons[0].Is(store.CodeDirtyWorktree))
-		if grant := strings.Index(reasons[0].Fix, in.command("grant")); grant >= 0 {
-			step.Instead = reasons[0].Fix[grant:]
-		}
+		step.Instead = at.commits.Grant
 	}
 	return in.inWorktree(at, step), err
 }

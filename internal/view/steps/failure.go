@@ -59,16 +59,19 @@ func (in workInspector) stepByCause(event store.Event, verify string) Step {
 	if step.Kind == Fix {
 		step.Retry = move
 	}
-	if event.Proof != nil && len(event.Proof.Refused) > 0 && step.Kind == Decide {
+	step.Reason = whySentBack(event) + "; " + step.Reason
+	if step.Kind != Decide {
+		return step
+	}
+	if event.Proof != nil && len(event.Proof.Refused) > 0 {
 		step.Reason += "; for the code, " + event.Proof.Refused[0].Fix
 	}
-	step.Reason = whySentBack(event) + "; " + step.Reason
-	if step.Kind == Decide && (in.work.MayMergeAgain() || mayBeFluke(event)) {
+	if move == store.MoveMerge || mayBeFluke(event) {
 		step.Reason += ", or " + string(move) + " again if it was a fluke"
 		step.Instead = again
 	}
 	// Only a merge is among the choices, since the same work has passed a verify.
-	if step.Kind == Decide && in.work.MayMergeAgain() {
+	if move == store.MoveMerge {
 		step.Choices = append(step.Choices, again)
 	}
 	return step
@@ -82,8 +85,7 @@ func mayBeFluke(event store.Event) bool {
 
 // deservesRetry reports whether the failure that sent the package back is worth a verify of the same work. Each claim
 // brings one at most, whatever the clocks say. A merge gets one for each commit, since it also costs a reviewer.
-func (in workInspector) deservesRetry() bool {
-	failure, later, _ := in.work.SentBack()
+func (in workInspector) deservesRetry(failure store.Event, later []store.Event) bool {
 	isClaim := func(event store.Event) bool { return event.Is(store.MoveImplement) }
 	isSameMerge := func(event store.Event) bool {
 		return event.ID != failure.ID && event.KeepsApproval() && event.SHA == failure.SHA
