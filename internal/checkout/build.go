@@ -111,7 +111,7 @@ func (m *Merge) message(verb string) string {
 // keepSpec undoes what the branch did to the spec files that HEAD has, so that it cannot edit its own
 // brief, and to those of the workflow's files that the main checkout is in the middle of changing.
 func (m *Merge) keepSpec(ctx context.Context, changed []string) error {
-	changed = lists.Filter(changed, func(path string) bool { return strings.HasPrefix(path, project.Dir+"/") })
+	changed = slices.DeleteFunc(slices.Clone(changed), project.IsCode)
 	if len(changed) == 0 {
 		return nil
 	}

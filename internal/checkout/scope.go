@@ -18,7 +18,7 @@ import (
 // inScope reports whether a path can be part of a package's work at all. The workflow's own files cannot,
 // unless the package owns them or they configure its commands.
 func (k Work) inScope(path string) bool {
-	if !strings.HasPrefix(path, project.Dir+"/") || path == project.ConfigFile {
+	if project.IsCode(path) || path == project.ConfigFile {
 		return true
 	}
 	return k.Package.Claims(path) && !strings.HasPrefix(path, project.JournalDir+"/")
@@ -66,20 +66,21 @@ func (k Work) checkOwned(paths []string) []store.Refusal {
 	if len(outside) == 0 {
 		return nil
 	}
+	// The agent that does the work reads the fix too, and may not run the command.
 	return []store.Refusal{store.CodeOutsideOwns.Refusal(
 		fmt.Sprintf("the work changes what %s does not own: %s", k.Package.Ref(), phrase.List(outside)),
-		"revert those files on the branch; "+k.askFor(outside))}
+		"revert those files on the branch; if the work needs them, an agent says so in its report, "+
+			"as `Needs: <path>, <why>`, and the main session or a person runs: "+k.grantCommand(outside))}
 }
 
-// askFor says how a package gets more paths. The agent that does the work reads it too, and may not run the command.
-func (k Work) askFor(paths []string) string {
+// grantCommand gives the package these paths too.
+func (k Work) grantCommand(paths []string) string {
 	const named = 5
 	words := lists.Map(paths[:min(named, len(paths))], shell.Quote)
 	if len(paths) > named {
 		words = append(words, "<path>...")
 	}
-	return "if the work needs them, an agent says so in its report, as `Needs: <path>, <why>`, " +
-		"and the main session or a person runs: " + cmdline.Spec("grant", k.Package.Ref(), strings.Join(words, " "))
+	return cmdline.Spec("grant", k.Package.Ref(), strings.Join(words, " "))
 }
 
 // RefusesChangeOf reports whether a verify would refuse a branch that changes the path as outside-owns.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/project"
 	"dotclaude/internal/spec/provenance"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
@@ -127,7 +128,7 @@ func (m *Merge) otherEdits(ctx context.Context, result string) (edits []git.Edit
 	changed, err := m.scratch.Git.Edits(ctx, m.Head.Commit, result)
 	return append(edits, lists.Filter(changed, func(edit git.Edit) bool {
 		isWork := slices.ContainsFunc(m.Verified.Edits, func(e store.Edit) bool { return e.Path == edit.Path })
-		return provenance.IsCode(edit.Path) && (m.Contained || !isWork)
+		return project.IsCode(edit.Path) && (m.Contained || !isWork)
 	})...), err
 }
 

@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// IsCode reports whether a path, relative to a checkout, is outside Dir, and so none of the workflow's own files.
+func IsCode(file string) bool { return !strings.HasPrefix(file, Dir+"/") }
+
 // IsLocal reports whether a path, relative to a checkout, is one of the files in Dir that belong to one clone.
 func IsLocal(file string) bool {
 	below, inside := strings.CutPrefix(file, Dir+"/")
@@ -23,7 +26,7 @@ func IsLocal(file string) bool {
 // IsRecord reports whether a path, relative to a checkout, is a file in Dir that dotclaude reads or writes and that
 // belongs in git. Other files there may be an editor's leavings, or secrets.
 func IsRecord(file string) bool {
-	if !strings.HasPrefix(file, Dir+"/") || IsLocal(file) {
+	if IsCode(file) || IsLocal(file) {
 		return false
 	}
 	name := path.Base(file)

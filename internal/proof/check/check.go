@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/proof"
@@ -132,8 +131,7 @@ func (r *Result) readHead(ctx context.Context, repository git.Git) error {
 	if err != nil {
 		return err
 	}
-	isCode := func(path string) bool { return !strings.HasPrefix(path, project.Dir+"/") }
-	if paths := lists.Filter(slices.Concat(status.Edited, status.Untracked), isCode); len(paths) > 0 {
+	if paths := lists.Filter(slices.Concat(status.Edited, status.Untracked), project.IsCode); len(paths) > 0 {
 		r.Warnings = append(r.Warnings, "the tests run at HEAD, without what is not committed: "+phrase.List(paths))
 	}
 	return nil

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/git"
@@ -62,7 +61,7 @@ func FindUnverified(
 	}
 	var found []Unverified
 	for _, file := range slices.Sorted(maps.Keys(b.net)) {
-		if !IsCode(file) {
+		if !project.IsCode(file) {
 			continue
 		}
 		commits, verified, err := b.judge(ctx, file)
@@ -86,9 +85,6 @@ func inMergeOrder(rounds []Round) []Round {
 	byMerge := func(x, y Round) int { return x.Merge.Time().Compare(y.Merge.Time()) }
 	return slices.SortedStableFunc(slices.Values(rounds), byMerge)
 }
-
-// IsCode reports whether a path is none of the workflow's own files.
-func IsCode(path string) bool { return !strings.HasPrefix(path, project.Dir+"/") }
 
 func (b *branch) readRecords(ctx context.Context) error {
 	b.records = map[string]record{}

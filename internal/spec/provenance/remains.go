@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"dotclaude/internal/project"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
 )
@@ -15,7 +16,8 @@ func RemainsUnreviewed(ctx context.Context, g git.Git, round Round, others []Rou
 	later := lists.Filter(others, func(other Round) bool {
 		return other.IsIndependent() && !other.Merge.Time().Before(round.Merge.Time())
 	})
-	edits := lists.Filter(round.Landed(), func(e git.Edit) bool { return IsCode(e.Path) && git.IsTreePath(e.Path) })
+	isCode := func(edit git.Edit) bool { return project.IsCode(edit.Path) && git.IsTreePath(edit.Path) }
+	edits := lists.Filter(round.Landed(), isCode)
 	if len(edits) == 0 && !round.Verified.ListsAllEdits() {
 		// The first release did not record what the work was.
 		return !slices.ContainsFunc(later, func(r Round) bool { return r.Package.Ref() == round.Package.Ref() }), nil

@@ -15,7 +15,7 @@ import (
 
 // mayCommit reports whether a path may be in the commit. One that ends in a slash is a repository of its own.
 func mayCommit(file string) bool {
-	return strings.HasPrefix(file, project.Dir+"/") && !strings.HasSuffix(file, "/") && !project.IsLocal(file)
+	return !project.IsCode(file) && !strings.HasSuffix(file, "/") && !project.IsLocal(file)
 }
 
 // stageRecords makes the side index HEAD, with .dotclaude/ as it is on the disk.

@@ -39,9 +39,17 @@ func Run(ctx context.Context, w *workspace.Workspace) (Result, error) {
 	result := Result{Mended: []string{}}
 	here := w.Project.Here
 	err := w.WithBranch(ctx, func(lasting git.Git) error {
-		conflicts, err := git.In(here.Root).Conflicts(ctx, project.Dir)
+		all, err := git.In(here.Root).Conflicts(ctx, ".")
 		if err != nil {
 			return err
+		}
+		var conflicts []git.Conflict
+		for _, conflict := range all {
+			if project.IsCode(conflict.Path) {
+				result.Outside = append(result.Outside, conflict.Path)
+			} else {
+				conflicts = append(conflicts, conflict)
+			}
 		}
 		// The journals decide between wordings, and the specs between tests.
 		turn := map[string]int{project.SpecsDir: 1, project.ProofsDir: 2}
@@ -84,15 +92,6 @@ func Run(ctx context.Context, w *workspace.Workspace) (Result, error) {
 	}
 	stray := strayMarkers(here.Root, result.Refused)
 	result.Refused = slices.Concat(result.Refused, stray, numbersTakenTwice(ctx, here.Root), unseen)
-	left, err := git.In(here.Root).Conflicts(ctx, ".")
-	if err != nil {
-		return result, err
-	}
-	for _, conflict := range left {
-		if !strings.HasPrefix(conflict.Path, project.Dir+"/") {
-			result.Outside = append(result.Outside, conflict.Path)
-		}
-	}
 	result.Operation, err = here.Operation(ctx)
 	if err != nil {
 		return result, err

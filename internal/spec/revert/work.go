@@ -36,7 +36,7 @@ func (b byPath) add(edits ...git.Edit) {
 	for _, edit := range edits {
 		// A journal line may have been edited by hand, and git would fail on a path that no tree can have.
 		isPath := fs.ValidPath(edit.Path) && !strings.ContainsRune(edit.Path, 0)
-		if isPath && !strings.HasPrefix(edit.Path, project.Dir+"/") {
+		if isPath && project.IsCode(edit.Path) {
 			b[edit.Path] = append(b[edit.Path], edit)
 		}
 	}

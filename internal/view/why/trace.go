@@ -10,7 +10,6 @@ import (
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/spec/journal"
-	"dotclaude/internal/spec/provenance"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
@@ -244,7 +243,7 @@ func (t *tracer) endBy(ctx context.Context, s span, email string) (string, error
 		if err != nil {
 			return "", err
 		}
-		if !slices.ContainsFunc(paths, provenance.IsCode) {
+		if !slices.ContainsFunc(paths, project.IsCode) {
 			t.ends[key] = commit
 		}
 	}
