@@ -97,6 +97,14 @@ func (t *tx) explainClash(ctx context.Context, change Change, event Event, failu
 		"delete its line from the one that it was copied to, then run: dotclaude sync")
 }
 
+// definePackage writes the brief of the package that has these events, and the paths of its work.
+func (t *tx) definePackage(ctx context.Context, change Change, events []Event, brief Brief, exists bool) error {
+	if err := t.addWorkPaths(ctx, change.Key, events, brief.Owns); err != nil {
+		return err
+	}
+	return t.setBrief(ctx, change.Key, events[0].Package, brief, "{}", exists)
+}
+
 // define writes a subject's spec or brief.
 func (t *tx) define(
 	ctx context.Context, change Change, merged mergedEvents, subject string, found []Requirement,
@@ -104,10 +112,7 @@ func (t *tx) define(
 	history := merged.subjects[subject]
 	if subject != "" {
 		brief := briefInForce(history, merged.subjects[""])
-		if err := t.addWorkPaths(ctx, change.Key, history.events, brief.Owns); err != nil {
-			return err
-		}
-		return t.setBrief(ctx, change.Key, history.events[0].Package, brief, "{}", merged.stored[subject])
+		return t.definePackage(ctx, change, history.events, brief, merged.stored[subject])
 	}
 	places := map[int64]Requirement{}
 	for _, requirement := range found {

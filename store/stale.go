@@ -91,11 +91,8 @@ func (t *tx) correctBriefs(ctx context.Context, change Change) error {
 		return err
 	}
 	for _, pkg := range stale {
-		if err := t.setBrief(ctx, change.Key, pkg.ID, pkg.Brief, "{}", true); err != nil {
-			return err
-		}
 		history := subjects[subjectOf(Event{Package: pkg.ID})]
-		if err := t.addWorkPaths(ctx, change.Key, history.events, pkg.Owns); err != nil {
+		if err := t.definePackage(ctx, change, history.events, pkg.Brief, true); err != nil {
 			return err
 		}
 	}
