@@ -7,14 +7,18 @@ import (
 	"strings"
 )
 
-// features are what a text can ask of its host.
-type features struct {
-	// plugin is set for Claude Code, where a hook claims a package, briefs its agent and makes the worktree.
-	plugin bool
-}
+// form is the way in which a host gets the texts. A text can ask for it with a condition.
+type form int
+
+const (
+	// asPlugin is for Claude Code, where a hook claims a package, briefs its agent and makes the worktree.
+	asPlugin form = iota
+	// asKit is for every other host.
+	asKit
+)
 
 // choose keeps the branch of each condition that is true on the host. A marker alone on its line takes the line along.
-func choose(text string, host features) (string, error) {
+func choose(text string, host form) (string, error) {
 	var chosen strings.Builder
 	var open []bool // for each condition around this place, whether its present branch is taken
 	write := func(part string) {
@@ -37,7 +41,7 @@ func choose(text string, host features) (string, error) {
 			marker, line, _ = strings.Cut(rest, " -->")
 			switch {
 			case marker == "if: plugin":
-				open = append(open, host.plugin)
+				open = append(open, host == asPlugin)
 			case marker == "else" && len(open) > 0:
 				open[len(open)-1] = !open[len(open)-1]
 			case marker == "end" && len(open) > 0:

@@ -77,7 +77,7 @@ func (d Dialect) text(name, file string) (Text, error) {
 }
 
 func (d Dialect) render(file string) (string, error) {
-	text, err := expandFor(file, features{})
+	text, err := expandFor(file, asKit)
 	arguments := d.Arguments
 	if arguments == "" {
 		arguments = "(the words that came with this skill's name in the user's message)"

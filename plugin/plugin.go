@@ -45,11 +45,11 @@ func Fragment(name string) (string, error) { return expand("fragments/" + name +
 
 // expand returns the text of an embedded file as the plugin has it.
 func expand(name string) (string, error) {
-	return expandFor(name, features{plugin: true})
+	return expandFor(name, asPlugin)
 }
 
 // expandFor returns the text of an embedded file for a host, with each include line replaced by its fragment.
-func expandFor(name string, host features) (string, error) {
+func expandFor(name string, host form) (string, error) {
 	data, err := source.ReadFile(name)
 	if err != nil {
 		return "", err

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -110,7 +109,10 @@ func endOfMove(result flow.Result) Event {
 		end.Message = "merged as " + git.Short(result.Merged)
 	case result.SHA != "":
 		end.Message += " at " + git.Short(result.SHA)
-		if caveat := view.Caveat(*cmp.Or(result.Proof, &store.Proof{})); caveat != "" {
+		if result.Proof == nil {
+			break
+		}
+		if caveat := view.Caveat(*result.Proof); caveat != "" {
 			end.Message += ", with " + caveat
 		}
 	}

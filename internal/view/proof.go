@@ -55,17 +55,19 @@ func OnlyWeak(tests []Test) bool {
 // Caveat says in a few words what a proof leaves to the reviewer: its doubts, and the requirements that have only weak
 // evidence. It is empty if there is neither.
 func Caveat(shown store.Proof) string {
-	var parts, weak []string
+	var parts []string
 	if len(shown.Doubts) > 0 {
 		parts = append(parts, phrase.Count(len(shown.Doubts), "doubt"))
 	}
+	var ids []string
+	bound := map[string][]store.Binding{}
 	for _, binding := range shown.Bindings {
-		id := binding.Requirement
-		own := lists.Filter(shown.Bindings, func(other store.Binding) bool { return other.Requirement == id })
-		if id != "" && !slices.Contains(weak, id) && OnlyWeak(TestsOf(own)) {
-			weak = append(weak, id)
+		if bound[binding.Requirement] == nil {
+			ids = append(ids, binding.Requirement)
 		}
+		bound[binding.Requirement] = append(bound[binding.Requirement], binding)
 	}
+	weak := lists.Filter(ids, func(id string) bool { return id != "" && OnlyWeak(TestsOf(bound[id])) })
 	if len(weak) > 0 {
 		parts = append(parts, "weak evidence for "+phrase.List(weak))
 	}
