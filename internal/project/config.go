@@ -4,12 +4,16 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/frontmatter"
 )
+
+// ConfigLimit is the most bytes that config.yaml may have.
+const ConfigLimit = textfile.MiB
 
 // Config is .dotclaude/config.yaml.
 type Config struct {
@@ -30,7 +34,7 @@ type Config struct {
 // ReadConfig reads a checkout's optional config.yaml, and returns each fault in it.
 func ReadConfig(root string) (Config, []textfile.Fault, error) {
 	config, _ := ParseConfig("")
-	text, err := textfile.Read(filepath.Join(root, ConfigFile), textfile.MiB)
+	text, err := textfile.Read(filepath.Join(root, ConfigFile), ConfigLimit)
 	if fault := textfile.AsFault(err); fault != nil {
 		faults := []textfile.Fault{{File: ConfigFile, Line: fault.Line, Cause: fault.Cause}}
 		return config, faults, nil //nolint:nilerr // it is reported as a fault
@@ -74,6 +78,10 @@ func ParseConfig(text string) (Config, []textfile.Fault) {
 			const keys = "prepare, generate, verify_timeout, cache, shared, proof, review, run and team"
 			reader.fault(field.Line, "unknown key `%s`; the keys are %s", field.Key, keys)
 		}
+	}
+	if marker := slices.IndexFunc(strings.Split(text, "\n"), textfile.IsConflictMarker); marker >= 0 {
+		reader.faults = nil // they follow from the conflict
+		reader.fault(marker+1, "%s; resolve the conflict", textfile.ConflictCause)
 	}
 	return config, reader.faults
 }

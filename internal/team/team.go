@@ -6,6 +6,7 @@
 package team
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -14,6 +15,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"dotclaude/internal/project"
@@ -50,16 +52,26 @@ func Of(p *project.Project, s *store.Store) (*Team, error) {
 	if err != nil || config.Team.Remote != "" {
 		return t, err
 	}
-	// To go on alone for a slip in that one line would look like success.
-	lines := strings.Split(strings.ToLower(config.Text), "\n")
-	fault, found := lists.Find(faults, func(f textfile.Fault) bool {
-		return f.IsConflict() && strings.Contains(config.Text, "\nteam:") ||
-			f.Line >= 1 && f.Line <= len(lines) && strings.HasPrefix(strings.TrimSpace(lines[f.Line-1]), "team")
-	})
-	if found {
-		return t, store.Refuse(store.CodeBadFile.At(fault.File, fault.Line, fault.Cause, "mend that line"))
+	// To go on alone because of a fault in the file would look like success.
+	if fault, found := lists.Find(faults, t.mayHideTeam); found {
+		return t, store.Refuse(store.CodeBadFile.At(fault.File, fault.Line, fault.Cause, "mend "+project.ConfigFile))
 	}
 	return t, nil
+}
+
+// mayHideTeam reports whether a fault of config.yaml may be why no team was read from it.
+func (t *Team) mayHideTeam(fault textfile.Fault) bool {
+	if t.config.Text == "" {
+		// The file is no text, or too large. Its bytes may still show that it has no such key.
+		content, err := textfile.ReadBytes(t.p.Path(project.ConfigFile), project.ConfigLimit)
+		return err != nil || bytes.Contains(content, []byte("team"))
+	}
+	namesTeam := func(line string) bool { return strings.HasPrefix(strings.ToLower(strings.TrimSpace(line)), "team") }
+	lines := strings.Split(t.config.Text, "\n")
+	if fault.IsConflict() {
+		return slices.ContainsFunc(lines, namesTeam)
+	}
+	return fault.Line >= 1 && fault.Line <= len(lines) && namesTeam(lines[fault.Line-1])
 }
 
 // Remote returns the name of the team's remote, or "" if the project has no team.

@@ -81,7 +81,7 @@ func (f *File) fault(index int, format string, args ...any) {
 func (f *File) parse() {
 	f.Entries = nil
 	f.Faults = nil
-	if i := slices.IndexFunc(f.lines, isConflictMarker); i >= 0 {
+	if i := slices.IndexFunc(f.lines, textfile.IsConflictMarker); i >= 0 {
 		f.fault(i, "%s; resolve the conflict", textfile.ConflictCause)
 		return
 	}
@@ -94,11 +94,6 @@ func (f *File) parse() {
 		f.parseEntry(i, end)
 		i = end
 	}
-}
-
-func isConflictMarker(line string) bool {
-	marker, _, _ := strings.Cut(line, " ")
-	return slices.Contains([]string{"<<<<<<<", "|||||||", "=======", ">>>>>>>"}, marker)
 }
 
 // isBlank reports whether a line has nothing but space, a comment or the mark of a YAML document.

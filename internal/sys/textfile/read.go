@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -89,6 +90,12 @@ const ConflictCause = "a git conflict marker"
 
 // IsConflict reports whether the fault is one of git's conflict markers.
 func (f Fault) IsConflict() bool { return strings.HasPrefix(f.Cause, ConflictCause) }
+
+// IsConflictMarker reports whether a line, without its end, is one that git puts around the sides of a conflict.
+func IsConflictMarker(line string) bool {
+	marker, _, _ := strings.Cut(line, " ")
+	return slices.Contains([]string{"<<<<<<<", "|||||||", "=======", ">>>>>>>"}, marker)
+}
 
 // AsFault returns the Fault in err, or nil.
 func AsFault(err error) *Fault {
