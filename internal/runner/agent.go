@@ -16,7 +16,6 @@ import (
 	"dotclaude/internal/agent/runs"
 	"dotclaude/internal/checkout/runtree"
 	"dotclaude/internal/spec/workspace"
-	"dotclaude/internal/view/steps"
 	"dotclaude/plugin"
 	"dotclaude/store"
 )
@@ -85,7 +84,7 @@ func (a *agent) reserve(ctx context.Context) error {
 		})
 	}
 	var decision store.Decision
-	if a.task.Kind == steps.Decide {
+	if a.task.Failed {
 		decision = store.DecisionFixCode // an agent that finds the spec wrong says so
 	}
 	assignment, err := assign.Claim(ctx, a.w, spawn, decision)

@@ -53,6 +53,8 @@ type Task struct {
 	Subject store.Package `json:"-"`
 	// Conflicted says that a conflict with the main checkout is what sent the package back.
 	Conflicted bool `json:"-"`
+	// Failed says that the package's newest event is a failed command, after which a claim needs a decision.
+	Failed bool `json:"-"`
 	// Inherited says that a package's step is the change's own, which stands in the way of all.
 	Inherited bool `json:"-"`
 }
@@ -102,6 +104,7 @@ func Read(ctx context.Context, w *workspace.Workspace, change store.Change, rule
 		task.Subject = pkg
 		sentBack, _, _ := work.SentBack()
 		task.Conflicted = len(sentBack.Conflicts) > 0
+		task.Failed = reading.Progress.Latest[pkg.ID].Failed()
 		task.Inherited = step.Reason == all[0].Reason
 		tasks = append(tasks, task)
 	}

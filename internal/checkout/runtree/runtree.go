@@ -173,9 +173,9 @@ func (t Tree) Mend(ctx context.Context) (movedTo string, err error) {
 			return t.removeFolder(ctx, main)
 		}
 		// After the repository's folder was renamed, .git points nowhere. In a copy it points to the original, whose
-		// entry a repair would take over.
+		// entry a repair would take over. A folder without .git may be any folder, and a repair checks nothing out.
 		found, _ := git.Locate(t.Dir) // that is the main checkout, if .git leads nowhere
-		if !textfile.SamePlace(found.Root, t.Dir) {
+		if textfile.Exists(filepath.Join(t.Dir, ".git")) && !textfile.SamePlace(found.Root, t.Dir) {
 			_, _ = main.Run(ctx, "worktree", "repair", t.Dir) // the next line tells whether it worked
 			if t.project.IsCheckout(t.Dir) {
 				return nil
