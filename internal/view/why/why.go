@@ -79,8 +79,7 @@ func Ask(ctx context.Context, w *workspace.Workspace, q Question) (Answer, error
 	if err != nil {
 		return answer, err
 	}
-	unexplained := func(o *Origin) bool { return len(o.Commits) > 0 && len(o.Packages) == 0 }
-	answer.Warnings, err = warnings(ctx, w, repository, slices.ContainsFunc(answer.Origins, unexplained))
+	answer.Warnings, err = warnings(ctx, w, repository)
 	if path.Dir(file) == project.SpecsDir {
 		answer.Warnings = append(answer.Warnings, "an archive writes the living specs, and no package does; "+
 			"for the changes behind a requirement, run: "+cmdline.Spec("history", "<REQ-n>"))
@@ -142,16 +141,12 @@ func describe(
 	return described, nil
 }
 
-// warnings names what could make the answer wrong. A store that lags only matters for lines that seem to come from
-// no change.
-func warnings(ctx context.Context, w *workspace.Workspace, repository git.Git, unexplained bool) ([]string, error) {
+// warnings names what could make the answer wrong.
+func warnings(ctx context.Context, w *workspace.Workspace, repository git.Git) ([]string, error) {
 	var found []string
 	if repository.IsShallow(ctx) {
 		found = append(found,
 			"this clone is shallow, so blame gives all older lines to its first commit; run: git fetch --unshallow")
-	}
-	if !unexplained {
-		return found, nil
 	}
 	lags, err := w.Lags(ctx)
 	if lags {
