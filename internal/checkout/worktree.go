@@ -80,7 +80,7 @@ func (k Work) worktreeOfBranch(ctx context.Context) (string, error) {
 	if err != nil || merged {
 		return k.Home.Dir, err
 	}
-	dir := k.freeFolder()
+	dir := k.freeFolder(worktrees)
 	return "", store.CodeNoCommits.Refuse(
 		fmt.Sprintf("the work of %s is on the branch %s, which no worktree has; "+
 			"if the main checkout holds it now, name that with --in", k.Package.Ref(), branch),
@@ -89,10 +89,14 @@ func (k Work) worktreeOfBranch(ctx context.Context) (string, error) {
 }
 
 // freeFolder returns a place for a new worktree of the package, beside its home. The usual one may be taken.
-func (k Work) freeFolder() string {
+func (k Work) freeFolder(worktrees []git.Worktree) string {
+	isTaken := func(dir string) bool {
+		keepsIt := func(w git.Worktree) bool { return w.Locked && w.Dir == dir }
+		return textfile.Exists(dir) || slices.ContainsFunc(worktrees, keepsIt)
+	}
 	usual := k.Home.Dir + "-" + k.Package.Change.ID + "-" + k.Package.ID
 	dir := usual
-	for n := 2; textfile.Exists(dir); n++ {
+	for n := 2; isTaken(dir); n++ {
 		dir = fmt.Sprintf("%s-%d", usual, n)
 	}
 	return dir

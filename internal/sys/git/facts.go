@@ -116,7 +116,11 @@ func (g Git) Status(ctx context.Context, paths ...string) (Status, error) {
 }
 
 // Worktree is one checkout of the repository.
-type Worktree struct{ Dir, Branch, Commit string }
+type Worktree struct {
+	Dir, Branch, Commit string
+	// Locked says that git keeps its entry even while the folder is gone.
+	Locked bool
+}
 
 // Worktrees lists the repository's checkouts, also those whose folder is gone.
 func (g Git) Worktrees(ctx context.Context) ([]Worktree, error) {
@@ -129,6 +133,8 @@ func (g Git) Worktrees(ctx context.Context) ([]Worktree, error) {
 			worktrees[len(worktrees)-1].Branch = branch
 		} else if commit, ok := strings.CutPrefix(entry, "HEAD "); ok {
 			worktrees[len(worktrees)-1].Commit = commit
+		} else if entry == "locked" || strings.HasPrefix(entry, "locked ") {
+			worktrees[len(worktrees)-1].Locked = true
 		}
 	}
 	return worktrees, err
