@@ -9,7 +9,6 @@ import (
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/git"
 	"dotclaude/internal/sys/lists"
-	"dotclaude/internal/sys/shell"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/text/phrase"
 	"dotclaude/store"
@@ -70,17 +69,7 @@ func (k Work) checkOwned(paths []string) []store.Refusal {
 	return []store.Refusal{store.CodeOutsideOwns.Refusal(
 		fmt.Sprintf("the work changes what %s does not own: %s", k.Package.Ref(), phrase.List(outside)),
 		"revert those files on the branch; if the work needs them, an agent says so in its report, "+
-			"as `Needs: <path>, <why>`, and the main session or a person runs: "+k.grantCommand(outside))}
-}
-
-// grantCommand gives the package these paths too.
-func (k Work) grantCommand(paths []string) string {
-	const named = 5
-	words := lists.Map(paths[:min(named, len(paths))], shell.Quote)
-	if len(paths) > named {
-		words = append(words, "<path>...")
-	}
-	return cmdline.Spec("grant", k.Package.Ref(), strings.Join(words, " "))
+			"as `Needs: <path>, <why>`, and the main session or a person runs: "+cmdline.Grant(k.Package.Ref(), outside...))}
 }
 
 // RefusesChangeOf reports whether a verify would refuse a branch that changes the path as outside-owns.

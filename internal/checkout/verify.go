@@ -157,7 +157,7 @@ func (k Work) checkBranch(ctx context.Context, dir, tip string) (Findings, error
 	if len(own) > 0 || changesProtected {
 		found := Findings{Refusals: protected, Edits: own}
 		if outside := lists.Filter(pathsOf(edits), k.mayNotChange); len(outside) > 0 {
-			found.Refusals, found.Grant = k.checkOwned(outside), k.grantCommand(outside)
+			found.Refusals, found.Grant = k.checkOwned(outside), cmdline.Grant(k.Package.Ref(), outside...)
 		}
 		if len(found.Refusals) > 0 && !slices.ContainsFunc(pathsOf(own), k.mayNotChange) && !changesProtected {
 			// To revert them would undo someone else's work.

@@ -10,7 +10,6 @@ import (
 	"dotclaude/internal/refusal"
 	"dotclaude/internal/spec/workspace"
 	"dotclaude/internal/sys/git"
-	"dotclaude/internal/sys/shell"
 	"dotclaude/internal/text/cmdline"
 	"dotclaude/internal/view/steps"
 	"dotclaude/store"
@@ -128,7 +127,7 @@ func (a *agent) blockFor(ctx context.Context, w *workspace.Workspace, ask assign
 	}
 	note := "its agent says: " + strings.TrimSuffix(ask.Line, ".")
 	if ask.Path != "" {
-		note += "; to allow that, first run: " + cmdline.Spec("grant", ref, shell.Quote(ask.Path))
+		note += "; to allow that, first run: " + cmdline.Grant(ref, ask.Path)
 	}
 	_, err = flow.Block(ctx, w, flow.BlockRequest{Package: ref, Note: note})
 	return err == nil, err
