@@ -118,11 +118,11 @@ func (c *Candidate) commitsBetween(ctx context.Context, from, to, head string) (
 	if err != nil {
 		return nil, err
 	}
-	arrived, err := c.arrivals(ctx, moves)
+	arrived, madeHere, err := c.arrivals(ctx, moves)
 	if err != nil {
 		return nil, err
 	}
-	onTop, err := c.builtOnTop(ctx, to)
+	onTop, err := c.builtOnTop(ctx, to, madeHere)
 	return lists.Filter(commits, func(commit git.Commit) bool {
 		if c.mendsSetup(commit) {
 			return false
@@ -131,9 +131,10 @@ func (c *Candidate) commitsBetween(ctx context.Context, from, to, head string) (
 	}), err
 }
 
-// builtOnTop returns the commits up to tip that have the verified one behind them, and that the remotes' copies of its
-// branch lack. One of those that edits the work is a part of it, also if it came by way of a side branch.
-func (c *Candidate) builtOnTop(ctx context.Context, tip string) (map[string]bool, error) {
+// builtOnTop returns the commits up to tip that have the verified one behind them, and that were made here or that the
+// remotes' copies of its branch lack. One of those that edits the work is a part of it, also if it came by way of a
+// side branch.
+func (c *Candidate) builtOnTop(ctx context.Context, tip string, madeHere map[string]bool) (map[string]bool, error) {
 	later, err := c.Home.Lines(ctx, "rev-list", "--ancestry-path", c.Verified.SHA+".."+tip, "--")
 	if err != nil || len(later) == 0 {
 		return nil, err
@@ -141,8 +142,8 @@ func (c *Candidate) builtOnTop(ctx context.Context, tip string) (map[string]bool
 	upstream := "--glob=refs/remotes/*/" + cmp.Or(c.Verified.Branch, "HEAD")
 	local, err := c.Home.Lines(ctx, "rev-list", tip, "--not", c.Verified.SHA, upstream, "--")
 	onTop := map[string]bool{}
-	for _, commit := range local {
-		onTop[commit] = slices.Contains(later, commit)
+	for _, commit := range later {
+		onTop[commit] = madeHere[commit] || slices.Contains(local, commit)
 	}
 	return onTop, err
 }

@@ -76,10 +76,11 @@ func kindOf(move git.HeadMove) moveKind {
 }
 
 // arrivals returns the commits that the moves after the first brought from elsewhere. Those of the package's
-// earlier verifies and agents are its own however they came.
-func (k Work) arrivals(ctx context.Context, moves []git.HeadMove) (map[string]bool, error) {
-	arrived := map[string]bool{}
-	madeHere := map[string]bool{}
+// earlier verifies and agents are its own however they came. madeHere has the commits that the moves made, on any
+// branch. One of those has also arrived if a merge or a pull then brought it to another branch.
+func (k Work) arrivals(ctx context.Context, moves []git.HeadMove) (arrived, madeHere map[string]bool, err error) {
+	arrived = map[string]bool{}
+	madeHere = map[string]bool{}
 	for i := 1; i < len(moves); i++ {
 		from, to, kind := moves[i-1].To, moves[i].To, kindOf(moves[i])
 		if kind == made && from != to {
@@ -90,14 +91,14 @@ func (k Work) arrivals(ctx context.Context, moves []git.HeadMove) (map[string]bo
 		}
 		commits, err := k.notOnRecord(ctx, madeHere, to, "--not", from, moves[0].To)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		for _, commit := range commits {
 			own := (kind == switched && madeHere[commit]) || (kind == merged && commit == to)
 			arrived[commit] = arrived[commit] || !own
 		}
 	}
-	return arrived, nil
+	return arrived, madeHere, nil
 }
 
 // notOnRecord lists some commits, less those that are on record as the package's work. revisions end with ones that
@@ -169,7 +170,7 @@ func (k Work) ownInPlace(ctx context.Context, tip string) ([]git.Patch, error) {
 	if err != nil || len(patches) == 0 {
 		return nil, err
 	}
-	arrived, err := k.arrivals(ctx, moves)
+	arrived, _, err := k.arrivals(ctx, moves)
 	return lists.Filter(patches, func(patch git.Patch) bool { return !arrived[patch.ID] }), err
 }
 
@@ -239,7 +240,7 @@ func (k Work) foreignOnBranch(
 			madeHere[moves[i].To] = true
 		}
 	}
-	foreign, err := k.arrivals(ctx, moves)
+	foreign, _, err := k.arrivals(ctx, moves)
 	if err != nil {
 		return nil, err
 	}
