@@ -66,10 +66,11 @@ func (k Work) checkOwned(paths []string) []store.Refusal {
 		return nil
 	}
 	// The agent that does the work reads the fix too, and may not run the command.
+	grant := cmdline.Grant(k.Package.Ref(), outside...)
 	return []store.Refusal{store.CodeOutsideOwns.Refusal(
 		fmt.Sprintf("the work changes what %s does not own: %s", k.Package.Ref(), phrase.List(outside)),
 		"revert those files on the branch; if the work needs them, an agent says so in its report, "+
-			"as `Needs: <path>, <why>`, and the main session or a person runs: "+cmdline.Grant(k.Package.Ref(), outside...))}
+			"as `Needs: <path>, <why>`, and the main session or a person runs: "+grant)}
 }
 
 // RefusesChangeOf reports whether a verify would refuse a branch that changes the path as outside-owns.
