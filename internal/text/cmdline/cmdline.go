@@ -20,7 +20,7 @@ const (
 // Spec returns a `dotclaude spec` command. The words are joined as they are, so a path must be quoted already.
 func Spec(words ...string) string { return "dotclaude spec " + strings.Join(words, " ") }
 
-// Grant returns the command that gives a package more paths. Of a flood of them, it leaves the rest to the reader.
+// Grant returns the command that gives a package more paths. Past a limit, a placeholder stands for the rest.
 func Grant(pkg string, paths ...string) string {
 	const named = 50
 	words := []string{"grant", pkg}
