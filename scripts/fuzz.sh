@@ -7,10 +7,16 @@ few=20000
 # fuzz PACKAGE TARGET TIME prints how many inputs it tried.
 fuzz() {
   # By default Go spends up to a minute on shrinking each input that reaches new code, and tries no other meanwhile.
-  if ! output=$(go test "$1" -run '^$' -fuzz "^$2\$" -fuzztime "$3" -fuzzminimizetime 20x 2>&1); then
+  repeats=2
+  until output=$(go test "$1" -run '^$' -fuzz "^$2\$" -fuzztime "$3" -fuzzminimizetime 20x 2>&1); do
     echo "$output" >&2
-    return 1
-  fi
+    # Go 1.26 now and then takes the end of -fuzztime for a failure: https://go.dev/issue/75804
+    # An input that does fail is saved as a seed, so it would fail the next run too.
+    if [ "$repeats" -eq 0 ] || ! echo "$output" | grep -qx ' *context deadline exceeded'; then
+      return 1
+    fi
+    repeats=$((repeats - 1))
+  done
   echo "$output" | sed -n 's/.* execs: \([0-9]*\) .*/\1/p' | tail -n 1
 }
 
