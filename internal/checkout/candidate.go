@@ -122,30 +122,27 @@ func (c *Candidate) commitsBetween(ctx context.Context, from, to, head string) (
 	if err != nil {
 		return nil, err
 	}
-	onTop, err := c.builtOnTop(ctx, to, madeHere)
+	onTop, err := c.unpushedOnTop(ctx, to)
 	return lists.Filter(commits, func(commit git.Commit) bool {
 		if c.mendsSetup(commit) {
 			return false
 		}
-		return !arrived[commit.ID] || (onTop[commit.ID] && touches(commit, c.isOwnPath))
+		// A commit of this clone's that edits the work is a part of it, also if it came by way of a side branch.
+		local := madeHere[commit.ID] || slices.Contains(onTop, commit.ID)
+		return !arrived[commit.ID] || (local && touches(commit, c.isOwnPath))
 	}), err
 }
 
-// builtOnTop returns the commits up to tip that have the verified one behind them, and that were made here or that the
-// remotes' copies of its branch lack. One of those that edits the work is a part of it, also if it came by way of a
-// side branch.
-func (c *Candidate) builtOnTop(ctx context.Context, tip string, madeHere map[string]bool) (map[string]bool, error) {
+// unpushedOnTop returns the commits up to tip that have the verified one behind them, and that the remotes' copies of
+// its branch lack.
+func (c *Candidate) unpushedOnTop(ctx context.Context, tip string) ([]string, error) {
 	later, err := c.Home.Lines(ctx, "rev-list", "--ancestry-path", c.Verified.SHA+".."+tip, "--")
 	if err != nil || len(later) == 0 {
 		return nil, err
 	}
 	upstream := "--glob=refs/remotes/*/" + cmp.Or(c.Verified.Branch, "HEAD")
-	local, err := c.Home.Lines(ctx, "rev-list", tip, "--not", c.Verified.SHA, upstream, "--")
-	onTop := map[string]bool{}
-	for _, commit := range later {
-		onTop[commit] = madeHere[commit] || slices.Contains(local, commit)
-	}
-	return onTop, err
+	unpushed, err := c.Home.Lines(ctx, "rev-list", tip, "--not", c.Verified.SHA, upstream, "--")
+	return lists.Filter(later, func(commit string) bool { return slices.Contains(unpushed, commit) }), err
 }
 
 // isOwnPath is mayChange, but for a package that owns nothing it has only the paths that the work changed.

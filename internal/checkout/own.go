@@ -58,7 +58,7 @@ const (
 )
 
 func kindOf(move git.HeadMove) moveKind {
-	action, _, _ := strings.Cut(move.Subject, ": ")
+	action, result, _ := strings.Cut(move.Subject, ": ")
 	verb, _, _ := strings.Cut(action, " ")
 	switch {
 	case strings.HasSuffix(action, "(start)"):
@@ -69,7 +69,7 @@ func kindOf(move git.HeadMove) moveKind {
 		return merged
 	case verb != "pull" && verb != "merge", strings.HasSuffix(action, ")"):
 		return made
-	case strings.HasSuffix(move.Subject, "Fast-forward"):
+	case strings.HasPrefix(result, "Fast-forward"):
 		return forwarded
 	}
 	return merged
@@ -83,7 +83,7 @@ func (k Work) arrivals(ctx context.Context, moves []git.HeadMove) (arrived, made
 	madeHere = map[string]bool{}
 	for i := 1; i < len(moves); i++ {
 		from, to, kind := moves[i-1].To, moves[i].To, kindOf(moves[i])
-		if kind == made && from != to {
+		if (kind == made || kind == merged) && from != to {
 			madeHere[to] = true
 		}
 		if kind == made || from == to {
