@@ -30,7 +30,7 @@ type Taker string
 const (
 	// Command is a step whose command can run as it is.
 	Command Taker = "command"
-	// Implementer and Debugger are a new agent of that role. For a Decide step, its command comes first.
+	// Implementer and Debugger are a new agent of that role. After a failed command, a decision comes first.
 	Implementer Taker = "implementer"
 	Debugger    Taker = "debugger"
 	// Reviewer is a new reviewer, whose verdict is then recorded.

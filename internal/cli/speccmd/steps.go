@@ -74,8 +74,8 @@ func printTaker(p *command.Printer, task dispatch.Task) {
 	case dispatch.Command:
 		p.Line("  run: %s", task.Command)
 	case dispatch.Implementer, dispatch.Debugger:
-		if task.Kind == steps.Decide {
-			p.Line("  if the code is wrong, run: %s", task.Command)
+		if task.Failed {
+			p.Line("  if the code is wrong, run: %s", steps.DecisionCommand(task.Subject, store.DecisionFixCode))
 		}
 		p.Line("  start: %s:%s (attempt %d of %d)", plugin.Name, task.By, task.Attempt, dispatch.DefaultAttempts)
 	case dispatch.Reviewer:

@@ -36,16 +36,16 @@ func stepOfCause(pkg store.Package, cause store.Cause, again string) Step {
 	case store.CauseBase:
 		return mend("mend the main checkout's branch, which fails without this package, and commit", again)
 	}
-	fixCode := decisionCommand(pkg, store.DecisionFixCode)
-	reviseSpec := decisionCommand(pkg, store.DecisionReviseSpec)
+	fixCode := DecisionCommand(pkg, store.DecisionFixCode)
+	reviseSpec := DecisionCommand(pkg, store.DecisionReviseSpec)
 	return Step{
 		Kind: Decide, Reason: "decide whether the code or the spec is wrong",
 		Command: fixCode, Choices: []string{fixCode, reviseSpec}, Rework: true,
 	}
 }
 
-// decisionCommand returns the claim that goes on after a failed command.
-func decisionCommand(pkg store.Package, decision store.Decision) string {
+// DecisionCommand returns the claim that goes on after a failed command.
+func DecisionCommand(pkg store.Package, decision store.Decision) string {
 	return cmdline.Spec("implement", pkg.Ref(), "--decision", string(decision))
 }
 

@@ -47,5 +47,5 @@ func (in workInspector) rejectedStep(review store.Event, at location) Step {
 	if !pkg.In(store.StateDoing) {
 		return mend(what, pkg.Change.Revise())
 	}
-	return mend(what, decisionCommand(pkg, store.DecisionReviseSpec)+` --note "<what changed>"`)
+	return mend(what, DecisionCommand(pkg, store.DecisionReviseSpec)+` --note "<what changed>"`)
 }
