@@ -10,6 +10,7 @@ import (
 
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/internal/text/frontmatter"
+	"dotclaude/internal/text/phrase"
 )
 
 // ConfigLimit is the most bytes that config.yaml may have.
@@ -57,9 +58,9 @@ func ParseConfig(text string) (Config, []textfile.Fault) {
 	for _, field := range reader.fields(frontmatter.ParseBare(text), "key: value") {
 		switch field.Key {
 		case "prepare":
-			config.Prepare = reader.command(field)
+			config.Prepare = reader.topCommand(field)
 		case "generate":
-			config.Generate = reader.command(field)
+			config.Generate = reader.topCommand(field)
 		case "verify_timeout":
 			config.VerifyTimeout = reader.duration(field)
 		case "cache":
@@ -75,8 +76,7 @@ func ParseConfig(text string) (Config, []textfile.Fault) {
 		case "team":
 			config.Team = reader.team(field)
 		default:
-			const keys = "prepare, generate, verify_timeout, cache, shared, proof, review, run and team"
-			reader.fault(field.Line, "unknown key `%s`; the keys are %s", field.Key, keys)
+			reader.fault(field.Line, "unknown key `%s`; the keys are %s", field.Key, phrase.List(configKeys()))
 		}
 	}
 	if marker := slices.IndexFunc(strings.Split(text, "\n"), textfile.IsConflictMarker); marker >= 0 {
@@ -84,6 +84,21 @@ func ParseConfig(text string) (Config, []textfile.Fault) {
 		reader.fault(marker+1, "%s; resolve the conflict", textfile.ConflictCause)
 	}
 	return config, reader.faults
+}
+
+func configKeys() []string {
+	return []string{"prepare", "generate", "verify_timeout", "cache", "shared", "proof", "review", "run", "team"}
+}
+
+// topCommand reads a command that may go on below its key, but not with another key of the file.
+func (r *configReader) topCommand(field frontmatter.Field) string {
+	for _, key := range field.SwallowedKeys() {
+		if slices.Contains(configKeys(), key) {
+			r.fault(field.Line, "`%s` is indented below `%s`; start it at the beginning of its line", key, field.Key)
+			return ""
+		}
+	}
+	return r.command(field)
 }
 
 // IsConfig reports whether a path in the checkout root is its config.yaml, in any case, or the file that this links to.

@@ -52,7 +52,7 @@ func (r *configReader) proof(field frontmatter.Field) Proof {
 	faults := len(r.faults)
 	for _, entry := range r.fields(field.Entries(), "key: value") {
 		switch {
-		case entry.Key == "tests" && entry.SwallowsKey():
+		case entry.Key == "tests" && len(entry.SwallowedKeys()) > 0:
 			r.fault(entry.Line, "the line below `tests` is indented further; indent the keys of `proof` alike")
 		case entry.Key == "tests":
 			proof.Tests = r.command(entry)

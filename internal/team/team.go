@@ -6,7 +6,6 @@
 package team
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -17,9 +16,9 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode"
 
 	"dotclaude/internal/project"
-	"dotclaude/internal/sys/lists"
 	"dotclaude/internal/sys/textfile"
 	"dotclaude/store"
 )
@@ -53,25 +52,24 @@ func Of(p *project.Project, s *store.Store) (*Team, error) {
 		return t, err
 	}
 	// To go on alone because of a fault in the file would look like success.
-	if fault, found := lists.Find(faults, t.mayHideTeam); found {
+	if len(faults) > 0 && mayNameTeam(p.Path(project.ConfigFile)) {
+		fault := faults[0]
 		return t, store.Refuse(store.CodeBadFile.At(fault.File, fault.Line, fault.Cause, "mend "+project.ConfigFile))
 	}
 	return t, nil
 }
 
-// mayHideTeam reports whether a fault of config.yaml may be why no team was read from it.
-func (t *Team) mayHideTeam(fault textfile.Fault) bool {
-	if t.config.Text == "" {
-		// The file is no text, or too large. Its bytes may still show that it has no such key.
-		content, err := textfile.ReadBytes(t.p.Path(project.ConfigFile), project.ConfigLimit)
-		return err != nil || bytes.Contains(content, []byte("team"))
+// mayNameTeam reports whether a line of a config.yaml that has faults, and may be no text, starts with that key.
+func mayNameTeam(path string) bool {
+	content, err := textfile.ReadBytes(path, project.ConfigLimit)
+	if err != nil {
+		return true
 	}
-	namesTeam := func(line string) bool { return strings.HasPrefix(strings.ToLower(strings.TrimSpace(line)), "team") }
-	lines := strings.Split(t.config.Text, "\n")
-	if fault.IsConflict() {
-		return slices.ContainsFunc(lines, namesTeam)
-	}
-	return fault.Line >= 1 && fault.Line <= len(lines) && namesTeam(lines[fault.Line-1])
+	text := strings.NewReplacer("\x00", "", "\r", "\n").Replace(strings.ToLower(string(content)))
+	return slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool {
+		key := strings.TrimLeftFunc(line, func(r rune) bool { return r != '#' && !unicode.IsLetter(r) })
+		return strings.HasPrefix(key, "team")
+	})
 }
 
 // Remote returns the name of the team's remote, or "" if the project has no team.

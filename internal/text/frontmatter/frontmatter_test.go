@@ -113,7 +113,7 @@ func FuzzParse(f *testing.F) {
 			field.Map()
 			field.Sentence()
 			field.CutItems()
-			field.SwallowsKey()
+			field.SwallowedKeys()
 			field.Entries()
 			if field.Line <= doc.Start || field.Line >= doc.BodyLine {
 				t.Fatalf("key %q is at line %d, outside the block", field.Key, field.Line)
