@@ -14,9 +14,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
+	"regexp"
 	"strings"
-	"unicode"
 
 	"dotclaude/internal/project"
 	"dotclaude/internal/sys/textfile"
@@ -66,10 +65,8 @@ func mayNameTeam(path string) bool {
 		return true
 	}
 	text := strings.NewReplacer("\x00", "", "\r", "\n").Replace(strings.ToLower(string(content)))
-	return slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool {
-		key := strings.TrimLeftFunc(line, func(r rune) bool { return r != '#' && !unicode.IsLetter(r) })
-		return strings.HasPrefix(key, "team")
-	})
+	// The key may be misspelt, quoted or without its colon. A path such as teams.json is no key.
+	return regexp.MustCompile(`(?m)^[^#a-z\n]*team[\w-]*["']?([ \t]*[:=]|[ \t]+[^\s#])`).MatchString(text)
 }
 
 // Remote returns the name of the team's remote, or "" if the project has no team.
