@@ -101,6 +101,10 @@ func Read(ctx context.Context, w *workspace.Workspace, change store.Change, rule
 			}
 		}
 		task := packageTask(step, work, rules.Attempts, w.Project.Now())
+		task, err = unlessObstructed(ctx, w.Store, task, pkg)
+		if err != nil {
+			return nil, err
+		}
 		task.Subject = pkg
 		sentBack, _, _ := work.SentBack()
 		task.Conflicted = len(sentBack.Conflicts) > 0
@@ -157,6 +161,20 @@ func packageTask(step steps.Step, work checkout.Work, attempts int, now time.Tim
 		task.By = Debugger
 	}
 	return task
+}
+
+// unlessObstructed leaves work under way to a person while a dep or a held path would have a builder's claim refused.
+// It is no wait, since the other package may be waiting for this one's paths.
+func unlessObstructed(ctx context.Context, s *store.Store, task Task, pkg store.Package) (Task, error) {
+	if task.Attempt == 0 || !pkg.In(store.StateDoing) {
+		return task, nil
+	}
+	obstacles, err := s.Obstacles(ctx, pkg)
+	if err != nil || len(obstacles) == 0 {
+		return task, err
+	}
+	task.Reason += "; no agent can take it up, since " + obstacles[0].Message
+	return Task{Step: task.Step, By: Person}, nil
 }
 
 // FirstBuilder returns the agent that takes each attempt at a package but the last.
