@@ -226,13 +226,11 @@ func TestWithoutTheModATypedClearIsPointedToTheHandoff(t *testing.T) {
 	text, err := os.ReadFile(hooks)
 	rig.check(err)
 	rig.Write(hooks, regexp.MustCompile(`"modules": \[.*\],`).ReplaceAllString(string(text), ""))
-	// Without the mod, the hook knows only the model's window, and a transcript that can be one reply behind.
-	step := Bash("sleep 1")
-	step.Tokens = 650_000
-	rig.Script("work", step, Reply{Text: "full", Tokens: 650_000})
+	// Without the mod, the hook knows only the model's window, and the tokens in the transcript.
+	rig.Script("work", fillsContext(650_000), Reply{Text: "full", Tokens: 650_000})
 	rig.Script("new", Say("here"))
 	rig.Env = append(rig.Env, "DISABLE_AUTO_COMPACT=1")
-	terminal := startWarm(rig)
+	terminal := startWarm(rig, "--allowedTools=Bash")
 	terminal.Type("@@work")
 	terminal.Await("type /clear")
 	assertOneSession(rig)

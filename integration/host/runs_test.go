@@ -61,18 +61,17 @@ func TestAnAgentAtItsTurnLimitGotTheNoteAndFreesItsRun(t *testing.T) {
 func TestAReaderPastTheTokenBoundIsNotToldToCommit(t *testing.T) {
 	rig := newShop(t)
 	rig.planLogin("hash")
-	large := Bash("true")
-	large.Tokens = 90_000
+	large := fillsContext(90_000)
 	rig.Script("reader", Bash("true"), large, large, large)
 	rig.Script("main", calls(Spawn("dotclaude:investigator", "@@reader")))
 	rig.Prompt("@@main", AllowAll)
 
 	sent := rig.Sent("reader")
-	_, note, _ := strings.Cut(sent, reportNote)
+	_, note, _ := strings.Cut(rig.Requests("reader")[2].Latest(), reportNote)
 	note, _, _ = strings.Cut(note, "\n")
 	rig.Contains(note, "90000 tokens, past the bound of 85000")
 	if strings.Count(sent, reportNote) != 1 || strings.Contains(strings.ToLower(note), "commit") {
-		t.Errorf("%d notes; the first is %q", strings.Count(sent, reportNote), note)
+		t.Errorf("%d notes; the one after the first large reply is %q", strings.Count(sent, reportNote), note)
 	}
 }
 

@@ -139,3 +139,12 @@ func (r *Rig) coordinate(name string, first []Reply, after map[string][]Reply) {
 	}}
 	r.Script(name, slices.Repeat([]Reply{next}, 50)...)
 }
+
+// fillsContext is a reply with a context of so many tokens, whose tool call lasts until the transcript says so.
+// Hooks read the figure there, and the host writes that file about every 100 ms: time for several scripted turns.
+func fillsContext(tokens int) Reply {
+	const wait = `until grep -rqs '"input_tokens":%d,' "$CLAUDE_CONFIG_DIR/projects"; do sleep 0.1; done`
+	reply := Bash(fmt.Sprintf(wait, tokens))
+	reply.Tokens = tokens
+	return reply
+}
