@@ -65,8 +65,11 @@ func mayNameTeam(path string) bool {
 		return true
 	}
 	text := strings.NewReplacer("\x00", "", "\r", "\n").Replace(strings.ToLower(string(content)))
-	// The key may be misspelt, quoted or without its colon. A path such as teams.json is no key.
-	return regexp.MustCompile(`(?m)^[^#a-z\n]*team[\w-]*["']?([ \t]*[:=]|[ \t]+[^\s#])`).MatchString(text)
+	// The key may be misspelt, quoted or without its colon. Indented or in a list it must look like a key, since
+	// paths such as teams.json stand there too.
+	const atTheMargin = `[^#a-z\s-]*team`
+	const anywhere = `[^#a-z\n]*team[\w-]*(\.remote)?["']?([ \t]*[:=]|[ \t]+[^\s#])`
+	return regexp.MustCompile(`(?m)^(` + atTheMargin + `|` + anywhere + `)`).MatchString(text)
 }
 
 // Remote returns the name of the team's remote, or "" if the project has no team.
