@@ -21,6 +21,8 @@ const (
 	// model's window.
 	fullContext = 300_000
 	resumeText  = "Go on with the work of an earlier conversation"
+	// clearDelay is longer than the mod waits before it clears. A prompt within that time would call the clear off.
+	clearDelay = 2 * time.Second
 )
 
 // handoffRig returns a rig in a mode, whose model writes the text whenever it is given a path for a handoff.
@@ -213,8 +215,10 @@ func TestAnInterruptedHandoffClearsNothing(t *testing.T) {
 	rig.AwaitRequests("typed", 2) // the file is written
 	terminal.tmux("send-keys", "Escape")
 	terminal.Await("What should Claude do instead")
+	time.Sleep(clearDelay)
 	terminal.Type("@@after")
 	terminal.Await("still here")
+	time.Sleep(clearDelay)
 	terminal.Type("@@again")
 	terminal.Await("and here")
 	assertOneSession(rig)
@@ -249,15 +253,22 @@ func TestAPromptTypedAfterTheFileWasWrittenIsNotClearedAway(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			rig := handoffRig(t, "", fullHandoff)
-			rig.Script("typed", writeHandoff(), Reply{Text: "written", Delay: 3 * time.Second})
+			sent := make(chan struct{})
+			finish := sync.OnceFunc(func() { close(sent) })
+			defer finish()
+			rig.Script("typed", writeHandoff(), Reply{From: func(*Request) Reply {
+				<-sent
+				return Reply{Text: "written", Delay: time.Second} // for the host to read the prompt
+			}})
 			rig.Script("late", Say("noted"))
 			rig.Script("last", Say("still here"))
 			send := open(rig)
 			send("/handoff @@typed")
 			rig.AwaitRequests("typed", 2) // the file is written
 			send("@@late one more constraint")
+			finish()
 			rig.AwaitRequests("late", 1)
-			time.Sleep(2 * time.Second) // a clear that was queued would run as soon as the session is idle
+			time.Sleep(clearDelay) // a clear that was queued would run as soon as the session is idle
 			send("@@last")
 			rig.AwaitRequests("last", 1)
 			assertOneSession(rig)

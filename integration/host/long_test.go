@@ -84,7 +84,7 @@ func TestAnAgentsLongDryRunGoesOnInTheBackground(t *testing.T) {
 	// One call, since any call may outlast the lowered limit.
 	work := "git merge -q --ff-only main && " + writeHash + " && git add -A && git commit -qm Hash && " +
 		"dotclaude spec verify login/P1 --dry-run --in ."
-	rig.Script("hash", Bash(work), Say("It runs."))
+	rig.Script("hash", Bash(work), rig.afterRequests("main", 2, Say("It runs.")))
 	rig.Script("main", calls(agentFor("implementer", "P1", "hash")), Say("Started."), rig.whileHeld(&steps))
 	// Under -p, the host does not wait for the background command of an agent.
 	rig.Interactive(AllowAll).Type("@@main")

@@ -78,7 +78,7 @@ func NewBare(t *testing.T) *Rig {
 	rig.Env = []string{
 		"PATH=" + os.Getenv(binVariable) + ":" + tools, "HOME=" + rig.Home, "CLAUDE_CONFIG_DIR=" + rig.Config,
 		"TMPDIR=" + tmp, "CLAUDE_CODE_TMPDIR=" + tmp,
-		"SHELL=/bin/bash", "LANG=C.UTF-8", "TERM=xterm-256color", "GIT_CONFIG_NOSYSTEM=1",
+		"SHELL=/bin/bash", "LANG=C.UTF-8", "TZ=UTC", "TERM=xterm-256color", "GIT_CONFIG_NOSYSTEM=1",
 		"ANTHROPIC_API_KEY=dummy-key", "ANTHROPIC_BASE_URL=" + server.URL,
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1",
 	}

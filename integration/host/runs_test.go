@@ -36,6 +36,10 @@ func (r *Rig) subscribe(percent int, resets time.Time) {
 	})
 }
 
+// untilUsageIsSampled is a command that lasts until the store has what a subscriber's reply said.
+const untilUsageIsSampled = "until dotclaude sql 'select max(five_hour_used) from v_usage' | grep -q '[0-9]'; " +
+	"do sleep 0.1; done"
+
 const reportNote = "dotclaude report-now note (from"
 
 func TestAnAgentAtItsTurnLimitGotTheNoteAndFreesItsRun(t *testing.T) {
@@ -122,7 +126,7 @@ func TestAtFullUsageNoImplementerStartsAndTheUserIsToldWhen(t *testing.T) {
 	resets := time.Now().Add(2 * time.Hour).UTC().Truncate(time.Minute)
 	rig.subscribe(100, resets)
 	rig.Script("main",
-		Bash("dotclaude spec status login"),
+		Bash(untilUsageIsSampled),
 		Bash("dotclaude spec runs"),
 		calls(agentFor("implementer", "P1", "agent")))
 	terminal := rig.Interactive(AllowAll)
@@ -152,7 +156,7 @@ func TestSixSpawnsInOneMessageWithAnAllowanceOfFour(t *testing.T) {
 		<-decided
 		return Say("done")
 	}})
-	rig.Script("main", Bash("dotclaude spec runs"), calls(spawns...), Reply{From: func(*Request) Reply {
+	rig.Script("main", Bash(untilUsageIsSampled), calls(spawns...), Reply{From: func(*Request) Reply {
 		close(decided)
 		return Say("done")
 	}})

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // newShop returns a rig whose project has a standing check, and a commit that its remote lacks.
@@ -138,6 +139,17 @@ func (r *Rig) coordinate(name string, first []Reply, after map[string][]Reply) {
 		return reply
 	}}
 	r.Script(name, slices.Repeat([]Reply{next}, 50)...)
+}
+
+// afterRequests holds a reply back until another script has had so many requests.
+// It runs on the server's goroutine, which must not end the test.
+func (r *Rig) afterRequests(script string, count int, reply Reply) Reply {
+	return Reply{From: func(*Request) Reply {
+		for len(r.Requests(script)) < count && r.t.Context().Err() == nil {
+			time.Sleep(100 * time.Millisecond)
+		}
+		return reply
+	}}
 }
 
 // fillsContext is a reply with a context of so many tokens, whose tool call lasts until the transcript says so.

@@ -5,7 +5,6 @@ package host
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"dotclaude/internal/host/claude/setup"
 )
@@ -83,7 +82,7 @@ func TestAfterSetupAWholeChangeRunsWithNoPrompt(t *testing.T) {
 		finish = append(finish, Bash("dotclaude "+command))
 	}
 	rig.Script("finish", finish...)
-	rig.Script("agent", Bash("dotclaude spec status"), Reply{Text: "looked", Delay: time.Second})
+	rig.Script("agent", Bash("dotclaude spec status"), rig.afterRequests("finish", 2, Say("looked")))
 	rig.Prompt("@@finish")
 	rig.Contains(rig.Sent("agent"), "login implementing")
 	rig.Equal(rig.SQL("select state from v_changes"), "archived")

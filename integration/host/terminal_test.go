@@ -42,7 +42,8 @@ func (t *Terminal) Close() {
 // Type types a line and presses Enter.
 func (t *Terminal) Type(line string) {
 	t.tmux("send-keys", "-l", line)
-	t.Await(line)
+	// The same words may be elsewhere on the screen. Only the input line has a no-break space after its mark.
+	t.Await("❯\u00a0" + line)
 	t.tmux("send-keys", "Enter")
 }
 
